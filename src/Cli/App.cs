@@ -1,0 +1,61 @@
+using System.Reflection;
+using IndexSim.Studies;
+using Spectre.Console.Cli;
+
+namespace IndexSim.Cli;
+
+internal static class ExitCode
+{
+    public const int Done = 0;
+
+    /// <summary>An expectation failed, or no case could finish.</summary>
+    public const int Failed = 1;
+    public const int BadInput = 2;
+    public const int Interrupted = 130;
+}
+
+/// <summary>The command line: its commands, and how their failures become messages and exit codes.</summary>
+internal static class App
+{
+    public static int Run(string[] args, Terminal terminal, CancellationToken cancellation)
+    {
+        var app = new CommandApp();
+        app.Configure(config =>
+        {
+            config.SetApplicationName("indexsim").ConfigureConsole(terminal.Out).UseStrictParsing().PropagateExceptions();
+            config.SetApplicationVersion(typeof(App).Assembly.GetCustomAttribute<AssemblyInformationalVersionAttribute>()!.InformationalVersion.Split('+')[0]);
+            config.Settings.Registrar.RegisterInstance(terminal);
+            config.AddCommand<RunCommand>("run").WithDescription("Simulate every case of a scenario.").WithExample("run", "quick-start");
+            config.AddCommand<CheckCommand>("check").WithDescription("Show a scenario's values, and where each came from, without running it.");
+            config.AddCommand<ListCommand>("list").WithDescription("List engines, devices, workloads and scenarios, or one entry's settings.").WithExample("list", "lsm-leveled");
+            config.AddCommand<NewCommand>("new").WithDescription("Print a commented scenario to start from.").WithExample("new", "--output", "mine.json");
+            config.AddCommand<ValidateCommand>("validate").WithDescription("Run scenarios that have expectations, and show the errors.");
+        });
+
+        try
+        {
+            return app.Run(args, cancellation);
+        }
+        catch (InputException bad)
+        {
+            const int MostShown = 25;
+            bad.Problems.Take(MostShown).ToList().ForEach(problem => terminal.Note(problem.ToString()));
+            if (bad.Problems.Count > MostShown)
+            {
+                terminal.Note($"... and {bad.Problems.Count - MostShown} more.");
+            }
+
+            return ExitCode.BadInput;
+        }
+        catch (CommandAppException bad)
+        {
+            terminal.Note($"{bad.Message} \"indexsim --help\" shows the commands and their options.");
+            return ExitCode.BadInput;
+        }
+        catch (OperationCanceledException)
+        {
+            terminal.Note("Interrupted.");
+            return ExitCode.Interrupted;
+        }
+    }
+}

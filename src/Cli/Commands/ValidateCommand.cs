@@ -1,0 +1,49 @@
+using System.ComponentModel;
+using IndexSim.Studies;
+using Spectre.Console.Cli;
+
+namespace IndexSim.Cli;
+
+internal sealed class ValidateCommand(Terminal terminal) : Command<ValidateCommand.Options>
+{
+    public override int Execute(CommandContext context, Options settings, CancellationToken cancellationToken)
+    {
+        string[] sources = [.. settings.Paths.SelectMany(Expand)];
+        Study[] all = sources.Length > 0 ? [.. sources.Select(source => Study.Load(source, settings.Overrides))]
+            : [.. Bundle.Scenarios.Where(scenario => scenario.HasExpectations).Select(scenario => Study.Parse(scenario.Text, scenario.Name, settings.Overrides))];
+        Study[] studies = [.. all.Where(study => study.Scenario.Expect.Count > 0)];
+        if (studies.Length == 0)
+        {
+            throw new InputException(new Origin(string.Join(", ", settings.Paths)), "There is nothing to validate: no scenario here has \"expect\".");
+        }
+
+        foreach (Study skipped in all.Except(studies))
+        {
+            terminal.Note($"note: {skipped.Title} has no \"expect\", and was skipped.");
+        }
+
+        using var destination = new Destination(terminal, settings.Output, sources);
+        IReadOnlyList<StudyResult> results = ProgressDisplay.Run(studies, settings.Jobs, terminal, cancellationToken);
+        destination.Write(ChecksView.Of(results), settings.Format);
+        return results.SelectMany(result => result.Checks()).Any(check => check.Outcome == Outcome.Failed) ? ExitCode.Failed : ExitCode.Done;
+    }
+
+    // A folder on disk, a folder of bundled scenarios, or one scenario.
+    private static IEnumerable<string> Expand(string path)
+    {
+        if (!Directory.Exists(path))
+        {
+            return Bundle.Scenarios.Where(scenario => !File.Exists(path) && scenario.Folder.Split('/').Contains(path)).Select(scenario => scenario.Name).DefaultIfEmpty(path);
+        }
+
+        string[] files = Directory.GetFiles(path, "*.json", new EnumerationOptions { RecurseSubdirectories = true });
+        return files.Length > 0 ? files.Order(StringComparer.Ordinal) : throw new InputException(new Origin(path), "This folder has no .json files.");
+    }
+
+    internal sealed class Options : RunningOptions
+    {
+        [CommandArgument(0, "[PATH]")]
+        [Description("Scenario files, folders of them, or bundled names such as theory. By default, all bundled scenarios.")]
+        public string[] Paths { get; init; } = [];
+    }
+}

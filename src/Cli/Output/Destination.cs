@@ -1,0 +1,88 @@
+using IndexSim.Studies;
+
+namespace IndexSim.Cli;
+
+/// <summary>
+/// Standard output, or a file that is replaced in one step once its new text is complete. A path that cannot be written is
+/// found out when this is made, before a long run.
+/// </summary>
+internal sealed class Destination : IDisposable
+{
+    private readonly Terminal _terminal;
+    private readonly string? _path;
+    private readonly string? _draft;
+
+    public Destination(Terminal terminal, string? path, params IEnumerable<string> inputs)
+    {
+        (_terminal, _path) = (terminal, path);
+        if (path is null)
+        {
+            return;
+        }
+
+        if (Directory.Exists(path) || path.Length == 0)
+        {
+            throw new InputException(new Origin(path), "The output has to be a file, and this is a folder.");
+        }
+
+        if (inputs.Any(input => Path.GetFullPath(input) == Path.GetFullPath(path)))
+        {
+            throw new InputException(new Origin(path), "The output would overwrite the input. Choose another name.");
+        }
+
+        // Something that exists but is empty may be a device or a pipe, which must be written to and not replaced.
+        bool isInPlace = new FileInfo(path) is { Exists: true } existing && (existing.Length == 0 || existing.LinkTarget is not null);
+        _draft = isInPlace ? null : $"{path}.{Environment.ProcessId}.tmp";
+        Guard(() => File.AppendAllText(_draft ?? path, ""));
+    }
+
+    public void Write(string text)
+    {
+        if (_path is null)
+        {
+            _terminal.Out.Profile.Out.Writer.Write(text);
+            return;
+        }
+
+        Guard(() =>
+        {
+            File.WriteAllText(_draft ?? _path, text);
+            if (_draft is not null)
+            {
+                File.Move(_draft, _path, overwrite: true);
+            }
+        });
+    }
+
+    public void Write(Document document, OutputFormat format)
+    {
+        if (format == OutputFormat.Table && _path is null)
+        {
+            TextRenderer.Write(document, _terminal.Out);
+            return;
+        }
+
+        Write(document.ToText(format));
+    }
+
+    public void Dispose()
+    {
+        if (File.Exists(_draft))
+        {
+            File.Delete(_draft);
+        }
+    }
+
+    private void Guard(Action write)
+    {
+        try
+        {
+            write();
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+        {
+            string reason = error is DirectoryNotFoundException ? "Its folder does not exist." : error.Message.Replace(_draft ?? _path!, _path, StringComparison.Ordinal);
+            throw new InputException(new Origin(_path!), $"Cannot write this file. {reason}");
+        }
+    }
+}

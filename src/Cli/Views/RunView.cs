@@ -1,0 +1,110 @@
+using System.Text.Json.Nodes;
+using IndexSim.Core;
+using IndexSim.Host;
+using IndexSim.Studies;
+
+namespace IndexSim.Cli;
+
+/// <summary>A run's results as a comparison that fits 80 columns.</summary>
+internal static class RunView
+{
+    public static Document Of(StudyResult study)
+    {
+        List<Block> blocks = [new Heading(study.Study.Title), new Paragraph(Summary(study))];
+        IGrouping<string, CaseResult>[] groups = [.. study.Results.GroupBy(result => GroupLabel(study, result))];
+        foreach (IGrouping<string, CaseResult> group in groups)
+        {
+            if (group.Key.Length > 0)
+            {
+                blocks.Add(new Heading(group.Key));
+            }
+
+            blocks.AddRange(Tables([.. group]));
+        }
+
+        if (study.Checks() is { Count: > 0 } checks)
+        {
+            blocks.AddRange(ChecksView.Blocks([(study, checks)]));
+        }
+
+        return new Document(blocks, study.ToJson, () => study.Results.Select(Record));
+    }
+
+    /// <summary>Each distinct warning once, with the cases that it is about.</summary>
+    public static IEnumerable<string> Warnings(StudyResult study) =>
+        from result in study.Results
+        from warning in result.Warnings
+        group result by warning into affected
+        select study.Results.Count > 1 && affected.Count() == study.Results.Count ? $"All cases: {affected.Key}"
+            : $"{string.Join("; ", affected.Take(3).Select(result => Label(study, result)))}{(affected.Count() > 3 ? $" and {affected.Count() - 3} more" : "")}: {affected.Key}";
+
+    public static string Label(StudyResult study, CaseResult result) =>
+        $"{result.Case.Engine} on {result.Case.Device}{(GroupLabel(study, result) is { Length: > 0 } group ? $" ({group})" : "")}";
+
+    public static string GroupLabel(StudyResult study, CaseResult result) => string.Join(", ", [
+        .. result.Case.Sweep.Select(value => $"{value.Key} = {Document.Cell(value.Value)}"),
+        .. study.Study.Points[result.Case.Point].Phases.Count > 1 ? [$"phase {result.Phase.Phase}"] : Array.Empty<string>()]);
+
+    private static string Summary(StudyResult study)
+    {
+        string Distinct(Func<CaseSpec, string> part) => string.Join(" or ", study.Study.Cases.Select(one => part(one.Spec)).Distinct());
+        return $"{Distinct(spec => Figure.Number(spec.Data.Rows))} rows of {Distinct(spec => Size.Text(spec.Data.KeySize + spec.Data.ValueSize))}, "
+            + $"{Distinct(spec => Names.Dashed(spec.Mode))} mode, scale {Distinct(spec => $"{spec.Scale.Factor}")}";
+    }
+
+    private static IEnumerable<Sheet> Tables(CaseResult[] results)
+    {
+        Sheet Table(params (string Header, Func<CaseResult, string> Cell)[] columns) => new(
+            ["engine", "device", .. columns.Select(column => column.Header)],
+            [.. results.Select(result => (IReadOnlyList<string>)[result.Case.Engine, result.Case.Device, .. columns.Select(column => column.Cell(result))])]);
+
+        bool isTimed = results.Any(result => result.Case.Spec.Mode == RunMode.Timed);
+        (string, Func<CaseResult, string>)[] speed =
+            [(">ops/s", r => Figure.Number(r["throughput"])), (">p50", r => Figure.Time(r["latencyP50"])), (">p99", r => Figure.Time(r["latencyP99"]))];
+        yield return Table([
+            .. isTimed ? speed : [],
+            (">cmp/op", r => Figure.Short(r["comparisonsPerOp"])),
+            (">rd/op", r => Figure.Short(r["readsPerOp"])),
+            (">wr/op", r => Figure.Bytes(r["bytesWrittenPerOp"]))]);
+        yield return Table(
+            (">read-amp", r => Figure.Short(r["readAmp"])),
+            (">write-amp", r => Figure.Short(r["writeAmp"])),
+            (">flash", r => Figure.Short(r["flashAmp"])),
+            (">space", r => Figure.Short(r["spaceAmp"])),
+            (">cache", r => Figure.Short(r["cacheAmp"])));
+        yield return Table((isTimed ? "bottleneck" : "status", Limit), ("written by cause", Causes));
+    }
+
+    private static string Limit(CaseResult result)
+    {
+        string status = Names.Dashed(result.Phase.Status);
+        if (result.Phase.Bottleneck is not { } bottleneck)
+        {
+            return status;
+        }
+
+        string limit = result[$"utilisation.{bottleneck}"] is { } share ? $"{bottleneck} {Figure.Percent(share)}" : bottleneck;
+        string stalls = result["stallShare"] >= 0.005 ? $", stalled {Figure.Percent(result["stallShare"])}, debt {Figure.Bytes(result["debtPeak"])}" : "";
+        return (result.Phase.Status == Status.Ok ? limit : $"{status}: {limit}") + stalls;
+    }
+
+    private static string Causes(CaseResult result)
+    {
+        const string Prefix = "writtenPerOp.";
+        KeyValuePair<string, double>[] causes = [.. result.Phase.Metrics.Where(metric => metric.Key.StartsWith(Prefix, StringComparison.Ordinal))];
+        double total = causes.Sum(cause => cause.Value);
+        return total == 0 ? "-" : string.Join(", ", causes.Where(cause => cause.Value >= total / 200).OrderByDescending(cause => cause.Value)
+            .Select(cause => $"{cause.Key[Prefix.Length..]} {Figure.Percent(cause.Value / total)}"));
+    }
+
+    private static JsonObject Record(CaseResult result) => new([
+        new("engine", result.Case.Engine),
+        new("device", result.Case.Device),
+        new("phase", result.Phase.Phase),
+        .. result.Case.Sweep.Select(value => KeyValuePair.Create($"sweep.{value.Key}", value.Value?.DeepClone())),
+        new("scale", result.Case.Spec.Scale.Factor),
+        new("status", Names.Dashed(result.Phase.Status)),
+        new("bottleneck", result.Phase.Bottleneck),
+        new("warnings", string.Join(' ', result.Warnings)),
+        .. result.Phase.Metrics.Select(metric => KeyValuePair.Create(metric.Key, (JsonNode?)metric.Value))]);
+}

@@ -1,0 +1,41 @@
+namespace IndexSim.Core;
+
+public enum StepKind : byte
+{
+    /// <summary>Only the step's CPU time.</summary>
+    Compute,
+
+    /// <summary>One device request, waited for.</summary>
+    Io,
+
+    /// <summary>One device request of a parallel group, waited for at the next <see cref="Join"/>.</summary>
+    StartIo,
+    Join,
+
+    /// <summary>A slice of a file that a background thread is streaming.</summary>
+    StreamIo,
+
+    /// <summary>Waits until a watermark reaches a position.</summary>
+    Wait,
+    Raise,
+}
+
+/// <summary>Some CPU time, and then one thing that takes time or lets others go on.</summary>
+/// <param name="Kind">What follows the CPU time.</param>
+/// <param name="Cpu">CPU time spent first.</param>
+/// <param name="Io">The direction of a device request.</param>
+/// <param name="Position">A device address, or a watermark's position.</param>
+/// <param name="Length">The bytes in a device request.</param>
+/// <param name="Target">The <see cref="Device"/> or the <see cref="Watermark"/>.</param>
+public readonly record struct Step(StepKind Kind, Duration Cpu, IoKind Io, long Position, int Length, object? Target);
+
+/// <summary>The steps that one client or thread has yet to play out.</summary>
+public sealed class StepList(Clock clock)
+{
+    public List<Step> Items { get; } = [];
+
+    /// <summary>Rises as the owner passes the marks among its steps.</summary>
+    internal Watermark Progress { get; } = new(clock);
+
+    internal long Marks { get; set; }
+}

@@ -1,0 +1,60 @@
+namespace IndexSim.Core;
+
+public enum Counter
+{
+    Operations,
+    Comparisons,
+    CpuNanoseconds,
+
+    /// <summary>Pages, blocks or log records that the engine's cache missed.</summary>
+    Misses,
+    BytesMissed,
+    BloomProbes,
+
+    /// <summary>Probes for a key that the file does not hold.</summary>
+    BloomAbsentProbes,
+    BloomFalsePositives,
+    PageWrites,
+
+    /// <summary>Key and value bytes that the workload wrote.</summary>
+    BytesPut,
+
+    /// <summary>Key and value bytes that gets and scans returned.</summary>
+    BytesReturned,
+    DeviceReads,
+    DeviceBytesRead,
+    DeviceBytesWritten,
+}
+
+/// <summary>What one kind of operation, or all background work, has cost so far.</summary>
+public sealed class Tally
+{
+    private static readonly int Counters = Enum.GetValues<Counter>().Length;
+    private static readonly int Causes = Enum.GetValues<Cause>().Length;
+
+    private readonly double[] _values = new double[Counters + Causes];
+
+    /// <summary>Bytes written to data files, that is for any cause but the write-ahead log.</summary>
+    public double DataBytesWritten => _values.Skip(Counters).Sum() - this[Cause.Wal];
+
+    public ref double this[Counter counter] => ref _values[(int)counter];
+
+    /// <summary>Bytes written for one cause.</summary>
+    public ref double this[Cause cause] => ref _values[Counters + (int)cause];
+
+    public static Tally Sum(IEnumerable<Tally> tallies)
+    {
+        var sum = new Tally();
+        foreach (Tally tally in tallies)
+        {
+            for (int i = 0; i < sum._values.Length; i++)
+            {
+                sum._values[i] += tally._values[i];
+            }
+        }
+
+        return sum;
+    }
+
+    public void Clear() => Array.Clear(_values);
+}

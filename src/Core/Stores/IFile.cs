@@ -1,0 +1,38 @@
+namespace IndexSim.Core;
+
+public interface IFileSystem
+{
+    IFile Create(FileKind kind = FileKind.Data);
+}
+
+public enum FileKind
+{
+    Data,
+
+    /// <summary>A write-ahead log. It is never read, so the operating system's cache does not keep it.</summary>
+    Log,
+}
+
+/// <summary>A file with no contents. It grows as it is written, and each call notes its cost in <see cref="Steps"/>.</summary>
+public interface IFile
+{
+    /// <summary>Takes device space for the first <paramref name="length"/> bytes.</summary>
+    void Extend(long length);
+
+    void Read(long offset, int length);
+
+    /// <summary>One request. Without a cause, the bytes were counted when they entered a buffer.</summary>
+    void Write(long offset, int length, Cause? cause);
+
+    /// <summary>A slice of a long sequential read by a background thread.</summary>
+    void ReadStream(long offset, int length);
+
+    /// <summary>A slice of a long sequential write by a background thread. Slices start on page boundaries.</summary>
+    void WriteStream(long offset, int length, Cause? cause);
+
+    /// <summary>Makes what was written durable.</summary>
+    void Sync();
+
+    /// <summary>Frees and trims the file's space. The empty file can be used again.</summary>
+    void Truncate();
+}

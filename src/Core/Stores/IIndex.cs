@@ -1,0 +1,39 @@
+namespace IndexSim.Core;
+
+/// <summary>An ordinary, synchronous map from keys to entries that notes its costs in <see cref="Steps"/>.</summary>
+public interface IIndex
+{
+    bool Get(long key, out Entry entry);
+
+    void Put(long key, Entry entry);
+
+    void Delete(long key);
+
+    /// <summary>Starts a scan at the first key that is not below <paramref name="key"/>. A write ends the scan.</summary>
+    void Seek(long key);
+
+    bool Next(out long key, out Entry entry);
+
+    /// <summary>The index as it stands, at full size.</summary>
+    IndexShape Describe();
+}
+
+/// <summary>An index to open. A secondary index's keys end with the primary key, and its entries are empty.</summary>
+/// <param name="Name">A label for messages.</param>
+/// <param name="KeySize">Bytes in a key.</param>
+/// <param name="ValueSize">Bytes in a typical value.</param>
+/// <param name="LiveRows">How many keys exist, which a real engine with blind writes can only estimate.</param>
+/// <param name="PrimaryKeySize">For a secondary index, how many of the key's bytes are the primary key; otherwise 0.</param>
+public sealed record IndexSpec(string Name, int KeySize, int ValueSize, Func<long> LiveRows, int PrimaryKeySize = 0)
+{
+    public bool IsSecondary => PrimaryKeySize > 0;
+}
+
+/// <summary>An index's shape at full size.</summary>
+/// <param name="CacheNeeded">The bytes that must be in memory for a get to read storage at most once.</param>
+/// <param name="Structure">Figures such as height, by their names in a result.</param>
+/// <param name="Levels">The tree from the top down.</param>
+public sealed record IndexShape(double CacheNeeded, IReadOnlyDictionary<string, double> Structure, IReadOnlyList<LevelShape> Levels);
+
+/// <summary>One level of a tree: how many pages or files it has, and their bytes.</summary>
+public sealed record LevelShape(string Name, double Count, double Bytes);

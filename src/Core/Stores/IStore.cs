@@ -1,0 +1,31 @@
+namespace IndexSim.Core;
+
+/// <summary>One engine instance. It owns the cache, the log and background work, and lends them to the indexes that it opens.</summary>
+public interface IStore
+{
+    /// <summary>Key and value bytes a second that writers may add: infinite when all is well, 0 in a stall.</summary>
+    double WriteRateLimit => double.PositiveInfinity;
+
+    /// <summary>Bytes that background work has to write or collect before it has caught up.</summary>
+    long Debt => 0;
+
+    /// <summary>Bytes that the workload must write before the store's background work repeats itself.</summary>
+    long WriteCycle => 0;
+
+    IIndex Open(IndexSpec spec);
+
+    /// <summary>Ends a transaction that wrote.</summary>
+    void Commit()
+    {
+    }
+
+    /// <summary>The writes that follow are the unmeasured load, so only the structure that they leave matters.</summary>
+    void BeginLoad()
+    {
+    }
+
+    /// <summary>Leaves pages clean, the cache cold and no work pending.</summary>
+    void EndLoad(bool compact)
+    {
+    }
+}

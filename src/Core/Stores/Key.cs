@@ -1,0 +1,12 @@
+namespace IndexSim.Core;
+
+/// <summary>
+/// Keys are non-negative 64-bit integers, whatever size they are declared to have. In a table's primary key the high half
+/// is the row's slot, its place among the rows of the key space; the low half makes room for keys between two slots.
+/// </summary>
+public static class Key
+{
+    public static long At(long slot, long between = 0) => (slot << 32) | between;
+
+    public static long SlotOf(long key) => key >> 32;
+}

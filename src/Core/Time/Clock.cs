@@ -1,0 +1,95 @@
+namespace IndexSim.Core;
+
+/// <summary>The virtual clock and its event queue: a binary heap of plain numbers. Events at one instant fire in the order they were scheduled.</summary>
+public sealed class Clock
+{
+    // An event's order holds its sequence number above its actor's id, which keeps references out of the heap.
+    private const int ActorBits = 22;
+
+    private readonly List<Actor> _actors = [];
+    private Event[] _heap = new Event[64];
+    private int _count;
+    private long _sequence;
+
+    // The root has fired and is left in place, because the actor that it woke usually schedules a successor.
+    private bool _rootIsSpent;
+
+    public Duration Now { get; private set; }
+
+    public void Schedule(Duration time, Actor actor)
+    {
+        var added = new Event(time.Nanoseconds, (_sequence++ << ActorBits) | (long)actor.Id);
+        if (_rootIsSpent)
+        {
+            _rootIsSpent = false;
+            ReplaceRoot(added);
+            return;
+        }
+
+        if (_count + 1 >= _heap.Length)
+        {
+            Array.Resize(ref _heap, _count * 2);
+        }
+
+        SiftUp(_count++, added);
+    }
+
+    /// <summary>Fires the next event. Returns false if there is none.</summary>
+    public bool Advance()
+    {
+        if (_rootIsSpent)
+        {
+            _rootIsSpent = false;
+            ReplaceRoot(_heap[--_count]);
+        }
+
+        if (_count == 0)
+        {
+            return false;
+        }
+
+        Event next = _heap[0];
+        _rootIsSpent = true;
+        Now = new Duration(next.Time);
+        _actors[(int)(next.Order & ((1 << ActorBits) - 1))].Wake();
+        return true;
+    }
+
+    internal int Register(Actor actor)
+    {
+        _actors.Add(actor);
+        return _actors.Count - 1;
+    }
+
+    // A new event usually belongs near the bottom, so the hole sinks all the way without comparing against it.
+    private void ReplaceRoot(Event added)
+    {
+        Event[] heap = _heap;
+        int hole = 0;
+        for (int child = 1; child < _count; child = (2 * hole) + 1)
+        {
+            child += ((child + 1 < _count) & heap[child + 1].Precedes(heap[child])) ? 1 : 0;
+            heap[hole] = heap[child];
+            hole = child;
+        }
+
+        SiftUp(hole, added);
+    }
+
+    private void SiftUp(int hole, Event added)
+    {
+        Event[] heap = _heap;
+        while (hole > 0 && added.Precedes(heap[(hole - 1) >> 1]))
+        {
+            heap[hole] = heap[(hole - 1) >> 1];
+            hole = (hole - 1) >> 1;
+        }
+
+        heap[hole] = added;
+    }
+
+    private readonly record struct Event(long Time, long Order)
+    {
+        public bool Precedes(in Event other) => (Time < other.Time) | ((Time == other.Time) & (Order < other.Order));
+    }
+}

@@ -1,0 +1,65 @@
+namespace IndexSim.Core;
+
+public enum LoadOrder
+{
+    Sequential,
+    Random,
+
+    /// <summary>Start empty; the rows are the key space.</summary>
+    None,
+}
+
+/// <summary>The database before the workload starts.</summary>
+public sealed record DataSettings : ICheckedSettings
+{
+    [Setting("Rows loaded, or the size of the key space if nothing is loaded.", Min = 1, Max = 1e13)]
+    public long Rows { get; init; } = 1_000_000;
+
+    [Setting("Bytes in a key.", Unit.Bytes, Min = 1, Max = Size.KiB)]
+    public int KeySize { get; init; } = 16;
+
+    [Setting("Bytes in a value.", Unit.Bytes, Max = 16 * Size.MiB)]
+    public int ValueSize { get; init; } = 100;
+
+    [Setting("The order in which rows are loaded; none starts empty.")]
+    public LoadOrder LoadOrder { get; init; } = LoadOrder.Sequential;
+
+    [Setting("Whether an LSM is merged into one run after the load.")]
+    public bool CompactAfterLoad { get; init; }
+
+    [Setting("The share of a value that a compressing engine leaves.", Unit.Share, Min = 0.01)]
+    public double CompressesTo { get; init; } = 1;
+
+    [Setting("Random fields of the value that are indexed. Every write of a row changes them.", Max = 64)]
+    public IReadOnlyList<SecondaryIndexSettings> SecondaryIndexes { get; init; } = [];
+
+    [Setting("Device space held by files that never change: a size, or a share of the device.")]
+    public SizeOrShare OtherData { get; init; }
+
+    /// <summary>Key and value bytes in all rows and their secondary entries.</summary>
+    public double Bytes => (double)Rows * (KeySize + ValueSize + SecondaryIndexes.Sum(index => index.KeySize + KeySize));
+
+    /// <summary>Entries in all indexes.</summary>
+    public double Entries => (double)Rows * (1 + SecondaryIndexes.Count);
+
+    public IEnumerable<SettingProblem> Check()
+    {
+        int indexed = SecondaryIndexes.Sum(index => index.KeySize);
+        if (indexed > ValueSize)
+        {
+            yield return new(nameof(SecondaryIndexes), $"The indexed fields take {indexed} B, but they are part of a value of {ValueSize} B. Raise valueSize.");
+        }
+    }
+}
+
+public sealed record SecondaryIndexSettings
+{
+    [Setting("Bytes in the indexed field.", Unit.Bytes, Min = 1, Max = Size.KiB)]
+    public int KeySize { get; init; } = 8;
+}
+
+/// <summary>A number of bytes, or a share of some whole.</summary>
+public readonly record struct SizeOrShare(long Bytes, double Share)
+{
+    public long Of(long whole) => Bytes + (long)(Share * whole);
+}

@@ -1,0 +1,34 @@
+namespace IndexSim.Core;
+
+/// <summary>The tables that a workload runs against. Counts and sizes are the miniature's.</summary>
+public interface IDataset
+{
+    /// <summary>The index whose shape a result describes, then the others.</summary>
+    IReadOnlyList<IIndex> Indexes { get; }
+
+    long LiveRows { get; }
+
+    /// <summary>Key and value bytes in the rows that exist.</summary>
+    long LiveBytes { get; }
+
+    /// <summary>Loads one more row. Returns false once all are loaded.</summary>
+    bool LoadNext();
+}
+
+/// <summary>An operation that has been chosen but not applied, so that a write can wait for admission first.</summary>
+/// <param name="Kind">An index into <see cref="IWorkload.Kinds"/>.</param>
+/// <param name="Writes">Whether it needs admission.</param>
+public readonly record struct Operation(int Kind, bool Writes);
+
+/// <summary>One phase's stream of operations.</summary>
+public interface IWorkload
+{
+    IReadOnlyList<string> Kinds { get; }
+
+    Operation Choose();
+
+    void Apply(Operation operation, int client);
+
+    /// <summary>Rewrites one row as the workload would, to age the database without waiting for its reads.</summary>
+    void Overwrite();
+}

@@ -1,0 +1,89 @@
+using IndexSim.Core;
+
+namespace IndexSim.Devices;
+
+/// <summary>
+/// The dies and the write buffer in front of them. Each die has a backlog of programs, GC copies and erases. A read goes
+/// ahead of that backlog once the slice in progress ends, and pushes the rest back.
+/// </summary>
+internal sealed class Dies(FlashTiming timing) : Resource("dies", timing.Dies)
+{
+    private readonly Die[] _dies = new Die[timing.Dies];
+
+    // When each slot of the write buffer has been programmed and comes free, in the order in which they fill.
+    private readonly Duration[] _slotFreeAt = new Duration[timing.Dies * FlashTiming.BufferDepth];
+    private int _slot;
+    private long _slotBytes;
+    private double _slotCopies;
+
+    /// <summary>Senses <paramref name="units"/> read units on consecutive dies, and returns when the last is done.</summary>
+    public Duration Read(Duration arrival, int firstDie, int units)
+    {
+        Duration done = arrival;
+        for (int i = 0, number = firstDie; i < units; i++, number = number + 1 == _dies.Length ? 0 : number + 1)
+        {
+            ref Die die = ref _dies[number];
+            Duration start = Duration.Max(arrival, die.ReadsEnd);
+            if (die.BacklogEnd > start)
+            {
+                bool erasing = start < die.EraseEnd && start >= die.EraseEnd - FlashTiming.Erase;
+                start += arrival <= die.ReadsEnd ? Duration.Zero : (die.BacklogEnd - start) % (erasing ? FlashTiming.EraseSlice : FlashTiming.ProgramSlice);
+                die.BacklogEnd += timing.Sense;
+                die.EraseEnd += die.EraseEnd > start ? timing.Sense : Duration.Zero;
+            }
+
+            die.ReadsEnd = start + timing.Sense;
+            done = Duration.Max(done, die.ReadsEnd);
+        }
+
+        Busy += new Duration(timing.Sense.Nanoseconds * units);
+        return done;
+    }
+
+    /// <summary>Buffers host bytes that bring <paramref name="copies"/> bytes of GC with them, and returns when the last has a slot.</summary>
+    public Duration Write(Duration arrival, long bytes, double copies)
+    {
+        double copiesPerByte = copies / bytes;
+        while (bytes > 0)
+        {
+            long taken = Math.Min(bytes, FlashTiming.ProgramUnit - _slotBytes);
+            arrival = Duration.Max(arrival, _slotFreeAt[_slot]);
+            bytes -= taken;
+            _slotBytes += taken;
+            _slotCopies += taken * copiesPerByte;
+            if (_slotBytes == FlashTiming.ProgramUnit)
+            {
+                ProgramSlot(arrival);
+            }
+        }
+
+        return arrival;
+    }
+
+    private void ProgramSlot(Duration time)
+    {
+        ref Die die = ref _dies[_slot % _dies.Length];
+        double copies = _slotCopies / FlashTiming.ProgramUnit;
+        Duration start = Duration.Max(time, Duration.Max(die.BacklogEnd, die.ReadsEnd));
+        _slotFreeAt[_slot] = start + timing.Program;
+        die.BacklogEnd = start + (timing.Program * (1 + (copies * FlashGeometry.CopyCost)));
+
+        // One real erase for each real block programmed, however small the miniature's GC unit is.
+        for (die.Programs += 1 + copies; die.Programs >= FlashTiming.ProgramsPerErase; die.Programs -= FlashTiming.ProgramsPerErase)
+        {
+            die.EraseEnd = die.BacklogEnd += FlashTiming.Erase;
+        }
+
+        Busy += die.BacklogEnd - start;
+        _slot = (_slot + 1) % _slotFreeAt.Length;
+        (_slotBytes, _slotCopies) = (0, 0);
+    }
+
+    private struct Die
+    {
+        public Duration ReadsEnd;
+        public Duration BacklogEnd;
+        public Duration EraseEnd;
+        public double Programs;
+    }
+}

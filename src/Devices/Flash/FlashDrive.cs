@@ -1,0 +1,93 @@
+using IndexSim.Core;
+
+namespace IndexSim.Devices;
+
+/// <summary>
+/// A flash drive: a controller, a link, dies behind a write buffer, and a page map with real garbage collection. Every queue
+/// is first come, first served, so a request's completion is worked out when it is submitted and costs one event.
+/// </summary>
+internal sealed class FlashDrive : Device
+{
+    private readonly DeviceContext _context;
+    private readonly FlashTiming _timing;
+    private readonly FlashMap _map;
+    private readonly Dies _dies;
+    private readonly ServerPool _controller = new("controller");
+    private readonly ServerPool _readLink;
+    private readonly ServerPool _writeLink;
+
+    // SATA's command slots. NVMe's queues are deeper than any host here fills.
+    private readonly ServerPool? _slots;
+    private double _copiesCharged;
+
+    public FlashDrive(FlashSettings settings, DeviceContext context)
+        : base(context.ScaledCapacity)
+    {
+        _context = context;
+        _timing = new FlashTiming(settings);
+        _map = FlashGeometry.Of(settings, context.Capacity).Map(context, settings.Gc);
+        _dies = new Dies(_timing);
+        _readLink = new ServerPool("link");
+        _writeLink = settings.IsDuplex ? new ServerPool("writeLink") : _readLink;
+        _slots = settings.IsDuplex ? null : new ServerPool("slots", settings.QueueDepth);
+        Resources = [.. new Resource[] { _dies, _controller, _readLink, _writeLink }.Distinct()];
+    }
+
+    public override IReadOnlyList<Resource> Resources { get; }
+
+    public override long? BytesProgrammed => (_map.HostPages + _map.CopiedPages) * Size.Page;
+
+    // Below a quarter full, GC copies 2% at most, so there is nothing to age.
+    public override long BytesToAge => _map.LivePages * 4 < _map.Pages ? 0 : 2 * _map.Pages * Size.Page;
+
+    public override void Store(long address, long length)
+    {
+        base.Store(address, length);
+        _map.Write((int)(address / Size.Page), Pages(address, length));
+    }
+
+    public override void Trim(long address, long length) => _map.Trim((int)(address / Size.Page), (int)(length / Size.Page));
+
+    public override void StartClock() => _copiesCharged = Math.Max(_copiesCharged, _map.CopiedPages - _map.BlockPages);
+
+    public override void Submit(in IoRequest request)
+    {
+        Duration now = _context.Clock.Now;
+        Duration start = _slots?.StartFor(now) ?? now;
+        Duration time = _controller.Serve(start, _timing.Command);
+        time = request.Kind switch
+        {
+            IoKind.Read => Read(time, request),
+            IoKind.Write => Write(time, request),
+            _ => time + FlashTiming.Flush,
+        };
+        _slots?.Serve(now, time - start);
+        _context.Clock.Schedule(time, request.Waiter);
+    }
+
+    private static int Pages(long address, long length) => length == 0 ? 0 : (int)(((address + length - 1) / Size.Page) - (address / Size.Page) + 1);
+
+    // The link is booked before the dies. The sum of the waits is the same either way round, and this way both queues see
+    // requests in the order in which they were submitted.
+    private Duration Read(Duration time, in IoRequest request)
+    {
+        time = _readLink.Serve(time, _timing.Transfer(request.Length));
+
+        // A simulated page stands for many real ones, so a hot one must not always queue on the same die.
+        ulong place = _context.Scale == Scale.Full ? Hash.Mix((ulong)request.Address / Size.Page)
+            : Hash.Mix(request.Address / Size.Page, _context.Random.NextBelow(_context.Scale.Factor));
+        int units = request.Length <= _timing.ReadUnit ? 1 : (int)Size.Units(request.Length, _timing.ReadUnit);
+        return _dies.Read(time, (int)Hash.Below(place, _timing.Dies), units) + _timing.ReadDelay;
+    }
+
+    private Duration Write(Duration time, in IoRequest request)
+    {
+        time = _writeLink.Serve(time, _timing.Transfer(request.Length));
+
+        // The map collects a whole block at once. A drive spreads those copies among the host writes that fill the next.
+        int pages = Pages(request.Address, request.Length);
+        double copies = (_map.CopiedPages - _copiesCharged) * Math.Min(1, (double)pages / Math.Max(_map.BlockPages, 16 * Size.StreamRequest / Size.Page));
+        _copiesCharged += copies;
+        return _dies.Write(time, (long)pages * Size.Page, copies * Size.Page) + _timing.WriteDelay;
+    }
+}

@@ -1,0 +1,37 @@
+using IndexSim.Core;
+
+namespace IndexSim.Host;
+
+public enum RunMode
+{
+    /// <summary>The discrete-event simulation.</summary>
+    Timed,
+
+    /// <summary>No clock: steps are only counted, and jobs finish before the next operation.</summary>
+    Count,
+}
+
+/// <summary>Everything that determines one case's results. Sizes and counts are those of the full system.</summary>
+public sealed record CaseSpec(
+    long Seed,
+    RunMode Mode,
+    Scale Scale,
+    DataSettings Data,
+    HostSettings Host,
+    EngineSettings Engine,
+    DeviceSettings Device,
+    long Capacity,
+    IReadOnlyList<PhaseSpec> Phases);
+
+/// <summary>One phase. Without a warm-up count it is automatic; without operations or a duration, so is the length.</summary>
+public sealed record PhaseSpec(string Name, WorkloadSettings Workload, long? Warmup, long? Operations, Duration? Duration)
+{
+    // More than any case is likely to reach, per client; only used to plan a run of a stated duration.
+    private const double FastClient = 30_000;
+
+    /// <summary>How many operations the measured part will take at full size, as far as can be said beforehand.</summary>
+    public double ExpectedOperations(DataSettings data) =>
+        Operations
+        ?? Duration?.Seconds * (Workload.Rate ?? Math.Min(Workload.Clients, 32) * FastClient / Workload.Profile().Effort)
+        ?? data.Rows / Workload.Profile().Effort;
+}

@@ -1,0 +1,124 @@
+using System.Numerics;
+using IndexSim.Core;
+
+namespace IndexSim.Host;
+
+/// <summary>A file as a list of extents, read and written directly or through the operating system's cache.</summary>
+internal sealed class ExtentFile(FileSystem files, Cache? osCache) : IFile
+{
+    // Direct IO is aligned to sectors.
+    private const int Sector = 512;
+
+    private readonly Steps _steps = files.Steps;
+    private readonly Device _device = files.Device;
+    private readonly int _extentBits = BitOperations.Log2((uint)files.ExtentSize);
+    private readonly CachedPages? _cached = osCache is null ? null : new CachedPages(osCache);
+    private int[] _extents = [];
+    private int _extentCount;
+    private long _length;
+
+    public void Extend(long length)
+    {
+        if (length <= _length)
+        {
+            return;
+        }
+
+        while ((long)_extentCount << _extentBits < length)
+        {
+            Arrays.Reserve(ref _extents, _extentCount + 1);
+            _extents[_extentCount++] = files.Allocate();
+        }
+
+        // The device may end part of the way through its last extent.
+        files.RequireSpace(Address(length - 1) + 1);
+        _length = length;
+    }
+
+    public void Read(long offset, int length) => Read(offset, length, streamed: false);
+
+    public void ReadStream(long offset, int length) => Read(offset, length, streamed: true);
+
+    public void Write(long offset, int length, Cause? cause)
+    {
+        Call(length, streamed: false, cause);
+        _steps.Count(Counter.DeviceBytesWritten, length);
+        Store(offset, length, streamed: false);
+    }
+
+    public void WriteStream(long offset, int length, Cause? cause)
+    {
+        int padded = (int)Size.RoundUp(length, Size.Page);
+        Call(length, streamed: true, cause);
+        files.Padding += padded - length;
+
+        // The real file is larger by the scale, and its last page is not.
+        _steps.Count(Counter.DeviceBytesWritten, length + ((double)(padded - length) / files.Scale.Factor));
+        Store(offset, padded, streamed: true);
+    }
+
+    public void Sync()
+    {
+        Call(0, streamed: false);
+        _steps.Io(_device, IoKind.Flush, 0, 0);
+    }
+
+    public void Truncate()
+    {
+        foreach (int extent in _extents.AsSpan(0, _extentCount))
+        {
+            files.Free(extent);
+        }
+
+        _cached?.Drop(_length);
+        _extentCount = 0;
+        _length = 0;
+    }
+
+    private long Address(long offset) => ((long)_extents[offset >> _extentBits] << _extentBits) + (offset & ((1 << _extentBits) - 1));
+
+    // A stream's slice is charged as its share of a whole request.
+    private double Requests(int length, bool streamed) =>
+        !streamed ? 1 : files.Scale == Scale.Full ? Size.Units(length, Size.StreamRequest) : (double)length / Size.StreamRequest;
+
+    private void Call(int length, bool streamed, Cause? cause = null)
+    {
+        _steps.Compute((Requests(length, streamed) * _steps.Cpu.IoCall.Nanoseconds) + (length * (_steps.Cpu.IoKibibyte.Nanoseconds / 1024.0)));
+        if (cause is { } counted)
+        {
+            _steps.Tally[counted] += length;
+        }
+    }
+
+    private void Read(long offset, int length, bool streamed)
+    {
+        Call(length, streamed);
+        Extend(offset + length);
+        long first = offset / Sector * Sector;
+        int missing = _cached?.Fill(offset, length) ?? (int)(streamed ? length : Size.RoundUp(offset + length, Sector) - first);
+        if (missing > 0)
+        {
+            _steps.Count(Counter.DeviceReads, Requests(missing, streamed));
+            _steps.Count(Counter.DeviceBytesRead, missing);
+            if (_steps.IsTimed)
+            {
+                _steps.Io(_device, IoKind.Read, Address(first), missing, streamed);
+            }
+        }
+    }
+
+    private void Store(long offset, int length, bool streamed)
+    {
+        long end = offset + length;
+        Extend(end);
+        _cached?.Fill(offset, length);
+        for (long from = offset; from < end;)
+        {
+            long to = Math.Min(end, ((from >> _extentBits) + 1) << _extentBits);
+            _device.Store(Address(from), to - from);
+            from = to;
+        }
+
+        _steps.Io(_device, IoKind.Write, Address(offset), length, streamed);
+    }
+}

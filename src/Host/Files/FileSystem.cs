@@ -1,0 +1,85 @@
+using System.Numerics;
+using IndexSim.Core;
+
+namespace IndexSim.Host;
+
+/// <summary>Gives files extents of one device, and trims them when they are freed. Its own metadata is left out.</summary>
+internal sealed class FileSystem(Device device, Steps steps, Scale scale, Cache? osCache) : IFileSystem
+{
+    // Small enough that the tails of files waste little. A request is timed as one piece wherever its extents lie.
+    private const int RealExtent = 128 * Size.KiB;
+
+    // One bit for each freed extent. These are reused before untouched ones, so data stays at the start of the device.
+    private ulong[] _freed = [];
+    private int _freedCount;
+    private int _cursor;
+    private int _touched;
+    private long _otherBytes;
+
+    public Device Device => device;
+
+    public Steps Steps => steps;
+
+    public Scale Scale => scale;
+
+    /// <summary>A power of two.</summary>
+    public int ExtentSize { get; } = 1 << BitOperations.Log2((ulong)scale.ShrinkToPages(RealExtent));
+
+    /// <summary>Bytes written to round the ends of streamed files up to a page.</summary>
+    public long Padding { get; set; }
+
+    /// <summary>Device space held by the store's files.</summary>
+    public long BytesHeld => ((long)(_touched - _freedCount) * ExtentSize) - _otherBytes;
+
+    /// <summary>The share of the device that is in use, by the store or by other data.</summary>
+    public double Fullness => Math.Min(1, (double)(BytesHeld + _otherBytes) / device.Capacity);
+
+    public IFile Create(FileKind kind = FileKind.Data) => new ExtentFile(this, kind == FileKind.Data ? osCache : null);
+
+    /// <summary>Fills space with files that never change.</summary>
+    public void Occupy(long bytes)
+    {
+        bytes = Size.RoundUp(bytes, ExtentSize);
+        RequireSpace(bytes);
+        _otherBytes = bytes;
+        _touched = (int)(bytes / ExtentSize);
+        device.Store(0, bytes);
+    }
+
+    public void RequireSpace(long endAddress)
+    {
+        if (endAddress > device.Capacity)
+        {
+            throw new CaseStoppedException(
+                Status.OutOfSpace, $"The device's {Size.Text(scale.Grow(device.Capacity))} filled up. Raise its capacity, or write less data.");
+        }
+    }
+
+    public int Allocate()
+    {
+        if (_freedCount == 0)
+        {
+            RequireSpace(((long)_touched * ExtentSize) + 1);
+            return _touched++;
+        }
+
+        while (_freed[_cursor] == 0)
+        {
+            _cursor = (_cursor + 1) * 64 < _touched && _cursor + 1 < _freed.Length ? _cursor + 1 : 0;
+        }
+
+        int bit = BitOperations.TrailingZeroCount(_freed[_cursor]);
+        _freed[_cursor] &= ~(1UL << bit);
+        _freedCount--;
+        return (_cursor * 64) + bit;
+    }
+
+    public void Free(int extent)
+    {
+        Arrays.Reserve(ref _freed, (extent / 64) + 1);
+        _freed[extent / 64] |= 1UL << extent;
+        _freedCount++;
+        long address = (long)extent * ExtentSize;
+        device.Trim(address, Math.Min(ExtentSize, device.Capacity - address));
+    }
+}

@@ -1,0 +1,92 @@
+using IndexSim.Core;
+
+namespace IndexSim.Host;
+
+/// <summary>The parts of one case, wired together: a store on files on a device, and the tables in it.</summary>
+internal sealed class Machine
+{
+    public Machine(CaseSpec spec, CancellationToken cancellation)
+    {
+        Spec = spec;
+        Cancellation = cancellation;
+        Scale scale = spec.Scale;
+        Cores = new ServerPool("cpu", spec.Host.Cores);
+        Steps = new Steps(spec.Engine.UsesCpu() ? spec.Host.Cpu : CpuCosts.Free, scale);
+        Background = new Background(Steps, Clock);
+        Memory = new MemoryBudget(
+            spec.Host.Memory is { } memory ? scale.Shrink(memory) : null, scale.Shrink(spec.Host.CacheFor(spec.Engine, spec.Data)), scale);
+        Device = spec.Device.Build(new DeviceContext(spec.Capacity, scale, Clock, Random("device")));
+        OsCache = spec.Engine.UsesOsCache() && spec.Host.Memory is not null ? new Cache(CachePolicy.Lru, () => Memory.OsCache) : null;
+        Files = new FileSystem(Device, Steps, scale, OsCache);
+        Files.Occupy(scale.Shrink(spec.Data.OtherData.Of(spec.Capacity)));
+        Store = spec.Engine.Open(new StoreContext(spec.Data, scale, Steps, Files, Background, Memory, Space));
+        Dataset = spec.Phases[0].Workload.OpenDataset(new DatasetContext(spec.Data, scale, spec.Seed, Store, Steps));
+    }
+
+    public CaseSpec Spec { get; }
+
+    public CancellationToken Cancellation { get; }
+
+    public Clock Clock { get; } = new();
+
+    public SpaceGauge Space { get; } = new();
+
+    public ServerPool Cores { get; }
+
+    public Steps Steps { get; }
+
+    public Background Background { get; }
+
+    public MemoryBudget Memory { get; }
+
+    public Device Device { get; }
+
+    public Cache? OsCache { get; }
+
+    public FileSystem Files { get; }
+
+    public IStore Store { get; }
+
+    public IDataset Dataset { get; }
+
+    /// <summary>The miniature's rows: those loaded, or the key space.</summary>
+    public long Rows => Spec.Scale.Shrink(Spec.Data.Rows);
+
+    public RandomStream Random(string name) => new(Spec.Seed, name);
+
+    public void Load()
+    {
+        var unmeasured = new Tally();
+        Store.BeginLoad();
+        do
+        {
+            FinishJobs();
+            Steps.Begin(unmeasured, null);
+        }
+        while (Dataset.LoadNext());
+
+        Store.EndLoad(Spec.Data.CompactAfterLoad);
+        FinishJobs();
+        OsCache?.Clear();
+    }
+
+    /// <summary>In count mode, runs what the last operation set off.</summary>
+    public void FinishJobs()
+    {
+        Cancellation.ThrowIfCancellationRequested();
+        if (Background.IsWanted)
+        {
+            Background.Drain();
+        }
+    }
+
+    /// <summary>Applies an operation, noting its steps in <paramref name="list"/> unless they are only counted.</summary>
+    public void Apply(PhaseState phase, Operation operation, int client, StepList? list)
+    {
+        Steps.Begin(phase.Tallies[operation.Kind], list);
+        Steps.Count(Counter.Operations);
+        Steps.Compute(Steps.Cpu.Operation.Nanoseconds);
+        phase.Workload.Apply(operation, client);
+        Steps.End();
+    }
+}

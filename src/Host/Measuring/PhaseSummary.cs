@@ -1,0 +1,190 @@
+using HdrHistogram;
+using IndexSim.Core;
+
+namespace IndexSim.Host;
+
+/// <summary>Turns what a recorder saw of the miniature into metrics at full size. docs/metrics.md defines each one.</summary>
+internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder recorder)
+{
+    private const double SecondsPerYear = 365 * 86_400;
+
+    private readonly OrderedDictionary<string, double> _metrics = [];
+    private readonly Scale _scale = machine.Spec.Scale;
+    private readonly Snapshot _first = recorder.Snapshots[0];
+    private readonly Snapshot _last = recorder.Snapshots[^1];
+    private readonly Tally _foreground = phase.Foreground();
+    private readonly Tally _total = phase.Total();
+    private readonly Diagnosis _diagnosis = new(machine, phase, recorder);
+
+    private bool IsTimed => machine.Spec.Mode == RunMode.Timed;
+
+    private double Seconds => (_last.Time - _first.Time).Seconds;
+
+    private double Operations => _total[Counter.Operations];
+
+    public PhaseResult Result()
+    {
+        IndexShape[] shapes = [.. machine.Dataset.Indexes.Select(index => index.Describe())];
+        if (IsTimed)
+        {
+            AddTimes();
+        }
+
+        AddCosts();
+        AddWrites();
+        AddSpace(shapes);
+        AddKinds();
+        return new PhaseResult(phase.Spec.Name, _diagnosis.IsOverloaded ? Status.Overloaded : Status.Ok, [.. phase.Warnings, .. _diagnosis.Warnings()])
+        {
+            Metrics = _metrics,
+            Confidence = _diagnosis.Batches
+                .Where(figure => _metrics.ContainsKey(figure.Key) && double.IsFinite(figure.Value.HalfWidth))
+                .ToDictionary(figure => figure.Key, figure => figure.Value.HalfWidth),
+            Bottleneck = IsTimed ? _diagnosis.Bottleneck : null,
+            Timeline = Timeline(),
+            Levels = shapes[0].Levels,
+        };
+    }
+
+    // A ratio with nothing below the line does not apply, and is left out.
+    private void Add(string name, double? value)
+    {
+        if (value is { } number && double.IsFinite(number))
+        {
+            _metrics[name] = number;
+        }
+    }
+
+    private void AddTimes()
+    {
+        LongHistogram all = Recorder.NewHistogram();
+        Array.ForEach(recorder.Latencies, all.Add);
+        AddLatencies("", all, recorder.LatencySums.Sum());
+        Add("elapsed", _scale.Grow(Seconds));
+        Add("stallShare", _diagnosis.StallShare);
+        Add("debtPeak", _scale.Grow(recorder.Snapshots.Max(snapshot => snapshot.Debt)));
+        Add("lifeYears", machine.Spec.Device.Endurance(machine.Spec.Capacity) / (_total[Counter.DeviceBytesWritten] / Seconds * SecondsPerYear));
+        foreach ((string resource, double share) in _diagnosis.Utilisation)
+        {
+            Add($"utilisation.{resource}", share);
+        }
+    }
+
+    private void AddLatencies(string prefix, LongHistogram latencies, double sum)
+    {
+        Add(prefix + "throughput", latencies.TotalCount / Seconds);
+
+        // Under overload the queue grows without end, so latency only says how long the run was.
+        if (latencies.TotalCount > 0 && !_diagnosis.IsOverloaded)
+        {
+            Add(prefix + "latencyMean", sum / latencies.TotalCount);
+            Add(prefix + "latencyP50", latencies.GetValueAtPercentile(50) / 1e9);
+            Add(prefix + "latencyP99", latencies.GetValueAtPercentile(99) / 1e9);
+            Add(prefix + "latencyP999", latencies.GetValueAtPercentile(99.9) / 1e9);
+            Add(prefix + "latencyMax", latencies.GetMaxValue() / 1e9);
+        }
+    }
+
+    private void AddCosts()
+    {
+        Add("operationCount", _scale.Grow(recorder.Completed));
+        AddForegroundCosts("", _foreground);
+        Add("backgroundComparisonsPerOp", machine.Background.Tally[Counter.Comparisons] / Operations);
+        Add("bloomFalsePositiveRate", _total[Counter.BloomFalsePositives] / _total[Counter.BloomAbsentProbes]);
+        Add("cpuPerOp", _total[Counter.CpuNanoseconds] / 1e9 / Operations);
+        Add("deviceReadsPerOp", _total[Counter.DeviceReads] / Operations);
+        Add("bytesReadPerOp", _total[Counter.DeviceBytesRead] / Operations);
+        Add("readAmp", phase.Tallies.Where(kind => kind[Counter.BytesPut] == 0).Sum(kind => kind[Counter.BytesMissed]) / _total[Counter.BytesReturned]);
+    }
+
+    private void AddForegroundCosts(string prefix, Tally tally)
+    {
+        double operations = tally[Counter.Operations];
+        Add(prefix + "readsPerOp", tally[Counter.Misses] / operations);
+        Add(prefix + "comparisonsPerOp", tally[Counter.Comparisons] / operations);
+        Add(prefix + "bloomProbesPerOp", tally[Counter.BloomProbes] / operations);
+    }
+
+    private void AddWrites()
+    {
+        double writeAmp = _total.DataBytesWritten / _total[Counter.BytesPut];
+        double walAmp = _total[Cause.Wal] / _total[Counter.BytesPut];
+        double? flashAmp = (_last.Programmed - _first.Programmed) / (double)(_last.Stored - _first.Stored);
+        Add("pageWritesPerOp", _total[Counter.PageWrites] / Operations);
+        Add("bytesWrittenPerOp", _total[Counter.DeviceBytesWritten] / Operations);
+        Add("writeAmp", writeAmp);
+        Add("walAmp", walAmp);
+        Add("flashAmp", flashAmp);
+        Add("totalWriteAmp", (writeAmp + walAmp) * (_metrics.ContainsKey("flashAmp") ? flashAmp : 1));
+        foreach (Cause cause in Enum.GetValues<Cause>().Where(cause => _total[cause] > 0))
+        {
+            Add($"writtenPerOp.{Names.Camel(cause.ToString())}", _total[cause] / Operations);
+        }
+    }
+
+    private void AddSpace(IndexShape[] shapes)
+    {
+        Add("spaceAmp", recorder.SpaceAmp);
+        Add("spaceAmpPeak", recorder.SpaceAmpPeak > 0 ? recorder.SpaceAmpPeak : null);
+        Add("cacheAmp", shapes[0].CacheNeeded / _scale.Grow(machine.Dataset.LiveBytes));
+        Add("databaseSize", _scale.Grow(machine.Space.Bytes));
+        Add("diskSize", _scale.Grow(machine.Files.BytesHeld));
+        Add("diskSizePeak", _scale.Grow(recorder.PeakDiskSize));
+        Add("capacity", machine.Spec.Capacity);
+        Add("fullness", machine.Files.Fullness);
+        Add("memory.cache", _scale.Grow(machine.Memory.Cache));
+        foreach (MemoryUse use in Enum.GetValues<MemoryUse>())
+        {
+            Add($"memory.{Names.Camel(use.ToString())}", _scale.Grow(machine.Memory[use]));
+        }
+
+        Add("memory.osCache", machine.OsCache is null ? 0 : _scale.Grow(machine.Memory.OsCache));
+        foreach ((string name, double value) in shapes[0].Structure)
+        {
+            Add($"structure.{name}", value);
+        }
+    }
+
+    private void AddKinds()
+    {
+        for (int kind = 0; kind < phase.Tallies.Length; kind++)
+        {
+            string prefix = $"operations.{phase.Workload.Kinds[kind]}.";
+            if (IsTimed)
+            {
+                AddLatencies(prefix, recorder.Latencies[kind], recorder.LatencySums[kind]);
+            }
+
+            AddForegroundCosts(prefix, phase.Tallies[kind]);
+        }
+    }
+
+    private OrderedDictionary<string, IReadOnlyList<double>> Timeline()
+    {
+        var timeline = new OrderedDictionary<string, IReadOnlyList<double>>();
+        void Series(string name, Func<Snapshot, Snapshot, double> figure) =>
+            timeline[name] = [.. recorder.Snapshots.Zip(recorder.Snapshots.Skip(1), figure).Select(value => double.IsFinite(value) ? value : 0)];
+
+        Series("operations", (_, end) => _scale.Grow(end.Completed));
+        if (IsTimed)
+        {
+            Series("time", (_, end) => _scale.Grow((end.Time - _first.Time).Seconds));
+            Series("throughput", (start, end) => (end.Completed - start.Completed) / (end.Time - start.Time).Seconds);
+            Series("stallShare", (start, end) => (end.Held - start.Held) / (end.Time - start.Time));
+            Series("debt", (_, end) => _scale.Grow(end.Debt));
+            if (!_diagnosis.IsOverloaded)
+            {
+                Series("latencyP99", (_, end) => end.P99);
+            }
+        }
+
+        Series("databaseSize", (_, end) => _scale.Grow(end.Space));
+        Series("readsPerOp", (start, end) => (end.Misses - start.Misses) / (end.Completed - start.Completed));
+        foreach ((string name, Counter bytes) in new[] { ("bytesReadPerOp", Counter.DeviceBytesRead), ("bytesWrittenPerOp", Counter.DeviceBytesWritten) })
+        {
+            Series(name, (start, end) => (end.Total[bytes] - start.Total[bytes]) / (end.Completed - start.Completed));
+        }
+
+        return timeline;
+    }
+}

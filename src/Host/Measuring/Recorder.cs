@@ -1,0 +1,111 @@
+using HdrHistogram;
+using IndexSim.Core;
+
+namespace IndexSim.Host;
+
+/// <summary>Running totals at one moment of the measurement, and the state of things then.</summary>
+internal sealed record Snapshot(
+    Duration Time, long Completed, Tally Total, double Misses, long Stored, long? Programmed, Duration Held, Duration Lag, long Space, long Debt, double P99);
+
+/// <summary>Watches the measured part of a phase: latencies, space, and a snapshot at the end of each slice.</summary>
+internal sealed class Recorder
+{
+    public const int Slices = 40;
+
+    private static readonly long LongestLatency = Duration.FromSeconds(1e6).Nanoseconds;
+
+    private readonly Machine _machine;
+    private readonly PhaseState _phase;
+    private readonly TimedRunner? _timed;
+    private readonly LongHistogram _sliceLatencies = new(LongestLatency, 2);
+    private readonly Duration[] _busyBefore;
+    private double _spaceSum;
+    private double _liveSum;
+
+    public Recorder(Machine machine, PhaseState phase, TimedRunner? timed)
+    {
+        (_machine, _phase, _timed) = (machine, phase, timed);
+        Resources = timed is null ? [] : [machine.Cores, .. machine.Device.Resources, .. timed.Pools];
+        _busyBefore = [.. Resources.Select(resource => resource.Busy)];
+        Latencies = timed is null ? [] : [.. phase.Tallies.Select(_ => NewHistogram())];
+        LatencySums = new double[Latencies.Length];
+        phase.ClearTallies();
+        machine.Space.TakePeak();
+        EndSlice();
+    }
+
+    public long Completed { get; private set; }
+
+    public List<Snapshot> Snapshots { get; } = [];
+
+    public IReadOnlyList<Resource> Resources { get; }
+
+    /// <summary>In nanoseconds, for each kind of operation.</summary>
+    public LongHistogram[] Latencies { get; }
+
+    /// <summary>In seconds, for each kind of operation. A histogram's own mean is only as exact as its buckets.</summary>
+    public double[] LatencySums { get; }
+
+    public double SpaceAmp => _spaceSum / _liveSum;
+
+    public double SpaceAmpPeak { get; private set; }
+
+    public long PeakSpace { get; private set; }
+
+    public long PeakDiskSize { get; private set; }
+
+    public static LongHistogram NewHistogram() => new(LongestLatency, 3);
+
+    public Duration BusyTime(int resource) => Resources[resource].Busy - _busyBefore[resource];
+
+    public void Complete(int kind, Duration latency)
+    {
+        long nanoseconds = Math.Min(latency.Nanoseconds, LongestLatency);
+        Latencies[kind].RecordValue(nanoseconds);
+        _sliceLatencies.RecordValue(nanoseconds);
+        LatencySums[kind] += latency.Seconds;
+        Complete();
+    }
+
+    public void Complete()
+    {
+        if (Completed++ % 16 == 0)
+        {
+            SampleSpace();
+        }
+    }
+
+    public void EndSlice()
+    {
+        SampleSpace();
+        Snapshots.Add(new Snapshot(
+            _machine.Clock.Now,
+            Completed,
+            _phase.Total(),
+            _phase.Foreground()[Counter.Misses],
+            _machine.Device.BytesStored,
+            _machine.Device.BytesProgrammed,
+            _timed?.Admission.TimeHeld ?? Duration.Zero,
+            _timed?.Lag ?? Duration.Zero,
+            _machine.Space.Bytes,
+            _machine.Store.Debt,
+            _sliceLatencies.TotalCount == 0 ? 0 : _sliceLatencies.GetValueAtPercentile(99) / 1e9));
+        _sliceLatencies.Reset();
+    }
+
+    private void SampleSpace()
+    {
+        long live = _machine.Dataset.LiveBytes;
+        long peak = _machine.Space.TakePeak();
+        _spaceSum += _machine.Space.Bytes;
+        _liveSum += live;
+        PeakSpace = Math.Max(PeakSpace, peak);
+        PeakDiskSize = Math.Max(PeakDiskSize, _machine.Files.BytesHeld);
+
+        // While a database fills from empty, one page over one row says nothing about it.
+        if (live > 0 && (_machine.Spec.Data.LoadOrder != LoadOrder.None || _machine.Dataset.LiveRows >= _machine.Rows / 10))
+        {
+            SpaceAmpPeak = Math.Max(SpaceAmpPeak, (double)peak / live);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+using IndexSim.Core;
+
+namespace IndexSim.Host;
+
+/// <summary>A phase in progress: its workload, and what each kind of operation has cost.</summary>
+internal sealed class PhaseState
+{
+    private readonly Machine _machine;
+
+    public PhaseState(Machine machine, PhaseSpec spec, int number)
+    {
+        _machine = machine;
+        Spec = spec;
+        Profile = spec.Workload.Profile();
+        Arrivals = machine.Random($"arrivals {number}");
+        long expected = machine.Spec.Scale.Shrink((long)spec.ExpectedOperations(machine.Spec.Data));
+        Workload = spec.Workload.Start(machine.Dataset, machine.Random($"workload {number}"), expected);
+        Tallies = [.. Workload.Kinds.Select(_ => new Tally())];
+    }
+
+    public PhaseSpec Spec { get; }
+
+    public WorkloadProfile Profile { get; }
+
+    public RandomStream Arrivals { get; }
+
+    public IWorkload Workload { get; }
+
+    public Tally[] Tallies { get; }
+
+    /// <summary>Null until the warm-up is over.</summary>
+    public Recorder? Recorder { get; set; }
+
+    public List<string> Warnings { get; } = [];
+
+    /// <summary>How many rows must be written before the store's background work repeats itself.</summary>
+    public long WritesPerCycle => _machine.Store.WriteCycle / (_machine.Spec.Data.KeySize + _machine.Spec.Data.ValueSize);
+
+    public Tally Foreground() => Tally.Sum(Tallies);
+
+    public Tally Total() => Tally.Sum([.. Tallies, _machine.Background.Tally]);
+
+    public void ClearTallies()
+    {
+        Array.ForEach(Tallies, tally => tally.Clear());
+        _machine.Background.Tally.Clear();
+    }
+}

@@ -1,0 +1,90 @@
+using IndexSim.Core;
+
+namespace IndexSim.Host;
+
+/// <summary>Holds writers back while the store asks for it: parks them in a stop, and spaces them out in a slowdown.</summary>
+internal sealed class Admission(Machine machine)
+{
+    private readonly List<Actor> _stopped = [];
+    private Duration _nextWrite;
+    private Duration _heldSince;
+    private Duration _heldBefore;
+    private int _held;
+
+    public int Stopped => _stopped.Count;
+
+    /// <summary>The time so far during which at least one write was held back.</summary>
+    public Duration TimeHeld => _held > 0 ? _heldBefore + machine.Clock.Now - _heldSince : _heldBefore;
+
+    /// <summary>Returns whether a write may be applied now. If not, the writer is woken to ask again.</summary>
+    public bool Ask(ClientThread writer)
+    {
+        double limit = machine.Store.WriteRateLimit;
+        Duration now = machine.Clock.Now;
+        if (double.IsPositiveInfinity(limit) || (limit > 0 && (writer.HasTurn || _nextWrite <= now)))
+        {
+            if (!writer.HasTurn && double.IsFinite(limit))
+            {
+                TakeTurn(writer, limit);
+            }
+
+            Withdraw(writer);
+            return true;
+        }
+
+        SetHeld(writer, true);
+        writer.HasTurn = limit > 0;
+        if (writer.HasTurn)
+        {
+            machine.Clock.Schedule(TakeTurn(writer, limit), writer);
+        }
+        else
+        {
+            _stopped.Add(writer);
+        }
+
+        return false;
+    }
+
+    /// <summary>The writer is no longer waiting.</summary>
+    public void Withdraw(ClientThread writer)
+    {
+        SetHeld(writer, false);
+        writer.HasTurn = false;
+    }
+
+    /// <summary>Wakes the stopped writers if the stop is over, and returns whether it is.</summary>
+    public bool Release()
+    {
+        if (machine.Store.WriteRateLimit == 0)
+        {
+            return false;
+        }
+
+        foreach (Actor writer in _stopped)
+        {
+            machine.Clock.Schedule(machine.Clock.Now, writer);
+        }
+
+        _stopped.Clear();
+        return true;
+    }
+
+    // A write's size is not known until it is applied, so each turn pays for the writer's previous one.
+    private Duration TakeTurn(ClientThread writer, double limit)
+    {
+        Duration turn = Duration.Max(_nextWrite, machine.Clock.Now);
+        _nextWrite = turn + Duration.FromSeconds(writer.LastBytesPut / limit);
+        return turn;
+    }
+
+    private void SetHeld(ClientThread writer, bool isHeld)
+    {
+        if (writer.IsHeld != isHeld)
+        {
+            (_heldBefore, _heldSince) = (TimeHeld, machine.Clock.Now);
+            _held += isHeld ? 1 : -1;
+            writer.IsHeld = isHeld;
+        }
+    }
+}

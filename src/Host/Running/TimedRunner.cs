@@ -1,0 +1,160 @@
+using IndexSim.Core;
+
+namespace IndexSim.Host;
+
+/// <summary>Timed mode: clients and background threads contend for cores and the device on the virtual clock.</summary>
+internal sealed class TimedRunner : IRunner
+{
+    private readonly Machine _machine;
+    private readonly WorkerThread[] _workers;
+    private readonly List<ClientThread> _clients = [];
+    private readonly Alarm _alarm;
+    private Duration _nextArrival;
+    private long _completed;
+    private int _activeClients;
+
+    public TimedRunner(Machine machine)
+    {
+        _machine = machine;
+        Admission = new Admission(machine);
+        _alarm = new Alarm(machine.Clock);
+        Pools = [.. machine.Background.Workers.GroupBy(worker => worker.Pool).Select(pool => new Resource(pool.Key, pool.Count()))];
+        _workers = [.. machine.Background.Workers.Select(worker => new WorkerThread(machine, worker, Pools.First(pool => pool.Name == worker.Pool)))];
+        foreach ((Duration period, Action tick) in machine.Background.Timers)
+        {
+            machine.Clock.Schedule(period, new Ticker(machine.Clock, period, tick));
+        }
+    }
+
+    public Admission Admission { get; }
+
+    /// <summary>The pools of background threads.</summary>
+    public IReadOnlyList<Resource> Pools { get; }
+
+    /// <summary>The phase whose clients are running, if any.</summary>
+    public PhaseState? Phase { get; private set; }
+
+    /// <summary>How long the oldest arrival that no client has taken has been waiting.</summary>
+    public Duration Lag => Phase?.Spec.Workload.Rate is null ? Duration.Zero : Duration.Max(_machine.Clock.Now - _nextArrival, Duration.Zero);
+
+    public void Run(PhaseState phase, long operations)
+    {
+        StartClients(phase);
+        for (long end = _completed + operations; _completed < end;)
+        {
+            Advance();
+        }
+    }
+
+    public void RunUntil(PhaseState phase, Duration time)
+    {
+        StartClients(phase);
+        _alarm.HasRung = false;
+        _machine.Clock.Schedule(time, _alarm);
+        while (!_alarm.HasRung)
+        {
+            Advance();
+        }
+    }
+
+    /// <summary>Lets the operations in flight complete, and starts no more.</summary>
+    public void StopClients()
+    {
+        Phase = null;
+        while (_activeClients > 0)
+        {
+            Advance();
+        }
+    }
+
+    /// <summary>Runs until background work has caught up, after which count mode can take over.</summary>
+    public void FinishJobs()
+    {
+        while (IsWorking())
+        {
+            Advance();
+        }
+    }
+
+    /// <summary>
+    /// The arrival time of a free client's next operation. Arrivals are drawn only as clients take them, in order, which
+    /// is a queue of any length that takes no memory.
+    /// </summary>
+    public Duration TakeArrival(PhaseState phase)
+    {
+        if (phase.Spec.Workload.Rate is not { } rate)
+        {
+            return _machine.Clock.Now;
+        }
+
+        Duration arrival = _nextArrival;
+        _nextArrival += Duration.FromSeconds(phase.Arrivals.NextExponential(1 / rate));
+        return arrival;
+    }
+
+    public void Complete(Operation operation, Duration latency)
+    {
+        _completed++;
+        Phase?.Recorder?.Complete(operation.Kind, latency);
+    }
+
+    public void ClientStopped() => _activeClients--;
+
+    private void StartClients(PhaseState phase)
+    {
+        if (Phase == phase)
+        {
+            return;
+        }
+
+        Phase = phase;
+        _machine.Device.StartClock();
+        _nextArrival = _machine.Clock.Now;
+        for (_activeClients = 0; _activeClients < phase.Spec.Workload.Clients; _activeClients++)
+        {
+            if (_clients.Count == _activeClients)
+            {
+                _clients.Add(new ClientThread(_machine, this, _activeClients));
+            }
+
+            _machine.Clock.Schedule(_machine.Clock.Now, _clients[_activeClients]);
+        }
+    }
+
+    private void Advance()
+    {
+        _machine.Cancellation.ThrowIfCancellationRequested();
+        _machine.Clock.Advance();
+        while (_machine.Background.IsWanted)
+        {
+            _machine.Background.IsWanted = false;
+            foreach (WorkerThread worker in _workers)
+            {
+                worker.Poll();
+            }
+        }
+
+        if (Admission.Stopped > 0 && !Admission.Release() && Admission.Stopped == _activeClients && !IsWorking())
+        {
+            throw new CaseStoppedException(Status.Overloaded, "The engine stopped all writes, and has no background work that would let them go on.");
+        }
+    }
+
+    private bool IsWorking() => Array.Exists(_workers, static worker => !worker.IsIdle);
+
+    private sealed class Alarm(Clock clock) : Actor(clock)
+    {
+        public bool HasRung { get; set; }
+
+        public override void Wake() => HasRung = true;
+    }
+
+    private sealed class Ticker(Clock clock, Duration period, Action tick) : Actor(clock)
+    {
+        public override void Wake()
+        {
+            Clock.Schedule(Clock.Now + period, this);
+            tick();
+        }
+    }
+}

@@ -1,0 +1,133 @@
+using IndexSim.Core;
+
+namespace IndexSim.Host;
+
+/// <summary>
+/// Automatic warm-up. A fresh drive, a tree that has never compacted its last level and a cold cache all mislead, so it
+/// ages the first two with untimed overwrites, fills the cache with untimed operations, and lets queues and compaction
+/// debt settle with timed ones. Each stage runs in rounds until two agree, within a budget.
+/// </summary>
+internal sealed class WarmUp(Machine machine, TimedRunner? timed)
+{
+    // Rounds agree when they differ by less than this share.
+    private const double Agreement = 0.03;
+
+    // Warming up may add or remove this share of the rows.
+    private const double Growth = 0.1;
+
+    private bool _isAged;
+    private double _budget;
+
+    public void Run(PhaseState phase)
+    {
+        if (machine.Dataset.LiveRows == 0)
+        {
+            // A phase that starts empty measures the load itself.
+            return;
+        }
+
+        timed?.FinishJobs();
+        _budget = Growth * machine.Dataset.LiveRows / (phase.Profile.Inserts + phase.Profile.Deletes);
+        if (phase.Profile.Overwrites > 0 && !_isAged)
+        {
+            Age(phase);
+            _isAged = true;
+        }
+
+        FillCache(phase, timed is null ? _budget : _budget / 2);
+        if (timed is not null)
+        {
+            Settle(phase, timed);
+        }
+    }
+
+    private static bool Agree(double a, double b) => Math.Abs(a - b) <= Agreement * Math.Max(a, b);
+
+    private void Age(PhaseState phase)
+    {
+        const int FewestRounds = 4, MostRounds = 12;
+        long writes = Math.Max((machine.Rows + 1) / 2, Math.Min(phase.WritesPerCycle / 2, 2 * machine.Rows));
+        long storedBefore = machine.Device.BytesStored;
+        var unmeasured = new Tally();
+        (double Written, double Space) last = default;
+        for (int round = 1; round <= MostRounds; round++)
+        {
+            double written = -MediaBytes();
+            double space = 0;
+            for (long i = 0; i < writes; i++)
+            {
+                machine.Steps.Begin(unmeasured, null);
+                phase.Workload.Overwrite();
+                machine.FinishJobs();
+                space += machine.Space.Bytes;
+            }
+
+            written += MediaBytes();
+            if (round >= FewestRounds && DriveIsAgedSince(storedBefore) && Agree(written, last.Written) && Agree(space, last.Space))
+            {
+                return;
+            }
+
+            last = (written, space);
+        }
+
+        if (!DriveIsAgedSince(storedBefore))
+        {
+            phase.Warnings.Add("The warm-up did not write the drive over twice, so flash amplification may be too low. Set run.warmup to a larger count.");
+        }
+    }
+
+    private void FillCache(PhaseState phase, double budget)
+    {
+        // Miss rates this close to each other, per operation, are the same for any purpose.
+        const double Negligible = 0.002;
+        const int MostOperations = 2_000_000;
+        var runner = new CountRunner(machine);
+        double last = double.NaN;
+
+        // Rounds double in length, or a cache that fills slowly would pass for full.
+        for (double share = 1.0 / 16; share <= 2 && budget >= 1; share *= 2)
+        {
+            long operations = (long)Math.Ceiling(Math.Min(Math.Clamp(machine.Rows * share, 2000, MostOperations) / phase.Profile.Effort, budget));
+            budget -= operations;
+            _budget -= operations;
+            phase.ClearTallies();
+            runner.Run(phase, operations);
+            Tally cost = phase.Foreground();
+            double misses = (cost[Counter.Misses] + cost[Counter.DeviceReads]) / operations;
+            if (Agree(misses, last) || Math.Abs(misses - last) < Negligible)
+            {
+                return;
+            }
+
+            last = misses;
+        }
+    }
+
+    // Jobs that run side by side mix their files on flash, as untimed ones do not, so the drive is aged once more here.
+    private void Settle(PhaseState phase, TimedRunner runner)
+    {
+        const int MostRounds = 8, MostOperations = 400_000;
+        double round = Math.Max(20 * phase.Spec.Workload.Clients, Math.Clamp(machine.Rows / 4, 2000, MostOperations) / phase.Profile.Effort);
+        long storedBefore = machine.Device.BytesStored;
+        double last = double.NaN;
+        for (int i = 0; i < MostRounds && _budget >= 1; i++)
+        {
+            long operations = (long)Math.Min(round, _budget);
+            _budget -= operations;
+            Duration start = machine.Clock.Now;
+            runner.Run(phase, operations);
+            double pace = (machine.Clock.Now - start).Seconds / operations;
+            if (Agree(pace, last) && (phase.Profile.Writes == 0 || DriveIsAgedSince(storedBefore)))
+            {
+                return;
+            }
+
+            last = pace;
+        }
+    }
+
+    private bool DriveIsAgedSince(long stored) => machine.Device.BytesStored - stored >= machine.Device.BytesToAge;
+
+    private long MediaBytes() => machine.Device.BytesProgrammed ?? machine.Device.BytesStored;
+}

@@ -1,0 +1,304 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>
+/// A B+tree (Bayer and McCreight, 1972) on real keys, with pages filled by bytes. A full page splits in half, or at the right
+/// edge when keys ascend; an underfull one merges with a neighbour. Latches and prefix compression are left out.
+/// </summary>
+internal sealed class BTree : IExchangingIndex, ISelfChecking
+{
+    private const int MostLevels = 64;
+
+    private readonly PageSettings _settings;
+    private readonly Store _store;
+    private readonly Steps _steps;
+    private readonly PagedFile _file;
+    private readonly int _keySize;
+    private readonly int _leafCapacity;
+
+    // The last descent, by level: the page, and the place in it.
+    private readonly Node[] _path = new Node[MostLevels];
+    private readonly int[] _places = new int[MostLevels];
+    private (long Turn, long Key) _descent = (-1, 0);
+    private Node[] _nodes = [];
+    private Node _root;
+    private Node? _scanLeaf;
+    private int _scanPlace;
+
+    public BTree(BufferPool pool, int keySize, int valueSize)
+    {
+        (_settings, _store, _steps, _keySize) = (pool.Settings, pool.Store, pool.Store.Context.Steps, keySize);
+        if (_settings.UsableBytes < 4 * (keySize + HeapIndex.PointerSize + Math.Max(_settings.RowOverhead, _settings.ChildOverhead)))
+        {
+            throw new CaseStoppedException(Status.Unsupported, $"A page of {Size.Text(_settings.PageSize)} cannot hold four keys of {keySize} B. Raise pageSize.");
+        }
+
+        _file = pool.CreateFile();
+        _leafCapacity = 1 + (int)(_settings.UsableBytes / (keySize + _settings.RowOverhead + Math.Min(valueSize, LargestValue)));
+        _root = NewNode(level: 0);
+    }
+
+    /// <summary>A leaf must hold two rows, or a split could leave it overfull.</summary>
+    public int LargestValue => (int)((_settings.UsableBytes / 2) - _keySize - _settings.RowOverhead);
+
+    public bool Get(long key, out Entry entry)
+    {
+        Node leaf = Descend(key);
+        bool found = leaf.HasAt(_places[0], key);
+        entry = found ? leaf.Entries[_places[0]] : default;
+        return found;
+    }
+
+    public bool Exchange(long key, Entry entry, out Entry old)
+    {
+        bool found = Get(key, out old);
+        Node leaf = _path[0];
+        _file.Modify(leaf.Page);
+        _store.Log.Record(_keySize + entry.Length);
+        leaf.ValueBytes += entry.Length - old.Length;
+        if (found)
+        {
+            leaf.Entries[_places[0]] = entry;
+        }
+        else
+        {
+            leaf.Insert(_places[0], key, entry);
+        }
+
+        for (int level = 0; Bytes(_path[level]) > _settings.UsableBytes; level++)
+        {
+            Split(level);
+        }
+
+        return found;
+    }
+
+    public bool Remove(long key, out Entry old)
+    {
+        if (!Get(key, out old))
+        {
+            return false;
+        }
+
+        Node leaf = _path[0];
+        _file.Modify(leaf.Page);
+        _store.Log.Record(_keySize);
+        leaf.ValueBytes -= old.Length;
+        leaf.RemoveAt(_places[0]);
+        for (int level = 0; level < _root.Level && TryMerge(level);)
+        {
+            level++;
+        }
+
+        while (_root.Level > 0 && _root.Count == 1)
+        {
+            _file.Free(_root.Page);
+            _root = _nodes[_root.ChildAt(0)];
+        }
+
+        return true;
+    }
+
+    public void Seek(long key) => (_scanLeaf, _scanPlace) = (Descend(key), _places[0]);
+
+    public bool Next(out long key, out Entry entry)
+    {
+        while (_scanLeaf is not null && _scanPlace == _scanLeaf.Count)
+        {
+            (_scanLeaf, _scanPlace) = (_scanLeaf.Next, 0);
+            if (_scanLeaf is not null)
+            {
+                _file.Read(_scanLeaf.Page);
+            }
+        }
+
+        (key, entry) = _scanLeaf is null ? default : (_scanLeaf.Keys[_scanPlace], _scanLeaf.Entries[_scanPlace++]);
+        return _scanLeaf is not null;
+    }
+
+    public IndexShape Describe()
+    {
+        Scale scale = _store.Context.Scale;
+        Node[][] levels = [.. Levels()];
+        double fill = levels[0].Sum(Bytes) / levels[0].Length / _settings.UsableBytes;
+
+        // A miniature lacks the top levels. They are extrapolated with its fanout or, if it has too few inner pages to tell, its fill.
+        double fanout = levels.Length > 1 && levels[1].Length >= 8 ? (double)levels[0].Length / levels[1].Length
+            : Math.Max(2, Math.Max(fill, 0.5) * _settings.UsableBytes / (_keySize + _settings.ChildOverhead));
+        List<double> pages = scale == Scale.Full ? [.. levels.Select(level => (double)level.Length)] : [scale.Grow(levels[0].Length)];
+        while (pages[^1] > 1)
+        {
+            pages.Add(Math.Ceiling(pages[^1] / fanout));
+        }
+
+        return new IndexShape(
+            pages.Skip(1).Sum() * _settings.PageSize,
+            new Dictionary<string, double> { ["height"] = pages.Count, ["leafPages"] = pages[0], ["leafFill"] = fill },
+            [.. pages.Select((count, level) => new LevelShape(level == 0 ? "leaves" : $"inner {level}", count, count * _settings.PageSize)).Reverse()]);
+    }
+
+    public void CheckInvariants()
+    {
+        Node[][] levels = [.. Levels()];
+        Invariant.Require(levels.Sum(level => level.Length) == _file.PagesInUse, "every page in use is in the tree");
+        foreach (Node[] level in levels)
+        {
+            long[] keys = [.. level.SelectMany(node => node.Keys.Take(node.Count))];
+            Invariant.Require(keys.Zip(keys.Skip(1)).All(pair => pair.First < pair.Second), "keys ascend along a level");
+            Invariant.Require(level.All(node => Bytes(node) <= _settings.UsableBytes), "no page is overfull");
+            Invariant.Require(level.All(node => node.ValueBytes == node.Entries.Take(node.Count).Sum(entry => entry.Length)), "pages count their bytes");
+        }
+
+        foreach ((Node[] below, Node[] above) in levels.Zip(levels.Skip(1)))
+        {
+            (long Low, Node Child)[] children = [.. above.SelectMany(node => Enumerable.Range(0, node.Count).Select(i => (node.Keys[i], _nodes[node.ChildAt(i)])))];
+            Invariant.Require(children.Select(child => child.Child).SequenceEqual(below), "a level's chain is its parents' children");
+            Invariant.Require(children.All(child => child.Child.Count == 0 || child.Child.Keys[0] >= child.Low), "a child starts at its separator");
+            Invariant.Require(children.Zip(children.Skip(1)).All(pair => pair.First.Child.Count == 0 || pair.First.Child.Last < pair.Second.Low), "a child ends before the next separator");
+        }
+    }
+
+    private double RowBytes(Node node) => _keySize + (node.Level == 0 ? _settings.RowOverhead : _settings.ChildOverhead);
+
+    private double Bytes(Node node) => node.ValueBytes + (node.Count * RowBytes(node));
+
+    // An operation that reads a row and then writes it keeps its cursor, and so searches once.
+    private Node Descend(long key)
+    {
+        if (_descent == (_steps.Turn, key))
+        {
+            return _path[0];
+        }
+
+        _descent = (_steps.Turn, key);
+        Node node = _root;
+        while (true)
+        {
+            _file.Read(node.Page);
+            _path[node.Level] = node;
+            if (node.Level == 0)
+            {
+                _steps.SearchAtFullSize(node.Count);
+                _places[0] = node.LowerBound(key);
+                return node;
+            }
+
+            _steps.Search(node.Count);
+            int place = _places[node.Level] = node.LowerBound(key + 1) - 1;
+            node = _nodes[node.ChildAt(place)];
+        }
+    }
+
+    private void Split(int level)
+    {
+        Node left = _path[level];
+        bool isAppend = left.Next is null && _places[level] == left.Count - 1;
+        int place = SplitPlace(left, isAppend ? _settings.AppendFill * _settings.UsableBytes : (Bytes(left) + RowBytes(left)) / 2);
+        Node right = NewNode(level);
+        MoveTail(left, place, right);
+        (right.Next, left.Next) = (left.Next, right);
+        _descent.Turn = -1;
+
+        if (left == _root)
+        {
+            _path[level + 1] = _root = NewNode(level + 1);
+            _root.Insert(0, 0, Node.Pointing(left));
+            _places[level + 1] = 0;
+        }
+
+        Node parent = _path[level + 1];
+        parent.Insert(++_places[level + 1], right.Keys[0], Node.Pointing(right));
+        _file.Modify(parent.Page);
+    }
+
+    // The left page takes what fits in the target, and more if the right could not hold the rest.
+    private int SplitPlace(Node node, double target)
+    {
+        double least = Bytes(node) - _settings.UsableBytes;
+        double bytes = RowBytes(node) + node.Entries[0].Length;
+        int place = 1;
+        for (; place < node.Count - 1; place++)
+        {
+            double next = bytes + RowBytes(node) + node.Entries[place].Length;
+            if (next > target && bytes >= least)
+            {
+                break;
+            }
+
+            bytes = next;
+        }
+
+        return place;
+    }
+
+    private bool TryMerge(int level)
+    {
+        Node node = _path[level], parent = _path[level + 1];
+        if (node.Count > 0 && Bytes(node) >= _settings.MergeThreshold * _settings.UsableBytes)
+        {
+            return false;
+        }
+
+        // An only child has no neighbour to join, until its parent has joined one.
+        int place = _places[level + 1];
+        return parent.Count == 1 || (place > 0 && TryJoin(parent, place - 1)) || (place + 1 < parent.Count && TryJoin(parent, place));
+    }
+
+    private bool TryJoin(Node parent, int place)
+    {
+        Node left = _nodes[parent.ChildAt(place)], right = _nodes[parent.ChildAt(place + 1)];
+        _file.Read(left == _path[left.Level] ? right.Page : left.Page);
+        if (Bytes(left) + Bytes(right) > _settings.UsableBytes)
+        {
+            return false;
+        }
+
+        MoveTail(right, 0, left);
+        left.Next = right.Next;
+        parent.RemoveAt(place + 1);
+        _file.Free(right.Page);
+        _file.Modify(left.Page);
+        _file.Modify(parent.Page);
+        _descent.Turn = -1;
+        return true;
+    }
+
+    private static void MoveTail(Node source, int place, Node target)
+    {
+        foreach (Entry entry in source.Entries.AsSpan(place..source.Count))
+        {
+            source.ValueBytes -= entry.Length;
+            target.ValueBytes += entry.Length;
+        }
+
+        source.MoveTail(place, target);
+    }
+
+    private Node NewNode(int level)
+    {
+        int page = _file.Allocate();
+        Arrays.Reserve(ref _nodes, page + 1);
+        Node node = _nodes[page] ??= new Node(page, _leafCapacity);
+        (node.Level, node.Count, node.ValueBytes, node.Next) = (level, 0, 0, null);
+        return node;
+    }
+
+    /// <summary>Each level's pages from left to right, leaves first.</summary>
+    private Stack<Node[]> Levels()
+    {
+        var levels = new Stack<Node[]>();
+        for (Node? first = _root; first is not null; first = first.Level == 0 ? null : _nodes[first.ChildAt(0)])
+        {
+            List<Node> level = [];
+            for (Node? node = first; node is not null; node = node.Next)
+            {
+                level.Add(node);
+            }
+
+            levels.Push([.. level]);
+        }
+
+        return levels;
+    }
+}

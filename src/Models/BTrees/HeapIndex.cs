@@ -1,0 +1,73 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>
+/// A B-tree whose entries point into a heap: every entry in a non-clustered index, and in a clustered one those with values
+/// above <paramref name="largestInline"/>.
+/// </summary>
+internal sealed class HeapIndex(BTree tree, Heap heap, int largestInline) : IIndex, ISelfChecking
+{
+    /// <summary>A page number and a slot, as in PostgreSQL.</summary>
+    public const int PointerSize = 6;
+
+    public bool Get(long key, out Entry entry)
+    {
+        bool found = tree.Get(key, out entry);
+        entry = Resolve(entry);
+        return found;
+    }
+
+    public void Put(long key, Entry entry)
+    {
+        tree.Get(key, out Entry old);
+        bool wasInHeap = old.Kind == EntryKind.Reference;
+        if (entry.Length > largestInline)
+        {
+            entry = new Entry(PointerSize, wasInHeap ? heap.Update(old.Tag, entry) : heap.Insert(entry), EntryKind.Reference);
+        }
+        else if (wasInHeap)
+        {
+            heap.Delete(old.Tag);
+        }
+
+        if (!wasInHeap || entry != old)
+        {
+            tree.Exchange(key, entry, out _);
+        }
+    }
+
+    public void Delete(long key)
+    {
+        if (tree.Remove(key, out Entry old) && old.Kind == EntryKind.Reference)
+        {
+            heap.Delete(old.Tag);
+        }
+    }
+
+    public void Seek(long key) => tree.Seek(key);
+
+    public bool Next(out long key, out Entry entry)
+    {
+        bool found = tree.Next(out key, out entry);
+        entry = Resolve(entry);
+        return found;
+    }
+
+    // The one read that a get is allowed goes to the heap, so the whole tree has to be cached.
+    public IndexShape Describe()
+    {
+        IndexShape index = tree.Describe();
+        LevelShape rows = heap.Describe();
+        return new IndexShape(
+            index.Levels.Sum(level => level.Bytes), new Dictionary<string, double>(index.Structure) { ["heapPages"] = rows.Count }, [.. index.Levels, rows]);
+    }
+
+    public void CheckInvariants()
+    {
+        tree.CheckInvariants();
+        heap.CheckInvariants();
+    }
+
+    private Entry Resolve(Entry entry) => entry.Kind == EntryKind.Reference ? heap.Read(entry.Tag) : entry;
+}

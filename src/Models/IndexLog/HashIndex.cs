@@ -1,0 +1,49 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>A hash table of every key, held in memory, as in Bitcask.</summary>
+internal sealed class HashIndex(Store store, int keySize) : IExchangingIndex
+{
+    // Assumed: a link and its share of the buckets.
+    private const int EntryOverhead = 16;
+
+    private readonly Dictionary<long, Entry> _entries = [];
+    private long _bytes;
+
+    public bool Get(long key, out Entry entry)
+    {
+        // Hashes tell other keys apart, so only the one that matches is compared.
+        bool found = _entries.TryGetValue(key, out entry);
+        store.Context.Steps.Compare(found ? 1 : 0);
+        return found;
+    }
+
+    public bool Exchange(long key, Entry entry, out Entry old)
+    {
+        bool found = Get(key, out old);
+        _entries[key] = entry;
+        Hold(found ? entry.Length - old.Length : keySize + EntryOverhead + entry.Length);
+        return found;
+    }
+
+    public bool Remove(long key, out Entry old)
+    {
+        bool found = Get(key, out old) && _entries.Remove(key);
+        Hold(found ? -(keySize + EntryOverhead + old.Length) : 0);
+        return found;
+    }
+
+    public void Seek(long key) =>
+        throw new CaseStoppedException(Status.Unsupported, "A hash index keeps no key order, so it cannot scan. Set index to btree or lsm.");
+
+    public bool Next(out long key, out Entry entry) => throw new InvalidOperationException("No scan was started.");
+
+    public IndexShape Describe() => new(store.Context.Scale.Grow(_bytes), new Dictionary<string, double>(), []);
+
+    private void Hold(int bytes)
+    {
+        _bytes += bytes;
+        store.Context.Memory.Add(MemoryUse.Indexes, bytes);
+    }
+}

@@ -1,0 +1,129 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>
+/// Index+log, the design of Bitcask, WiscKey and ForestDB: values are appended to a log, and an index maps keys to their
+/// addresses. GC reads a segment, probes the index for every record, and copies those that it still points at.
+/// </summary>
+internal sealed class LogIndex : IIndex, ISelfChecking
+{
+    /// <summary>A segment and an offset in it.</summary>
+    public const int AddressSize = 8;
+
+    private readonly IExchangingIndex _index;
+    private readonly ValueLog _log;
+    private readonly Store _store;
+
+    public LogIndex(IExchangingIndex index, ValueLog log, Store store, IndexLogSettings settings)
+    {
+        (_index, _log, _store) = (index, log, store);
+        for (int thread = 0; thread < settings.GcThreads; thread++)
+        {
+            store.Context.Background.Add(new Collector(this));
+        }
+    }
+
+    public bool Get(long key, out Entry entry)
+    {
+        bool found = _index.Get(key, out entry);
+        entry = found ? _log.Read(entry.Tag) : default;
+        return found;
+    }
+
+    public void Put(long key, Entry entry) => Write(key, entry, isCopy: false);
+
+    public void Delete(long key)
+    {
+        _log.Append(key, Entry.Tombstone, isCopy: false);
+        if (_index.Remove(key, out Entry old))
+        {
+            _log.Kill(old.Tag);
+        }
+    }
+
+    public void Seek(long key) => _index.Seek(key);
+
+    public bool Next(out long key, out Entry entry)
+    {
+        bool found = _index.Next(out key, out entry);
+        entry = found ? _log.Read(entry.Tag) : default;
+        return found;
+    }
+
+    // The one read that a get is allowed goes to the log, so the whole index has to be cached.
+    public IndexShape Describe()
+    {
+        IndexShape index = _index.Describe();
+        LevelShape log = _log.Describe();
+        return new IndexShape(
+            Math.Max(index.CacheNeeded, index.Levels.Sum(level => level.Bytes)),
+            new Dictionary<string, double>(index.Structure) { ["segments"] = log.Count },
+            [.. index.Levels, log]);
+    }
+
+    public void CheckInvariants()
+    {
+        (_index as ISelfChecking)?.CheckInvariants();
+        _log.CheckInvariants();
+    }
+
+    private void Write(long key, Entry entry, bool isCopy)
+    {
+        if (_index.Exchange(key, new Entry(AddressSize, _log.Append(key, entry, isCopy)), out Entry old))
+        {
+            _log.Kill(old.Tag);
+        }
+    }
+
+    private sealed class Collector(LogIndex owner) : IWorker
+    {
+        // Records probed between two looks at the clock, so that their index reads and writes are spread over time.
+        private const int Batch = 32;
+
+        private readonly Steps _steps = owner._store.Context.Steps;
+        private ValueSegment? _victim;
+        private long _bytesRead;
+        private int _place;
+
+        public string Pool => "logGc";
+
+        public bool Work()
+        {
+            if (_victim is null)
+            {
+                (_victim, _bytesRead, _place) = (owner._log.TakeVictim(), 0, 0);
+                return _victim is not null;
+            }
+
+            if (_place == _victim.Count)
+            {
+                owner._log.Delete(_victim);
+                _victim = null;
+                return true;
+            }
+
+            for (int end = Math.Min(_place + Batch, _victim.Count); _place < end; _place++)
+            {
+                Collect(_victim, _victim.Records[_place]);
+            }
+
+            return true;
+        }
+
+        private void Collect(ValueSegment victim, in Record record)
+        {
+            while (_bytesRead < record.Offset + owner._log.Bytes(record.Entry))
+            {
+                int length = (int)Math.Min(_steps.Slice, victim.Bytes - _bytesRead);
+                victim.File.ReadStream(_bytesRead, length);
+                _bytesRead += length;
+            }
+
+            if (owner._index.Get(record.Key, out Entry address) && address.Tag == victim.FirstAddress + _place)
+            {
+                owner.Write(record.Key, record.Entry, isCopy: true);
+            }
+        }
+    }
+}

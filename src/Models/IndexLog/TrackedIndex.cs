@@ -1,0 +1,36 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>
+/// An index with blind writes, beside a free record of what each write replaced. A real engine learns that late, as
+/// compactions drop the old entries; here the log's garbage statistics are exact at once.
+/// </summary>
+internal sealed class TrackedIndex(LsmTree tree) : IExchangingIndex, ISelfChecking
+{
+    private readonly Dictionary<long, Entry> _current = [];
+
+    public bool Get(long key, out Entry entry) => tree.Get(key, out entry);
+
+    public bool Exchange(long key, Entry entry, out Entry old)
+    {
+        tree.Put(key, entry);
+        bool found = _current.TryGetValue(key, out old);
+        _current[key] = entry;
+        return found;
+    }
+
+    public bool Remove(long key, out Entry old)
+    {
+        tree.Delete(key);
+        return _current.Remove(key, out old);
+    }
+
+    public void Seek(long key) => tree.Seek(key);
+
+    public bool Next(out long key, out Entry entry) => tree.Next(out key, out entry);
+
+    public IndexShape Describe() => tree.Describe();
+
+    public void CheckInvariants() => tree.CheckInvariants();
+}

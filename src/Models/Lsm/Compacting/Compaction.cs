@@ -1,0 +1,62 @@
+namespace IndexSim.Models;
+
+/// <summary>The plan of one flush or compaction, and the files that it makes. Each thread reuses its own.</summary>
+internal sealed class Compaction
+{
+    /// <summary>Run by run, newest first, and in key order within a run.</summary>
+    public List<SortedFile> Inputs { get; } = [];
+
+    /// <summary>The runs that the inputs come from, and where each one's files end in <see cref="Inputs"/>.</summary>
+    public List<(Run Run, int End)> Sources { get; } = [];
+
+    public List<SortedFile> Outputs { get; } = [];
+
+    public KeyRange Range { get; private set; }
+
+    public long InputBytes { get; private set; }
+
+    public int OutputLevel { get; set; }
+
+    /// <summary>Whether the inputs are relinked as they are, with no IO.</summary>
+    public bool IsMove { get; set; }
+
+    /// <summary>Whether the output is one file, however large, as in L0.</summary>
+    public bool IsOneFile { get; set; }
+
+    /// <summary>The files below the output, which its own files should line up with.</summary>
+    public FileSpan Grandparents { get; set; }
+
+    /// <summary>Whether output files may end early or late to line up with the grandparents.</summary>
+    public bool AlignsFiles { get; set; }
+
+    /// <summary>The most that an output file and the grandparents under it should come to.</summary>
+    public long MaxOverlap { get; set; }
+
+    public void Clear()
+    {
+        Inputs.Clear();
+        Sources.Clear();
+        Outputs.Clear();
+        (Range, InputBytes, OutputLevel, IsMove, IsOneFile, Grandparents, AlignsFiles) = (KeyRange.Empty, 0, 0, false, false, default, false);
+    }
+
+    /// <summary>Reserves files that are older than those added before.</summary>
+    public void Add(FileSpan files)
+    {
+        if (files.Count == 0)
+        {
+            return;
+        }
+
+        for (int i = files.First; i < files.End; i++)
+        {
+            SortedFile file = files.Run.File(i);
+            file.IsBusy = true;
+            Inputs.Add(file);
+            InputBytes += file.Bytes;
+        }
+
+        Sources.Add((files.Run, Inputs.Count));
+        Range = Range.Union(files.Range);
+    }
+}

@@ -1,0 +1,82 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>
+/// Decides where a compaction's output files end, by RocksDB's rules. A file that ends where a file of the level below does
+/// will later drag no half-covered file into its own compaction, so it may end there from half the target size on.
+/// </summary>
+internal struct FileCutter(SortedKeys merged, FileFormat format, Compaction job, long target)
+{
+    private readonly FileSpan _below = job.Grandparents;
+
+    // Each file below has two boundaries: even numbers are where one starts, odd numbers just after it ends.
+    private int _boundary;
+    private int _boundariesPassed;
+    private long _overlap;
+
+    /// <summary>The length of the file that starts at <paramref name="first"/>, and the bytes of its values.</summary>
+    public (int Count, long ValueBytes) Next(int first)
+    {
+        double largest = job.AlignsFiles && _below.Count > 0 ? 2.0 * target : target;
+        ReadOnlySpan<long> keys = merged.Keys.AsSpan(0, merged.Count);
+        ReadOnlySpan<Entry> entries = merged.Entries;
+        Cross(keys[first]);
+        _boundariesPassed = 0;
+        _overlap = _boundary % 2 == 1 ? FileAtBoundary().Bytes : 0;
+
+        long valueBytes = 0, nextBoundary = NextBoundary();
+        int place = first;
+        while (true)
+        {
+            valueBytes += entries[place++].Length;
+            double bytes = format.Bytes(place - first, valueBytes);
+            if (place == keys.Length || bytes >= largest)
+            {
+                break;
+            }
+
+            if (keys[place] >= nextBoundary)
+            {
+                if (EndsBefore(keys[place], bytes))
+                {
+                    break;
+                }
+
+                nextBoundary = NextBoundary();
+            }
+        }
+
+        return (place - first, valueBytes);
+    }
+
+    private bool EndsBefore(long key, double bytes)
+    {
+        long overlapBefore = _overlap;
+        int crossed = Cross(key);
+        if (_overlap + bytes > job.MaxOverlap)
+        {
+            return true;
+        }
+
+        bool skipsAFile = crossed >= (_boundary % 2 == 0 ? 2 : 3) && _overlap - overlapBefore > target / 8;
+        return job.AlignsFiles && (skipsAFile || bytes >= target * (0.5 + Math.Min(0.05 * _boundariesPassed, 0.4)));
+    }
+
+    private int Cross(long key)
+    {
+        int crossed = 0;
+        for (; key >= NextBoundary(); _boundary++, crossed++)
+        {
+            _overlap += _boundary % 2 == 0 ? FileAtBoundary().Bytes : 0;
+        }
+
+        _boundariesPassed += crossed;
+        return crossed;
+    }
+
+    private readonly SortedFile FileAtBoundary() => _below.Run.File(_below.First + (_boundary / 2));
+
+    private readonly long NextBoundary() =>
+        _boundary == 2 * _below.Count ? long.MaxValue : _boundary % 2 == 0 ? FileAtBoundary().Range.Low : FileAtBoundary().Range.High + 1;
+}

@@ -1,0 +1,100 @@
+using System.Runtime.InteropServices;
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>Sorts memtables and merges runs, keeping each key's newest entry. The result is valid until the next call.</summary>
+internal sealed class Merger
+{
+    private SortedKeys _result = new(0);
+    private SortedKeys _scratch = new(0);
+    private int[] _order = [];
+
+    public SortedKeys Sort(Memtable memtable)
+    {
+        int count = memtable.Count;
+        _result.Reserve(count);
+        Arrays.Reserve(ref _order, count);
+        Span<long> keys = _result.Keys.AsSpan(0, count);
+        Span<int> order = _order.AsSpan(0, count);
+        memtable.Keys.CopyTo(keys);
+        for (int i = 0; i < count; i++)
+        {
+            order[i] = i;
+        }
+
+        keys.Sort(order);
+        _result.Count = 0;
+        for (int i = 0; i < count;)
+        {
+            (long key, int newest) = (keys[i], order[i]);
+            while (++i < count && keys[i] == key)
+            {
+                newest = Math.Max(newest, order[i]);
+            }
+
+            (keys[_result.Count], _result.Entries[_result.Count]) = (key, memtable.Entries[newest]);
+            _result.Count++;
+        }
+
+        return _result;
+    }
+
+    /// <summary>Merges the runs in one by one. The newest are the smallest, so the largest is passed over only once.</summary>
+    public SortedKeys Merge(Compaction job)
+    {
+        _result.Count = 0;
+        int first = 0;
+        foreach ((_, int end) in job.Sources)
+        {
+            Add(CollectionsMarshal.AsSpan(job.Inputs)[first..end]);
+            first = end;
+        }
+
+        return _result;
+    }
+
+    private void Add(ReadOnlySpan<SortedFile> older)
+    {
+        SortedKeys newer = _result, merged = _scratch;
+        int total = newer.Count;
+        foreach (SortedFile file in older)
+        {
+            total += file.Count;
+        }
+
+        merged.Count = 0;
+        merged.Reserve(total);
+        int taken = 0;
+        foreach (SortedFile file in older)
+        {
+            taken = MergeFile(newer, taken, file, merged);
+        }
+
+        merged.Append(newer, taken, newer.Count - taken);
+        (_result, _scratch) = (merged, newer);
+    }
+
+    // Merges until the file is used up, and returns how far into the newer keys that took. It selects with masks, because
+    // which side comes next cannot be predicted.
+    private static int MergeFile(SortedKeys newer, int a, SortedKeys older, SortedKeys merged)
+    {
+        ReadOnlySpan<long> aKeys = newer.Keys.AsSpan(0, newer.Count), bKeys = older.Keys.AsSpan(0, older.Count);
+        ReadOnlySpan<long> aEntries = MemoryMarshal.Cast<Entry, long>(newer.Entries), bEntries = MemoryMarshal.Cast<Entry, long>(older.Entries);
+        Span<long> keys = merged.Keys, entries = MemoryMarshal.Cast<Entry, long>(merged.Entries.AsSpan());
+        int b = 0, count = merged.Count;
+        while (a < aKeys.Length && b < bKeys.Length)
+        {
+            long difference = bKeys[b] - aKeys[a];
+            long takeOlder = difference >> 63;
+            keys[count] = aKeys[a] + (difference & takeOlder);
+            entries[count++] = (aEntries[a] & ~takeOlder) | (bEntries[b] & takeOlder);
+            a += 1 + (int)takeOlder;
+            b -= (int)((difference - 1) >> 63);
+        }
+
+        merged.Count = count;
+        merged.Append(older, b, older.Count - b);
+        return a;
+    }
+}

@@ -1,0 +1,45 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>Makes and deletes sorted files. Deleted ones are kept by size and reused, so a steady state allocates nothing.</summary>
+internal sealed class FileStock(Store store)
+{
+    // Sizes a factor of the square root of two apart, which wastes a fifth of the memory on average.
+    private readonly Stack<SortedFile>[] _spare = [.. Enumerable.Range(0, 64).Select(_ => new Stack<SortedFile>())];
+
+    public SortedFile Create(SortedKeys source, int first, int count, FileSizes sizes)
+    {
+        int size = SizeClass(count);
+        if (!_spare[size].TryPop(out SortedFile? file))
+        {
+            file = new SortedFile((int)Math.Pow(2, (size + 1) / 2.0) + 1, store.Context.Files.Create());
+        }
+
+        file.Count = 0;
+        file.Append(source, first, count);
+        file.Seal(store.Cache.NewIds(), sizes);
+        return file;
+    }
+
+    /// <summary>A file has become visible, so its index and filter are held in memory.</summary>
+    public void Open(SortedFile file) => Hold(file, 1);
+
+    /// <summary>Its blocks stay in the cache until they are evicted, as in RocksDB.</summary>
+    public void Delete(SortedFile file)
+    {
+        Hold(file, -1);
+        store.Context.Space.Add(-file.Bytes);
+        file.File.Truncate();
+        file.Stamp++;
+        _spare[SizeClass(file.Count)].Push(file);
+    }
+
+    private static int SizeClass(int count) => (int)(2 * Math.Log2(count));
+
+    private void Hold(SortedFile file, int sign)
+    {
+        store.Context.Memory.Add(MemoryUse.Indexes, sign * file.Sizes.Index);
+        store.Context.Memory.Add(MemoryUse.Filters, sign * file.Sizes.Filter);
+    }
+}

@@ -1,0 +1,58 @@
+namespace IndexSim.Models;
+
+/// <summary>
+/// One level's files in the order in which they should be compacted: least overlap with the next level, per byte of their
+/// own, first. A job changes only its neighbours' ratios, so only those are worked out again, and their old places go stale.
+/// </summary>
+internal sealed class PickQueue(Run level, Run below)
+{
+    private readonly PriorityQueue<(SortedFile File, int Stamp), Rank> _queue = new();
+    private readonly List<((SortedFile, int), Rank)> _passedOver = [];
+
+    /// <summary>The level or the one below has changed within a range.</summary>
+    public void Refresh(KeyRange range)
+    {
+        bool isMostlyStale = _queue.Count > (4 * level.Count) + 64;
+        if (isMostlyStale)
+        {
+            _queue.Clear();
+        }
+
+        FileSpan files = isMostlyStale ? level.All() : level.Overlapping(range);
+        for (int i = files.First; i < files.End; i++)
+        {
+            SortedFile file = level.File(i);
+            _queue.Enqueue((file, ++file.Stamp), new Rank((double)below.Overlapping(file.Range).Bytes / file.Bytes, file.Range.Low));
+        }
+    }
+
+    /// <summary>The next file in order, or null. Call <see cref="Rewind"/> after the last call.</summary>
+    public SortedFile? Next()
+    {
+        while (_queue.TryDequeue(out (SortedFile File, int Stamp) place, out Rank rank))
+        {
+            if (place.File.Stamp == place.Stamp)
+            {
+                _passedOver.Add((place, rank));
+                return place.File;
+            }
+        }
+
+        return null;
+    }
+
+    public void Rewind()
+    {
+        foreach (((SortedFile, int) place, Rank rank) in _passedOver)
+        {
+            _queue.Enqueue(place, rank);
+        }
+
+        _passedOver.Clear();
+    }
+
+    private readonly record struct Rank(double Cost, long Key) : IComparable<Rank>
+    {
+        public int CompareTo(Rank other) => Cost != other.Cost ? Cost.CompareTo(other.Cost) : Key.CompareTo(other.Key);
+    }
+}

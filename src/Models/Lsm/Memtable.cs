@@ -1,0 +1,110 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>
+/// A memtable. A put only appends, and an overwrite takes a new entry, as in a skiplist. The hash table that gets need and the
+/// ordered view that scans need are brought up to date on demand, so a workload pays only for the one it uses.
+/// </summary>
+internal sealed class Memtable
+{
+    private const int ChunkSize = 64;
+
+    private readonly Dictionary<long, int> _newest = [];
+    private readonly Run _ordered = new();
+    private readonly Stack<SortedKeys> _spareChunks = new();
+    private long[] _keys = [];
+    private Entry[] _entries = [];
+    private int _hashed;
+    private int _sorted;
+
+    public int Count { get; private set; }
+
+    public double Bytes { get; private set; }
+
+    /// <summary>The log position of its first entry.</summary>
+    public long Since { get; set; }
+
+    /// <summary>In the order in which they were put.</summary>
+    public ReadOnlySpan<long> Keys => _keys.AsSpan(0, Count);
+
+    public ReadOnlySpan<Entry> Entries => _entries.AsSpan(0, Count);
+
+    public void Add(long key, Entry entry, double bytes)
+    {
+        if (Count == _keys.Length)
+        {
+            Arrays.Reserve(ref _keys, Count + 1);
+            Arrays.Reserve(ref _entries, Count + 1);
+        }
+
+        (_keys[Count], _entries[Count]) = (key, entry);
+        Count++;
+        Bytes += bytes;
+    }
+
+    public bool Get(long key, out Entry entry)
+    {
+        for (; _hashed < Count; _hashed++)
+        {
+            _newest[_keys[_hashed]] = _hashed;
+        }
+
+        bool found = _newest.TryGetValue(key, out int place);
+        entry = found ? _entries[place] : default;
+        return found;
+    }
+
+    /// <summary>Every entry in key order, and a key's newest first.</summary>
+    public Run Ordered()
+    {
+        for (; _sorted < Count; _sorted++)
+        {
+            InsertInOrder(_keys[_sorted], _entries[_sorted]);
+        }
+
+        return _ordered;
+    }
+
+    public void Clear()
+    {
+        for (int i = 0; i < _ordered.Count; i++)
+        {
+            _spareChunks.Push(_ordered[i]);
+        }
+
+        _ordered.Clear();
+        _newest.Clear();
+        (Count, Bytes, _hashed, _sorted) = (0, 0, 0, 0);
+    }
+
+    private void InsertInOrder(long key, Entry entry)
+    {
+        if (_ordered.Count == 0)
+        {
+            SortedKeys first = NewChunk();
+            first.Insert(0, key, entry);
+            _ordered.Insert(0, first);
+            return;
+        }
+
+        int place = Math.Min(_ordered.Find(key), _ordered.Count - 1);
+        SortedKeys chunk = _ordered[place];
+        chunk.Insert(chunk.LowerBound(key), key, entry);
+        if (chunk.Count == ChunkSize)
+        {
+            SortedKeys upper = NewChunk();
+            chunk.MoveTail(ChunkSize / 2, upper);
+            _ordered.Insert(place + 1, upper);
+        }
+
+        _ordered.Refresh(place);
+    }
+
+    private SortedKeys NewChunk()
+    {
+        SortedKeys chunk = _spareChunks.TryPop(out SortedKeys? spare) ? spare : new SortedKeys(ChunkSize);
+        chunk.Count = 0;
+        return chunk;
+    }
+}

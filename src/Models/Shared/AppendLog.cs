@@ -1,0 +1,165 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>One file of a log.</summary>
+internal class LogSegment(IFile file)
+{
+    public IFile File => file;
+
+    public long Bytes { get; set; }
+
+    public long Written { get; set; }
+
+    /// <summary>The log's position at the end of this segment.</summary>
+    public long End { get; set; }
+
+    public bool IsSealed { get; set; }
+
+    public bool IsOnDevice => IsSealed && Written == Bytes;
+
+    public void Clear()
+    {
+        file.Truncate();
+        (Bytes, Written, IsSealed) = (0, 0, false);
+    }
+}
+
+/// <summary>
+/// Appends are buffered, and a thread of the log's own writes them out: in large requests as they pile up, or at once if
+/// someone wants them durable. Whatever was appended by then goes with them, which is group commit.
+/// </summary>
+internal sealed class AppendLog : IWorker, IStorePart
+{
+    private readonly Steps _steps;
+    private readonly Background _background;
+    private readonly Cause _cause;
+    private readonly bool _syncsCommits;
+    private readonly long _chunk;
+    private readonly long _bufferSize;
+    private readonly Watermark _syncWanted;
+    private readonly Watermark _durable;
+    private readonly Queue<LogSegment> _unwritten = new();
+    private long _written;
+    private long _syncStarted;
+
+    public AppendLog(Store store, Cause cause)
+    {
+        (_steps, _background, _cause) = (store.Context.Steps, store.Context.Background, cause);
+        _syncsCommits = store.Settings.Sync == SyncPolicy.Commit && cause != Cause.LogGc;
+        _chunk = store.Context.Scale.ShrinkToPages(Size.StreamRequest);
+
+        // Assumed. It has to cover a few real requests at any scale.
+        _bufferSize = Math.Max(4 * Size.StreamRequest, store.Context.Scale.Shrink(64 * Size.MiB));
+        _syncWanted = _background.NewSignal();
+        _durable = _background.NewWatermark();
+        _background.Add(this);
+        store.Add(this);
+        if (store.Settings.Sync == SyncPolicy.Interval)
+        {
+            // A sync takes as long in a miniature as it really does, so this timer does not shrink.
+            _background.Every(store.Settings.SyncInterval, () => _syncWanted.Raise(Position));
+        }
+    }
+
+    public string Pool => "logWriter";
+
+    public long Position { get; private set; }
+
+    /// <summary>The segment that takes appends, or null if the last one was sealed.</summary>
+    public LogSegment? Head { get; private set; }
+
+    public double WriteRateLimit => Position - _written > _bufferSize ? 0 : double.PositiveInfinity;
+
+    public void Open(LogSegment segment)
+    {
+        Head = segment;
+        _unwritten.Enqueue(segment);
+    }
+
+    public void Append(int bytes)
+    {
+        Head!.Bytes += bytes;
+        Head.End = Position += bytes;
+        _steps.Tally[_cause] += bytes;
+        if (Position - _written >= _chunk + Size.Page)
+        {
+            _background.Wake();
+        }
+    }
+
+    public void Seal()
+    {
+        Head!.IsSealed = true;
+        Head = null;
+        _background.Wake();
+    }
+
+    public void Commit()
+    {
+        if (_syncsCommits && Position > _durable.Position)
+        {
+            _steps.Raise(_syncWanted, Position);
+            _steps.Wait(new Token(_durable, Position));
+        }
+    }
+
+    public bool Work()
+    {
+        if (_syncWanted.Position > _syncStarted)
+        {
+            Sync();
+            return true;
+        }
+
+        if (!_unwritten.TryPeek(out LogSegment? segment) || (!segment.IsSealed && segment.Bytes - segment.Written < _chunk))
+        {
+            return false;
+        }
+
+        long from = segment.Written / Size.Page * Size.Page;
+        long to = Math.Min(from + _steps.Slice, segment.IsSealed ? segment.Bytes : segment.Bytes / Size.Page * Size.Page);
+        segment.File.WriteStream(from, (int)(to - from), cause: null);
+        Advance(segment, to, written: to - from);
+        DropWritten();
+        return true;
+    }
+
+    private void Sync()
+    {
+        LogSegment? last = null;
+        foreach (LogSegment segment in _unwritten)
+        {
+            last = segment;
+            if (segment.Written < segment.Bytes)
+            {
+                long from = segment.Written / Size.Page * Size.Page;
+                long length = Size.RoundUp(segment.Bytes, Size.Page) - from;
+                segment.File.Write(from, (int)length, cause: null);
+                Advance(segment, segment.Bytes, length);
+            }
+        }
+
+        DropWritten();
+        last?.File.Sync();
+        _steps.Raise(_durable, _syncStarted = Position);
+    }
+
+    // Appended bytes are counted already. A partly filled page is padded, and written again once it has more in it.
+    private void Advance(LogSegment segment, long to, long written)
+    {
+        _steps.Tally[_cause] += written - (to - segment.Written);
+        _written += to - segment.Written;
+        segment.Written = to;
+    }
+
+    // Others may be waiting to collect a segment, so they are woken.
+    private void DropWritten()
+    {
+        while (_unwritten.TryPeek(out LogSegment? oldest) && oldest.IsOnDevice)
+        {
+            _unwritten.Dequeue();
+            _background.Wake();
+        }
+    }
+}

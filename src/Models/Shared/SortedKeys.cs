@@ -1,0 +1,80 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>Ascending keys and their entries, in two flat arrays: a leaf, a file, or a piece of a memtable.</summary>
+internal class SortedKeys(int capacity)
+{
+    public long[] Keys { get; private set; } = new long[capacity];
+
+    public Entry[] Entries { get; private set; } = new Entry[capacity];
+
+    public int Count { get; set; }
+
+    public long Last => Keys[Count - 1];
+
+    /// <summary>The first place whose key is not below <paramref name="key"/>. It does not branch, since a search cannot be predicted.</summary>
+    public static int LowerBound(ReadOnlySpan<long> keys, long key)
+    {
+        int first = 0;
+        int length = keys.Length;
+        for (; length > 1; length -= length >> 1)
+        {
+            // Keys are not negative, so the difference cannot overflow and its sign is the comparison.
+            first += (length >> 1) & (int)((keys[first + (length >> 1) - 1] - key) >> 63);
+        }
+
+        return length == 1 && keys[first] < key ? first + 1 : first;
+    }
+
+    public int LowerBound(long key) => LowerBound(Keys.AsSpan(0, Count), key);
+
+    public bool HasAt(int place, long key) => place < Count && Keys[place] == key;
+
+    public void Reserve(int count)
+    {
+        if (count > Keys.Length)
+        {
+            long[] keys = Keys;
+            Entry[] entries = Entries;
+            Arrays.Reserve(ref keys, count);
+            Arrays.Reserve(ref entries, count);
+            (Keys, Entries) = (keys, entries);
+        }
+    }
+
+    public void Insert(int place, long key, Entry entry)
+    {
+        Reserve(Count + 1);
+        if (place < Count)
+        {
+            Array.Copy(Keys, place, Keys, place + 1, Count - place);
+            Array.Copy(Entries, place, Entries, place + 1, Count - place);
+        }
+
+        (Keys[place], Entries[place]) = (key, entry);
+        Count++;
+    }
+
+    public void RemoveAt(int place)
+    {
+        Count--;
+        Array.Copy(Keys, place + 1, Keys, place, Count - place);
+        Array.Copy(Entries, place + 1, Entries, place, Count - place);
+    }
+
+    public void Append(SortedKeys source, int first, int count)
+    {
+        Reserve(Count + count);
+        source.Keys.AsSpan(first, count).CopyTo(Keys.AsSpan(Count));
+        source.Entries.AsSpan(first, count).CopyTo(Entries.AsSpan(Count));
+        Count += count;
+    }
+
+    /// <summary>Moves everything from <paramref name="place"/> on to the end of <paramref name="target"/>.</summary>
+    public void MoveTail(int place, SortedKeys target)
+    {
+        target.Append(this, place, Count - place);
+        Count = place;
+    }
+}

@@ -1,0 +1,133 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>A part of a store that has background work, such as a buffer pool or an LSM's compactions.</summary>
+public interface IStorePart
+{
+    /// <inheritdoc cref="IStore.WriteRateLimit"/>
+    double WriteRateLimit => double.PositiveInfinity;
+
+    /// <inheritdoc cref="IStore.Debt"/>
+    long Debt => 0;
+
+    /// <inheritdoc cref="IStore.WriteCycle"/>
+    long WriteCycle => 0;
+
+    /// <summary>The log position of the oldest change that is only in memory.</summary>
+    long OldestUnsaved => long.MaxValue;
+
+    void Commit()
+    {
+    }
+
+    void EndLoad(bool compact)
+    {
+    }
+}
+
+/// <summary>What the built-in models share: a cache, a write-ahead log, and admission that any of their parts can close.</summary>
+public sealed class Store : IStore
+{
+    private readonly Func<IndexSpec, IIndex> _open;
+    private IStorePart[] _parts = [];
+
+    internal Store(StoreSettings settings, StoreContext context, Func<Store, Func<IndexSpec, IIndex>> build)
+    {
+        (Settings, Context) = (settings, context);
+        Cache = new Cache(settings.CachePolicy, () => context.Memory.Cache);
+        Log = new WriteAheadLog(this);
+        _open = build(this);
+    }
+
+    public StoreSettings Settings { get; }
+
+    public StoreContext Context { get; }
+
+    public Cache Cache { get; }
+
+    public WriteAheadLog Log { get; }
+
+    public bool IsLoading { get; private set; }
+
+    public double WriteRateLimit
+    {
+        get
+        {
+            double limit = double.PositiveInfinity;
+            foreach (IStorePart part in _parts)
+            {
+                double own = part.WriteRateLimit;
+                limit = own < limit ? own : limit;
+            }
+
+            return limit;
+        }
+    }
+
+    public long Debt => _parts.Sum(part => part.Debt);
+
+    public long WriteCycle => _parts.Max(part => part.WriteCycle);
+
+    public void Add(IStorePart part) => _parts = [.. _parts, part];
+
+    public IIndex Open(IndexSpec spec) => _open(spec);
+
+    public void Commit()
+    {
+        Log.EndTransaction();
+        foreach (IStorePart part in _parts)
+        {
+            part.Commit();
+        }
+    }
+
+    /// <summary>Frees the log up to the oldest change that some part has not yet saved.</summary>
+    public void TrimLog()
+    {
+        long oldest = long.MaxValue;
+        foreach (IStorePart part in _parts)
+        {
+            oldest = Math.Min(oldest, part.OldestUnsaved);
+        }
+
+        Log.Trim(oldest);
+    }
+
+    public void BeginLoad() => IsLoading = true;
+
+    public void EndLoad(bool compact)
+    {
+        foreach (IStorePart part in _parts)
+        {
+            part.EndLoad(compact);
+            Context.Background.Drain();
+        }
+
+        IsLoading = false;
+        Cache.Clear();
+    }
+
+    /// <summary>Gets an item that is never dirty into the cache, reading it if it is not there.</summary>
+    /// <param name="frame">Where the item's owner keeps its frame number.</param>
+    /// <param name="id">The item's id, from <see cref="Cache.NewIds"/>.</param>
+    /// <param name="file">The file that holds it.</param>
+    /// <param name="offset">Where in the file.</param>
+    /// <param name="length">Its size in the file and in the cache.</param>
+    /// <returns>Whether it was read.</returns>
+    public bool Fetch(ref int frame, long id, IFile file, long offset, int length)
+    {
+        Steps steps = Context.Steps;
+        if (Cache.Touch(frame, id))
+        {
+            steps.WaitForPage(Cache.Loading(frame));
+            return false;
+        }
+
+        frame = Cache.Add(id, length);
+        steps.Miss(length);
+        file.Read(offset, length);
+        Cache.Loading(frame) = steps.Mark();
+        return true;
+    }
+}

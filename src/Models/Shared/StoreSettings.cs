@@ -1,0 +1,52 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+public enum SyncPolicy
+{
+    /// <summary>Commits are logged but not synced.</summary>
+    None,
+
+    /// <summary>A commit waits until the log is durable. Commits that arrive during one sync share the next.</summary>
+    Commit,
+
+    /// <summary>The log is synced on a timer, and nobody waits.</summary>
+    Interval,
+}
+
+/// <summary>The settings that every engine with a cache and a write-ahead log has.</summary>
+public abstract record StoreSettings : EngineSettings
+{
+    [Setting("Whether writes go to a write-ahead log.")]
+    public bool Wal { get; init; } = true;
+
+    [Setting("When the log is made durable: never, at each commit (in groups), or on a timer.")]
+    public SyncPolicy Sync { get; init; } = SyncPolicy.None;
+
+    [Setting("The time between syncs when sync is interval.", Min = 1e-4)]
+    public Duration SyncInterval { get; init; } = Duration.FromSeconds(1);
+
+    [Setting("Log bytes for each key written, beyond the key and value. Assumed.", Unit.Bytes, Max = Size.MiB)]
+    public int LogRecordOverhead { get; init; } = 8;
+
+    [Setting("Log bytes for each commit. Assumed.", Unit.Bytes, Max = Size.MiB)]
+    public int LogCommitOverhead { get; init; } = 16;
+
+    [Setting("Which page, block or record leaves the cache.")]
+    public CachePolicy CachePolicy { get; init; } = CachePolicy.Lru;
+
+    [Setting("The share of host.memory that goes to the engine's cache when host.cache is not given. Assumed.", Unit.Share)]
+    public double CacheShare { get; init; } = 1.0 / 3;
+
+    [Setting("Whether files bypass the operating system's cache.")]
+    public bool DirectIo { get; init; }
+
+    public sealed override double CacheShareOfMemory() => CacheShare;
+
+    public sealed override bool UsesOsCache() => !DirectIo;
+
+    public sealed override IStore Open(StoreContext context) => new Store(this, context, Build);
+
+    /// <summary>Adds the model's parts to a new store, and returns how to open an index in it.</summary>
+    protected abstract Func<IndexSpec, IIndex> Build(Store store);
+}

@@ -1,0 +1,94 @@
+using IndexSim.Core;
+using IndexSim.Devices;
+using IndexSim.Models;
+using IndexSim.Workloads;
+
+namespace IndexSim.Studies;
+
+public enum ComponentKind
+{
+    Engine,
+    Device,
+    Workload,
+}
+
+/// <summary>Something that a scenario can name as a <c>type</c>: a general model, or a preset of one.</summary>
+public sealed record Component(ComponentKind Kind, string Name, string Description, Type SettingsType)
+{
+    /// <summary>For a preset, the general model that it sets up.</summary>
+    public string? Model { get; init; }
+
+    /// <summary>For a preset, where each of its values comes from, by key.</summary>
+    public IReadOnlyDictionary<string, string> Sources { get; init; } = new Dictionary<string, string>();
+
+    internal Node Settings { get; init; } = Node.EmptyObject(new Origin(Name));
+
+    /// <summary>For a named workload, the rows that it brings.</summary>
+    internal Node Data { get; init; } = Node.EmptyObject(new Origin(Name));
+
+    /// <summary>The settings when a scenario gives none of its own.</summary>
+    public object Defaults() => new Binder(_ => null).Bind(SettingsType, Settings, "");
+}
+
+/// <summary>The engines, devices and workloads that scenarios can use.</summary>
+public sealed class Registry
+{
+    private readonly List<Component> _components = [];
+
+    /// <summary>Starts with everything that is built in.</summary>
+    public Registry()
+    {
+        Add<ClusteredBTreeSettings>("btree-clustered", "B-tree with rows in its leaves");
+        Add<NonClusteredBTreeSettings>("btree-nonclustered", "B-tree that points into a heap of rows");
+        Add<LeveledLsmSettings>("lsm-leveled", "LSM tree with one sorted run per level");
+        Add<TieredLsmSettings>("lsm-tiered", "LSM tree that merges whole runs, tier by tier");
+        Add<IndexLogSettings>("index-log", "Values in a log with GC, under a hash, B-tree or LSM index");
+        Add<RawSettings>("raw", "No index or cache: one IO per operation, for device tests");
+        Add<DiskSettings>("hdd", "7200 rpm disk with seeks, rotation and queue reordering");
+        Add<SataSettings>("sata-ssd", "Datacenter SATA flash drive");
+        Add<NvmeSettings>("nvme-ssd", "Datacenter NVMe flash drive");
+        Add<SimpleDeviceSettings>("simple", "A fixed latency and parallelism");
+        Add<MixSettings>("mix", "Gets, puts, scans and so on, in given proportions");
+        foreach ((string path, string text) in Bundle.Under("catalogue/"))
+        {
+            AddPreset(Path.GetFileName(path), text);
+        }
+    }
+
+    public IReadOnlyList<Component> Components => _components;
+
+    /// <summary>Registers an engine's, a device's or a workload's settings type under a name.</summary>
+    public void Add<TSettings>(string name, string description)
+        where TSettings : new()
+    {
+        ComponentKind kind = new TSettings() switch
+        {
+            EngineSettings => ComponentKind.Engine,
+            DeviceSettings => ComponentKind.Device,
+            WorkloadSettings => ComponentKind.Workload,
+            _ => throw new ArgumentException($"{typeof(TSettings)} is not the settings of an engine, a device or a workload."),
+        };
+        Add(new Component(kind, name, description, typeof(TSettings)));
+    }
+
+    public Component? Find(string name) => _components.Find(component => Spelling.Same(component.Name, name));
+
+    private void Add(Component component) =>
+        _components.Add(Find(component.Name) is null ? component : throw new ArgumentException($"The name {component.Name} is taken."));
+
+    // A preset lists its settings in groups, each with the source of its values.
+    private void AddPreset(string name, string text)
+    {
+        var origin = new Origin(name, IsPreset: true);
+        Node preset = NodeParser.Parse(text, origin);
+        Component model = Find(preset["model"]!.Text)!;
+        IReadOnlyList<Node> groups = preset["settings"]!.AsList();
+        Add(new Component(model.Kind, name, preset["description"]!.Text, model.SettingsType)
+        {
+            Model = model.Name,
+            Settings = groups.Aggregate(Node.EmptyObject(origin), (all, group) => all.Under(group.Without("source"))),
+            Sources = groups.SelectMany(group => group.Without("source").Members.Select(member => (member.Key, group["source"]!.Text))).ToDictionary(),
+            Data = preset["data"] ?? Node.EmptyObject(origin),
+        });
+    }
+}

@@ -1,0 +1,92 @@
+using System.Text;
+using System.Text.Json;
+
+namespace IndexSim.Studies;
+
+/// <summary>Parses JSON, with comments and trailing commas, into nodes that know their lines.</summary>
+internal sealed class NodeParser
+{
+    private static readonly JsonReaderOptions Options = new() { AllowTrailingCommas = true, CommentHandling = JsonCommentHandling.Skip, MaxDepth = 32 };
+
+    private readonly byte[] _bytes;
+    private readonly Origin _origin;
+    private int _line = 1;
+    private int _counted;
+
+    private NodeParser(string text, Origin origin) => (_bytes, _origin) = (Encoding.UTF8.GetBytes(text), origin);
+
+    public static Node Parse(string text, Origin origin)
+    {
+        if (string.IsNullOrWhiteSpace(text))
+        {
+            throw new InputException(origin, "The file is empty. \"indexsim new\" prints a scenario to start from.");
+        }
+
+        var parser = new NodeParser(text, origin);
+        var reader = new Utf8JsonReader(parser._bytes, Options);
+        try
+        {
+            reader.Read();
+            Node root = parser.Value(ref reader);
+            reader.Read();
+            return root;
+        }
+        catch (Exception error) when (error is JsonException or InvalidOperationException)
+        {
+            int line = (int?)(error as JsonException)?.LineNumber + 1 ?? parser._line;
+            string reason = error.Message.Split(" LineNumber:")[0];
+            throw new InputException(origin with { Line = line }, $"This is not valid JSON: {reason} Check for a missing comma, bracket or straight double quote.");
+        }
+    }
+
+    /// <summary>A value from the command line: JSON if it looks like a list, an object or a quoted string, and otherwise text.</summary>
+    public static Node ParseArgument(string text, Origin origin) =>
+        text.TrimStart() is ['{' or '[' or '"', ..] || text is "null" or "true" or "false" ? Relocate(Parse(text, origin), origin) : Node.String(text, origin);
+
+    private static Node Relocate(Node node, Origin origin) => node with
+    {
+        Origin = origin,
+        Members = [.. node.Members.Select(member => (member.Key, Relocate(member.Value, origin)))],
+        Items = [.. node.Items.Select(item => Relocate(item, origin))],
+    };
+
+    private Node Value(ref Utf8JsonReader reader)
+    {
+        _line += _bytes.AsSpan(_counted..(int)reader.TokenStartIndex).Count((byte)'\n');
+        _counted = (int)reader.TokenStartIndex;
+        Origin origin = _origin with { Line = _line };
+        switch (reader.TokenType)
+        {
+            case JsonTokenType.StartObject:
+                List<(string, Node)> members = [];
+                while (reader.Read() && reader.TokenType == JsonTokenType.PropertyName)
+                {
+                    string key = reader.GetString()!;
+                    reader.Read();
+                    members.Add((key, Value(ref reader)));
+                }
+
+                return members.Count <= Limits.KeysInAnObject ? Node.EmptyObject(origin) with { Members = members }
+                    : throw new InputException(origin, $"This object has more than the limit of {Limits.KeysInAnObject:N0} keys.");
+            case JsonTokenType.StartArray:
+                List<Node> items = [];
+                while (reader.Read() && reader.TokenType != JsonTokenType.EndArray)
+                {
+                    items.Add(Value(ref reader));
+                }
+
+                return Node.List(items, origin);
+            case JsonTokenType.String:
+                return Node.String(reader.GetString()!, origin);
+            default:
+                JsonValueKind kind = reader.TokenType switch
+                {
+                    JsonTokenType.Number => JsonValueKind.Number,
+                    JsonTokenType.True => JsonValueKind.True,
+                    JsonTokenType.False => JsonValueKind.False,
+                    _ => JsonValueKind.Null,
+                };
+                return new Node(kind, origin, Encoding.UTF8.GetString(reader.ValueSpan));
+        }
+    }
+}

@@ -1,0 +1,104 @@
+using System.Numerics;
+using System.Text.Json.Nodes;
+using IndexSim.Core;
+using IndexSim.Host;
+
+namespace IndexSim.Studies;
+
+/// <summary>One engine on one device at one point of the sweep.</summary>
+public sealed record Case(string Engine, string Device, int Point, JsonObject Sweep, CaseSpec Spec, IReadOnlyList<string> Warnings);
+
+/// <summary>Lists a scenario's cases, and settles what was left automatic: each device's capacity, and the scale.</summary>
+internal static class CasePlanner
+{
+    // What an automatic scale aims for: a few seconds a case.
+    private const double EntryBudget = 2e6, OperationBudget = 8e6, ByteBudget = 16e9;
+
+    // Past this many entries, a coarser miniature is better than one that takes gigabytes.
+    private const double MostEntriesToAimFor = 32e6;
+
+    // Below these, a miniature's counts and its cache are too coarse.
+    private const int FewestRows = 16_000, SmallestCache = Size.MiB;
+
+    private const double Headroom = 1.5;
+
+    public static List<Case> Plan(IReadOnlyList<(SweepPoint Point, Scenario Scenario)> points, Origin origin)
+    {
+        var drafts = (
+            from point in points.Index()
+            let scenario = point.Item.Scenario
+            from device in scenario.Devices
+            from engine in scenario.Engines
+            let spec = Spec(scenario, engine.Settings, device.Settings)
+            select (Asked: scenario.Run.Scale, Case: new Case(engine.Name, device.Name, point.Index, point.Item.Point.ToJson(), spec, [])))
+            .Take(Limits.Cases + 1).ToList();
+        if (drafts.Count > Limits.Cases)
+        {
+            throw new InputException(origin, $"Engines times devices times sweep points is more than the limit of {Limits.Cases:N0} cases.");
+        }
+
+        // Cases of one size share a scale, so that they differ only in what the scenario says.
+        Dictionary<long, long> automatic = drafts.Select(draft => draft.Case.Spec).GroupBy(spec => spec.Data.Rows).ToDictionary(size => size.Key, AutomaticScale);
+        return [.. drafts.Select(draft => AtScale(draft.Case, draft.Asked ?? automatic[draft.Case.Spec.Data.Rows], origin))];
+    }
+
+    private static CaseSpec Spec(Scenario scenario, EngineSettings engine, DeviceSettings device)
+    {
+        var spec = new CaseSpec(scenario.Header.Seed, scenario.Run.Mode, Scale.Full, scenario.Data, scenario.Host, engine, device, 0, scenario.Phases);
+
+        // How far a run of a stated duration gets is only a guess, so it is given room to go four times as far.
+        DataSettings grown = Grown(spec, phase => phase.Duration is not null && phase.Workload.Rate is null ? 4 : 1);
+        double needed = ((Headroom * engine.SpaceNeeded(grown)) + grown.OtherData.Bytes) / (1 - grown.OtherData.Share);
+        return spec with { Capacity = device.StatedCapacity() ?? Size.RoundUp((long)Math.Clamp(needed, 64 * Size.MiB, 1e17), Size.MiB) };
+    }
+
+    private static double Operations(CaseSpec spec, PhaseSpec phase) => (phase.Warmup ?? 0) + phase.ExpectedOperations(spec.Data);
+
+    private static DataSettings Grown(CaseSpec spec, Func<PhaseSpec, double> margin)
+    {
+        double inserts = spec.Phases.Sum(phase => Operations(spec, phase) * phase.Workload.Profile().Inserts * margin(phase));
+        double rows = spec.Data.LoadOrder == LoadOrder.None ? Math.Max(spec.Data.Rows, inserts) : spec.Data.Rows + inserts;
+        return spec.Data with { Rows = (long)Math.Min(rows, 1e17) };
+    }
+
+    private static double Effort(CaseSpec spec) => spec.Phases.Sum(phase => Operations(spec, phase) * phase.Workload.Profile().Effort);
+
+    private static double Bytes(CaseSpec spec) => Grown(spec, _ => 1).Bytes + spec.Data.OtherData.Of(spec.Capacity);
+
+    private static long LargestFaithfulScale(CaseSpec spec)
+    {
+        long cache = spec.Host.CacheFor(spec.Engine, spec.Data);
+        long byCache = spec.Engine.CacheShareOfMemory() > 0 && cache > 0 ? cache / SmallestCache : long.MaxValue;
+        return Math.Max(1, new[] { spec.Engine.MaxScale(spec.Data), spec.Device.MaxScale(spec.Capacity), spec.Data.Rows / FewestRows, byCache }.Min());
+    }
+
+    private static long AutomaticScale(IEnumerable<CaseSpec> specs)
+    {
+        static long PowerOfTwoAbove(double value) => (long)BitOperations.RoundUpToPowerOf2((ulong)Math.Clamp(Math.Ceiling(value), 1, 1e15));
+        double entries = specs.Max(spec => Grown(spec, _ => 1).Entries), bytes = specs.Max(Bytes);
+        long wanted = PowerOfTwoAbove(new[] { entries / EntryBudget, specs.Max(Effort) / OperationBudget, bytes / ByteBudget }.Max());
+        long faithful = 1L << BitOperations.Log2((ulong)specs.Min(LargestFaithfulScale));
+        return Math.Max(Math.Min(wanted, faithful), PowerOfTwoAbove(Math.Max(entries / MostEntriesToAimFor, 4 * bytes / Limits.SimulatedBytes)));
+    }
+
+    private static Case AtScale(Case draft, long scale, Origin origin)
+    {
+        CaseSpec spec = draft.Spec with { Scale = new Scale(scale) };
+        double excess = new[] { Grown(spec, _ => 1).Entries / Limits.SimulatedEntries, Bytes(spec) / Limits.SimulatedBytes, Effort(spec) / Limits.SimulatedOperations }.Max();
+        if (excess > scale)
+        {
+            throw new InputException([new InputProblem(
+                origin,
+                "run.scale",
+                $"At scale {scale:N0} a case is past the limit of {Limits.SimulatedEntries:N0} simulated entries, {Limits.SimulatedBytes / 1e12} TB or "
+                + $"{Limits.SimulatedOperations:N0} operations. Set a scale of {Math.Ceiling(excess):N0} or more, or shorten the run.")]);
+        }
+
+        long faithful = LargestFaithfulScale(spec);
+        return draft with
+        {
+            Spec = spec,
+            Warnings = scale <= faithful ? [] : [$"Scale {scale:N0} is above the {faithful:N0} at which this case's files, cache and erase blocks still behave like the real ones."],
+        };
+    }
+}

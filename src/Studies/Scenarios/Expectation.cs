@@ -1,0 +1,58 @@
+using IndexSim.Core;
+
+namespace IndexSim.Studies;
+
+/// <summary>A figure that a scenario's results should show.</summary>
+public sealed record Expectation : ICheckedSettings
+{
+    [Setting("The metric's dotted name, such as operations.get.readsPerOp.")]
+    public string? Metric { get; init; }
+
+    [Setting("The expected value.", Unit.Any)]
+    public double? Value { get; init; }
+
+    [Setting("How far from that value the result may be, as a share of it.", Unit.Any, Max = 10)]
+    public double? Within { get; init; }
+
+    [Setting("The least value that holds.", Unit.Any)]
+    public double? Min { get; init; }
+
+    [Setting("The greatest value that holds.", Unit.Any)]
+    public double? Max { get; init; }
+
+    [Setting("The engine's name. By default, every engine.")]
+    public string? Engine { get; init; }
+
+    [Setting("The device's name. By default, every device.")]
+    public string? Device { get; init; }
+
+    [Setting("The phase's name. By default, the last.")]
+    public string? Phase { get; init; }
+
+    [Setting("Another engine. The figure is then a ratio to that engine's, on the same device at the same point of the sweep.")]
+    public string? Over { get; init; }
+
+    [Setting("Why the figure is known not to hold. A known miss is shown and counted apart, and does not fail the run.")]
+    public string? KnownMiss { get; init; }
+
+    public bool HoldsFor(double figure) =>
+        Value is { } value ? Math.Abs(figure - value) <= Within * value : figure >= (Min ?? figure) && figure <= (Max ?? figure);
+
+    public IEnumerable<SettingProblem> Check()
+    {
+        if (Metric is null)
+        {
+            yield return new(nameof(Metric), "Name the metric to check, as in \"metric\": \"writeAmp\".");
+        }
+
+        if (Value.HasValue != Within.HasValue || Value.HasValue == (Min ?? Max).HasValue)
+        {
+            yield return new(nameof(Value), "Give either a value and a tolerance, as in \"value\": 5, \"within\": \"10%\", or a min, a max or both.");
+        }
+
+        if (Min > Max)
+        {
+            yield return new(nameof(Min), "The min is above the max.");
+        }
+    }
+}

@@ -1,0 +1,172 @@
+using System.Text.Json;
+using IndexSim.Core;
+using IndexSim.Host;
+
+namespace IndexSim.Studies;
+
+/// <summary>Turns a scenario's nodes into a <see cref="Scenario"/>: looks types up, lays presets under them, and checks the whole.</summary>
+internal sealed class ScenarioBinder
+{
+    public static readonly string[] Sections = ["data", "workload", "host", "engines", "devices", "run", "phases", "sweep", "expect"];
+
+    private readonly Registry _registry;
+    private readonly Node _root;
+    private readonly Binder _binder;
+
+    public ScenarioBinder(Registry registry, Node root)
+    {
+        (_registry, _root) = (registry, root);
+        _binder = new Binder(HomeOf);
+    }
+
+    public IReadOnlyDictionary<string, Origin> Origins => _binder.Origins;
+
+    /// <summary>The engines or devices of a scenario that names none.</summary>
+    public static Node DefaultList(string section, Origin origin) =>
+        Node.List(section == "engines" ? [Node.String("btree-clustered", origin), Node.String("lsm-leveled", origin)] : [Node.String("nvme-ssd", origin)], origin);
+
+    public Scenario Bind()
+    {
+        ScenarioHeader header = _binder.Bind<ScenarioHeader>(_root, "", [.. Sections, "$schema"]);
+        Node workloadNode = (Section("workload") ?? Node.EmptyObject(_root.Origin)).AsComponent();
+        Named<WorkloadSettings>? workload = BindWorkload(workloadNode, "workload");
+        DataSettings data = _binder.Bind<DataSettings>(workload?.Type.Data.Under(Section("data")) ?? Section("data"), "data");
+        HostSettings host = _binder.Bind<HostSettings>(Section("host"), "host");
+        RunSettings run = _binder.Bind<RunSettings>(Section("run"), "run");
+        List<Named<EngineSettings>> engines = BindAll<EngineSettings>("engines", ComponentKind.Engine);
+        List<Named<DeviceSettings>> devices = BindAll<DeviceSettings>("devices", ComponentKind.Device);
+        List<PhaseSpec> phases = workload is null ? [] : BindPhases(workloadNode, workload, run);
+        Expectation[] expect = [.. (Section("expect")?.AsList() ?? []).Select((node, i) => _binder.Bind<Expectation>(node, $"expect[{i}]"))];
+        if (_binder.Problems.Count == 0)
+        {
+            CheckNames(expect, [.. engines.Select(engine => engine.Name)], [.. devices.Select(device => device.Name)], [.. phases.Select(phase => phase.Name)]);
+        }
+
+        // A phase repeats the workload's keys, and with them any mistake in those.
+        return _binder.Problems.Count == 0 ? new Scenario(header, data, workload!, host, engines, devices, run, phases, expect)
+            : throw new InputException([.. _binder.Problems
+                .DistinctBy(problem => (problem.Origin, problem.Path[Math.Max(0, problem.Path.IndexOf("workload", StringComparison.Ordinal))..], problem.Message))
+                .OrderBy(problem => problem.Origin.Line)]);
+    }
+
+    private Node? Section(string name) => _root[name] is { Kind: not JsonValueKind.Null } node ? node : null;
+
+    private Named<WorkloadSettings>? BindWorkload(Node node, string path) =>
+        BindOne<WorkloadSettings>(node.IsObject && node["type"] is null ? node.With("type", Node.String("mix", node.Origin)) : node, path, ComponentKind.Workload);
+
+    private List<Named<T>> BindAll<T>(string section, ComponentKind kind)
+    {
+        Node list = Section(section) ?? DefaultList(section, _root.Origin);
+        List<Named<T>> all = [];
+        if (list.AsList().Count is 0 or > Limits.Cases)
+        {
+            _binder.Report(list, section, $"List from 1 to {Limits.Cases:N0} {section}.");
+            return all;
+        }
+
+        foreach ((int i, Node node) in list.AsList().Index())
+        {
+            if (BindOne<T>(node.AsComponent(), $"{section}[{i}]", kind) is { } named)
+            {
+                if (all.Exists(other => other.Name == named.Name))
+                {
+                    _binder.Report(node, $"{section}[{i}]", $"Two {section} are called \"{named.Name}\". Give each a \"name\" of its own.");
+                }
+
+                all.Add(named);
+            }
+        }
+
+        return all;
+    }
+
+    private Named<T>? BindOne<T>(Node node, string path, ComponentKind kind)
+    {
+        if (!_binder.Expect(node, path))
+        {
+            return null;
+        }
+
+        string noun = Names.Dashed(kind);
+        IEnumerable<string> choices = _registry.Components.Where(component => component.Kind == kind).Select(component => component.Name);
+        if (node["type"] is not { IsScalar: true } type)
+        {
+            _binder.Report(node, path, $"Say which {noun} this is, as in \"type\": \"{choices.First()}\".");
+            return null;
+        }
+
+        if (_registry.Find(type.Text) is not { } component || component.Kind != kind)
+        {
+            _binder.Report(type, Binder.Join(path, "type"), $"There is no {noun} called {type.Describe()}. {Spelling.Suggest(type.Text, choices)}");
+            return null;
+        }
+
+        if (node["name"] is { IsScalar: false } name)
+        {
+            _binder.Report(name, Binder.Join(path, "name"), $"Expected text, but found {name.Describe()}.");
+        }
+
+        _binder.Origins[Binder.Join(path, "type")] = type.Origin;
+        _binder.Origins[Binder.Join(path, "name")] = (node["name"] ?? type).Origin;
+        var settings = (T)_binder.Bind(component.SettingsType, component.Settings.Under(node), path, "type", "name");
+        return new Named<T>(node["name"]?.Text ?? component.Name, component, settings);
+    }
+
+    private List<PhaseSpec> BindPhases(Node workloadNode, Named<WorkloadSettings> workload, RunSettings run)
+    {
+        IReadOnlyList<Node> nodes = Section("phases")?.AsList() ?? [];
+        List<PhaseSpec> phases = [];
+        if (nodes.Count > Limits.Phases)
+        {
+            _binder.Report(_root["phases"]!, "phases", $"The most phases allowed is {Limits.Phases:N0}.");
+            return phases;
+        }
+
+        foreach ((int i, Node node) in nodes.DefaultIfEmpty(Node.EmptyObject((Section("run") ?? _root).Origin)).Index())
+        {
+            string path = nodes.Count == 0 ? "run" : $"phases[{i}]";
+            PhaseSettings phase = _binder.Bind<PhaseSettings>(node, path, "workload");
+            WorkloadSettings settings = node["workload"] is { } own ? BindWorkload(workloadNode.Under(own.AsComponent()), $"{path}.workload")?.Settings ?? workload.Settings : workload.Settings;
+            RunLength length = phase.Operations is null && phase.Duration is null ? run : phase;
+            string name = phase.Name ?? (nodes.Count <= 1 ? "main" : $"phase {i + 1}");
+            if (phases.Exists(other => other.Name == name))
+            {
+                _binder.Report(node, path, $"Two phases are called \"{name}\". Give each a name of its own.");
+            }
+
+            if (run.Mode == RunMode.Count && length.Duration is not null && settings.Rate is null)
+            {
+                _binder.Report(node["duration"] ?? Section("run")?["duration"] ?? node, $"{path}.duration", "Count mode has no clock. Give operations in place of a duration, or use timed mode.");
+            }
+
+            phases.Add(new PhaseSpec(name, settings, node["warmup"] is null ? run.Warmup : phase.Warmup, length.Operations, length.Duration));
+        }
+
+        return phases;
+    }
+
+    private void CheckNames(Expectation[] expect, string[] engines, string[] devices, string[] phases)
+    {
+        foreach ((int i, Node node) in (Section("expect")?.AsList() ?? []).Index())
+        {
+            (string Key, string? Name, string[] Known)[] uses =
+                [("engine", expect[i].Engine, engines), ("over", expect[i].Over, engines), ("device", expect[i].Device, devices), ("phase", expect[i].Phase, phases)];
+            foreach ((string key, string? name, string[] known) in uses.Where(use => use.Name is not null && !use.Known.Contains(use.Name)))
+            {
+                _binder.Report(node[key]!, $"expect[{i}].{key}", $"Nothing in this scenario is called \"{name}\". {Spelling.Suggest(name!, known)}");
+            }
+        }
+    }
+
+    private string? HomeOf(string key)
+    {
+        (string Place, Type Type)[] sections =
+            [("at the top level", typeof(ScenarioHeader)), ("under \"data\"", typeof(DataSettings)), ("under \"host\"", typeof(HostSettings)), ("under \"run\"", typeof(RunSettings))];
+        Component[] owners = [.. _registry.Components.Where(component => component.Model is null && Setting.Find(component.SettingsType, key) is not null)];
+        return Sections.Any(section => Spelling.Same(section, key)) ? "at the top level"
+            : sections.FirstOrDefault(section => Setting.Find(section.Type, key) is not null).Place
+            ?? (owners.Length == 0 ? null
+                : owners[0].Kind == ComponentKind.Workload ? "under \"workload\""
+                : $"to the {Names.Dashed(owners[0].Kind)} {string.Join(" or ", owners.Where(owner => owner.Kind == owners[0].Kind).Select(owner => owner.Name))}");
+    }
+}

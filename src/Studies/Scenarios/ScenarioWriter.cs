@@ -1,0 +1,87 @@
+using System.Text.Json;
+using System.Text.Json.Nodes;
+using IndexSim.Host;
+
+namespace IndexSim.Studies;
+
+/// <summary>One value of a resolved scenario, and where it came from.</summary>
+public sealed record ResolvedValue(string Path, string Value, string From);
+
+/// <summary>Writes a scenario with every value filled in, so that running the text gives the same results even if defaults change.</summary>
+internal static class ScenarioWriter
+{
+    // These hold only what differs from the rest, so there is nothing to fill in.
+    private static readonly string[] WrittenAsGiven = ["phases", "sweep", "expect"];
+
+    public static JsonObject Write(Scenario scenario, Node root)
+    {
+        JsonObject json = Setting.Write(scenario.Header);
+        json["data"] = Setting.Write(scenario.Data);
+        json["workload"] = Write(scenario.Workload);
+        json["host"] = Setting.Write(scenario.Host);
+        json["engines"] = new JsonArray([.. scenario.Engines.Select(Write)]);
+        json["devices"] = new JsonArray([.. scenario.Devices.Select(Write)]);
+        json["run"] = Setting.Write(scenario.Run);
+        foreach (string section in WrittenAsGiven.Where(section => root[section] is not null))
+        {
+            json[section] = root[section]!.ToJson();
+        }
+
+        // A swept type brings defaults of its own, and a swept mix starts from nothing. Filled-in values would hide that.
+        foreach (string section in SectionsToKeep(root))
+        {
+            json.Remove(section);
+            if (root[section] is { } given)
+            {
+                json[section] = given.ToJson();
+            }
+        }
+
+        return json;
+    }
+
+    public static IEnumerable<ResolvedValue> Flatten(JsonNode? json, string path, IReadOnlyDictionary<string, Origin> origins, Node? given) => json switch
+    {
+        JsonObject members when members.Count > 0 => members.SelectMany(member => Flatten(member.Value, Binder.Join(path, member.Key), origins, given?[member.Key])),
+        JsonArray items when items.Any(item => item is JsonObject) =>
+            items.SelectMany((item, i) => Flatten(item, $"{path}[{i}]", origins, given?.AsList().ElementAtOrDefault(i))),
+        _ =>
+        [
+            new ResolvedValue(
+                path,
+                json?.GetValueKind() == JsonValueKind.String ? json.GetValue<string>() : json?.ToJsonString() ?? "null",
+                (origins.GetValueOrDefault(path) ?? given?.Origin)?.ToString() ?? "default"),
+        ],
+    };
+
+    /// <summary>Text that is the same for two cases exactly when their results will be.</summary>
+    public static string Fingerprint(CaseSpec spec) => string.Join(
+        '\n',
+        new object[] { spec.Data, spec.Host, spec.Engine, spec.Device }.Concat(spec.Phases.Select(phase => phase.Workload))
+            .Select(settings => settings.GetType().FullName + Setting.Write(settings).ToJsonString())
+            .Concat(spec.Phases.Select(phase => $"{phase.Name} {phase.Warmup} {phase.Operations} {phase.Duration?.Nanoseconds}"))
+            .Append($"{spec.Seed} {spec.Mode} {spec.Scale.Factor} {spec.Capacity}"));
+
+    private static JsonObject Write<T>(Named<T> named)
+        where T : notnull
+    {
+        JsonObject json = Setting.Write(named.Settings);
+        json.Insert(0, "type", named.Type.Name);
+        if (named.Name != named.Type.Name)
+        {
+            json.Insert(1, "name", named.Name);
+        }
+
+        return json;
+    }
+
+    private static IEnumerable<string> SectionsToKeep(Node root)
+    {
+        string[][] swept = [.. (root["sweep"]?.Members ?? []).Select(axis => Spelling.Plain(axis.Key).Split('.', '['))];
+        IEnumerable<string> sections = swept.Where(keys => keys.Length == 1 || keys.Intersect(["type", "options", "mix"]).Any()).Select(keys => keys[0]);
+        bool phasesChangeType = root["phases"]?.AsList().Any(phase => phase["workload"]?.AsComponent()["type"] is not null) ?? false;
+        return sections.Concat(phasesChangeType ? ["workload"] : [])
+            .SelectMany(section => section is "workload" or "phases" ? ["data", "workload"] : new[] { section })
+            .Intersect(ScenarioBinder.Sections);
+    }
+}

@@ -1,0 +1,95 @@
+using System.Collections.Concurrent;
+using System.Reflection;
+using System.Text.Json;
+using System.Text.Json.Nodes;
+using IndexSim.Core;
+
+namespace IndexSim.Studies;
+
+/// <summary>One key of a settings type, as its <see cref="SettingAttribute"/> declares it.</summary>
+public sealed class Setting
+{
+    private static readonly ConcurrentDictionary<Type, Setting[]> ByType = new();
+
+    // The inline groups that lead from the settings object to the one that has the property.
+    private readonly PropertyInfo[] _groups;
+    private readonly PropertyInfo _property;
+
+    private Setting(PropertyInfo[] groups, PropertyInfo property, SettingAttribute declared)
+    {
+        (_groups, _property, Declared) = (groups, property, declared);
+        Key = Names.Camel(property.Name);
+        Type = Nullable.GetUnderlyingType(property.PropertyType) ?? property.PropertyType;
+    }
+
+    public string Key { get; }
+
+    public SettingAttribute Declared { get; }
+
+    /// <summary>The property's type, without its nullability.</summary>
+    public Type Type { get; }
+
+    /// <summary>Whether the value may be "auto".</summary>
+    public bool IsOptional => Type != _property.PropertyType;
+
+    /// <summary>The names of the choices, if the value is one of a few.</summary>
+    public IReadOnlyList<string> Choices => Type.IsEnum ? [.. Enum.GetValues(Type).Cast<Enum>().Select(Names.Dashed)] : [];
+
+    /// <summary>For a list of settings objects, their type.</summary>
+    public Type? ItemType => Type.IsGenericType && Type.GetGenericTypeDefinition() == typeof(IReadOnlyList<>) ? Type.GenericTypeArguments[0] : null;
+
+    /// <summary>Whether the value is an object with settings of its own.</summary>
+    public bool IsGroup => ItemType is null && Of(Type).Count > 0;
+
+    /// <summary>A type's settings, those of the most derived class first.</summary>
+    public static IReadOnlyList<Setting> Of(Type type) => ByType.GetOrAdd(type, static type => [.. Find(type, [])]);
+
+    public static Setting? Find(Type type, string key) => Of(type).FirstOrDefault(setting => Spelling.Same(setting.Key, key));
+
+    /// <summary>Every setting as it would be written in a scenario. Reading the result gives equal settings.</summary>
+    public static JsonObject Write(object settings) =>
+        new(Of(settings.GetType()).Select(setting => KeyValuePair.Create(setting.Key, setting.Written(settings))).Where(pair => pair.Value is not null));
+
+    public object? Get(object settings) => _property.GetValue(Owner(settings));
+
+    /// <summary>The value as it would be written in a scenario; null for text that was not given.</summary>
+    public JsonNode? Written(object settings) => Get(settings) switch
+    {
+        null => IsOptional && Declared.Unit != Unit.Any ? "auto" : null,
+        bool flag => flag,
+        string text => text,
+        Enum choice => Names.Dashed(choice),
+        Duration time => Quantity.Write(time),
+        SizeOrShare part => part.Share > 0 ? part.Share : Quantity.WriteSize(part.Bytes),
+        int whole => Written(whole),
+        long whole => Written(whole),
+        double rate when Declared.Unit == Unit.BytesPerSecond && double.IsInteger(rate) => Quantity.WriteSize((long)rate) + "/s",
+        double number => number,
+        IEnumerable<object> items => new JsonArray([.. items.Select(Write)]),
+        var group => Write(group),
+    };
+
+    /// <summary>The value as text, for a listing.</summary>
+    public string Text(object settings) => Written(settings) switch
+    {
+        null => "",
+        var value when value.GetValueKind() == JsonValueKind.String => value.GetValue<string>(),
+        var value => value.ToJsonString(),
+    };
+
+    internal object Owner(object settings) => _groups.Aggregate(settings, (owner, group) => group.GetValue(owner)!);
+
+    internal void Set(object settings, object? value) => _property.SetValue(Owner(settings), value);
+
+    private static IEnumerable<Setting> Find(Type type, PropertyInfo[] groups) =>
+        type.GetProperties(BindingFlags.Public | BindingFlags.Instance)
+            .OrderByDescending(property => Depth(property.DeclaringType)).ThenBy(property => property.MetadataToken)
+            .SelectMany(property =>
+                property.GetCustomAttribute<SettingAttribute>() is { } declared ? [new Setting(groups, property, declared)]
+                : property.IsDefined(typeof(InlineAttribute)) ? Find(property.PropertyType, [.. groups, property])
+                : []);
+
+    private static int Depth(Type? type) => type is null ? 0 : 1 + Depth(type.BaseType);
+
+    private JsonNode Written(long whole) => Declared.Unit == Unit.Bytes ? Quantity.WriteSize(whole) : whole;
+}

@@ -1,0 +1,118 @@
+using IndexSim.Core;
+
+namespace IndexSim.Workloads;
+
+public enum Distribution
+{
+    Uniform,
+
+    /// <summary>An exact Zipf over the rows, with ranks scattered over the key space.</summary>
+    Zipfian,
+
+    /// <summary>Zipf, counted back from the newest row.</summary>
+    Latest,
+    Hotspot,
+    Sequential,
+
+    /// <summary>What YCSB calls zipfian: a Zipf over ten billion items, hashed onto the rows. It is flatter than the exact one.</summary>
+    YcsbZipfian,
+}
+
+public enum ScanLengths
+{
+    Fixed,
+    Uniform,
+}
+
+/// <summary>Single calls on one table, in given proportions.</summary>
+public sealed record MixSettings : WorkloadSettings
+{
+    [Setting("The share of each kind of operation. They are weights, so they need not add up to 1.")]
+    public Mix Mix { get; init; } = new() { Get = 0.5, Put = 0.5 };
+
+    [Setting("Which rows are chosen. Reads and writes share their hot rows.")]
+    public Distribution Distribution { get; init; } = Distribution.Uniform;
+
+    [Setting("The Zipf exponent. YCSB uses 0.99.", Unit.Number, Max = 10)]
+    public double Theta { get; init; } = 0.99;
+
+    [Setting("For hotspot, the share of rows that are hot. YCSB's default.", Unit.Share)]
+    public double HotRows { get; init; } = 0.2;
+
+    [Setting("For hotspot, the share of operations on hot rows. YCSB's default.", Unit.Share)]
+    public double HotOperations { get; init; } = 0.8;
+
+    [Setting("Rows that a scan returns.", Min = 1, Max = 1_000_000)]
+    public int ScanLength { get; init; } = 100;
+
+    [Setting("Whether every scan has that length, or one drawn from 1 up to it.")]
+    public ScanLengths ScanLengths { get; init; } = ScanLengths.Fixed;
+
+    [Setting("Writes between a client's commits.", Min = 1, Max = 1_000_000)]
+    public int RowsPerTransaction { get; init; } = 1;
+
+    public override WorkloadProfile Profile() => new(
+        (Mix.Put + Mix.Update + Mix.ReadModifyWrite) / Mix.Total,
+        Mix.Insert / Mix.Total,
+        Mix.Delete / Mix.Total,
+        Mix.Scan / Mix.Total * (ScanLengths == ScanLengths.Fixed ? ScanLength : (ScanLength + 1) / 2.0));
+
+    public override IEnumerable<SettingProblem> Check()
+    {
+        if (Mix.Total == 0)
+        {
+            yield return new(nameof(Mix), "The mix has no operations. Give one a share, as in { \"get\": 1 }.");
+        }
+    }
+
+    public override IDataset OpenDataset(DatasetContext context) => new Table(context);
+
+    public override IWorkload Start(IDataset dataset, RandomStream random, long operations) => new MixWorkload(this, (Table)dataset, random, operations);
+}
+
+public sealed record Mix
+{
+    [Setting("Read a row.", Unit.Number)]
+    public double Get { get; init; }
+
+    [Setting("Look for a key that sorts just after a row's.", Unit.Number)]
+    public double GetAbsent { get; init; }
+
+    [Setting("Overwrite a row without reading it, unless secondary indexes need its old fields.", Unit.Number)]
+    public double Put { get; init; }
+
+    [Setting("Read a row, then write it.", Unit.Number)]
+    public double Update { get; init; }
+
+    [Setting("A get and then an update of the same row, as in YCSB F.", Unit.Number)]
+    public double ReadModifyWrite { get; init; }
+
+    [Setting("Add a row: ascending after a sequential load, else random.", Unit.Number)]
+    public double Insert { get; init; }
+
+    [Setting("Delete a row, which may be gone already.", Unit.Number)]
+    public double Delete { get; init; }
+
+    [Setting("Read scanLength rows in key order.", Unit.Number)]
+    public double Scan { get; init; }
+
+    internal double Total => Weights().Sum(kind => kind.Weight);
+
+    internal (Call Call, double Weight)[] Weights() =>
+    [
+        (Call.Get, Get), (Call.GetAbsent, GetAbsent), (Call.Put, Put), (Call.Update, Update),
+        (Call.ReadModifyWrite, ReadModifyWrite), (Call.Insert, Insert), (Call.Delete, Delete), (Call.Scan, Scan),
+    ];
+}
+
+internal enum Call
+{
+    Get,
+    GetAbsent,
+    Put,
+    Update,
+    ReadModifyWrite,
+    Insert,
+    Delete,
+    Scan,
+}

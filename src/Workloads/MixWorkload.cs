@@ -1,0 +1,93 @@
+using IndexSim.Core;
+
+namespace IndexSim.Workloads;
+
+/// <summary>Draws calls from a mix and rows from a distribution, and applies them to a table.</summary>
+internal sealed class MixWorkload : IWorkload
+{
+    private readonly MixSettings _settings;
+    private readonly Table _table;
+    private readonly RandomStream _random;
+    private readonly RowChooser _rows;
+    private readonly Call[] _calls;
+    private readonly double[] _cumulativeShares;
+    private readonly int[] _uncommitted;
+
+    public MixWorkload(MixSettings settings, Table table, RandomStream random, long operations)
+    {
+        (_settings, _table, _random) = (settings, table, random);
+        (Call Call, double Weight)[] used = [.. settings.Mix.Weights().Where(kind => kind.Weight > 0)];
+        _calls = [.. used.Select(kind => kind.Call)];
+        _cumulativeShares = [.. used.Select((_, i) => used[..(i + 1)].Sum(kind => kind.Weight) / settings.Mix.Total)];
+        _uncommitted = new int[settings.Clients];
+        _rows = new RowChooser(settings, table.Keys, table.Scale, random, (long)(operations * settings.Profile().Inserts));
+        Kinds = [.. _calls.Select(call => Names.Camel(call.ToString()))];
+    }
+
+    public IReadOnlyList<string> Kinds { get; }
+
+    public Operation Choose()
+    {
+        int kind = 0;
+        for (double draw = _calls.Length > 1 ? _random.NextShare() : 0; kind < _calls.Length - 1 && draw >= _cumulativeShares[kind];)
+        {
+            kind++;
+        }
+
+        return new Operation(kind, Writes: _calls[kind] is not (Call.Get or Call.GetAbsent or Call.Scan));
+    }
+
+    public void Apply(Operation operation, int client)
+    {
+        Call call = _calls[operation.Kind];
+        long row = call == Call.Insert ? _table.Keys.AddRow() : _rows.Next();
+        switch (call)
+        {
+            case Call.Get:
+                _table.Get(row);
+                break;
+            case Call.GetAbsent:
+                _table.GetAbsent(row);
+                break;
+            case Call.Scan:
+                _table.Scan(row, _settings.ScanLengths == ScanLengths.Fixed ? _settings.ScanLength : 1 + (int)_random.NextBelow(_settings.ScanLength));
+                break;
+            case Call.Put:
+                _table.Put(row);
+                break;
+            case Call.Insert:
+                _table.Insert(row);
+                break;
+            case Call.Delete:
+                _table.Delete(row);
+                break;
+            case Call.ReadModifyWrite:
+                _table.Look(row);
+                _table.Update(row);
+                break;
+            default:
+                _table.Update(row);
+                break;
+        }
+
+        if (operation.Writes)
+        {
+            CountWrite(client);
+        }
+    }
+
+    public void Overwrite()
+    {
+        _table.Put(_rows.Next());
+        CountWrite(client: 0);
+    }
+
+    private void CountWrite(int client)
+    {
+        if (++_uncommitted[client] == _settings.RowsPerTransaction)
+        {
+            _uncommitted[client] = 0;
+            _table.Commit();
+        }
+    }
+}

@@ -1,0 +1,132 @@
+using IndexSim.Core;
+
+namespace IndexSim.Workloads;
+
+/// <summary>
+/// A primary index and its secondary indexes. A row's tag is its version, and its secondary keys derive from that, so
+/// reading a row is enough to delete its old secondary entries.
+/// </summary>
+internal sealed class Table : IDataset
+{
+    private readonly DataSettings _data;
+    private readonly IStore _store;
+    private readonly Steps _steps;
+    private readonly IIndex _primary;
+    private readonly IIndex[] _secondaries;
+
+    // One bit for each row that exists. A blind write does not tell the engine that, but live bytes depend on it.
+    private ulong[] _exists = [];
+    private uint _version;
+
+    public Table(DatasetContext context)
+    {
+        (_data, _store, _steps, Scale) = (context.Data, context.Store, context.Steps, context.Scale);
+        Keys = new KeySpace(Scale.Shrink(_data.Rows), _data.LoadOrder, context.Seed);
+        _primary = _store.Open(new IndexSpec("primary", _data.KeySize, _data.ValueSize, () => LiveRows));
+        _secondaries = [.. _data.SecondaryIndexes.Select(
+            (index, i) => _store.Open(new IndexSpec($"secondary {i + 1}", index.KeySize + _data.KeySize, 0, () => LiveRows, _data.KeySize)))];
+        Indexes = [_primary, .. _secondaries];
+    }
+
+    public KeySpace Keys { get; }
+
+    public Scale Scale { get; }
+
+    public IReadOnlyList<IIndex> Indexes { get; }
+
+    public long LiveRows { get; private set; }
+
+    public long LiveBytes => LiveRows * (_data.KeySize + _data.ValueSize);
+
+    public bool LoadNext()
+    {
+        if (_data.LoadOrder == LoadOrder.None || Keys.Added == Keys.Slots)
+        {
+            return false;
+        }
+
+        Insert(Keys.AddRow());
+        return true;
+    }
+
+    public void Get(long row)
+    {
+        if (_primary.Get(Keys.KeyOf(row), out Entry entry))
+        {
+            _steps.Count(Counter.BytesReturned, _data.KeySize + entry.Length);
+        }
+    }
+
+    /// <summary>A get that is part of a write, and so not of read amplification.</summary>
+    public void Look(long row) => _primary.Get(Keys.KeyOf(row), out _);
+
+    public void GetAbsent(long row) => _primary.Get(Keys.KeyOf(row) + 1, out _);
+
+    public void Scan(long row, int length)
+    {
+        _primary.Seek(Keys.KeyOf(row));
+        for (int i = 0; i < length && _primary.Next(out _, out Entry entry); i++)
+        {
+            _steps.Count(Counter.BytesReturned, _data.KeySize + entry.Length);
+        }
+    }
+
+    public void Put(long row) => Write(row, readFirst: _secondaries.Length > 0);
+
+    public void Update(long row) => Write(row, readFirst: true);
+
+    // After an empty start, a put may have created the row before its turn to be inserted.
+    public void Insert(long row) => Write(row, readFirst: _secondaries.Length > 0 && Exists(row));
+
+    public void Delete(long row)
+    {
+        long key = Keys.KeyOf(row);
+        Entry old = default;
+        bool found = _secondaries.Length > 0 && _primary.Get(key, out old);
+        _primary.Delete(key);
+        for (int i = 0; found && i < _secondaries.Length; i++)
+        {
+            _secondaries[i].Delete(SecondaryKey(i, old.Tag));
+        }
+
+        _steps.Count(Counter.BytesPut, _data.KeySize);
+        SetExists(row, false);
+    }
+
+    public void Commit() => _store.Commit();
+
+    // The version makes the key unique, as the primary key does in a real secondary index.
+    private static long SecondaryKey(int index, uint version) => Key.At((long)(Hash.Mix(index, version) >> 33), version);
+
+    private void Write(long row, bool readFirst)
+    {
+        long key = Keys.KeyOf(row);
+        Entry old = default;
+        bool found = readFirst && _primary.Get(key, out old);
+        _primary.Put(key, new Entry(_data.ValueSize, ++_version));
+        for (int i = 0; i < _secondaries.Length; i++)
+        {
+            if (found)
+            {
+                _secondaries[i].Delete(SecondaryKey(i, old.Tag));
+            }
+
+            _secondaries[i].Put(SecondaryKey(i, _version), default);
+        }
+
+        _steps.Count(Counter.BytesPut, _data.KeySize + _data.ValueSize);
+        SetExists(row, true);
+    }
+
+    private bool Exists(long row) => row / 64 < _exists.Length && (_exists[row / 64] & (1UL << (int)row)) != 0;
+
+    private void SetExists(long row, bool exists)
+    {
+        if (Exists(row) != exists)
+        {
+            Arrays.Reserve(ref _exists, (int)(row / 64) + 1);
+            _exists[row / 64] ^= 1UL << (int)row;
+            LiveRows += exists ? 1 : -1;
+        }
+    }
+}
