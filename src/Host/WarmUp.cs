@@ -45,7 +45,7 @@ internal sealed class WarmUp(Machine machine, TimedRunner? timed)
 
     private void Age(PhaseState phase)
     {
-        const int FewestRounds = 4, MostRounds = 12;
+        const int FewestRounds = 4, EnoughRounds = 10, MostRounds = 24;
         long writes = Math.Max((machine.Rows + 1) / 2, Math.Min(phase.WritesPerCycle / 2, 2 * machine.Rows));
         long storedBefore = machine.Device.BytesStored;
         var unmeasured = new Tally();
@@ -63,7 +63,10 @@ internal sealed class WarmUp(Machine machine, TimedRunner? timed)
             }
 
             written += MediaBytes();
-            if (round >= FewestRounds && DriveIsAgedSince(storedBefore) && Agree(written, last.Written) && Agree(space, last.Space))
+
+            // A tiered LSM's cycle is longer than a round, so its rounds may never agree.
+            bool isSteady = round >= EnoughRounds || (round >= FewestRounds && Agree(written, last.Written) && Agree(space, last.Space));
+            if (isSteady && DriveIsAgedSince(storedBefore))
             {
                 return;
             }
@@ -71,10 +74,7 @@ internal sealed class WarmUp(Machine machine, TimedRunner? timed)
             last = (written, space);
         }
 
-        if (!DriveIsAgedSince(storedBefore))
-        {
-            phase.Warnings.Add("The warm-up did not write the drive over twice, so flash amplification may be too low. Set run.warmup to a larger count.");
-        }
+        phase.Warnings.Add("The warm-up did not write the drive over twice, so flash amplification may be too low. Set run.warmup to a larger count.");
     }
 
     private void FillCache(PhaseState phase, double budget)

@@ -35,6 +35,8 @@ internal static class Figure
 
     public static string Percent(double? share) => share?.ToString("0%", CultureInfo.InvariantCulture) ?? Absent;
 
+    public static string Error(double? share) => share is { } error ? (error < 0 ? "-" : "+") + Math.Abs(error).ToString("0.0%", CultureInfo.InvariantCulture) : "";
+
     public static string Count(long count, string noun) => string.Create(CultureInfo.InvariantCulture, $"{count:N0} {noun}{(count == 1 ? "" : "s")}");
 
     private static string Digits(double value, int digits) =>

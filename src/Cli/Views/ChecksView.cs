@@ -42,7 +42,7 @@ internal static class ChecksView
         (indent ? "- " : "") + Subject(study, check),
         Figure.Number(check.Simulated, 4),
         Expected(check.Expectation),
-        check.Error?.ToString("+0.0%;-0.0%", CultureInfo.InvariantCulture) ?? "",
+        Figure.Error(check.Error),
         check.Outcome switch { Outcome.Held => "ok", Outcome.Failed => "FAIL", _ => "miss" },
     ];
 

@@ -7,7 +7,7 @@ namespace IndexSim.Devices;
 /// fall to the reserve, a victim's live pages are copied out and it is erased. Wear levelling is left out.
 /// </summary>
 /// <remarks>Both tables grow on demand, so a large drive with little on it takes little memory.</remarks>
-internal sealed class FlashMap
+internal sealed class FlashMap : ISelfChecking
 {
     // Both tables hold a page number plus one, so that a fresh array means "none".
     private const int None = 0;
@@ -72,8 +72,7 @@ internal sealed class FlashMap
         }
     }
 
-    /// <summary>For tests: throws unless the two tables and the live counts agree.</summary>
-    internal void CheckInvariants()
+    public void CheckInvariants()
     {
         int[] mapped = [.. Enumerable.Range(0, _physical.Length).Where(page => _physical[page] != None)];
         Invariant.Require(mapped.Length == LivePages, "live pages are counted");

@@ -7,7 +7,7 @@ namespace IndexSim.Host;
 internal sealed class FileSystem(Device device, Steps steps, Scale scale, Cache? osCache) : IFileSystem
 {
     // Small enough that the tails of files waste little. A request is timed as one piece wherever its extents lie.
-    private const int RealExtent = 128 * Size.KiB;
+    private const int RealExtent = 16 * Size.KiB;
 
     // One bit for each freed extent. These are reused before untouched ones, so data stays at the start of the device.
     private ulong[] _freed = [];

@@ -27,7 +27,7 @@ internal class LogSegment(IFile file)
 
 /// <summary>
 /// Appends are buffered, and a thread of the log's own writes them out: in large requests as they pile up, or at once if
-/// someone wants them durable. Whatever was appended by then goes with them, which is group commit.
+/// someone wants them durable. Every commit that is waiting by then shares the sync, which is group commit.
 /// </summary>
 internal sealed class AppendLog : IWorker, IStorePart
 {
@@ -69,7 +69,9 @@ internal sealed class AppendLog : IWorker, IStorePart
     /// <summary>The segment that takes appends, or null if the last one was sealed.</summary>
     public LogSegment? Head { get; private set; }
 
-    public double WriteRateLimit => Position - _written > _bufferSize ? 0 : double.PositiveInfinity;
+    public long Buffered => Position - _written;
+
+    public double WriteRateLimit => Buffered > _bufferSize ? 0 : double.PositiveInfinity;
 
     public void Open(LogSegment segment)
     {
@@ -82,7 +84,7 @@ internal sealed class AppendLog : IWorker, IStorePart
         Head!.Bytes += bytes;
         Head.End = Position += bytes;
         _steps.Tally[_cause] += bytes;
-        if (Position - _written >= _chunk + Size.Page)
+        if (Buffered >= _chunk + Size.Page)
         {
             _background.Wake();
         }
@@ -127,22 +129,25 @@ internal sealed class AppendLog : IWorker, IStorePart
 
     private void Sync()
     {
+        // Later records belong to operations that have been applied but have not reached their commit yet.
+        _syncStarted = _syncWanted.Position;
         LogSegment? last = null;
         foreach (LogSegment segment in _unwritten)
         {
             last = segment;
-            if (segment.Written < segment.Bytes)
+            long to = segment.Bytes - Math.Max(0, segment.End - _syncStarted);
+            if (segment.Written < to)
             {
                 long from = segment.Written / Size.Page * Size.Page;
-                long length = Size.RoundUp(segment.Bytes, Size.Page) - from;
+                long length = Size.RoundUp(to, Size.Page) - from;
                 segment.File.Write(from, (int)length, cause: null);
-                Advance(segment, segment.Bytes, length);
+                Advance(segment, to, length);
             }
         }
 
         DropWritten();
         last?.File.Sync();
-        _steps.Raise(_durable, _syncStarted = Position);
+        _steps.Raise(_durable, _syncStarted);
     }
 
     // Appended bytes are counted already. A partly filled page is padded, and written again once it has more in it.

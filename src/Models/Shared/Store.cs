@@ -69,6 +69,9 @@ public sealed class Store : IStore
 
     public long WriteCycle => _parts.Max(part => part.WriteCycle);
 
+    /// <summary>Bytes that count as written, but are still in the buffer of a log.</summary>
+    internal long BufferedBytes => _parts.OfType<AppendLog>().Sum(log => log.Buffered);
+
     public void Add(IStorePart part) => _parts = [.. _parts, part];
 
     public IIndex Open(IndexSpec spec) => _open(spec);

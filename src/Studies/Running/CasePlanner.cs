@@ -22,6 +22,9 @@ internal static class CasePlanner
 
     private const double Headroom = 1.5;
 
+    // A log is freed in whole segments, so even a tiny database holds a few.
+    private const int LogSlack = 64 * Size.MiB;
+
     public static List<Case> Plan(IReadOnlyList<(SweepPoint Point, Scenario Scenario)> points, Origin origin)
     {
         var drafts = (
@@ -49,7 +52,7 @@ internal static class CasePlanner
         // How far a run of a stated duration gets is only a guess, so it is given room to go four times as far.
         DataSettings grown = Grown(spec, phase => phase.Duration is not null && phase.Workload.Rate is null ? 4 : 1);
         double needed = ((Headroom * engine.SpaceNeeded(grown)) + grown.OtherData.Bytes) / (1 - grown.OtherData.Share);
-        return spec with { Capacity = device.StatedCapacity() ?? Size.RoundUp((long)Math.Clamp(needed, 64 * Size.MiB, 1e17), Size.MiB) };
+        return spec with { Capacity = device.StatedCapacity() ?? Size.RoundUp((long)Math.Min(needed + LogSlack, 1e17), Size.MiB) };
     }
 
     private static double Operations(CaseSpec spec, PhaseSpec phase) => (phase.Warmup ?? 0) + phase.ExpectedOperations(spec.Data);

@@ -101,7 +101,11 @@ internal sealed class LeveledPolicy : CompactionPolicy
             }
             else if (source.Level != job.OutputLevel)
             {
-                Replace(source, job.Inputs[first].Range.Union(job.Inputs[end - 1].Range), []);
+                // One by one, because another job may have put a file between two of them.
+                for (; first < end; first++)
+                {
+                    Replace(source, job.Inputs[first].Range, []);
+                }
             }
 
             first = end;

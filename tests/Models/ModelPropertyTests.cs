@@ -1,0 +1,135 @@
+using IndexSim.Host;
+using IndexSim.Models;
+
+namespace IndexSim.Tests;
+
+/// <summary>What must hold for every model, under seeded random histories.</summary>
+public class ModelPropertyTests
+{
+    private const string EveryCall = "'get': 2, 'getAbsent': 1, 'put': 3, 'update': 2, 'insert': 1, 'delete': 1";
+
+    public static TheoryData<string> Engines => [.. Sim.TinyEngines];
+
+    public static MatrixTheoryData<string, int> Histories => new(Sim.TinyEngines, [1, 2, 3]);
+
+    public static MatrixTheoryData<string, string> EnginesAndModes => new(Sim.TinyEngines, ["timed", "count"]);
+
+    // Background threads advance a slice at a time in random order, so reads and writes meet jobs in every state.
+    [Theory]
+    [MemberData(nameof(Histories))]
+    public void A_model_agrees_with_a_sorted_dictionary(string engine, int seed)
+    {
+        const int Keys = 3000, Calls = 24_000;
+        int longestValue = seed == 3 ? 1500 : 120;
+        Machine machine = Sim.Load($"'data': {{ 'loadOrder': 'none' }}, 'host': {{ 'cache': '16KiB' }}, 'engines': [{{ {engine} }}], 'run': {{ 'scale': 1 }}");
+        var expected = new SortedList<long, Entry>();
+        IIndex index = machine.Store.Open(new IndexSpec("test", 16, longestValue, () => expected.Count));
+        var random = new RandomStream(seed, "history");
+        var list = new StepList(machine.Clock);
+        for (int call = 0; call < Calls; call++)
+        {
+            // The history starts with ascending keys, and has a spell in which deletes empty most of the index.
+            long key = Key.At(call < Keys / 3 ? call : random.NextBelow(Keys));
+            double draw = call < Keys / 3 ? 0 : random.NextShare(), puts = call is > Calls / 2 and < Calls * 9 / 10 ? 0.02 : 0.5;
+            machine.Steps.Begin(new Tally(), list);
+            if (draw < puts)
+            {
+                index.Put(key, expected[key] = new Entry((int)random.NextBelow(longestValue + 1), (uint)call));
+            }
+            else if (draw < 0.7)
+            {
+                expected.Remove(key);
+                index.Delete(key);
+            }
+            else if (draw < 0.95 || engine.Contains("hash", StringComparison.Ordinal))
+            {
+                Assert.Equal(expected.TryGetValue(key, out Entry want) ? want : null, index.Get(key, out Entry got) ? got : (Entry?)null);
+            }
+            else
+            {
+                Assert.Equal(expected.SkipWhile(row => row.Key < key).Take(20), Scan(index, key).Take(20));
+            }
+
+            machine.Store.Commit();
+            for (long slices = random.NextBelow(2 * machine.Background.Workers.Count); slices > 0; slices--)
+            {
+                machine.Steps.Begin(machine.Background.Tally, list);
+                machine.Background.Workers[(int)random.NextBelow(machine.Background.Workers.Count)].Work();
+            }
+
+            if (call % 1000 == 0)
+            {
+                ((ISelfChecking)index).CheckInvariants();
+            }
+        }
+
+        Assert.All(expected, row => Assert.True(index.Get(row.Key, out Entry entry) && entry == row.Value));
+    }
+
+    [Theory]
+    [MemberData(nameof(EnginesAndModes))]
+    public void Bytes_balance_between_the_model_and_the_device(string engine, string mode)
+    {
+        Machine machine = Sim.Load($$"""
+            'data': { 'rows': 3000, 'loadOrder': 'random', 'secondaryIndexes': [{ 'keySize': 8 }] }, 'host': { 'cache': '32KiB' },
+            'workload': { 'mix': { {{EveryCall}} }, 'clients': 8 }, 'engines': [{ {{engine}} }], 'run': { 'mode': '{{mode}}', 'scale': 1 }
+            """);
+        long storedBefore = machine.Device.BytesStored - machine.Files.Padding + ((Store)machine.Store).BufferedBytes;
+        machine.Background.Tally.Clear();
+        var phase = new PhaseState(machine, machine.Spec.Phases[0], 0);
+        TimedRunner? timed = mode == "timed" ? new TimedRunner(machine) : null;
+        (timed ?? (IRunner)new CountRunner(machine)).Run(phase, 20_000);
+        timed?.StopClients();
+        timed?.FinishJobs();
+
+        Tally total = phase.Total();
+        Assert.True(total.DataBytesWritten > total[Counter.BytesPut] / 2);
+        Assert.Equal(total.DataBytesWritten + total[Cause.Wal], machine.Device.BytesStored - machine.Files.Padding + ((Store)machine.Store).BufferedBytes - storedBefore);
+        Assert.All(machine.Dataset.Indexes.OfType<ISelfChecking>(), index => index.CheckInvariants());
+    }
+
+    [Theory]
+    [MemberData(nameof(Engines))]
+    public void A_secondary_index_has_one_entry_for_each_row(string engine)
+    {
+        Machine machine = Sim.Load($$"""
+            'data': { 'rows': 2000, 'loadOrder': 'none', 'secondaryIndexes': [{ 'keySize': 8 }, { 'keySize': 4 }] },
+            'workload': { 'mix': { {{EveryCall}} } }, 'engines': [{ {{engine.Replace("hash", "btree", StringComparison.Ordinal)}} }], 'run': { 'scale': 1 }
+            """);
+        new CountRunner(machine).Run(new PhaseState(machine, machine.Spec.Phases[0], 0), 10_000);
+
+        Assert.InRange(machine.Dataset.LiveRows, 1000, 2000);
+        Assert.All(machine.Dataset.Indexes, index => Assert.Equal(machine.Dataset.LiveRows, Scan(index, 0).Count()));
+    }
+
+    // Pools and arrays still grow now and then, when a job or a queue is the largest so far. One object an operation would be 24 bytes.
+    [Theory]
+    [MemberData(nameof(EnginesAndModes))]
+    public void A_steady_state_allocates_nothing_per_operation(string engine, string mode)
+    {
+        const int Operations = 60_000;
+        string scans = engine.Contains("hash", StringComparison.Ordinal) ? "" : ", 'scan': 0.2";
+        Machine machine = Sim.Load($$"""
+            'data': { 'rows': 3000, 'loadOrder': 'random' }, 'host': { 'cache': '32KiB' }, 'engines': [{ {{engine}} }],
+            'devices': [{ 'type': 'nvme-ssd', 'capacity': '64MiB' }],
+            'workload': { 'mix': { 'get': 2, 'put': 2, 'update': 1{{scans}} }, 'distribution': 'zipfian', 'scanLength': 10 }, 'run': { 'scale': 1 }
+            """);
+        var phase = new PhaseState(machine, machine.Spec.Phases[0], 0);
+        TimedRunner? timed = mode == "timed" ? new TimedRunner(machine) : null;
+        IRunner runner = timed ?? (IRunner)new CountRunner(machine);
+        phase.Recorder = new Recorder(machine, phase, timed);
+        runner.Run(phase, 2 * Operations);
+
+        long before = GC.GetAllocatedBytesForCurrentThread();
+        runner.Run(phase, Operations);
+        Assert.InRange((GC.GetAllocatedBytesForCurrentThread() - before) / (double)Operations, 0, 4);
+    }
+
+    private static IEnumerable<KeyValuePair<long, Entry>> Scan(IIndex index, long from)
+    {
+        for (index.Seek(from); index.Next(out long key, out Entry entry);)
+        {
+            yield return KeyValuePair.Create(key, entry);
+        }
+    }
+}

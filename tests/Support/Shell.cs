@@ -1,0 +1,33 @@
+using IndexSim.Cli;
+
+namespace IndexSim.Tests;
+
+/// <summary>Runs the command line in this process, with a scratch folder for its files.</summary>
+internal sealed class Shell : IDisposable
+{
+    private readonly DirectoryInfo _folder = Directory.CreateTempSubdirectory("indexsim");
+
+    /// <summary>The checkout that the tests were built from.</summary>
+    public static string Repository { get; } = Path.GetFullPath(Path.Combine(AppContext.BaseDirectory, "../../../.."));
+
+    public static (int Exit, string Out, string Error) Run(params string[] args) => Run(CancellationToken.None, args);
+
+    public static (int Exit, string Out, string Error) Run(CancellationToken cancellation, params string[] args)
+    {
+        using StringWriter output = new(), error = new();
+        int exit = App.Run(args, new Terminal(Terminal.Plain(output), Terminal.Plain(error)), cancellation);
+        return (exit, output.ToString().ReplaceLineEndings("\n"), error.ToString().ReplaceLineEndings("\n"));
+    }
+
+    public string PathOf(string name) => Path.Combine(_folder.FullName, name);
+
+    public string Write(string name, string text)
+    {
+        File.WriteAllText(PathOf(name), text);
+        return PathOf(name);
+    }
+
+    public string Scenario(string body) => Write("scenario.json", Sim.Json(body));
+
+    public void Dispose() => _folder.Delete(recursive: true);
+}

@@ -1,0 +1,44 @@
+using IndexSim.Host;
+
+namespace IndexSim.Tests;
+
+/// <summary>Runs scenarios that are written without their outer braces, and with single quotes for double.</summary>
+internal static class Sim
+{
+    /// <summary>Engines with structures so small that a few thousand writes split, merge, compact and collect many times.</summary>
+    public static string[] TinyEngines { get; } =
+    [
+        "'type': 'btree-clustered', 'pageSize': 512, 'logSize': '64KiB'",
+        "'type': 'btree-clustered', 'pageSize': 1024, 'appendFill': 0.9, 'mergeThreshold': 0.2, 'cachePolicy': 'midpoint', 'sync': 'commit'",
+        "'type': 'btree-nonclustered', 'pageSize': 512, 'cachePolicy': 'clock'",
+        $"'type': 'lsm-leveled', {TinyLsm}, 'baseLevelSize': '16KiB'",
+        $"'type': 'lsm-leveled', {TinyLsm}, 'baseLevelSize': '8KiB', 'dynamicLevels': false, 'levels': 4, 'bloomOnLastLevel': false, 'sync': 'commit'",
+        $"'type': 'lsm-tiered', {TinyLsm}",
+        "'type': 'index-log', 'index': 'btree', 'segmentSize': '8KiB', 'pageSize': 512, 'maxSpaceAmp': 1.3",
+        $"'type': 'index-log', 'index': 'lsm', 'segmentSize': '8KiB', {TinyLsm}, 'baseLevelSize': '16KiB', 'gc': 'fifo'",
+        "'type': 'index-log', 'index': 'hash', 'segmentSize': '8KiB', 'sync': 'commit'",
+    ];
+
+    private static string TinyLsm => "'memtableSize': '4KiB', 'fileSize': '2KiB', 'blockSize': 512, 'fanout': 3";
+
+    public static string Json(string body) => $"{{ {body} }}".Replace('\'', '"');
+
+    public static Study Parse(string body, params string[] overrides) => Study.Parse(Json(body), "test.json", overrides);
+
+    public static IReadOnlyList<CaseResult> RunAll(string body, params string[] overrides) => Parse(body, overrides).Run().Results;
+
+    public static CaseResult Run(string body, params string[] overrides) => Assert.Single(RunAll(body, overrides));
+
+    /// <summary>The one case of a scenario, loaded, for a test to drive by hand.</summary>
+    public static Machine Load(string body)
+    {
+        var machine = new Machine(Assert.Single(Parse(body).Cases).Spec, CancellationToken.None);
+        machine.Load();
+        return machine;
+    }
+
+    public static double Metric(this CaseResult result, string name) =>
+        result[name] ?? throw new InvalidOperationException($"No {name} in a result that is {result.Phase.Status}: {string.Join(' ', result.Warnings)}");
+
+    public static void Near(double expected, double actual, double share) => Assert.InRange(actual, expected * (1 - share), expected * (1 + share));
+}
