@@ -72,7 +72,7 @@ public class ReadingTests
 
     [Theory]
     [InlineData("1M", 1)]
-    [InlineData("100M", 64)]
+    [InlineData("100M", 128)]
     [InlineData("8B", 1024)]
     public void The_automatic_scale_follows_from_the_size(string rows, long scale) =>
         Assert.All(Sim.Parse($"'data': {{ 'rows': '{rows}' }}").Cases, one => Assert.Equal(scale, one.Spec.Scale.Factor));

@@ -37,8 +37,8 @@ internal sealed class FlashDrive : Device
 
     public override long? BytesProgrammed => (_map.HostPages + _map.CopiedPages) * Size.Page;
 
-    // Below a quarter full, GC copies 2% at most, so there is nothing to age.
-    public override long BytesToAge => _map.LivePages * 4 < _map.Pages ? 0 : 2 * _map.Pages * Size.Page;
+    // Below a quarter full, GC copies 2% at most, so there is nothing to age. Otherwise: fill what is free, then rewrite it all.
+    public override long BytesToAge => _map.LivePages * 4 < _map.Pages ? 0 : ((2 * _map.Pages) - _map.LivePages) * Size.Page;
 
     public override void Store(long address, long length)
     {

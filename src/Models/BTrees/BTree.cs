@@ -173,6 +173,7 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
 
         _descent = (_steps.Turn, key);
         Node node = _root;
+        (long low, long high) = node.Count == 0 ? default : (node.Keys[0], node.Last);
         while (true)
         {
             _file.Read(node.Page);
@@ -180,13 +181,15 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
             if (node.Level == 0)
             {
                 _steps.SearchAtFullSize(node.Count);
-                _places[0] = node.LowerBound(key);
+                _places[0] = node.LowerBound(key, low, high);
                 return node;
             }
 
             _steps.Search(node.Count);
-            int place = _places[node.Level] = node.LowerBound(key + 1) - 1;
+            int place = _places[node.Level] = node.LowerBound(key + 1, low, high) - 1;
+            (low, high) = (node.Keys[place], place + 1 < node.Count ? node.Keys[place + 1] : high);
             node = _nodes[node.ChildAt(place)];
+            high = node.Next is null && node.Count > 0 ? node.Last : high;
         }
     }
 

@@ -173,9 +173,9 @@ internal sealed class LsmTree : IIndex, ISelfChecking
 
     private bool Get(SortedFile file, long key, out Entry entry)
     {
-        int place = file.LowerBound(key);
+        int place = file.LowerBound(key, file.Range.Low, file.Range.High);
         bool found = file.Keys[place] == key;
-        entry = file.Entries[place];
+        entry = found ? file.Entries[place] : default;
         if (file.Sizes.Filter > 0)
         {
             bool passes = found || Format.IsFalsePositive(file, key);

@@ -39,7 +39,7 @@ internal sealed class MergingIterator(LsmTree tree, Steps steps)
         }
 
         Cursor cursor = _cursors[_used++];
-        (cursor.Run, cursor.PieceNumber, cursor.Piece, cursor.Place) = (run, piece, run[piece], run[piece].LowerBound(key));
+        (cursor.Run, cursor.PieceNumber, cursor.Piece, cursor.Place) = (run, piece, run[piece], run[piece].LowerBound(key, run[piece].Keys[0], run[piece].Last));
         Enter(cursor);
 
         int hole = _size++;

@@ -29,6 +29,37 @@ internal class SortedKeys(int capacity)
 
     public int LowerBound(long key) => LowerBound(Keys.AsSpan(0, Count), key);
 
+    /// <summary>
+    /// The same place, found by interpolating within the range that the keys span. They are spread almost evenly, so this touches
+    /// two or three cache lines where bisection touches a dozen. What a real engine's search costs is charged apart from this.
+    /// </summary>
+    public int LowerBound(long key, long low, long high)
+    {
+        ReadOnlySpan<long> keys = Keys.AsSpan(0, Count);
+        if (keys.Length < 8 || high <= low)
+        {
+            return LowerBound(keys, key);
+        }
+
+        double density = keys.Length / (double)(high - low);
+        int guess = Math.Clamp((int)((key - low) * density), 0, keys.Length - 1);
+        guess = Math.Clamp((int)(guess + ((key - keys[guess]) * density)), 0, keys.Length - 1);
+
+        // Widen the guess until it brackets the key.
+        int first = guess, end = guess;
+        for (int step = 4; first > 0 && keys[first - 1] >= key; step *= 2)
+        {
+            (first, end) = (Math.Max(first - step, 0), first - 1);
+        }
+
+        for (int step = 4; end < keys.Length && keys[end] < key; step *= 2)
+        {
+            (first, end) = (end + 1, Math.Min(end + step, keys.Length));
+        }
+
+        return first + LowerBound(keys[first..end], key);
+    }
+
     public bool HasAt(int place, long key) => place < Count && Keys[place] == key;
 
     public void Reserve(int count)

@@ -12,7 +12,7 @@ public sealed record Case(string Engine, string Device, int Point, JsonObject Sw
 internal static class CasePlanner
 {
     // What an automatic scale aims for: a few seconds a case.
-    private const double EntryBudget = 2e6, OperationBudget = 8e6, ByteBudget = 16e9;
+    private const double EntryBudget = 1e6, OperationBudget = 8e6, ByteBudget = 16e9;
 
     // Past this many entries, a coarser miniature is better than one that takes gigabytes.
     private const double MostEntriesToAimFor = 32e6;
