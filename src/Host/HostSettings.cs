@@ -18,7 +18,7 @@ public sealed record HostSettings : ICheckedSettings
     public CpuCosts Cpu { get; init; } = new();
 
     public long CacheFor(EngineSettings engine, DataSettings data) =>
-        Cache ?? (long)(Memory * engine.CacheShareOfMemory() ?? Math.Max(data.Bytes / 10, Size.MiB));
+        Cache ?? engine.ConfiguredCache() ?? (long)(Memory * engine.CacheShareOfMemory() ?? Math.Max(data.Bytes / 10, Size.MiB));
 
     public IEnumerable<SettingProblem> Check()
     {

@@ -16,4 +16,10 @@ public sealed record CpuCosts
 
     [Setting("Copying and checksumming one KiB on its way to or from a file. Assumed.", Max = 0.001)]
     public Duration IoKibibyte { get; init; } = new(400);
+
+    [Setting("Compressing one KiB with Snappy; other codecs are multiples of it. Assumed.", Max = 0.001)]
+    public Duration CompressKibibyte { get; init; } = new(2500);
+
+    [Setting("Decompressing one KiB with Snappy. Assumed.", Max = 0.001)]
+    public Duration DecompressKibibyte { get; init; } = new(800);
 }

@@ -12,6 +12,9 @@ public abstract record EngineSettings : ICheckedSettings
     /// <summary>The share of the host's memory that the engine gives its own cache when the scenario does not size it.</summary>
     public virtual double CacheShareOfMemory() => 0;
 
+    /// <summary>The size that the engine's own configuration gives its cache, if it does.</summary>
+    public virtual long? ConfiguredCache() => null;
+
     /// <summary>Whether files are read and written through the operating system's cache.</summary>
     public virtual bool UsesOsCache() => false;
 

@@ -26,6 +26,9 @@ public interface IIndex
 /// <param name="PrimaryKeySize">For a secondary index, how many of the key's bytes are the primary key; otherwise 0.</param>
 public sealed record IndexSpec(string Name, int KeySize, int ValueSize, Func<long> LiveRows, int PrimaryKeySize = 0)
 {
+    /// <summary>Bytes in the largest value.</summary>
+    public int LargestValue { get; init; } = ValueSize;
+
     public bool IsSecondary => PrimaryKeySize > 0;
 }
 

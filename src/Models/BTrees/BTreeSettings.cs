@@ -24,7 +24,7 @@ public sealed record ClusteredBTreeSettings : BTreeSettings
         return spec =>
         {
             var tree = new BTree(pool, spec.KeySize, spec.ValueSize);
-            return spec.ValueSize <= tree.LargestValue ? tree : new HeapIndex(tree, new Heap(pool, 0, Pages.RowOverhead), tree.LargestValue);
+            return spec.LargestValue <= tree.LargestValue ? tree : new HeapIndex(tree, new Heap(pool, 0, Pages.RowOverhead), tree.LargestValue);
         };
     }
 }

@@ -38,10 +38,15 @@ public abstract record StoreSettings : EngineSettings
     [Setting("The share of host.memory that goes to the engine's cache when host.cache is not given. Assumed.", Unit.Share)]
     public double CacheShare { get; init; } = 1.0 / 3;
 
+    [Setting("The size of the engine's cache when host.cache is not given. By default, its share of memory.", Unit.Bytes)]
+    public long? CacheSize { get; init; }
+
     [Setting("Whether files bypass the operating system's cache.")]
     public bool DirectIo { get; init; }
 
     public sealed override double CacheShareOfMemory() => CacheShare;
+
+    public sealed override long? ConfiguredCache() => CacheSize;
 
     public sealed override bool UsesOsCache() => !DirectIo;
 

@@ -26,6 +26,9 @@ public sealed record Component(ComponentKind Kind, string Name, string Descripti
     /// <summary>For a named workload, the rows that it brings.</summary>
     internal Node Data { get; init; } = Node.EmptyObject(new Origin(Name));
 
+    /// <summary>For a named engine, how its own options become settings.</summary>
+    internal IVocabulary? Vocabulary { get; init; }
+
     /// <summary>The settings when a scenario gives none of its own.</summary>
     public object Defaults() => new Binder(_ => null).Bind(SettingsType, Settings, "");
 }
@@ -88,6 +91,7 @@ public sealed class Registry
             Model = model.Name,
             Settings = groups.Aggregate(Node.EmptyObject(origin), (all, group) => all.Under(group.Without("source"))),
             Sources = groups.SelectMany(group => group.Without("source").Members.Select(member => (member.Key, group["source"]!.Text))).ToDictionary(),
+            Vocabulary = preset["vocabulary"] is { } vocabulary ? IVocabulary.Named(vocabulary.Text) : null,
             Data = preset["data"] ?? Node.EmptyObject(origin),
         });
     }

@@ -33,7 +33,7 @@ internal static class CasePlanner
             from device in scenario.Devices
             from engine in scenario.Engines
             let spec = Spec(scenario, engine.Settings, device.Settings)
-            select (Asked: scenario.Run.Scale, Case: new Case(engine.Name, device.Name, point.Index, point.Item.Point.ToJson(), spec, [])))
+            select (Asked: scenario.Run.Scale, Case: new Case(engine.Name, device.Name, point.Index, point.Item.Point.ToJson(), spec, [.. engine.Notes, .. device.Notes])))
             .Take(Limits.Cases + 1).ToList();
         if (drafts.Count > Limits.Cases)
         {
@@ -101,7 +101,8 @@ internal static class CasePlanner
         return draft with
         {
             Spec = spec,
-            Warnings = scale <= faithful ? [] : [$"Scale {scale:N0} is above the {faithful:N0} at which this case's files, cache and erase blocks still behave like the real ones."],
+            Warnings = scale <= faithful ? draft.Warnings
+                : [.. draft.Warnings, $"Scale {scale:N0} is above the {faithful:N0} at which this case's files, cache and erase blocks still behave like the real ones."],
         };
     }
 }

@@ -108,5 +108,5 @@ public sealed class Study
     /// <summary>The scenario with every value filled in. Running it gives the same results.</summary>
     public JsonObject Resolved() => ScenarioWriter.Write(Scenario, _root);
 
-    public IEnumerable<ResolvedValue> ResolvedValues() => ScenarioWriter.Flatten(Resolved(), "", _origins, _root);
+    public IEnumerable<ResolvedValue> ResolvedValues() => ScenarioWriter.Flatten(ScenarioWriter.Write(Scenario, _root, showsTranslation: true), "", _origins, _root);
 }

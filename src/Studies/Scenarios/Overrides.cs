@@ -73,5 +73,7 @@ internal sealed class Overrides(Registry registry)
     }
 
     private IEnumerable<string>? KeysOf(Node item) =>
-        item["type"] is { } type && registry.Find(type.Text) is { } component ? Setting.Of(component.SettingsType).Select(setting => setting.Key).Append("type").Append("name") : null;
+        item["type"] is { } type && registry.Find(type.Text) is { } component
+            ? Setting.Of(component.SettingsType).Select(setting => setting.Key).Concat(component.Vocabulary is null ? ["type", "name"] : ["type", "name", "options"])
+            : null;
 }

@@ -16,7 +16,16 @@ public sealed record Scenario(
     IReadOnlyList<Expectation> Expect);
 
 /// <summary>An engine, device or workload as a scenario uses it.</summary>
-public sealed record Named<TSettings>(string Name, Component Type, TSettings Settings);
+public sealed record Named<TSettings>(string Name, Component Type, TSettings Settings)
+{
+    /// <summary>What the user should know about how its options were read.</summary>
+    public IReadOnlyList<string> Notes { get; init; } = [];
+
+    internal Node? Options { get; init; }
+
+    /// <summary>The keys whose values came from <see cref="Options"/>.</summary>
+    internal IReadOnlyList<string> KeysFromOptions { get; init; } = [];
+}
 
 public sealed record ScenarioHeader
 {

@@ -108,8 +108,46 @@ internal sealed class ScenarioBinder
 
         _binder.Origins[Binder.Join(path, "type")] = type.Origin;
         _binder.Origins[Binder.Join(path, "name")] = (node["name"] ?? type).Origin;
-        var settings = (T)_binder.Bind(component.SettingsType, component.Settings.Under(node), path, "type", "name");
-        return new Named<T>(node["name"]?.Text ?? component.Name, component, settings);
+        EngineOptions? options = Translate(node["options"], component, Binder.Join(path, "options"));
+        var settings = (T)_binder.Bind(component.SettingsType, component.Settings.Under(options?.Settings).Under(node), path, "type", "name", "options");
+        ILookup<bool, string> isOverridden = (options?.Settings.Members ?? []).ToLookup(setting => node[setting.Key] is not null, setting => setting.Key);
+        return new Named<T>(node["name"]?.Text ?? component.Name, component, settings)
+        {
+            Options = node["options"],
+            KeysFromOptions = [.. isOverridden[false]],
+            Notes = [.. options?.Notes ?? [], .. isOverridden[true].Select(key => $"The setting {key} overrides what the options say.")],
+        };
+    }
+
+    private EngineOptions? Translate(Node? node, Component component, string path)
+    {
+        if (node is null || !_binder.Expect(node, path))
+        {
+            return null;
+        }
+
+        if (component.Vocabulary is null)
+        {
+            IEnumerable<string> named = _registry.Components.Where(other => other.Vocabulary is not null).Select(other => other.Name);
+            _binder.Report(node, path, $"Only a named engine takes options: {string.Join(", ", named)}. Write this one's settings beside its type.");
+            return null;
+        }
+
+        foreach ((string key, Node value) in node.Members.GroupBy(option => Spelling.Plain(option.Key)).SelectMany(same => same.Skip(1)))
+        {
+            _binder.Report(value, Binder.Join(path, key), "This key is given twice. Remove one.");
+        }
+
+        var options = new EngineOptions(node, path, _binder);
+        component.Vocabulary.Translate(options);
+        string[] ignored = [.. options.Ignored.Select(
+            name => Spelling.Nearest(name, options.Known) is { } near && Math.Abs(near.Length - name.Length) <= 2 ? $"{name} (is it {near}?)" : name)];
+        if (ignored.Length > 0)
+        {
+            options.Notes.Add($"The model ignores these options: {string.Join(", ", ignored)}.");
+        }
+
+        return options;
     }
 
     private List<PhaseSpec> BindPhases(Node workloadNode, Named<WorkloadSettings> workload, RunSettings run)

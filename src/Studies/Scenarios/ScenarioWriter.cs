@@ -13,14 +13,15 @@ internal static class ScenarioWriter
     // These hold only what differs from the rest, so there is nothing to fill in.
     private static readonly string[] WrittenAsGiven = ["phases", "sweep", "expect"];
 
-    public static JsonObject Write(Scenario scenario, Node root)
+    /// <summary>Settings that came from options are left out unless <paramref name="showsTranslation"/>: they would override a later change to those.</summary>
+    public static JsonObject Write(Scenario scenario, Node root, bool showsTranslation = false)
     {
         JsonObject json = Setting.Write(scenario.Header);
         json["data"] = Setting.Write(scenario.Data);
         json["workload"] = Write(scenario.Workload);
         json["host"] = Setting.Write(scenario.Host);
-        json["engines"] = new JsonArray([.. scenario.Engines.Select(Write)]);
-        json["devices"] = new JsonArray([.. scenario.Devices.Select(Write)]);
+        json["engines"] = new JsonArray([.. scenario.Engines.Select(engine => Write(engine, showsTranslation))]);
+        json["devices"] = new JsonArray([.. scenario.Devices.Select(device => Write(device))]);
         json["run"] = Setting.Write(scenario.Run);
         foreach (string section in WrittenAsGiven.Where(section => root[section] is not null))
         {
@@ -62,7 +63,7 @@ internal static class ScenarioWriter
             .Concat(spec.Phases.Select(phase => $"{phase.Name} {phase.Warmup} {phase.Operations} {phase.Duration?.Nanoseconds}"))
             .Append($"{spec.Seed} {spec.Mode} {spec.Scale.Factor} {spec.Capacity}"));
 
-    private static JsonObject Write<T>(Named<T> named)
+    private static JsonObject Write<T>(Named<T> named, bool showsTranslation = false)
         where T : notnull
     {
         JsonObject json = Setting.Write(named.Settings);
@@ -70,6 +71,15 @@ internal static class ScenarioWriter
         if (named.Name != named.Type.Name)
         {
             json.Insert(1, "name", named.Name);
+        }
+
+        if (named.Options is not null)
+        {
+            json["options"] = named.Options.ToJson();
+            foreach (string key in named.KeysFromOptions.Where(_ => !showsTranslation))
+            {
+                json.Remove(key);
+            }
         }
 
         return json;

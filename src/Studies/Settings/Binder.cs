@@ -15,6 +15,13 @@ internal sealed class Binder(Func<string, string?> homeOf)
 
     public static string Join(string path, string key) => path.Length == 0 ? key : $"{path}.{key}";
 
+    public static bool ReadFlag(string text) => text.ToLowerInvariant() switch
+    {
+        "true" or "on" or "yes" or "1" => true,
+        "false" or "off" or "no" or "0" => false,
+        _ => throw new FormatException("Expected true or false."),
+    };
+
     public void Report(Node node, string path, string message) => Problems.Add(new InputProblem(node.Origin, path, message));
 
     public T Bind<T>(Node? node, string path, params string[] otherKeys) => (T)Bind(typeof(T), node, path, otherKeys);
@@ -75,12 +82,7 @@ internal sealed class Binder(Func<string, string?> homeOf)
 
         if (type == typeof(bool))
         {
-            return Spelling.Plain(text) switch
-            {
-                "true" or "on" or "yes" or "1" => true,
-                "false" or "off" or "no" or "0" => false,
-                _ => throw new FormatException("Expected true or false."),
-            };
+            return ReadFlag(text);
         }
 
         if (type.IsEnum)

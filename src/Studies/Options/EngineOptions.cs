@@ -1,0 +1,84 @@
+using System.Globalization;
+using IndexSim.Core;
+
+namespace IndexSim.Studies;
+
+/// <summary>
+/// A named engine's options, in its own vocabulary, being translated into settings. A vocabulary asks for each option that
+/// it knows; those that it never asks for are the ones that the model ignores.
+/// </summary>
+internal sealed class EngineOptions(Node options, string path, Binder binder)
+{
+    private readonly List<string> _known = [];
+
+    /// <summary>The translation so far. Each value has the origin of the option that it came from.</summary>
+    public Node Settings { get; private set; } = Node.EmptyObject(options.Origin);
+
+    /// <summary>Says where an option is modelled only in part.</summary>
+    public List<string> Notes { get; } = [];
+
+    public IEnumerable<string> Ignored => options.Members.Select(option => option.Key).Where(name => !_known.Exists(known => Spelling.Same(known, name)));
+
+    public IReadOnlyList<string> Known => _known;
+
+    /// <summary>The option, if it was given.</summary>
+    public Node? this[string name]
+    {
+        get
+        {
+            _known.Add(name);
+            return options[name];
+        }
+    }
+
+    /// <summary>An option that means just what a setting does, and is written in the same way.</summary>
+    public void Copy(string name, string setting)
+    {
+        if (this[name] is { } value)
+        {
+            Settings = Settings.With(setting, value);
+        }
+    }
+
+    /// <summary>Sets a setting on account of an option. A null value does nothing, so that a missing option can pass through.</summary>
+    public void Set(string setting, object? value, string because)
+    {
+        if (value is not null)
+        {
+            string text = value is Duration time ? Quantity.Write(time) : Convert.ToString(value, CultureInfo.InvariantCulture)!;
+            Settings = Settings.With(setting, Node.String(text, (options[because] ?? options).Origin));
+        }
+    }
+
+    /// <summary>Reads an option with a function that throws <see cref="FormatException"/> for a bad value. Null if it is missing or bad.</summary>
+    public T? Read<T>(string name, Func<string, T> read)
+        where T : struct
+    {
+        if (this[name] is not { } value)
+        {
+            return null;
+        }
+
+        try
+        {
+            return read(value.IsScalar ? value.Text.Trim() : throw new FormatException("Expected one value, written as in the engine's own file."));
+        }
+        catch (FormatException error)
+        {
+            binder.Report(value, Binder.Join(path, name), $"Cannot use {value.Describe()}. {error.Message}");
+            return null;
+        }
+    }
+
+    public double? Number(string name, Unit unit = Unit.Number) => Read(name, text => Quantity.Read(text, unit));
+
+    public bool? Flag(string name) => Read(name, Binder.ReadFlag);
+
+    /// <summary>An option whose values are a few names, matched whatever their case.</summary>
+    public T? Choice<T>(string name, params (string Name, T Value)[] choices)
+        where T : struct => Read(name, text => Choose(text, choices));
+
+    public static T Choose<T>(string text, params (string Name, T Value)[] choices) =>
+        Array.FindIndex(choices, choice => Spelling.Same(choice.Name, text)) is >= 0 and var found ? choices[found].Value
+        : throw new FormatException(Spelling.Suggest(text, choices.Select(choice => choice.Name)));
+}

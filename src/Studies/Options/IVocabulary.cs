@@ -1,0 +1,10 @@
+namespace IndexSim.Studies;
+
+/// <summary>Translates one real engine's options into the settings of the model under its preset.</summary>
+internal interface IVocabulary
+{
+    void Translate(EngineOptions options);
+
+    /// <summary>A preset names its vocabulary's class.</summary>
+    static IVocabulary Named(string name) => (IVocabulary)Activator.CreateInstance(Type.GetType($"{typeof(IVocabulary).Namespace}.{name}", throwOnError: true)!)!;
+}
