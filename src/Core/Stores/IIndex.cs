@@ -12,6 +12,9 @@ public interface IIndex
     /// <summary>Starts a scan at the first key that is not below <paramref name="key"/>. A write ends the scan.</summary>
     void Seek(long key);
 
+    /// <summary>Starts a scan that the caller will end after the keys from <paramref name="first"/> to <paramref name="last"/>, which share a prefix.</summary>
+    void SeekInPrefix(long key, long first, long last) => Seek(key);
+
     bool Next(out long key, out Entry entry);
 
     /// <summary>The index as it stands, at full size.</summary>

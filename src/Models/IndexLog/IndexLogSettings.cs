@@ -65,7 +65,7 @@ public sealed record IndexLogSettings : StoreSettings
     {
         BufferPool? pool = Index == LogIndexKind.Btree ? new BufferPool(store, Pages) : null;
         LsmEngine? lsm = Index == LogIndexKind.Lsm ? new LsmEngine(store, Lsm) : null;
-        LsmTree NewTree(IndexSpec spec) => lsm.Open(spec, new LeveledPolicy(Lsm, Leveled, store.Context.Scale));
+        LsmTree NewTree(IndexSpec spec) => lsm.Open(spec with { ValueSize = spec.IsSecondary ? 0 : LogIndex.AddressSize }, new LeveledPolicy(Lsm, Leveled, store.Context.Scale));
         IExchangingIndex NewIndex(IndexSpec spec) =>
             pool is not null ? new BTree(pool, spec.KeySize, spec.IsSecondary ? 0 : LogIndex.AddressSize)
             : lsm is not null ? new TrackedIndex(NewTree(spec))

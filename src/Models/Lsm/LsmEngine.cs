@@ -48,9 +48,9 @@ internal sealed class LsmEngine : IStorePart
         }
     }
 
-    public LsmTree Open(IndexSpec spec, CompactionPolicy policy)
+    public LsmTree Open(IndexSpec spec, CompactionPolicy policy, BlobStore? blobs = null)
     {
-        _trees.Add(new LsmTree(this, spec, policy));
+        _trees.Add(new LsmTree(this, spec, policy, blobs));
         return _trees[^1];
     }
 
@@ -68,7 +68,7 @@ internal sealed class LsmEngine : IStorePart
     /// <summary>A tree's memtables or files have changed, so there may be new work, or a new limit on writes.</summary>
     public void Changed(LsmTree changed)
     {
-        changed.Throttle.Update(changed.SealedMemtables, changed.Policy.FlushedFiles, changed.Policy.Debt);
+        changed.Throttle.Update(changed.SealedMemtables, changed.Policy.FlushedFiles, changed.Policy.IsDebtLimited ? changed.Policy.Debt : 0);
         WriteRateLimit = double.PositiveInfinity;
         foreach (LsmTree tree in _trees)
         {

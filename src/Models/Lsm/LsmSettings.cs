@@ -14,6 +14,12 @@ public sealed record LsmSettings : ICheckedSettings
     [Setting("Bytes for each memtable entry, beyond its key and value. Assumed: a sequence number and skiplist links.", Unit.Number, Max = 1024)]
     public double MemtableOverhead { get; init; } = 24;
 
+    [Setting("Whether the memtable is an arena of skiplist nodes, with their links and their comparisons. If not, a search costs log2(size).")]
+    public bool Skiplist { get; init; }
+
+    [Setting("A skiplist memtable is sealed a quarter of this short of its size. By default an eighth of that, up to 1 MiB.", Unit.Bytes, Min = 1)]
+    public long? ArenaBlockSize { get; init; }
+
     [Setting("The size that a compaction aims for in each file it writes.", Unit.Bytes, Min = 64, Max = 64 * Size.GiB)]
     public long FileSize { get; init; } = 64 * Size.MiB;
 
@@ -23,6 +29,48 @@ public sealed record LsmSettings : ICheckedSettings
     [Setting("Bytes for each entry in a file, beyond its key and value. Assumed: a sequence number.", Unit.Number, Min = 0, Max = 1024)]
     public double EntryOverhead { get; init; } = 8;
 
+    [Setting("A block that is within this share of its size is closed if the next entry would not fit. An emptier one takes the entry.", Unit.Share)]
+    public double BlockSlack { get; init; } = 1;
+
+    [Setting("Every so many keys in a block are stored whole and can be bisected; the rest are prefix-compressed and stepped over. 0 stores all whole.", Max = 65_536)]
+    public int RestartInterval { get; init; }
+
+    [Setting("With restart points, the bytes that a key shares with the one before.", Unit.Bytes, Max = 1024)]
+    public int SharedPrefix { get; init; }
+
+    [Setting("Bytes for each block in a file's index. By default a key and 8 B.", Unit.Bytes, Min = 1, Max = 2048)]
+    public int? IndexEntrySize { get; init; }
+
+    [Setting("Bytes of properties and footer in each file.", Unit.Bytes, Max = Size.MiB)]
+    public int FileOverhead { get; init; }
+
+    [Setting("Bytes that the cache charges for a block beyond its contents.", Unit.Bytes, Max = Size.MiB)]
+    public int BlockCacheOverhead { get; init; }
+
+    [Setting("Whether files' indexes and filters compete with blocks in the cache. If not, they are pinned beside it.")]
+    public bool CacheMetadata { get; init; }
+
+    [Setting("Whether those of L0 files are pinned all the same.")]
+    public bool PinL0Metadata { get; init; }
+
+    [Setting("Whether a get's search for a file is narrowed by where it ended in the level above.")]
+    public bool CascadeFileSearch { get; init; }
+
+    [Setting("The most that a scan reads ahead in a file.", Unit.Bytes, Max = 64 * Size.MiB)]
+    public int MaxReadAhead { get; init; }
+
+    [Setting("How blocks are compressed. Values shrink to data.compressesTo.")]
+    public Codec Compression { get; init; }
+
+    [Setting("How many levels from the top, L0 first, are not compressed.", Max = 1000)]
+    public int UncompressedLevels { get; init; }
+
+    [Setting("How the oldest run is compressed. By default, like the others.")]
+    public Codec? LastLevelCompression { get; init; }
+
+    [Setting("Whether a secondary index's tombstone is dropped as soon as it meets its put, since those keys are put only once.")]
+    public bool SingleDelete { get; init; }
+
     [Setting("Leveled: the ratio between levels' sizes. Tiered: how many runs are merged at once.", Unit.Number, Min = 2, Max = 1000)]
     public double Fanout { get; init; } = 10;
 
@@ -31,6 +79,12 @@ public sealed record LsmSettings : ICheckedSettings
 
     [Setting("Whether the oldest run has filters. They only help gets of absent keys.")]
     public bool BloomOnLastLevel { get; init; } = true;
+
+    [Setting("Whether a key's filter bits share a cache line, which passes more absent keys.")]
+    public bool BlockedBloom { get; init; }
+
+    [Setting("Whether filters also hold key prefixes, so that a scan within one prefix skips the files that lack it.")]
+    public bool PrefixFilters { get; init; }
 
     [Setting("Threads that compact. One more flushes. Assumed.", Min = 1, Max = 256)]
     public int CompactionThreads { get; init; } = 4;
@@ -61,6 +115,24 @@ public sealed record LsmSettings : ICheckedSettings
         }
     }
 
+    internal Codec CodecAt(int depth, bool isLast) => (isLast ? LastLevelCompression : null) ?? (depth < UncompressedLevels ? Codec.None : Compression);
+
+    internal double SealSize() => MemtableSize - (Skiplist ? Math.Min(ArenaBlockSize ?? Math.Min(MemtableSize / 8, Size.MiB), MemtableSize) / 4.0 : 0);
+
+    // A skiplist node has two lengths, and a link for each of its levels; a further level has chance 1/4. The arena aligns it to
+    // 16 B, so links come in pairs: the second is free if the first leaves room, and the mean number of further pairs follows.
+    internal double MemtableBytes(int keySize, int valueSize)
+    {
+        double bytes = keySize + valueSize + MemtableOverhead;
+        if (!Skiplist)
+        {
+            return bytes;
+        }
+
+        long node = (long)bytes + FileFormat.VarintSize(keySize + 8) + FileFormat.VarintSize(valueSize) + 8, aligned = (node + 15) & ~15;
+        return aligned + (16 * (aligned - node >= 8 ? 1.0 / 15 : 4.0 / 15));
+    }
+
     // A file has to keep its pages and its blocks, and a memtable enough entries that the last one does not matter.
     internal long MaxScale(DataSettings data) =>
         Math.Min(MemtableSize, FileSize) / Math.Max((long)Scale.PagesPerFile * Size.Page, Math.Max(4L * BlockSize, 32L * (data.KeySize + data.ValueSize)));
@@ -68,5 +140,5 @@ public sealed record LsmSettings : ICheckedSettings
     internal double RunSize(double bytes, double entries) => bytes + (entries * (EntryOverhead + (BloomBitsPerKey / 8)));
 
     // The log, and flushed files up to the stop.
-    internal double SpaceInFlight(DataSettings data) => (2.0 * Memtables + L0Stop) * MemtableSize * (1 + data.SecondaryIndexes.Count);
+    internal double SpaceInFlight(DataSettings data) => ((2.0 * Memtables) + Math.Min(L0Stop, 100)) * MemtableSize * (1 + data.SecondaryIndexes.Count);
 }

@@ -13,20 +13,25 @@ internal sealed class LsmTree : IIndex, ISelfChecking
     private readonly Steps _steps;
     private readonly int _keySize;
     private readonly double _memtableSize;
+    private readonly SearchCosts _costs;
+    private readonly TableReader _reader;
     private readonly MergingIterator _iterator;
     private readonly Stack<Memtable> _spareMemtables = new();
 
     // Oldest first. The last takes the writes; the others are sealed.
     private readonly List<Memtable> _memtables = [new()];
 
-    public LsmTree(LsmEngine engine, IndexSpec spec, CompactionPolicy policy)
+    public LsmTree(LsmEngine engine, IndexSpec spec, CompactionPolicy policy, BlobStore? blobs)
     {
         (_engine, _store, _steps, _keySize, Policy) = (engine, engine.Store, engine.Store.Context.Steps, spec.KeySize, policy);
-        Format = new FileFormat(engine.Settings, spec.KeySize);
+        (Blobs, UsesSingleDelete) = (blobs, engine.Settings.SingleDelete && spec.IsSecondary);
+        Format = new FileFormat(engine.Settings, spec.KeySize, blobs?.StoredSize(spec.ValueSize) ?? spec.ValueSize, _store.Context);
         Throttle = new WriteThrottle(engine.Settings, _store.Context.Scale);
-        _iterator = new MergingIterator(this, _steps);
-        _memtableSize = _store.Context.Scale.Shrink(engine.Settings.MemtableSize);
-        _store.Context.Memory.Add(MemoryUse.Memtables, (long)_memtableSize * engine.Settings.Memtables);
+        _costs = new SearchCosts(_steps, engine.Settings, _store.Context.Scale);
+        _reader = new TableReader(_store, engine.Settings, Format, _costs);
+        _iterator = new MergingIterator(_reader, _steps);
+        _memtableSize = engine.Settings.SealSize() / _store.Context.Scale.Factor;
+        _store.Context.Memory.Add(MemoryUse.Memtables, _store.Context.Scale.Shrink(engine.Settings.MemtableSize) * engine.Settings.Memtables);
     }
 
     public CompactionPolicy Policy { get; }
@@ -34,6 +39,10 @@ internal sealed class LsmTree : IIndex, ISelfChecking
     public FileFormat Format { get; }
 
     public WriteThrottle Throttle { get; }
+
+    public BlobStore? Blobs { get; }
+
+    public bool UsesSingleDelete { get; }
 
     public bool HasTombstones { get; private set; }
 
@@ -45,30 +54,9 @@ internal sealed class LsmTree : IIndex, ISelfChecking
 
     public bool Get(long key, out Entry entry)
     {
-        for (int i = _memtables.Count - 1; i >= 0; i--)
-        {
-            if (_memtables[i].Count > 0)
-            {
-                _steps.SearchAtFullSize(_memtables[i].Count);
-                if (_memtables[i].Get(key, out entry))
-                {
-                    return !entry.IsTombstone;
-                }
-            }
-        }
-
-        foreach (Run run in Policy.Runs)
-        {
-            _steps.Search(run.Count);
-            int place = run.Find(key);
-            if (place < run.Count && run.File(place) is var file && file.Range.Low <= key && Get(file, key, out entry))
-            {
-                return !entry.IsTombstone;
-            }
-        }
-
-        entry = default;
-        return false;
+        bool found = Find(key, out entry) && !entry.IsTombstone;
+        entry = !found ? default : Blobs?.Resolve(entry) ?? entry;
+        return found;
     }
 
     public void Put(long key, Entry entry)
@@ -80,8 +68,8 @@ internal sealed class LsmTree : IIndex, ISelfChecking
         }
 
         _store.Log.Record(_keySize + entry.Length);
-        _steps.SearchAtFullSize(memtable.Count);
-        memtable.Add(key, entry, _keySize + entry.Length + _engine.Settings.MemtableOverhead);
+        _costs.InsertInMemtable(memtable.Count, memtable.WouldAppend(key));
+        memtable.Add(key, entry, _engine.Settings.MemtableBytes(_keySize, entry.Length));
         if (memtable.Bytes >= _memtableSize)
         {
             SealMemtable();
@@ -94,37 +82,15 @@ internal sealed class LsmTree : IIndex, ISelfChecking
         Put(key, Entry.Tombstone);
     }
 
-    public void Seek(long key)
+    public void Seek(long key) => Seek(key, prefix: null);
+
+    public void SeekInPrefix(long key, long first, long last) => Seek(key, _engine.Settings.PrefixFilters ? new KeyRange(first, last) : null);
+
+    public bool Next(out long key, out Entry entry)
     {
-        _iterator.Reset();
-        for (int i = _memtables.Count - 1; i >= 0; i--)
-        {
-            if (_memtables[i].Count > 0)
-            {
-                _steps.SearchAtFullSize(_memtables[i].Count);
-                _iterator.Add(_memtables[i].Ordered(), key);
-            }
-        }
-
-        foreach (Run run in Policy.Runs)
-        {
-            _steps.Search(run.Count);
-            if (_iterator.Add(run, key) is { } file)
-            {
-                _steps.SearchAtFullSize(file.Count);
-            }
-        }
-    }
-
-    public bool Next(out long key, out Entry entry) => _iterator.Next(out key, out entry);
-
-    /// <summary>Gets the block that holds an entry into the cache, and returns the place after the block's last entry.</summary>
-    public int ReadBlock(SortedFile file, int place)
-    {
-        int number = file.BlockOf(place, Format);
-        ref Block block = ref file.BlockAt(number);
-        _store.Fetch(ref block.Frame, file.Id + number, file.File, block.Offset, block.Length);
-        return block.End;
+        bool found = _iterator.Next(out key, out entry);
+        entry = found && Blobs is not null ? Blobs.Resolve(entry) : entry;
+        return found;
     }
 
     public void SealMemtable()
@@ -148,13 +114,14 @@ internal sealed class LsmTree : IIndex, ISelfChecking
         Scale scale = _store.Context.Scale;
         List<Run> runs = Policy.Runs;
 
-        // The one read that a get is allowed goes to the oldest run. Above it, a file needs its filter or else all its data.
-        double needed = runs.Sum(run => run.Files().Sum(
-            file => file.Sizes.Index + (run == runs[^1] ? 0 : file.Sizes.Filter > 0 ? file.Sizes.Filter : file.Sizes.Data)));
+        // The one read that a get is allowed goes to a blob, or else to the oldest run. Above that, a file needs its filter or all its data.
+        LevelShape[] blobs = Blobs?.Describe() is { Count: > 0 } shape ? [shape] : [];
+        double needed = runs.Sum(run => run.Files().Sum(file => file.Sizes.Index
+            + (blobs.Length > 0 ? file.Sizes.RawData : run == runs[^1] ? 0 : file.Sizes.Filter > 0 ? file.Sizes.Filter : file.Sizes.RawData)));
         LevelShape[] levels = [.. runs.Select(run => run.Level).Prepend(0).Distinct().Select((level, number) => new LevelShape(
             $"L{number}", runs.Where(run => run.Level == level).Sum(run => run.Count), scale.Grow(runs.Where(run => run.Level == level).Sum(run => run.Bytes))))];
         return new IndexShape(
-            scale.Grow(needed), new Dictionary<string, double> { ["levels"] = levels.Length, ["runs"] = runs.Count, ["files"] = runs.Sum(run => run.Count) }, levels);
+            scale.Grow(needed), new Dictionary<string, double> { ["levels"] = levels.Length, ["runs"] = runs.Count, ["files"] = runs.Sum(run => run.Count) }, [.. levels, .. blobs]);
     }
 
     public void CheckInvariants()
@@ -171,23 +138,62 @@ internal sealed class LsmTree : IIndex, ISelfChecking
         Invariant.Require(Policy.Runs.Zip(Policy.Runs.Skip(1)).All(pair => pair.First.Level <= pair.Second.Level), "older runs lie deeper");
     }
 
-    private bool Get(SortedFile file, long key, out Entry entry)
+    private bool Find(long key, out Entry entry)
     {
-        int place = file.LowerBound(key, file.Range.Low, file.Range.High);
-        bool found = file.Keys[place] == key;
-        entry = found ? file.Entries[place] : default;
-        if (file.Sizes.Filter > 0)
+        for (int i = _memtables.Count - 1; i >= 0; i--)
         {
-            bool passes = found || Format.IsFalsePositive(file, key);
-            _steps.ProbeFilter(found, passes);
-            if (!passes)
+            if (_memtables[i].Count > 0)
             {
-                return false;
+                _costs.SearchMemtable(_memtables[i].Count);
+                _costs.ConfirmKey();
+                if (_memtables[i].Get(key, out entry))
+                {
+                    return true;
+                }
             }
         }
 
-        _steps.SearchAtFullSize(file.Count);
-        ReadBlock(file, place);
-        return found;
+        Run? above = null;
+        foreach (Run run in Policy.Runs)
+        {
+            _costs.FindFile(run, above);
+            int place = run.Find(key);
+            if (place < run.Count && run.File(place) is var file && file.Range.Low <= key && _reader.Get(file, key, out entry))
+            {
+                return true;
+            }
+
+            above = run;
+        }
+
+        entry = default;
+        return false;
     }
+
+    private void Seek(long key, KeyRange? prefix)
+    {
+        _iterator.Reset();
+        for (int i = _memtables.Count - 1; i >= 0; i--)
+        {
+            if (_memtables[i].Count > 0)
+            {
+                Run ordered = _memtables[i].Ordered();
+                _costs.SearchMemtable(_memtables[i].Count);
+                _iterator.Add(ordered, ordered.Find(key), key);
+            }
+        }
+
+        foreach (Run run in Policy.Runs)
+        {
+            _steps.Search(run.Count);
+            int place = run.Find(key);
+            if (place < run.Count && (prefix is not { } range || MayHold(run.File(place), range)))
+            {
+                _iterator.Add(run, place, key);
+            }
+        }
+    }
+
+    // The file ends at or after the key sought, so if it lacks the prefix, the rest of its run does too.
+    private bool MayHold(SortedFile file, KeyRange prefix) => _reader.MayHold(file, prefix.Low, isPresent: file.Keys[file.LowerBound(prefix.Low)] <= prefix.High);
 }

@@ -15,6 +15,7 @@ internal sealed class Memtable
     private readonly Stack<SortedKeys> _spareChunks = new();
     private long[] _keys = [];
     private Entry[] _entries = [];
+    private long _largest;
     private int _hashed;
     private int _sorted;
 
@@ -24,6 +25,9 @@ internal sealed class Memtable
 
     /// <summary>The log position of its first entry.</summary>
     public long Since { get; set; }
+
+    /// <summary>Whether a key would come after every other, straight after the last one put.</summary>
+    public bool WouldAppend(long key) => Count == 0 || (key > _largest && _keys[Count - 1] == _largest);
 
     /// <summary>In the order in which they were put.</summary>
     public ReadOnlySpan<long> Keys => _keys.AsSpan(0, Count);
@@ -39,7 +43,7 @@ internal sealed class Memtable
         }
 
         (_keys[Count], _entries[Count]) = (key, entry);
-        Count++;
+        _largest = Count++ == 0 ? key : Math.Max(_largest, key);
         Bytes += bytes;
     }
 

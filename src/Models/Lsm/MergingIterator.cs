@@ -6,7 +6,7 @@ namespace IndexSim.Models;
 /// Merges a cursor on each memtable and run through a binary heap, counting every comparison. Like RocksDB's, the heap
 /// remembers which child of its root is the smaller, so a step that leaves the same run on top costs one comparison.
 /// </summary>
-internal sealed class MergingIterator(LsmTree tree, Steps steps)
+internal sealed class MergingIterator(TableReader reader, Steps steps)
 {
     private const long NoKey = -1;
 
@@ -23,13 +23,12 @@ internal sealed class MergingIterator(LsmTree tree, Steps steps)
 
     public void Reset() => (_used, _size, _smallerChild, _current, _mustAdvance) = (0, 0, 0, NoKey, false);
 
-    /// <summary>Adds a run, older than those before it, at its first key not below <paramref name="key"/>. Returns the file there, if any.</summary>
-    public SortedFile? Add(Run run, long key)
+    /// <summary>Adds a run, older than those before it, at its first key not below <paramref name="key"/>. <paramref name="piece"/> is where that lies.</summary>
+    public void Add(Run run, int piece, long key)
     {
-        int piece = run.Find(key);
         if (piece == run.Count)
         {
-            return null;
+            return;
         }
 
         if (_used == _cursors.Count)
@@ -40,6 +39,12 @@ internal sealed class MergingIterator(LsmTree tree, Steps steps)
 
         Cursor cursor = _cursors[_used++];
         (cursor.Run, cursor.PieceNumber, cursor.Piece, cursor.Place) = (run, piece, run[piece], run[piece].LowerBound(key, run[piece].Keys[0], run[piece].Last));
+        cursor.ReadAhead = default;
+        if (cursor.Piece is SortedFile file)
+        {
+            reader.Find(file, cursor.Place);
+        }
+
         Enter(cursor);
 
         int hole = _size++;
@@ -49,7 +54,6 @@ internal sealed class MergingIterator(LsmTree tree, Steps steps)
         }
 
         _heap[hole] = cursor;
-        return cursor.Piece as SortedFile;
     }
 
     public bool Next(out long key, out Entry entry)
@@ -98,7 +102,7 @@ internal sealed class MergingIterator(LsmTree tree, Steps steps)
         }
         else if (++top.PieceNumber < top.Run.Count)
         {
-            (top.Piece, top.Place) = (top.Run[top.PieceNumber], 0);
+            (top.Piece, top.Place, top.ReadAhead) = (top.Run[top.PieceNumber], 0, default);
             Enter(top);
         }
         else
@@ -111,7 +115,7 @@ internal sealed class MergingIterator(LsmTree tree, Steps steps)
 
     private void Enter(Cursor cursor)
     {
-        cursor.BlockEnd = cursor.Piece is SortedFile file ? tree.ReadBlock(file, cursor.Place) : cursor.Piece.Count;
+        cursor.BlockEnd = cursor.Piece is SortedFile file ? reader.ReadBlock(file, cursor.Place, ref cursor.ReadAhead) : cursor.Piece.Count;
         cursor.Key = cursor.Piece.Keys[cursor.Place];
     }
 
@@ -154,7 +158,11 @@ internal sealed class MergingIterator(LsmTree tree, Steps steps)
 
     private sealed class Cursor(int age)
     {
+        private ReadAhead _readAhead;
+
         public int Age => age;
+
+        public ref ReadAhead ReadAhead => ref _readAhead;
 
         public Run Run { get; set; } = null!;
 

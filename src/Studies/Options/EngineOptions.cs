@@ -10,6 +10,7 @@ namespace IndexSim.Studies;
 internal sealed class EngineOptions(Node options, string path, Binder binder)
 {
     private readonly List<string> _known = [];
+    private readonly List<string> _ignoredWithin = [];
 
     /// <summary>The translation so far. Each value has the origin of the option that it came from.</summary>
     public Node Settings { get; private set; } = Node.EmptyObject(options.Origin);
@@ -17,7 +18,8 @@ internal sealed class EngineOptions(Node options, string path, Binder binder)
     /// <summary>Says where an option is modelled only in part.</summary>
     public List<string> Notes { get; } = [];
 
-    public IEnumerable<string> Ignored => options.Members.Select(option => option.Key).Where(name => !_known.Exists(known => Spelling.Same(known, name)));
+    public IEnumerable<string> Ignored =>
+        options.Members.Select(option => option.Key).Where(name => !_known.Exists(known => Spelling.Same(known, name))).Concat(_ignoredWithin);
 
     public IReadOnlyList<string> Known => _known;
 
@@ -67,6 +69,31 @@ internal sealed class EngineOptions(Node options, string path, Binder binder)
         {
             binder.Report(value, Binder.Join(path, name), $"Cannot use {value.Describe()}. {error.Message}");
             return null;
+        }
+    }
+
+    /// <summary>An option that has options of its own, written as an object or as <c>{a=b;c=d}</c>.</summary>
+    public void Nested(string name, Action<EngineOptions> translate)
+    {
+        if (this[name] is not { } value)
+        {
+            return;
+        }
+
+        Node members = value.IsObject ? value : value.Text.Trim().Trim('{', '}').Split(';', StringSplitOptions.RemoveEmptyEntries | StringSplitOptions.TrimEntries)
+            .Select(pair => pair.Split('=', 2, StringSplitOptions.TrimEntries))
+            .Aggregate(Node.EmptyObject(value.Origin), (all, pair) => all.With(pair[0], Node.String(pair[^1], value.Origin)));
+        var nested = new EngineOptions(members, Binder.Join(path, name), binder);
+        translate(nested);
+        _ignoredWithin.AddRange(nested.Ignored.Select(inner => $"{name}.{inner}"));
+    }
+
+    /// <summary>An option that the model follows only at one value.</summary>
+    public void NoteUnless(string name, double modelled, string instead)
+    {
+        if (Number(name) is { } value && value != modelled)
+        {
+            Notes.Add($"{name} is not modelled: {instead}.");
         }
     }
 

@@ -11,6 +11,12 @@ internal sealed class Compaction
 
     public List<SortedFile> Outputs { get; } = [];
 
+    public TransferList Reads { get; } = new();
+
+    public TransferList Writes { get; } = new();
+
+    public bool IsFlush => Inputs.Count == 0;
+
     public KeyRange Range { get; private set; }
 
     public long InputBytes { get; private set; }
@@ -37,6 +43,8 @@ internal sealed class Compaction
         Inputs.Clear();
         Sources.Clear();
         Outputs.Clear();
+        Reads.Clear();
+        Writes.Clear();
         (Range, InputBytes, OutputLevel, IsMove, IsOneFile, Grandparents, AlignsFiles) = (KeyRange.Empty, 0, 0, false, false, default, false);
     }
 

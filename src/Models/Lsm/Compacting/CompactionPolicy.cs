@@ -19,6 +19,12 @@ internal abstract class CompactionPolicy
 
     public abstract int FlushesPerMerge { get; }
 
+    /// <summary>Whether picking looks at how old files' entries are.</summary>
+    public virtual bool NeedsAges => false;
+
+    /// <summary>Whether <see cref="Debt"/> slows and stops writes.</summary>
+    public virtual bool IsDebtLimited => true;
+
     public bool WantsFullMerge { get; set; }
 
     /// <summary>Plans a compaction and reserves its inputs, if one is due and its files are free.</summary>
@@ -28,13 +34,8 @@ internal abstract class CompactionPolicy
         {
             WantsFullMerge = false;
             job.Clear();
-            foreach (Run run in Runs)
-            {
-                job.Add(run.All());
-            }
-
             job.OutputLevel = FullMergeLevel;
-            return true;
+            return Reserve(job, 0, Runs.Count);
         }
 
         // Idle threads ask often, and the answer cannot change until the tree does.
@@ -50,7 +51,7 @@ internal abstract class CompactionPolicy
     /// <summary>Makes a job's outputs visible in place of its inputs. A flush has no inputs.</summary>
     public void Finish(Compaction job)
     {
-        if (job.Inputs.Count == 0)
+        if (job.IsFlush)
         {
             AddRun(0, job);
         }
@@ -64,7 +65,10 @@ internal abstract class CompactionPolicy
     }
 
     /// <summary>Whether a run older than the job's inputs has a file that meets a range. If not, tombstones there can go.</summary>
-    public abstract bool HasOlderData(Compaction job, KeyRange range);
+    public virtual bool HasOlderData(Compaction job, KeyRange range) => job.Sources[^1].Run != Runs[^1];
+
+    /// <summary>How many levels in use lie above the job's output.</summary>
+    public virtual int DepthOf(Compaction job) => job.IsFlush ? 0 : int.MaxValue;
 
     protected abstract int FullMergeLevel { get; }
 
@@ -74,6 +78,28 @@ internal abstract class CompactionPolicy
 
     /// <summary>Works out the debt, and whatever else picking needs, after the runs have changed.</summary>
     protected abstract void Reassess();
+
+    /// <summary>Makes adjacent runs the job's inputs, and returns true.</summary>
+    protected bool Reserve(Compaction job, int first, int end)
+    {
+        for (int i = first; i < end; i++)
+        {
+            job.Add(Runs[i].All());
+        }
+
+        return true;
+    }
+
+    protected long Bytes(int first, int end)
+    {
+        long bytes = 0;
+        for (int i = first; i < end; i++)
+        {
+            bytes += Runs[i].Bytes;
+        }
+
+        return bytes;
+    }
 
     /// <summary>Replaces a job's source runs, which are adjacent and wholly merged, with one run of its outputs.</summary>
     protected void ReplaceRuns(Compaction job)

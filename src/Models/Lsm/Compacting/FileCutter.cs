@@ -6,7 +6,7 @@ namespace IndexSim.Models;
 /// Decides where a compaction's output files end, by RocksDB's rules. A file that ends where a file of the level below does
 /// will later drag no half-covered file into its own compaction, so it may end there from half the target size on.
 /// </summary>
-internal struct FileCutter(SortedKeys merged, FileFormat format, Compaction job, long target)
+internal struct FileCutter(SortedKeys merged, FileFormat format, Codec codec, Compaction job, long target)
 {
     private readonly FileSpan _below = job.Grandparents;
 
@@ -30,7 +30,7 @@ internal struct FileCutter(SortedKeys merged, FileFormat format, Compaction job,
         while (true)
         {
             valueBytes += entries[place++].Length;
-            double bytes = format.Bytes(place - first, valueBytes);
+            double bytes = format.Bytes(place - first, valueBytes, codec);
             if (place == keys.Length || bytes >= largest)
             {
                 break;

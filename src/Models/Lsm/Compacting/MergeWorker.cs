@@ -11,8 +11,6 @@ internal sealed class MergeWorker(LsmEngine engine, bool flushes) : IWorker
     private readonly Steps _steps = engine.Store.Context.Steps;
     private readonly Compaction _job = new();
     private LsmTree? _tree;
-    private Progress _read;
-    private Progress _written;
     private double _comparisons;
 
     public string Pool => flushes ? "flush" : "compaction";
@@ -24,28 +22,31 @@ internal sealed class MergeWorker(LsmEngine engine, bool flushes) : IWorker
             return false;
         }
 
-        if (_read.Done + _written.Done == _read.Total + _written.Total)
+        (TransferList reads, TransferList writes) = (_job.Reads, _job.Writes);
+        long before = reads.Done + writes.Done, total = reads.Total + writes.Total;
+        if (before == total)
         {
             Finish(_tree!);
             return true;
         }
 
-        long before = _read.Done + _written.Done;
-        if (_written.Done < _written.Total)
+        if (writes.Done < writes.Total)
         {
-            (SortedFile output, long offset, int length) = _written.Take(_job.Outputs, _steps.Slice);
-            engine.Store.Context.Space.Add(length);
-            output.File.WriteStream(offset, length, flushes ? Cause.Flush : Cause.Compaction);
+            (Transfer slice, long offset) = writes.Take(_steps.Slice);
+            engine.Store.Context.Space.Add(slice.Bytes);
+            _steps.Compress(slice.Codec, slice.RawBytes);
+            slice.File.WriteStream(offset, (int)slice.Bytes, slice.Cause);
         }
 
         // Reading keeps pace with writing.
-        while (_read.Done < _read.Total && (double)_read.Done * _written.Total <= (double)_written.Done * _read.Total)
+        while (reads.Done < reads.Total && (double)reads.Done * writes.Total <= (double)writes.Done * reads.Total)
         {
-            (SortedFile input, long offset, int length) = _read.Take(_job.Inputs, _steps.Slice);
-            input.File.ReadStream(offset, length);
+            (Transfer slice, long offset) = reads.Take(_steps.Slice);
+            slice.File.ReadStream(offset, (int)slice.Bytes);
+            _steps.Decompress(slice.Codec, slice.RawBytes);
         }
 
-        _steps.Compare(_comparisons * (_read.Done + _written.Done - before) / (_read.Total + _written.Total));
+        _steps.Compare(_comparisons * (reads.Done + writes.Done - before) / total);
         return true;
     }
 
@@ -57,7 +58,6 @@ internal sealed class MergeWorker(LsmEngine engine, bool flushes) : IWorker
             return false;
         }
 
-        (_read, _written) = (default, default);
         if (_job.IsMove)
         {
             _job.Outputs.AddRange(_job.Inputs);
@@ -68,35 +68,27 @@ internal sealed class MergeWorker(LsmEngine engine, bool flushes) : IWorker
         // Each entry is compared with the one before, to drop old versions, and costs a way through the merge's heap.
         long entries = flushes ? engine.Writer.Flush(_tree, _job) : engine.Writer.Compact(_tree, _job);
         _comparisons = entries * (1 + Math.Log2(Math.Max(1, _job.Sources.Count)));
-        _read.Total = _job.InputBytes;
-        foreach (SortedFile output in _job.Outputs)
-        {
-            _written.Total += output.Bytes;
-        }
-
         return true;
     }
 
     private void Finish(LsmTree tree)
     {
         _tree = null;
+        tree.Policy.Finish(_job);
         foreach (SortedFile input in _job.Inputs)
         {
             input.IsBusy = false;
-        }
-
-        tree.Policy.Finish(_job);
-        if (!_job.IsMove)
-        {
-            foreach (SortedFile input in _job.Inputs)
+            engine.Files.Close(input);
+            if (!_job.IsMove)
             {
+                tree.Blobs?.Release(input);
                 engine.Files.Delete(input);
             }
+        }
 
-            foreach (SortedFile output in _job.Outputs)
-            {
-                engine.Files.Open(output);
-            }
+        foreach (SortedFile output in _job.Outputs)
+        {
+            engine.Files.Open(output, pinsMetadata: !engine.Settings.CacheMetadata || (engine.Settings.PinL0Metadata && _job.IsOneFile));
         }
 
         if (flushes)
@@ -106,23 +98,5 @@ internal sealed class MergeWorker(LsmEngine engine, bool flushes) : IWorker
         }
 
         engine.Changed(tree);
-    }
-
-    /// <summary>How far through a list of files a job has got.</summary>
-    private struct Progress
-    {
-        public long Total;
-        public long Done;
-        private int _file;
-        private long _offset;
-
-        public (SortedFile File, long Offset, int Length) Take(List<SortedFile> files, long most)
-        {
-            (SortedFile file, long offset) = (files[_file], _offset);
-            int length = (int)Math.Min(most, file.Bytes - offset);
-            Done += length;
-            (_file, _offset) = offset + length == file.Bytes ? (_file + 1, 0) : (_file, offset + length);
-            return (file, offset, length);
-        }
     }
 }

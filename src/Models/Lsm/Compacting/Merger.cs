@@ -10,7 +10,8 @@ internal sealed class Merger
     private SortedKeys _scratch = new(0);
     private int[] _order = [];
 
-    public SortedKeys Sort(Memtable memtable)
+    /// <summary>With <paramref name="singleDelete"/>, a tombstone and the put before it both go.</summary>
+    public SortedKeys Sort(Memtable memtable, bool singleDelete)
     {
         int count = memtable.Count;
         _result.Reserve(count);
@@ -27,14 +28,14 @@ internal sealed class Merger
         _result.Count = 0;
         for (int i = 0; i < count;)
         {
-            (long key, int newest) = (keys[i], order[i]);
+            (long key, int newest, int first) = (keys[i], order[i], i);
             while (++i < count && keys[i] == key)
             {
                 newest = Math.Max(newest, order[i]);
             }
 
             (keys[_result.Count], _result.Entries[_result.Count]) = (key, memtable.Entries[newest]);
-            _result.Count++;
+            _result.Count += singleDelete && i - first > 1 && memtable.Entries[newest].IsTombstone ? 0 : 1;
         }
 
         return _result;

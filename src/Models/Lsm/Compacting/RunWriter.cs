@@ -7,32 +7,35 @@ internal sealed class RunWriter(LsmEngine engine)
 {
     private readonly Merger _merger = new();
     private readonly long _fileSize = engine.Store.Context.Scale.Shrink(engine.Settings.FileSize);
+    private long _flushes;
 
     /// <summary>Makes the oldest memtable the job's one output, and returns how many entries were read.</summary>
     public long Flush(LsmTree tree, Compaction job)
     {
         job.Clear();
         job.IsOneFile = true;
-        Cut(_merger.Sort(tree.OldestMemtable), tree, job, isLast: false);
+        _flushes++;
+        Write(_merger.Sort(tree.OldestMemtable, tree.UsesSingleDelete), tree, job, isLast: false);
         return tree.OldestMemtable.Count;
     }
 
     /// <summary>Fills in the job's outputs, and returns how many entries were read.</summary>
     public long Compact(LsmTree tree, Compaction job)
     {
+        long entries = 0;
+        foreach (SortedFile input in job.Inputs)
+        {
+            entries += input.Count;
+            job.Reads.Add(new Transfer(input.File, input.Bytes, input.Sizes.RawData, input.Sizes.Codec));
+        }
+
         SortedKeys merged = _merger.Merge(job);
         if (tree.HasTombstones)
         {
             DropTombstones(merged, tree, job);
         }
 
-        Cut(merged, tree, job, isLast: !tree.Policy.HasOlderData(job, job.Range));
-        long entries = 0;
-        foreach (SortedFile input in job.Inputs)
-        {
-            entries += input.Count;
-        }
-
+        Write(merged, tree, job, isLast: !tree.Policy.HasOlderData(job, job.Range));
         return entries;
     }
 
@@ -42,7 +45,7 @@ internal sealed class RunWriter(LsmEngine engine)
         for (int i = 0; i < merged.Count; i++)
         {
             (long key, Entry entry) = (merged.Keys[i], merged.Entries[i]);
-            if (!entry.IsTombstone || tree.Policy.HasOlderData(job, new KeyRange(key, key)))
+            if (!entry.IsTombstone || (tree.Policy.HasOlderData(job, new KeyRange(key, key)) && !(tree.UsesSingleDelete && HoldsPut(job, key))))
             {
                 (merged.Keys[kept], merged.Entries[kept]) = (key, entry);
                 kept++;
@@ -52,15 +55,47 @@ internal sealed class RunWriter(LsmEngine engine)
         merged.Count = kept;
     }
 
-    private void Cut(SortedKeys merged, LsmTree tree, Compaction job, bool isLast)
+    // A key that is put only once has no older version, so its tombstone can go as soon as the two meet.
+    private static bool HoldsPut(Compaction job, long key)
     {
-        bool hasFilter = engine.Settings.BloomBitsPerKey > 0 && (engine.Settings.BloomOnLastLevel || !isLast);
-        var cutter = new FileCutter(merged, tree.Format, job, job.IsOneFile ? long.MaxValue : _fileSize);
+        foreach ((Run run, _) in job.Sources)
+        {
+            if (run.Find(key) is var piece && piece < run.Count && run[piece].LowerBound(key) is var place && run[piece].HasAt(place, key) && !run[piece].Entries[place].IsTombstone)
+            {
+                return true;
+            }
+        }
+
+        return false;
+    }
+
+    private void Write(SortedKeys merged, LsmTree tree, Compaction job, bool isLast)
+    {
+        LsmSettings settings = engine.Settings;
+        tree.Blobs?.Extract(merged, job);
+        bool hasFilter = settings.BloomBitsPerKey > 0 && (settings.BloomOnLastLevel || !isLast);
+        Codec codec = settings.CodecAt(tree.Policy.DepthOf(job), isLast);
+        var cutter = new FileCutter(merged, tree.Format, codec, job, job.IsOneFile ? long.MaxValue : _fileSize);
         for (int first = 0; first < merged.Count;)
         {
             (int count, long valueBytes) = cutter.Next(first);
-            job.Outputs.Add(engine.Files.Create(merged, first, count, tree.Format.Sizes(count, valueBytes, hasFilter)));
+            SortedFile file = engine.Files.Create(merged, first, count, tree.Format.Sizes(count, valueBytes, codec, hasFilter));
+            file.Flushes = job.IsFlush ? new KeyRange(_flushes, _flushes) : tree.Policy.NeedsAges ? FlushesIn(job, file.Range) : default;
+            job.Outputs.Add(file);
+            job.Writes.Add(new Transfer(file.File, file.Bytes, file.Sizes.RawData, codec, job.IsFlush ? Cause.Flush : Cause.Compaction));
             first += count;
         }
+    }
+
+    // Entries carry no sequence numbers, so a file is taken to be as old and as new as the inputs that it overlaps.
+    private static KeyRange FlushesIn(Compaction job, KeyRange range)
+    {
+        KeyRange flushes = KeyRange.Empty;
+        foreach (SortedFile input in job.Inputs)
+        {
+            flushes = input.Range.Meets(range) ? flushes.Union(input.Flushes) : flushes;
+        }
+
+        return flushes;
     }
 }

@@ -1,58 +1,81 @@
+using System.Numerics;
 using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>How many bytes entries, blocks, indexes and filters take in one index's files, and how well the filters work.</summary>
-internal sealed class FileFormat(LsmSettings settings, int keySize)
+/// <summary>How many bytes entries, blocks, indexes and filters take in one index's files.</summary>
+internal sealed class FileFormat
 {
     // A block's offset and length, beside its key in the index.
     private const int BlockHandle = 8;
 
-    private readonly double _fixedBytes = keySize + settings.EntryOverhead;
-    private readonly double _falsePositiveRate = FalsePositiveRate(settings.BloomBitsPerKey);
+    // In LevelDB's and RocksDB's blocks: an offset for each restart point; then their count, a codec and a checksum.
+    private const int RestartOffset = 4, BlockTrailer = 9;
 
-    /// <summary>The rate of a Bloom filter with the best whole number of hash functions.</summary>
-    public static double FalsePositiveRate(double bitsPerKey)
+    private readonly LsmSettings _settings;
+    private readonly double _compressesTo;
+    private readonly double _fixedBytes;
+    private readonly int _indexEntry;
+    private readonly long _footer;
+
+    /// <summary>What a block adds is shared out among the entries that it would hold if they were all of <paramref name="valueSize"/>.</summary>
+    public FileFormat(LsmSettings settings, int keySize, int valueSize, StoreContext context)
     {
-        double hashes = Math.Max(1, Math.Round(bitsPerKey * Math.Log(2)));
-        return Math.Pow(1 - Math.Exp(-hashes / bitsPerKey), hashes);
+        (_settings, _compressesTo) = (settings, context.Data.CompressesTo);
+        _footer = settings.FileOverhead / context.Scale.Factor;
+        _indexEntry = settings.IndexEntrySize ?? (keySize + BlockHandle);
+        _fixedBytes = keySize + settings.EntryOverhead;
+        if (settings.RestartInterval > 0)
+        {
+            // An entry says how much of the last key it shares, how much it adds, and how long its value is.
+            int shared = Math.Min(settings.SharedPrefix, keySize - 1);
+            _fixedBytes += VarintSize(shared) + VarintSize(keySize - shared + 8) + VarintSize(valueSize) - shared;
+            double perBlock = EntriesPerBlock(_fixedBytes + valueSize);
+            _fixedBytes += (BlockTrailer + (Math.Ceiling(perBlock / settings.RestartInterval) * (shared + RestartOffset))) / perBlock;
+        }
     }
 
-    public double Bytes(Entry entry) => Bytes(1, entry.Length);
+    public static int VarintSize(int value) => (BitOperations.Log2((uint)value) / 7) + 1;
 
-    public double Bytes(long entries, long valueBytes) => (entries * _fixedBytes) + valueBytes;
+    /// <summary>Bytes in the file. Only values compress.</summary>
+    public double Bytes(long entries, long valueBytes, Codec codec) => (entries * _fixedBytes) + (codec == Codec.None ? valueBytes : valueBytes * _compressesTo);
 
-    public FileSizes Sizes(int entries, long valueBytes, bool hasFilter)
+    public FileSizes Sizes(int entries, long valueBytes, Codec codec, bool hasFilter)
     {
-        double data = Bytes(entries, valueBytes);
-        double blocks = Math.Ceiling(entries / Math.Max(1, Math.Floor(settings.BlockSize / (data / entries))));
-        return new FileSizes((long)Math.Ceiling(data), (long)blocks * (keySize + BlockHandle), hasFilter ? (long)Math.Ceiling(entries * settings.BloomBitsPerKey / 8) : 0);
+        double raw = Bytes(entries, valueBytes, Codec.None);
+        long blocks = (long)Math.Ceiling(entries / EntriesPerBlock(raw / entries));
+        long filter = hasFilter ? (long)Math.Ceiling(entries * _settings.BloomBitsPerKey / 8) : 0;
+        return new FileSizes((long)Math.Ceiling(Bytes(entries, valueBytes, codec)), blocks * _indexEntry, filter, _footer, (long)raw, codec);
     }
 
-    /// <summary>
-    /// Whether a file's filter passes a key that the file lacks. No bits are kept: a hash of the two picks the unlucky keys at
-    /// the filter's rate, and like a real filter picks the same ones each time.
-    /// </summary>
-    public bool IsFalsePositive(SortedFile file, long key) => Hash.Share(Hash.Mix(file.Id, key)) < _falsePositiveRate;
-
-    /// <summary>Cuts a file into blocks, each ending before the entry that would overfill it. Returns how many there are.</summary>
+    /// <summary>Cuts a file into blocks, and returns how many there are.</summary>
     public int LayOut(SortedFile file, ref Block[] blocks)
     {
         int count = 0;
         double offset = 0;
         for (int place = 0; place < file.Count; count++)
         {
-            double bytes = Bytes(file.Entries[place++]);
-            while (place < file.Count && bytes + Bytes(file.Entries[place]) <= settings.BlockSize)
+            int first = place;
+            long valueBytes = file.Entries[place++].Length;
+            while (place < file.Count && TakesMore(Bytes(place - first, valueBytes, Codec.None), _fixedBytes + file.Entries[place].Length))
             {
-                bytes += Bytes(file.Entries[place++]);
+                valueBytes += file.Entries[place++].Length;
             }
 
+            double length = Bytes(place - first, valueBytes, file.Sizes.Codec);
             Arrays.Reserve(ref blocks, count + 1);
-            blocks[count] = new Block { Offset = (long)offset, Length = (int)bytes, End = place };
-            offset += bytes;
+            blocks[count] = new Block { Offset = (long)offset, Length = Math.Max(1, (int)length), RawLength = (int)Bytes(place - first, valueBytes, Codec.None), End = place };
+            offset += length;
         }
 
         return count;
+    }
+
+    private bool TakesMore(double bytes, double next) => bytes + next <= _settings.BlockSize || bytes <= _settings.BlockSize * (1 - _settings.BlockSlack);
+
+    private double EntriesPerBlock(double entryBytes)
+    {
+        double fitting = Math.Max(1, Math.Floor(_settings.BlockSize / entryBytes));
+        return TakesMore(fitting * entryBytes, entryBytes) ? fitting + 1 : fitting;
     }
 }

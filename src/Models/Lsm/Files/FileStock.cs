@@ -22,13 +22,18 @@ internal sealed class FileStock(Store store)
         return file;
     }
 
-    /// <summary>A file has become visible, so its index and filter are held in memory.</summary>
-    public void Open(SortedFile file) => Hold(file, 1);
+    /// <summary>A file has entered a level.</summary>
+    public void Open(SortedFile file, bool pinsMetadata)
+    {
+        file.PinsMetadata = pinsMetadata;
+        Hold(file, pinsMetadata ? 1 : 0);
+    }
+
+    public void Close(SortedFile file) => Hold(file, file.PinsMetadata ? -1 : 0);
 
     /// <summary>Its blocks stay in the cache until they are evicted, as in RocksDB.</summary>
     public void Delete(SortedFile file)
     {
-        Hold(file, -1);
         store.Context.Space.Add(-file.Bytes);
         file.File.Truncate();
         file.Stamp++;

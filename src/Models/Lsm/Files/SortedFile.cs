@@ -6,7 +6,8 @@ namespace IndexSim.Models;
 internal sealed class SortedFile(int capacity, IFile file) : SortedKeys(capacity)
 {
     private Block[] _blocks = [];
-    private int _blockCount;
+    private int _filterFrame;
+    private int _indexFrame;
 
     public IFile File => file;
 
@@ -19,6 +20,19 @@ internal sealed class SortedFile(int capacity, IFile file) : SortedKeys(capacity
 
     public long Bytes { get; private set; }
 
+    /// <summary>0 until <see cref="BlockOf"/> has been called.</summary>
+    public int BlockCount { get; private set; }
+
+    /// <summary>The first and last flush that its entries came from, if the policy needs to know.</summary>
+    public KeyRange Flushes { get; set; }
+
+    /// <summary>Whether its index and filter are held beside the cache.</summary>
+    public bool PinsMetadata { get; set; }
+
+    public ref int FilterFrame => ref _filterFrame;
+
+    public ref int IndexFrame => ref _indexFrame;
+
     /// <summary>Whether a compaction has reserved it.</summary>
     public bool IsBusy { get; set; }
 
@@ -27,7 +41,7 @@ internal sealed class SortedFile(int capacity, IFile file) : SortedKeys(capacity
 
     public void Seal(long id, FileSizes sizes)
     {
-        (Id, Sizes, Bytes, IsBusy, _blockCount) = (id, sizes, sizes.Total, false, 0);
+        (Id, Sizes, Bytes, IsBusy, BlockCount) = (id, sizes, sizes.Total, false, 0);
         Range = new KeyRange(Keys[0], Last);
     }
 
@@ -35,12 +49,12 @@ internal sealed class SortedFile(int capacity, IFile file) : SortedKeys(capacity
     public int BlockOf(int place, FileFormat format)
     {
         // Most files are compacted away without being read, so blocks are only laid out when one is.
-        if (_blockCount == 0)
+        if (BlockCount == 0)
         {
-            _blockCount = format.LayOut(this, ref _blocks);
+            BlockCount = format.LayOut(this, ref _blocks);
         }
 
-        int block = (int)((long)place * _blockCount / Count);
+        int block = (int)((long)place * BlockCount / Count);
         while (_blocks[block].End <= place)
         {
             block++;
@@ -57,10 +71,10 @@ internal sealed class SortedFile(int capacity, IFile file) : SortedKeys(capacity
     public ref Block BlockAt(int number) => ref _blocks[number];
 }
 
-/// <summary>The parts of a file, in bytes.</summary>
-internal readonly record struct FileSizes(long Data, long Index, long Filter)
+/// <summary>The parts of a file, in bytes, and the size of its data before <paramref name="Codec"/>.</summary>
+internal readonly record struct FileSizes(long Data, long Index, long Filter, long Footer, long RawData, Codec Codec)
 {
-    public long Total => Data + Index + Filter;
+    public long Total => Data + Index + Filter + Footer;
 }
 
 /// <summary>A data block: the entry after its last, where it lies, and its frame in the cache.</summary>
@@ -68,6 +82,7 @@ internal struct Block
 {
     public long Offset;
     public int Length;
+    public int RawLength;
     public int End;
     public int Frame;
 }

@@ -33,7 +33,7 @@ internal sealed class LeveledPolicy : CompactionPolicy
         _targets = new LevelTargets(settings, lsm.Fanout, scale);
         _maxCompaction = scale.Shrink(settings.MaxCompactionSize ?? (25 * lsm.FileSize));
         _levels = [.. Enumerable.Range(0, settings.Levels).Select(level => new Run { Level = level })];
-        _queues = [.. _levels.Zip(_levels.Skip(1), (level, below) => new PickQueue(level, below))];
+        _queues = [.. _levels.Zip(_levels.Skip(1), (level, below) => new PickQueue(level, below, settings.FilePriority))];
         _scores = new double[settings.Levels - 1];
         _busyBytes = new long[settings.Levels];
     }
@@ -43,6 +43,10 @@ internal sealed class LeveledPolicy : CompactionPolicy
     public override int FlushesPerMerge => _lsm.L0Trigger;
 
     protected override int FullMergeLevel => Math.Max(Runs[^1].Level, _targets.BaseLevel);
+
+    public override bool NeedsAges => _settings.FilePriority is FilePriority.Oldest or FilePriority.Coldest;
+
+    public override int DepthOf(Compaction job) => job.OutputLevel == 0 ? 0 : job.OutputLevel - _targets.BaseLevel + 1;
 
     public override bool HasOlderData(Compaction job, KeyRange range)
     {
@@ -266,13 +270,8 @@ internal sealed class LeveledPolicy : CompactionPolicy
             return false;
         }
 
-        for (int i = 0; i < count; i++)
-        {
-            job.Add(Runs[i].All());
-        }
-
         job.IsOneFile = true;
-        return true;
+        return Reserve(job, 0, count);
     }
 
     private bool PickFile(int level, Compaction job)
@@ -285,7 +284,7 @@ internal sealed class LeveledPolicy : CompactionPolicy
         }
         while (file is not null && (file.IsBusy || !IsFree(lower.Overlapping(file.Range), file.Range)));
 
-        _queues[level].Rewind();
+        _queues[level].Rewind(file);
         if (file is null)
         {
             return false;

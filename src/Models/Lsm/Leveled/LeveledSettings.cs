@@ -2,6 +2,22 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
+public enum FilePriority
+{
+    /// <summary>The fewest overlapping bytes below, per byte of its own.</summary>
+    LeastOverlap,
+
+    /// <summary>The next in key order, as in LevelDB.</summary>
+    RoundRobin,
+    Largest,
+
+    /// <summary>The one whose oldest entry is oldest.</summary>
+    Oldest,
+
+    /// <summary>The one whose newest entry is oldest.</summary>
+    Coldest,
+}
+
 /// <summary>The settings of leveled compaction.</summary>
 public sealed record LeveledSettings
 {
@@ -14,6 +30,9 @@ public sealed record LeveledSettings
     [Setting("The most levels, L0 included.", Min = 2, Max = 100)]
     public int Levels { get; init; } = 24;
 
+    [Setting("Which file of a level is compacted next.")]
+    public FilePriority FilePriority { get; init; }
+
     [Setting("Whether output files end where files of the level below do, which makes their own compaction cheaper.")]
     public bool AlignFiles { get; init; } = true;
 
@@ -23,24 +42,4 @@ public sealed record LeveledSettings
     // Compaction debt can add a multiple of the data while writers outrun it.
     internal double SpaceNeeded(LsmSettings lsm, DataSettings data, double runSize) =>
         (runSize * (DynamicLevels ? 1.3 + (1 / (lsm.Fanout - 1)) : 2.5)) + Math.Min(runSize, lsm.DebtSlowdown) + lsm.SpaceInFlight(data) + BaseLevelSize;
-}
-
-/// <summary>Each level below L0 is one sorted run, a fixed multiple of the one above, and is compacted a file at a time.</summary>
-public sealed record LeveledLsmSettings : StoreSettings
-{
-    [Inline]
-    public LsmSettings Lsm { get; init; } = new();
-
-    [Inline]
-    public LeveledSettings Leveled { get; init; } = new();
-
-    public override long MaxScale(DataSettings data) => Lsm.MaxScale(data);
-
-    public override double SpaceNeeded(DataSettings data) => Leveled.SpaceNeeded(Lsm, data, Lsm.RunSize(data.Bytes, data.Entries));
-
-    protected override Func<IndexSpec, IIndex> Build(Store store)
-    {
-        var engine = new LsmEngine(store, Lsm);
-        return spec => engine.Open(spec, new LeveledPolicy(Lsm, Leveled, store.Context.Scale));
-    }
 }

@@ -1,13 +1,17 @@
 namespace IndexSim.Models;
 
 /// <summary>
-/// One level's files in the order in which they should be compacted: least overlap with the next level, per byte of their
-/// own, first. A job changes only its neighbours' ratios, so only those are worked out again, and their old places go stale.
+/// One level's files in the order in which they should be compacted. A job changes only its neighbours' ranks, so only those
+/// are worked out again, and their old places in the queue go stale.
 /// </summary>
-internal sealed class PickQueue(Run level, Run below)
+internal sealed class PickQueue(Run level, Run below, FilePriority priority)
 {
     private readonly PriorityQueue<(SortedFile File, int Stamp), Rank> _queue = new();
     private readonly List<((SortedFile, int), Rank)> _passedOver = [];
+
+    // For round robin: the key after the last file taken, and how many times it has gone round.
+    private long _cursor;
+    private long _round;
 
     /// <summary>The level or the one below has changed within a range.</summary>
     public void Refresh(KeyRange range)
@@ -22,7 +26,7 @@ internal sealed class PickQueue(Run level, Run below)
         for (int i = files.First; i < files.End; i++)
         {
             SortedFile file = level.File(i);
-            _queue.Enqueue((file, ++file.Stamp), new Rank((double)below.Overlapping(file.Range).Bytes / file.Bytes, file.Range.Low));
+            _queue.Enqueue((file, ++file.Stamp), new Rank(Cost(file), file.Range.Low));
         }
     }
 
@@ -41,15 +45,29 @@ internal sealed class PickQueue(Run level, Run below)
         return null;
     }
 
-    public void Rewind()
+    public void Rewind(SortedFile? taken)
     {
         foreach (((SortedFile, int) place, Rank rank) in _passedOver)
         {
             _queue.Enqueue(place, rank);
         }
 
+        if (taken is not null && priority == FilePriority.RoundRobin)
+        {
+            (_round, _cursor) = ((long)_passedOver[^1].Item2.Cost, taken.Range.High + 1);
+        }
+
         _passedOver.Clear();
     }
+
+    private double Cost(SortedFile file) => priority switch
+    {
+        FilePriority.LeastOverlap => (double)below.Overlapping(file.Range).Bytes / file.Bytes,
+        FilePriority.RoundRobin => file.Range.High < _cursor ? _round + 1 : _round,
+        FilePriority.Largest => -file.Bytes,
+        FilePriority.Oldest => file.Flushes.Low,
+        _ => file.Flushes.High,
+    };
 
     private readonly record struct Rank(double Cost, long Key) : IComparable<Rank>
     {

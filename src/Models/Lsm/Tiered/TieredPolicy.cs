@@ -15,7 +15,7 @@ internal sealed class TieredPolicy(LsmSettings settings, double maxSpaceAmp, Fun
 
     protected override int FullMergeLevel => Math.Max(1, Runs[^1].Level);
 
-    public override bool HasOlderData(Compaction job, KeyRange range) => job.Sources[^1].Run != Runs[^1];
+    public override int DepthOf(Compaction job) => job.OutputLevel;
 
     protected override bool Pick(Compaction job)
     {
@@ -26,14 +26,9 @@ internal sealed class TieredPolicy(LsmSettings settings, double maxSpaceAmp, Fun
             if ((holdsTooMuch || end - first >= _fanout) && !Runs[end - 1].IsBusy)
             {
                 int newest = holdsTooMuch ? first : end - _fanout;
-                for (int i = newest; i < end; i++)
-                {
-                    job.Add(Runs[i].All());
-                }
-
                 job.OutputLevel = holdsTooMuch ? FullMergeLevel : Runs[first].Level + 1;
                 job.IsMove = !holdsTooMuch && AreDisjoint(newest, end);
-                return true;
+                return Reserve(job, newest, end);
             }
         }
 
@@ -65,17 +60,6 @@ internal sealed class TieredPolicy(LsmSettings settings, double maxSpaceAmp, Fun
     }
 
     private bool HoldsTooMuch(int first, int end) => end == Runs.Count && end - first > 1 && Bytes(first, end) >= maxSpaceAmp * liveBytes();
-
-    private long Bytes(int first, int end)
-    {
-        long bytes = 0;
-        for (int i = first; i < end; i++)
-        {
-            bytes += Runs[i].Bytes;
-        }
-
-        return bytes;
-    }
 
     private bool AreDisjoint(int first, int end)
     {

@@ -1,0 +1,149 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>
+/// One tree's blob files. There is no collector of their own: a compaction copies a surviving key's blob if it lies in one of
+/// the oldest files. A blob is garbage once no file of the tree refers to it, and a blob file goes when all of it is.
+/// </summary>
+internal sealed class BlobStore(Store store, BlobSettings settings, int keySize)
+{
+    /// <summary>From RocksDB's blob_log_format.h: two lengths, an expiry and two checksums.</summary>
+    public const int RecordHeader = 32;
+
+    /// <summary>A type, a codec, and a file number, an offset and a size as varints.</summary>
+    public const int ReferenceSize = 9;
+
+    private readonly long _fileSize = store.Context.Scale.Shrink(settings.BlobFileSize);
+    private readonly Stack<uint> _freeBlobs = new();
+    private readonly Stack<BlobFile> _spareFiles = new();
+
+    // Oldest first.
+    private readonly List<BlobFile> _files = [];
+    private Blob[] _blobs = [];
+    private uint _blobCount;
+    private long _lastNumber;
+
+    public int StoredSize(int valueSize) => valueSize >= settings.MinBlobSize ? ReferenceSize : valueSize;
+
+    /// <summary>The value that an entry stands for. Blobs are not cached.</summary>
+    public Entry Resolve(Entry entry)
+    {
+        if (entry.Kind != EntryKind.Reference)
+        {
+            return entry;
+        }
+
+        Blob blob = _blobs[entry.Tag];
+        store.Context.Steps.Miss(Bytes(blob.Value));
+        blob.File.File.Read(blob.Offset, Bytes(blob.Value));
+        store.Context.Steps.Decompress(settings.BlobCompression, blob.Value.Length);
+        return blob.Value;
+    }
+
+    /// <summary>Moves a job's large values to new blob files, and with them the blobs that GC calls for. Adds that IO to the job.</summary>
+    public void Extract(SortedKeys output, Compaction job)
+    {
+        int oldFiles = settings.BlobGc ? (int)(settings.BlobGcAge * _files.Count) : 0;
+        long cutoff = oldFiles == 0 ? 0 : _files[oldFiles - 1].Number;
+        int firstNew = _files.Count;
+        foreach (ref Entry entry in output.Entries.AsSpan(0, output.Count))
+        {
+            if (entry.Kind == EntryKind.Value && entry.Length >= settings.MinBlobSize)
+            {
+                entry = Add(entry, firstNew);
+            }
+            else if (entry.Kind == EntryKind.Reference && _blobs[entry.Tag] is var blob && blob.File.Number <= cutoff)
+            {
+                blob.File.BytesToCopy += Bytes(blob.Value);
+                entry = Add(blob.Value, firstNew);
+            }
+
+            if (entry.Kind == EntryKind.Reference)
+            {
+                _blobs[entry.Tag].References++;
+            }
+        }
+
+        for (int i = 0; i < oldFiles; i++)
+        {
+            job.Reads.Add(new Transfer(_files[i].File, _files[i].BytesToCopy, Uncompressed(_files[i].BytesToCopy), settings.BlobCompression));
+            _files[i].BytesToCopy = 0;
+        }
+
+        for (int i = firstNew; i < _files.Count; i++)
+        {
+            job.Writes.Add(new Transfer(_files[i].File, _files[i].Bytes, Uncompressed(_files[i].Bytes), settings.BlobCompression, job.IsFlush ? Cause.ValueLog : Cause.LogGc));
+        }
+    }
+
+    /// <summary>A file of the tree has been deleted.</summary>
+    public void Release(SortedFile deleted)
+    {
+        foreach (Entry entry in deleted.Entries.AsSpan(0, deleted.Count))
+        {
+            if (entry.Kind == EntryKind.Reference && --_blobs[entry.Tag].References == 0)
+            {
+                _freeBlobs.Push(entry.Tag);
+                BlobFile file = _blobs[entry.Tag].File;
+                if (--file.LiveBlobs == 0)
+                {
+                    store.Context.Space.Add(-file.Bytes);
+                    file.File.Truncate();
+                    _files.Remove(file);
+                    _spareFiles.Push(file);
+                }
+            }
+        }
+    }
+
+    public LevelShape Describe() => new("blobs", _files.Count, store.Context.Scale.Grow(_files.Sum(file => file.Bytes)));
+
+    private double Ratio => settings.BlobCompression == Codec.None ? 1 : store.Context.Data.CompressesTo;
+
+    private long Uncompressed(long bytes) => (long)(bytes / Ratio);
+
+    private int Bytes(Entry value) => RecordHeader + keySize + (int)(value.Length * Ratio);
+
+    private Entry Add(Entry value, int firstNew)
+    {
+        if (_files.Count == firstNew || _files[^1].Bytes >= _fileSize)
+        {
+            _files.Add(_spareFiles.TryPop(out BlobFile? spare) ? spare : new BlobFile(store.Context.Files.Create()));
+            (_files[^1].Number, _files[^1].Bytes) = (++_lastNumber, 0);
+        }
+
+        if (!_freeBlobs.TryPop(out uint id))
+        {
+            id = _blobCount++;
+            Arrays.Reserve(ref _blobs, (int)_blobCount);
+        }
+
+        BlobFile file = _files[^1];
+        _blobs[id] = new Blob { File = file, Offset = file.Bytes, Value = value };
+        file.Bytes += Bytes(value);
+        file.LiveBlobs++;
+        return new Entry(ReferenceSize, id, EntryKind.Reference);
+    }
+
+    private struct Blob
+    {
+        public BlobFile File;
+        public long Offset;
+        public Entry Value;
+        public int References;
+    }
+
+    private sealed class BlobFile(IFile file)
+    {
+        public IFile File => file;
+
+        public long Number { get; set; }
+
+        public long Bytes { get; set; }
+
+        public int LiveBlobs { get; set; }
+
+        public long BytesToCopy { get; set; }
+    }
+}

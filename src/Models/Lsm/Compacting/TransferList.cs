@@ -1,0 +1,43 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>The first <paramref name="Bytes"/> of a file, to be read or written. They are <paramref name="RawBytes"/> uncompressed.</summary>
+internal readonly record struct Transfer(IFile File, long Bytes, long RawBytes, Codec Codec, Cause Cause = default);
+
+/// <summary>All that a job reads, or all that it writes, and how far it has got.</summary>
+internal sealed class TransferList
+{
+    private readonly Queue<Transfer> _transfers = new();
+    private long _offset;
+
+    public long Total { get; private set; }
+
+    public long Done { get; private set; }
+
+    public void Add(Transfer transfer)
+    {
+        if (transfer.Bytes > 0)
+        {
+            _transfers.Enqueue(transfer);
+            Total += transfer.Bytes;
+        }
+    }
+
+    public void Clear() => (Total, Done) = (0, 0);
+
+    /// <summary>The next slice, with its own sizes, and where in its file it starts.</summary>
+    public (Transfer Slice, long Offset) Take(long most)
+    {
+        (Transfer whole, long offset) = (_transfers.Peek(), _offset);
+        long length = Math.Min(most, whole.Bytes - offset);
+        Done += length;
+        _offset = offset + length < whole.Bytes ? offset + length : 0;
+        if (_offset == 0)
+        {
+            _transfers.Dequeue();
+        }
+
+        return (whole with { Bytes = length, RawBytes = (long)((double)whole.RawBytes * length / whole.Bytes) }, offset);
+    }
+}

@@ -1,0 +1,106 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>Reads one index's files through the cache: their filters, their block indexes and their blocks.</summary>
+internal sealed class TableReader(Store store, LsmSettings settings, FileFormat format, SearchCosts costs)
+{
+    // A file's last two ids in the cache, far above any block's.
+    private const int FilterId = (1 << 28) - 1, IndexId = FilterId - 1;
+
+    private readonly Steps _steps = store.Context.Steps;
+    private readonly Cache _cache = store.Cache;
+    private readonly BloomFilter _bloom = new(settings.BloomBitsPerKey, settings.BlockedBloom);
+
+    public bool Get(SortedFile file, long key, out Entry entry)
+    {
+        int place = file.LowerBound(key, file.Range.Low, file.Range.High);
+        bool found = file.Keys[place] == key;
+        entry = found ? file.Entries[place] : default;
+        if (MayHold(file, key, found))
+        {
+            ReadAhead none = default;
+            Find(file, place);
+            ReadBlock(file, place, ref none);
+            costs.ConfirmKey();
+        }
+
+        return found;
+    }
+
+    /// <summary>Asks the file's filter, if it has one, about a key or a prefix.</summary>
+    public bool MayHold(SortedFile file, long key, bool isPresent)
+    {
+        if (file.Sizes.Filter == 0)
+        {
+            return true;
+        }
+
+        ReadMetadata(file, ref file.FilterFrame, FilterId, file.Sizes.Data + file.Sizes.Index, file.Sizes.Filter);
+        bool passes = isPresent || _bloom.IsFalsePositive(file, key);
+        _steps.ProbeFilter(isPresent, passes);
+        return passes;
+    }
+
+    /// <summary>Searches the file's index and then a block for the entry at a place.</summary>
+    public void Find(SortedFile file, int place)
+    {
+        ReadMetadata(file, ref file.IndexFrame, IndexId, file.Sizes.Data, file.Sizes.Index);
+        costs.SearchFile(file, place, format);
+    }
+
+    /// <summary>Gets the block that holds an entry into the cache, and returns the place after the block's last entry.</summary>
+    public int ReadBlock(SortedFile file, int place, ref ReadAhead ahead)
+    {
+        int number = file.BlockOf(place, format);
+        ref Block block = ref file.BlockAt(number);
+        if (_cache.Touch(block.Frame, file.Id + number))
+        {
+            _steps.WaitForPage(_cache.Loading(block.Frame));
+            return block.End;
+        }
+
+        // The cache holds blocks uncompressed.
+        block.Frame = _cache.Add(file.Id + number, block.RawLength + settings.BlockCacheOverhead);
+        _steps.Miss(block.Length);
+        if (ahead.BytesToRead(block.Offset, block.Length, file.Sizes.Data, settings.MaxReadAhead) is > 0 and var length)
+        {
+            file.File.Read(block.Offset, length);
+        }
+
+        _steps.Decompress(file.Sizes.Codec, block.RawLength);
+        _cache.Loading(block.Frame) = _steps.Mark();
+        return block.End;
+    }
+
+    // A file's whole filter or index is one item in the cache, so a miss reads all of it.
+    private void ReadMetadata(SortedFile file, ref int frame, int id, long offset, long length)
+    {
+        if (!file.PinsMetadata && !_cache.Touch(frame, file.Id + id))
+        {
+            frame = _cache.Add(file.Id + id, (int)length);
+            _steps.Miss((int)Math.Min(store.Context.Scale.Grow(length), Size.GiB));
+            file.File.ReadShrunken(offset, (int)length);
+        }
+    }
+}
+
+/// <summary>One scan's read-ahead in one file. As in RocksDB, it starts after two reads, at 8 KiB, and doubles.</summary>
+internal struct ReadAhead
+{
+    private int _reads;
+    private int _size;
+    private long _end;
+
+    public int BytesToRead(long offset, int length, long fileLength, int most)
+    {
+        if (offset + length <= _end)
+        {
+            return 0;
+        }
+
+        _size = ++_reads <= 2 ? 0 : Math.Min(Math.Max(2 * _size, 8 * Size.KiB), most);
+        _end = Math.Max(offset + length, Math.Min(offset + length + _size, fileLength));
+        return (int)(_end - offset);
+    }
+}

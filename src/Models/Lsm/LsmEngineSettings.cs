@@ -1,0 +1,71 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+public enum CompactionStyle
+{
+    Leveled,
+    Tiered,
+
+    /// <summary>RocksDB's form of tiering.</summary>
+    Universal,
+}
+
+/// <summary>An engine whose indexes are LSM trees. Leveled and tiered are the same model under different policies.</summary>
+public abstract record LsmEngineSettings : StoreSettings
+{
+    [Setting("Which runs are merged.")]
+    public CompactionStyle Compaction { get; init; }
+
+    [Inline]
+    public LsmSettings Lsm { get; init; } = new();
+
+    [Inline]
+    public LeveledSettings Leveled { get; init; } = new();
+
+    [Setting("Tiered: the last tier is merged into one run at this many times the live data. Universal: all is merged at this many times the oldest run.", Unit.Number, Min = 1, Max = 1e8)]
+    public double MaxSpaceAmp { get; init; } = 2;
+
+    [Inline]
+    public UniversalSettings Universal { get; init; } = new();
+
+    [Inline]
+    public BlobSettings Blobs { get; init; } = new();
+
+    public override long MaxScale(DataSettings data) => Math.Min(Lsm.MaxScale(data), Blobs.MaxScale(data));
+
+    // Whole-run merges need room for the last tier, the run that takes it past its limit, the tiers above, and the output.
+    public override double SpaceNeeded(DataSettings data)
+    {
+        double run = Lsm.RunSize(data.Bytes, data.Entries);
+        return Blobs.SpaceNeeded(data) + (Compaction == CompactionStyle.Leveled ? Leveled.SpaceNeeded(Lsm, data, run)
+            : (run * (Math.Min(MaxSpaceAmp, 20) + 3)) + Lsm.SpaceInFlight(data) + (2 * Lsm.Fanout * Lsm.MemtableSize));
+    }
+
+    protected override Func<IndexSpec, IIndex> Build(Store store)
+    {
+        var engine = new LsmEngine(store, Lsm);
+        return spec => engine.Open(spec, Policy(spec, store), Blobs.BlobFiles && !spec.IsSecondary ? new BlobStore(store, Blobs, spec.KeySize) : null);
+    }
+
+    private CompactionPolicy Policy(IndexSpec spec, Store store)
+    {
+        double valueSize = Blobs.BlobFiles && spec.ValueSize >= Blobs.MinBlobSize ? BlobStore.ReferenceSize
+            : spec.ValueSize * (Lsm.CodecAt(int.MaxValue, isLast: true) == Codec.None ? 1 : store.Context.Data.CompressesTo);
+        return Compaction switch
+        {
+            CompactionStyle.Leveled => new LeveledPolicy(Lsm, Leveled, store.Context.Scale),
+            CompactionStyle.Tiered => new TieredPolicy(Lsm, MaxSpaceAmp, () => Lsm.RunSize(spec.LiveRows() * (spec.KeySize + valueSize), spec.LiveRows())),
+            _ => new UniversalPolicy(Lsm, Universal, MaxSpaceAmp),
+        };
+    }
+}
+
+/// <summary>Each level below L0 is one sorted run, a fixed multiple of the one above, and is compacted a file at a time.</summary>
+public sealed record LeveledLsmSettings : LsmEngineSettings;
+
+/// <summary>Whole runs are merged, and a merge never rewrites the larger runs below it.</summary>
+public sealed record TieredLsmSettings : LsmEngineSettings
+{
+    public TieredLsmSettings() => Compaction = CompactionStyle.Tiered;
+}
