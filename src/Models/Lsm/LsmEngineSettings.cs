@@ -50,12 +50,12 @@ public abstract record LsmEngineSettings : StoreSettings
 
     private CompactionPolicy Policy(IndexSpec spec, Store store)
     {
-        double valueSize = Blobs.BlobFiles && spec.ValueSize >= Blobs.MinBlobSize ? BlobStore.ReferenceSize
-            : spec.ValueSize * (Lsm.CodecAt(int.MaxValue, isLast: true) == Codec.None ? 1 : store.Context.Data.CompressesTo);
+        double valueSize = Blobs.BlobFiles && spec.ValueSize >= Blobs.MinBlobSize ? BlobStore.ReferenceSize : spec.ValueSize;
+        double ratio = Lsm.CodecAt(int.MaxValue, isLast: true) == Codec.None ? 1 : store.Context.Data.CompressesTo;
         return Compaction switch
         {
             CompactionStyle.Leveled => new LeveledPolicy(Lsm, Leveled, store.Context.Scale),
-            CompactionStyle.Tiered => new TieredPolicy(Lsm, MaxSpaceAmp, () => Lsm.RunSize(spec.LiveRows() * (spec.KeySize + valueSize), spec.LiveRows())),
+            CompactionStyle.Tiered => new TieredPolicy(Lsm, MaxSpaceAmp, () => ratio * Lsm.RunSize(spec.LiveRows() * (spec.KeySize + valueSize), spec.LiveRows())),
             _ => new UniversalPolicy(Lsm, Universal, MaxSpaceAmp),
         };
     }

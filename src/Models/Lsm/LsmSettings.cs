@@ -59,7 +59,7 @@ public sealed record LsmSettings : ICheckedSettings
     [Setting("The most that a scan reads ahead in a file.", Unit.Bytes, Max = 64 * Size.MiB)]
     public int MaxReadAhead { get; init; }
 
-    [Setting("How blocks are compressed. Values shrink to data.compressesTo.")]
+    [Setting("How blocks are compressed. They shrink to data.compressesTo.")]
     public Codec Compression { get; init; }
 
     [Setting("How many levels from the top, L0 first, are not compressed.", Max = 1000)]

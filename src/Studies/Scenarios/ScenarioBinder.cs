@@ -109,7 +109,8 @@ internal sealed class ScenarioBinder
         _binder.Origins[Binder.Join(path, "type")] = type.Origin;
         _binder.Origins[Binder.Join(path, "name")] = (node["name"] ?? type).Origin;
         EngineOptions? options = Translate(node["options"], component, Binder.Join(path, "options"));
-        var settings = (T)_binder.Bind(component.SettingsType, component.Settings.Under(options?.Settings).Under(node), path, "type", "name", "options");
+        Node given = component.Settings.Under(options?.Settings).Under(node.Without("options"));
+        var settings = (T)_binder.Bind(component.SettingsType, given, path, component.Vocabulary is null ? ["type", "name"] : ["type", "name", "options"]);
         ILookup<bool, string> isOverridden = (options?.Settings.Members ?? []).ToLookup(setting => node[setting.Key] is not null, setting => setting.Key);
         return new Named<T>(node["name"]?.Text ?? component.Name, component, settings)
         {

@@ -37,8 +37,8 @@ internal sealed class FileFormat
 
     public static int VarintSize(int value) => (BitOperations.Log2((uint)value) / 7) + 1;
 
-    /// <summary>Bytes in the file. Only values compress.</summary>
-    public double Bytes(long entries, long valueBytes, Codec codec) => (entries * _fixedBytes) + (codec == Codec.None ? valueBytes : valueBytes * _compressesTo);
+    /// <summary>Bytes in the file. A codec works on whole blocks, so keys and headers are assumed to shrink as values do.</summary>
+    public double Bytes(long entries, long valueBytes, Codec codec) => ((entries * _fixedBytes) + valueBytes) * (codec == Codec.None ? 1 : _compressesTo);
 
     public FileSizes Sizes(int entries, long valueBytes, Codec codec, bool hasFilter)
     {

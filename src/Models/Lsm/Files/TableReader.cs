@@ -21,6 +21,11 @@ internal sealed class TableReader(Store store, LsmSettings settings, FileFormat 
         {
             ReadAhead none = default;
             Find(file, place);
+            if (!found && IsBeforeSeparator(file, place, key))
+            {
+                ReadBlock(file, place - 1, ref none);
+            }
+
             ReadBlock(file, place, ref none);
             costs.ConfirmKey();
         }
@@ -72,6 +77,11 @@ internal sealed class TableReader(Store store, LsmSettings settings, FileFormat 
         _cache.Loading(block.Frame) = _steps.Mark();
         return block.End;
     }
+
+    // With prefix compression, the index holds the shortest key above each block's last. An absent key that sorts between the
+    // two leads to that block, and when it is not there the next block is read too.
+    private bool IsBeforeSeparator(SortedFile file, int place, long key) =>
+        settings.RestartInterval > 0 && place > 0 && Key.SlotOf(file.Keys[place - 1]) == Key.SlotOf(key) && file.BlockOf(place - 1, format) != file.BlockOf(place, format);
 
     // A file's whole filter or index is one item in the cache, so a miss reads all of it.
     private void ReadMetadata(SortedFile file, ref int frame, int id, long offset, long length)

@@ -290,10 +290,16 @@ internal sealed class LeveledPolicy : CompactionPolicy
             return false;
         }
 
-        // Neighbours come along if they add nothing to what is rewritten below.
-        FileSpan below = lower.Overlapping(file.Range), wider = upper.Overlapping(file.Range.Union(below.Range));
-        bool widens = lower.Overlapping(wider.Range) == below && !wider.IsAnyBusy && wider.Bytes + below.Bytes < _maxCompaction && IsFree(below, wider.Range);
-        job.Add(widens ? wider : upper.Overlapping(file.Range));
+        // Neighbours come along if they add nothing to what is rewritten below: all that touch its range, or else those inside it.
+        FileSpan below = lower.Overlapping(file.Range);
+        KeyRange range = file.Range.Union(below.Range);
+        FileSpan wider = upper.Overlapping(range);
+        if (lower.Overlapping(wider.Range) != below)
+        {
+            wider = new FileSpan(upper, wider.First + (wider.Range.Low < range.Low ? 1 : 0), wider.End - (wider.Range.High > range.High ? 1 : 0));
+        }
+
+        job.Add(!wider.IsAnyBusy && IsFree(below, wider.Range) ? wider : upper.Overlapping(file.Range));
         return Complete(job, below);
     }
 
