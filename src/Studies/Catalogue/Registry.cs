@@ -43,6 +43,7 @@ public sealed class Registry
     {
         Add<ClusteredBTreeSettings>("btree-clustered", "B-tree with rows in its leaves");
         Add<NonClusteredBTreeSettings>("btree-nonclustered", "B-tree that points into a heap of rows");
+        Add<CopyOnWriteSettings>("btree-cow", "B-tree that writes each changed page to a new place");
         Add<LeveledLsmSettings>("lsm-leveled", "LSM tree with one sorted run per level");
         Add<TieredLsmSettings>("lsm-tiered", "LSM tree that merges whole runs, tier by tier");
         Add<IndexLogSettings>("index-log", "Values in a log with GC, under a hash, B-tree or LSM index");

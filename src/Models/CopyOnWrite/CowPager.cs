@@ -1,0 +1,183 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>Moves the pages of a store's trees between the cache and the file, and knows the dirty ones. The load bypasses the cache.</summary>
+internal sealed class CowPager
+{
+    private readonly Steps _steps;
+    private readonly Cache _cache;
+
+    // By level, the least recently changed first.
+    private readonly List<LinkedList<CowPage>> _dirty = [new()];
+    private CowPage[] _byFrame = [];
+
+    public CowPager(Store store, CopyOnWriteSettings settings)
+    {
+        (Store, Settings, _steps) = (store, settings, store.Context.Steps);
+        double fill = (settings.EvictionTarget + settings.EvictionTrigger) / 2;
+        _cache = new Cache(settings.CachePolicy, () => (long)(fill * store.Context.Memory.Cache)) { Evicting = Evict };
+        File = new BlockFile(store.Context, settings.BlockUnit);
+        Evictor = new CowEvictor(this);
+    }
+
+    public Store Store { get; }
+
+    public CopyOnWriteSettings Settings { get; }
+
+    public BlockFile File { get; }
+
+    public CowEvictor Evictor { get; }
+
+    public List<CowTree> Trees { get; } = [];
+
+    public long DirtyLeafBytes { get; private set; }
+
+    public IReadOnlyList<LinkedList<CowPage>> Dirty => _dirty;
+
+    public long NewIds() => _cache.NewIds();
+
+    /// <summary>Brings a page into the cache, reading it if it has ever been written.</summary>
+    public void Read(CowPage page)
+    {
+        if (Store.IsLoading)
+        {
+            return;
+        }
+
+        if (_cache.Touch(page.Frame, page.CacheId))
+        {
+            _steps.WaitForPage(_cache.Loading(page.Frame));
+            return;
+        }
+
+        Admit(page);
+        if (page.Block.Units > 0)
+        {
+            File.Read(page.Block);
+            _steps.Decompress(CodecOf(page), page.Bytes);
+            _cache.Loading(page.Frame) = _steps.Mark();
+        }
+    }
+
+    /// <summary>Makes a page's ancestors more recent than it is, so that they outlast it in the cache.</summary>
+    public void KeepAncestors(CowPage page)
+    {
+        for (CowPage? above = page.Parent; above is not null; above = above.Parent)
+        {
+            _cache.Touch(above.Frame, above.CacheId);
+        }
+    }
+
+    /// <summary>Notes that a page's contents have changed.</summary>
+    public void Modify(CowPage page)
+    {
+        if (Store.IsLoading)
+        {
+            return;
+        }
+
+        if (!IsCached(page))
+        {
+            Read(page);
+        }
+        else if (Math.Abs(Footprint(page) - page.Charge) > page.Charge / 32)
+        {
+            // A new charge costs a trip through the cache, so a small change waits until it has added up.
+            Token loading = _cache.Loading(page.Frame);
+            MarkClean(page);
+            _cache.Remove(page.Frame);
+            Admit(page);
+            _cache.Loading(page.Frame) = loading;
+        }
+
+        MarkDirty(page);
+    }
+
+    /// <summary>Notes a new value beside a dirty leaf. Old versions are discarded, so these never outgrow the leaf itself.</summary>
+    public void AddUpdate(CowPage leaf, int length)
+    {
+        if (Settings.UpdateOverhead is { } overhead && leaf.IsDirty)
+        {
+            int bytes = Math.Clamp(leaf.Charge - leaf.UpdateBytes, 0, (int)((length + overhead) * (1 + Settings.CacheOverhead)));
+            leaf.UpdateBytes += bytes;
+            DirtyLeafBytes += bytes;
+        }
+    }
+
+    /// <summary>Writes a page to a new place, which its parent then has to record.</summary>
+    public void Write(CowPage page, Cause cause)
+    {
+        MarkClean(page);
+        page.UpdateBytes = 0;
+        _steps.Count(Counter.PageWrites);
+        _steps.Compress(CodecOf(page), page.Bytes);
+        FileBlock old = page.Block;
+        page.Block = File.Write(Settings.PageOverhead + page.Bytes - page.ValueBytes + Compressed(page.ValueBytes), cause);
+        File.Drop(old);
+        if (page.Parent is { } parent)
+        {
+            MarkDirty(parent);
+        }
+    }
+
+    public double Compressed(int valueBytes) => Settings.Compression == Codec.None ? valueBytes : valueBytes * Store.Context.Data.CompressesTo;
+
+    /// <summary>Takes a page out of the cache without writing it.</summary>
+    public void Forget(CowPage page)
+    {
+        MarkClean(page);
+        page.UpdateBytes = 0;
+        if (IsCached(page))
+        {
+            _cache.Remove(page.Frame);
+        }
+    }
+
+    public int Footprint(CowPage page)
+    {
+        int perEntry = page.Level == 0 ? Settings.CachedRowOverhead : Settings.CachedChildOverhead;
+        return (int)((Settings.PageOverhead + page.Bytes + ((double)page.Count * perEntry)) * (1 + Settings.CacheOverhead)) + 1;
+    }
+
+    private bool IsCached(CowPage page) => _cache.Holds(page.Frame, page.CacheId);
+
+    private Codec CodecOf(CowPage page) => page.Level == 0 ? Settings.Compression : Codec.None;
+
+    private void Admit(CowPage page)
+    {
+        page.Charge = Footprint(page);
+        page.Frame = _cache.Add(page.CacheId, page.Charge);
+        Arrays.Reserve(ref _byFrame, page.Frame + 1);
+        _byFrame[page.Frame] = page;
+    }
+
+    private void MarkDirty(CowPage page)
+    {
+        while (_dirty.Count <= page.Level)
+        {
+            _dirty.Add(new());
+        }
+
+        MarkClean(page);
+        _dirty[page.Level].AddLast(page.DirtyLink);
+        DirtyLeafBytes += page.Level == 0 ? page.Charge + page.UpdateBytes : 0;
+    }
+
+    private void MarkClean(CowPage page)
+    {
+        if (page.IsDirty)
+        {
+            _dirty[page.Level].Remove(page.DirtyLink);
+            DirtyLeafBytes -= page.Level == 0 ? page.Charge + page.UpdateBytes : 0;
+        }
+    }
+
+    private void Evict(int frame)
+    {
+        if (_byFrame[frame].IsDirty)
+        {
+            Write(_byFrame[frame], Cause.Eviction);
+        }
+    }
+}

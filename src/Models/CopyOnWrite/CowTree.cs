@@ -1,0 +1,384 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>
+/// A B+tree over a <see cref="CowPager"/>. A full page splits in half, or at the right edge when keys ascend. Pages do not merge;
+/// an empty one is removed. A value too large for half a leaf has a block of its own, which is not cached.
+/// </summary>
+internal sealed class CowTree : IIndex, ISelfChecking
+{
+    // What a leaf holds in place of an overflow value: an offset and a length. Assumed.
+    private const int AddressSize = 12;
+
+    private readonly CowPager _pager;
+    private readonly CopyOnWriteSettings _settings;
+    private readonly Steps _steps;
+    private readonly int _keySize;
+    private readonly int _largestInline;
+    private readonly int _leafCapacity;
+    private readonly long _firstId;
+    private readonly List<CowPage> _pages = [];
+    private readonly Stack<CowPage> _spare = new();
+    private readonly Dictionary<long, FileBlock> _overflow = [];
+    private CowPage _root;
+
+    // The cursor: where the last search or scan ended.
+    private (long Turn, long Key) _search = (-1, 0);
+    private CowPage _leaf;
+    private int _place;
+
+    public CowTree(CowPager pager, IndexSpec spec)
+    {
+        (_pager, _settings, _steps, _keySize) = (pager, pager.Settings, pager.Store.Context.Steps, spec.KeySize);
+        if (Math.Min(Usable(0), Usable(1)) < 4 * (_keySize + AddressSize + Math.Max(_settings.RowOverhead, _settings.ChildOverhead)))
+        {
+            throw new CaseStoppedException(Status.Unsupported, $"A page cannot hold four keys of {_keySize} B. Raise pageSize or innerPageSize.");
+        }
+
+        _largestInline = (int)((Usable(0) / 2) - _keySize - _settings.RowOverhead);
+        _leafCapacity = 1 + (int)(Usable(0) / (_keySize + _settings.RowOverhead + Inline(new Entry(spec.ValueSize, 0))));
+        _firstId = pager.NewIds();
+        _root = _leaf = NewPage(level: 0, parent: null);
+        pager.Trees.Add(this);
+    }
+
+    public bool Get(long key, out Entry entry)
+    {
+        bool found = Find(key);
+        entry = found ? Fetch(_place) : default;
+        return found;
+    }
+
+    public void Put(long key, Entry entry)
+    {
+        bool found = Find(key);
+        _pager.Store.Log.Record(_keySize + entry.Length);
+        if (found)
+        {
+            DropValue(key);
+            _leaf.Entries[_place] = entry;
+        }
+        else
+        {
+            _leaf.Insert(_place, key, entry);
+        }
+
+        if (entry.Length > _largestInline)
+        {
+            _steps.Compress(_settings.Compression, entry.Length);
+            _overflow[key] = _pager.File.Write(_settings.PageOverhead + _pager.Compressed(entry.Length), Cause.Direct);
+        }
+
+        _leaf.ValueBytes += Inline(entry);
+        Grow(_leaf, _place);
+        _pager.AddUpdate(_leaf, Inline(entry));
+        _pager.Evictor.AfterWrite();
+    }
+
+    public void Delete(long key)
+    {
+        if (!Find(key))
+        {
+            return;
+        }
+
+        _pager.Store.Log.Record(_keySize);
+        DropValue(key);
+        _leaf.RemoveAt(_place);
+        CowPage page = _leaf;
+        while (page.Count == 0 && page.Parent is { } parent)
+        {
+            parent.RemoveAt(PlaceOf(page));
+            parent.Keys[0] = 0;
+            Free(page);
+            page = parent;
+        }
+
+        _pager.Modify(page);
+        while (_root.Level > 0 && _root.Count == 1)
+        {
+            CowPage only = Child(_root, 0);
+            Free(_root);
+            (_root, only.Parent) = (only, null);
+        }
+
+        _pager.Evictor.AfterWrite();
+    }
+
+    public void Seek(long key) => Find(key);
+
+    public bool Next(out long key, out Entry entry)
+    {
+        _search.Turn = -1;
+        bool found = _place < _leaf.Count || StepToNextLeaf();
+        (key, entry) = found ? (_leaf.Keys[_place], Fetch(_place++)) : default;
+        return found;
+    }
+
+    public IndexShape Describe()
+    {
+        Scale scale = _pager.Store.Context.Scale;
+        CowPage[][] levels = Levels();
+        double fill = levels[0].Average(leaf => leaf.Bytes) / Usable(0);
+
+        // A miniature lacks the top levels. They are extrapolated with its fanout or, if it has too few inner pages to tell, its fill.
+        double childBytes = _keySize + _settings.ChildOverhead;
+        double fanout = Math.Max(
+            2, levels.Length > 1 && levels[1].Length >= 8 ? (double)levels[0].Length / levels[1].Length : Math.Max(fill, 0.5) * Usable(1) / childBytes);
+        List<double> pages = scale == Scale.Full ? [.. levels.Select(level => (double)level.Length)] : [scale.Grow(levels[0].Length)];
+        while (pages[^1] > 1)
+        {
+            pages.Add(Math.Ceiling(pages[^1] / fanout));
+        }
+
+        // A get of an overflow value spends its one read on that, so the leaves have to be cached too.
+        double needed = (pages.SkipLast(1).Sum() * (childBytes + _settings.CachedChildOverhead) * (1 + _settings.CacheOverhead))
+            + (_overflow.Count > 0 ? scale.Grow(levels[0].Sum(leaf => (double)_pager.Footprint(leaf))) : 0);
+        return new IndexShape(
+            needed,
+            new Dictionary<string, double> { ["height"] = pages.Count, ["leafPages"] = pages[0], ["leafFill"] = fill },
+            [.. pages.Select((count, level) => new LevelShape(level == 0 ? "leaves" : $"inner {level}", count, count * PageSize(level))).Reverse()]);
+    }
+
+    /// <summary>The cache that the whole tree would take.</summary>
+    public double Footprint() => Levels().SelectMany(level => level).Sum(page => (double)_pager.Footprint(page));
+
+    /// <summary>Writes every page that the load left, after filling them anew in key order if they are to be packed.</summary>
+    public void WriteLoad(bool pack)
+    {
+        if (pack)
+        {
+            Pack();
+        }
+
+        foreach (CowPage page in Levels().SelectMany(level => level))
+        {
+            _pager.Write(page, Cause.Checkpoint);
+        }
+    }
+
+    public void CheckInvariants()
+    {
+        CheckPage(_root, 0, long.MaxValue);
+        CowPage[][] levels = Levels();
+        Invariant.Require(levels.Sum(level => level.Length) == _pages.Count - _spare.Count, "every page in use is in the tree");
+        Invariant.Require(
+            levels[0].Sum(leaf => leaf.Entries.Take(leaf.Count).Count(entry => entry.Length > _largestInline)) == _overflow.Count, "each large value has a block");
+        Invariant.Require(_pager.Dirty[0].Sum(leaf => (long)leaf.Charge + leaf.UpdateBytes) == _pager.DirtyLeafBytes, "dirty leaves add up");
+
+        // The one unit that is left over names the roots.
+        FileBlock[] blocks = [.. _pager.Trees.SelectMany(tree => tree.Blocks()).OrderBy(block => block.Start)];
+        Invariant.Require(blocks.Zip(blocks.Skip(1)).All(pair => pair.First.Start + pair.First.Units <= pair.Second.Start), "blocks do not overlap");
+        Invariant.Require(blocks.Sum(block => (long)block.Units) + 1 == _pager.File.LiveUnits, "no block is leaked");
+    }
+
+    private int PageSize(int level) => level == 0 ? _settings.PageSize : _settings.InnerPageSize ?? _settings.PageSize;
+
+    private int Usable(int level) => PageSize(level) - _settings.PageOverhead;
+
+    private int Inline(Entry entry) => entry.Length > _largestInline ? AddressSize : entry.Length;
+
+    private CowPage Child(CowPage page, int place) => _pages[(int)page.Entries[place].Tag];
+
+    private static Entry Pointing(CowPage child) => new(0, (uint)child.Number, EntryKind.Reference);
+
+    private static int PlaceOf(CowPage page) => page.Parent!.Entries.AsSpan(0, page.Parent.Count).IndexOf(Pointing(page));
+
+    // An operation that reads a row and then writes it keeps its cursor, and so searches once.
+    private bool Find(long key)
+    {
+        if (_search != (_steps.Turn, key))
+        {
+            _search = (_steps.Turn, key);
+            double cpu = _steps.Tally[Counter.CpuNanoseconds];
+            for (_leaf = _root; _leaf.Level > 0; _leaf = Child(_leaf, _leaf.LowerBound(key + 1) - 1))
+            {
+                _pager.Read(_leaf);
+                _steps.Search(_leaf.Count);
+            }
+
+            _pager.Read(_leaf);
+            _pager.KeepAncestors(_leaf);
+            _steps.SearchAtFullSize(_leaf.Count);
+            _place = _leaf.Count == 0 ? 0 : _leaf.LowerBound(key, _leaf.Keys[0], _leaf.Last);
+            _pager.Evictor.Elapse(_steps.Tally[Counter.CpuNanoseconds] - cpu);
+        }
+
+        return _leaf.HasAt(_place, key);
+    }
+
+    private bool StepToNextLeaf()
+    {
+        for (CowPage page = _leaf; page.Parent is { } parent; page = parent)
+        {
+            int next = PlaceOf(page) + 1;
+            if (next < parent.Count)
+            {
+                for (_leaf = parent; _leaf.Level > 0; next = 0)
+                {
+                    _leaf = Child(_leaf, next);
+                    _pager.Read(_leaf);
+                }
+
+                _pager.KeepAncestors(_leaf);
+                _place = 0;
+                return true;
+            }
+        }
+
+        return false;
+    }
+
+    private Entry Fetch(int place)
+    {
+        Entry entry = _leaf.Entries[place];
+        if (entry.Length > _largestInline)
+        {
+            _pager.File.Read(_overflow[_leaf.Keys[place]]);
+            _steps.Decompress(_settings.Compression, entry.Length);
+        }
+
+        return entry;
+    }
+
+    private void DropValue(long key)
+    {
+        _leaf.ValueBytes -= Inline(_leaf.Entries[_place]);
+        if (_leaf.Entries[_place].Length > _largestInline && _overflow.Remove(key, out FileBlock block))
+        {
+            _pager.File.Drop(block);
+        }
+    }
+
+    // Splits upwards from a page that was changed at this place, until everything fits.
+    private void Grow(CowPage page, int place)
+    {
+        while (page.Bytes > Usable(page.Level))
+        {
+            if (page.Parent is null)
+            {
+                page.Parent = _root = NewPage(page.Level + 1, parent: null);
+                _root.Insert(0, 0, Pointing(page));
+            }
+
+            CowPage parent = page.Parent, right = NewPage(page.Level, parent);
+            page.MoveTail(SplitPlace(page, place == page.Count - 1 && IsRightmost(page) ? AppendBytes(page.Level) : page.Bytes / 2), right);
+            place = PlaceOf(page) + 1;
+            parent.Insert(place, right.Keys[0], Pointing(right));
+            Adopt(right);
+            page.ValueBytes -= right.ValueBytes;
+            _pager.Modify(page);
+            _pager.Modify(right);
+            (page, _search.Turn) = (parent, -1);
+        }
+
+        _pager.Modify(page);
+    }
+
+    private void Adopt(CowPage page)
+    {
+        for (int place = 0; place < page.Count; place++)
+        {
+            page.ValueBytes += Inline(page.Entries[place]);
+            if (page.Level > 0)
+            {
+                (Child(page, place).Parent, page.Keys[0]) = (page, 0);
+            }
+        }
+    }
+
+    private static bool IsRightmost(CowPage page) => page.Parent is null || (PlaceOf(page) == page.Parent.Count - 1 && IsRightmost(page.Parent));
+
+    // Whole allocation units waste no padding, unless rounding would leave no room at all.
+    private double AppendBytes(int level)
+    {
+        double wanted = _settings.AppendFill * PageSize(level), rounded = Math.Round(wanted / _settings.BlockUnit) * _settings.BlockUnit;
+        return (rounded > 0 && rounded < PageSize(level) ? rounded : wanted) - _settings.PageOverhead;
+    }
+
+    // The left page takes what fits in the target, and more if the right could not hold the rest.
+    private int SplitPlace(CowPage page, double target)
+    {
+        double least = page.Bytes - Usable(page.Level), bytes = page.EntryBytes + Inline(page.Entries[0]);
+        int place = 1;
+        for (; place < page.Count - 1; place++)
+        {
+            double next = bytes + page.EntryBytes + Inline(page.Entries[place]);
+            if (next > target && bytes >= least)
+            {
+                break;
+            }
+
+            bytes = next;
+        }
+
+        return place;
+    }
+
+    private void Pack()
+    {
+        CowPage[][] levels = Levels();
+        var rows = new SortedKeys(levels[0].Sum(leaf => leaf.Count));
+        Array.ForEach(levels[0], leaf => rows.Append(leaf, 0, leaf.Count));
+        Array.ForEach(levels, level => Array.ForEach(level, Free));
+        _root = NewPage(level: 0, parent: null);
+        for (int row = 0; row < rows.Count; row++)
+        {
+            Find(rows.Keys[row]);
+            _leaf.Append(rows, row, 1);
+            _leaf.ValueBytes += Inline(rows.Entries[row]);
+            Grow(_leaf, _place);
+        }
+    }
+
+    private CowPage NewPage(int level, CowPage? parent)
+    {
+        if (!_spare.TryPop(out CowPage? page))
+        {
+            _pages.Add(page = new CowPage(_pages.Count, _firstId + _pages.Count, _leafCapacity));
+        }
+
+        (page.Level, page.Parent, page.Count, page.ValueBytes, page.Block) = (level, parent, 0, 0, default);
+        page.EntryBytes = _keySize + (level == 0 ? _settings.RowOverhead : _settings.ChildOverhead);
+        return page;
+    }
+
+    private void Free(CowPage page)
+    {
+        _pager.Forget(page);
+        _pager.File.Drop(page.Block);
+        _spare.Push(page);
+        _search.Turn = -1;
+    }
+
+    /// <summary>Each level's pages from left to right, leaves first.</summary>
+    private CowPage[][] Levels()
+    {
+        var levels = new Stack<CowPage[]>([[_root]]);
+        while (levels.Peek()[0].Level > 0)
+        {
+            levels.Push([.. levels.Peek().SelectMany(page => Enumerable.Range(0, page.Count).Select(place => Child(page, place)))]);
+        }
+
+        return [.. levels];
+    }
+
+    private IEnumerable<FileBlock> Blocks() =>
+        Levels().SelectMany(level => level).Select(page => page.Block).Concat(_overflow.Values).Where(block => block.Units > 0);
+
+    private void CheckPage(CowPage page, long low, long high)
+    {
+        long[] keys = [.. page.Keys.Take(page.Count).Skip(Math.Min(page.Level, 1))];
+        Invariant.Require(keys.Zip(keys.Skip(1)).All(pair => pair.First < pair.Second), "keys ascend");
+        Invariant.Require(keys.All(key => key >= low && key < high), "keys lie between their separators");
+        Invariant.Require(page.Bytes <= Usable(page.Level) && page.ValueBytes == page.Entries.Take(page.Count).Sum(Inline), "pages count their bytes, and fit");
+        Invariant.Require(page == _root || (page.Count > 0 && (page.IsDirty || page.Block.Units > 0)), "a page has entries, and is dirty or written");
+        for (int place = 0; page.Level > 0 && place < page.Count; place++)
+        {
+            CowPage child = Child(page, place);
+            Invariant.Require(child.Parent == page && child.Level == page.Level - 1, "a child knows its parent");
+            CheckPage(child, place == 0 ? low : page.Keys[place], place + 1 < page.Count ? page.Keys[place + 1] : high);
+        }
+    }
+}

@@ -1,0 +1,60 @@
+using System.Text.RegularExpressions;
+using IndexSim.Core;
+using IndexSim.Models;
+
+namespace IndexSim.Studies;
+
+/// <summary>The configuration keys of wiredtiger_open and WT_SESSION::create, as of WiredTiger 3.2.</summary>
+internal sealed partial class WiredTigerVocabulary : IVocabulary
+{
+    public void Translate(EngineOptions options)
+    {
+        void Map<T>(string name, string setting, Func<string, T> read)
+            where T : struct => options.Set(setting, options.Read(name, read), name);
+
+        Map("cache_size", "cacheSize", Bytes);
+        Map("leaf_page_max", "pageSize", Bytes);
+        Map("internal_page_max", "innerPageSize", Bytes);
+        Map("allocation_size", "allocationSize", Bytes);
+        Map("split_pct", "appendFill", Percent);
+        Map("cache_overhead", "cacheOverhead", Percent);
+        Map("eviction_target", "evictionTarget", Percent);
+        Map("eviction_trigger", "evictionTrigger", Percent);
+        Map("eviction_dirty_target", "dirtyTarget", Percent);
+        Map("eviction_dirty_trigger", "dirtyTrigger", Percent);
+        Map("block_compressor", "compression", Compressor);
+        Map("direct_io", "directIo", text => text.Contains("data", StringComparison.Ordinal));
+        Map("log", "wal", IsEnabled);
+        Map("transaction_sync", "sync", text => IsEnabled(text) && Member(text, "method") != "none" ? SyncPolicy.Commit : SyncPolicy.None);
+
+        // Zero turns either kind of checkpoint off.
+        if (options.Read("checkpoint", Checkpoints) is (double wait, long logSize))
+        {
+            options.Set("checkpointInterval", wait > 0 ? Duration.FromSeconds(wait) : null, "checkpoint");
+            options.Set("logSize", logSize > 0 ? logSize : null, "checkpoint");
+        }
+    }
+
+    // WiredTiger's KB, MB and GB are binary.
+    private static long Bytes(string text) => (long)Quantity.Read(DecimalLookingUnit().Replace(text, "$1"), Unit.Bytes);
+
+    private static double Percent(string text) => Quantity.Read(text, Unit.Number) is >= 0 and <= 100 and var percent ? percent / 100
+        : throw new FormatException("Expected a percentage from 0 to 100. An absolute size is not supported.");
+
+    private static Codec Compressor(string text) => text.Length == 0 ? Codec.None
+        : EngineOptions.Choose(text, ("none", Codec.None), ("snappy", Codec.Snappy), ("lz4", Codec.Lz4), ("zstd", Codec.Zstd), ("zlib", Codec.Zlib));
+
+    private static (double Wait, long LogSize) Checkpoints(string text) =>
+        (Quantity.Read(Member(text, "wait") ?? "0", Unit.Number), Bytes(Member(text, "log_size") ?? "0"));
+
+    private static bool IsEnabled(string group) => Binder.ReadFlag(Member(group, "enabled") ?? "false");
+
+    // A group is written as (wait=60,log_size=2GB), and a key with no value is true.
+    private static string? Member(string group, string key) =>
+        !group.StartsWith('(') || !group.EndsWith(')') ? throw new FormatException("Expected a group in brackets, as in \"(key=value,key=value)\".")
+        : group[1..^1].Split(',').Select(member => member.Split('=', 2, StringSplitOptions.TrimEntries))
+            .Where(member => member[0] == key).Select(member => member.Length == 2 ? member[1] : "true").LastOrDefault();
+
+    [GeneratedRegex("([KMGTP])B$", RegexOptions.IgnoreCase)]
+    private static partial Regex DecimalLookingUnit();
+}
