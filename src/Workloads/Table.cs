@@ -13,16 +13,22 @@ internal sealed class Table : IDataset
     private readonly Steps _steps;
     private readonly IIndex _primary;
     private readonly IIndex[] _secondaries;
+    private readonly ValueSizes? _sizes;
 
     // One bit for each row that exists. A blind write does not tell the engine that, but live bytes depend on it.
     private ulong[] _exists = [];
     private uint _version;
 
+    // Only when sizes vary: each row's value size, and their sum.
+    private int[] _lengths = [];
+    private long _valueBytes;
+
     public Table(DatasetContext context)
     {
         (_data, _store, _steps, Scale) = (context.Data, context.Store, context.Steps, context.Scale);
         Keys = new KeySpace(Scale.Shrink(_data.Rows), _data.LoadOrder, context.Seed);
-        _primary = _store.Open(new IndexSpec("primary", _data.KeySize, _data.ValueSize, () => LiveRows));
+        _sizes = _data.ValueDistribution == ValueDistribution.Fixed ? null : new ValueSizes(_data, context.Seed);
+        _primary = _store.Open(new IndexSpec("primary", _data.KeySize, _data.ValueSize, () => LiveRows) { LargestValue = _data.LargestValue });
         _secondaries = [.. _data.SecondaryIndexes.Select(
             (index, i) => _store.Open(new IndexSpec($"secondary {i + 1}", index.KeySize + _data.KeySize, 0, () => LiveRows, _data.KeySize)))];
         Indexes = [_primary, .. _secondaries];
@@ -36,7 +42,7 @@ internal sealed class Table : IDataset
 
     public long LiveRows { get; private set; }
 
-    public long LiveBytes => LiveRows * (_data.KeySize + _data.ValueSize);
+    public long LiveBytes => (LiveRows * _data.KeySize) + (_sizes is null ? LiveRows * _data.ValueSize : _valueBytes);
 
     public bool LoadNext()
     {
@@ -91,6 +97,7 @@ internal sealed class Table : IDataset
 
         _steps.Count(Counter.BytesPut, _data.KeySize);
         SetExists(row, false);
+        SetLength(row, 0);
     }
 
     public void Commit() => _store.Commit();
@@ -103,7 +110,8 @@ internal sealed class Table : IDataset
         long key = Keys.KeyOf(row);
         Entry old = default;
         bool found = readFirst && _primary.Get(key, out old);
-        _primary.Put(key, new Entry(_data.ValueSize, ++_version));
+        int length = _sizes?.Next() ?? _data.ValueSize;
+        _primary.Put(key, new Entry(length, ++_version));
         for (int i = 0; i < _secondaries.Length; i++)
         {
             if (found)
@@ -114,8 +122,19 @@ internal sealed class Table : IDataset
             _secondaries[i].Put(SecondaryKey(i, _version), default);
         }
 
-        _steps.Count(Counter.BytesPut, _data.KeySize + _data.ValueSize);
+        _steps.Count(Counter.BytesPut, _data.KeySize + length);
         SetExists(row, true);
+        SetLength(row, length);
+    }
+
+    private void SetLength(long row, int length)
+    {
+        if (_sizes is not null)
+        {
+            Arrays.Reserve(ref _lengths, (int)row + 1);
+            _valueBytes += length - _lengths[row];
+            _lengths[row] = length;
+        }
     }
 
     private bool Exists(long row) => row / 64 < _exists.Length && (_exists[row / 64] & (1UL << (int)row)) != 0;

@@ -9,6 +9,13 @@ public enum LoadOrder
     None,
 }
 
+public enum ValueDistribution
+{
+    Fixed,
+    Uniform,
+    LogNormal,
+}
+
 /// <summary>The database before the workload starts.</summary>
 public sealed record DataSettings : ICheckedSettings
 {
@@ -18,8 +25,17 @@ public sealed record DataSettings : ICheckedSettings
     [Setting("Bytes in a key.", Unit.Bytes, Min = 1, Max = Size.KiB)]
     public int KeySize { get; init; } = 16;
 
-    [Setting("Bytes in a value.", Unit.Bytes, Max = 16 * Size.MiB)]
+    [Setting("Bytes in a value; the mean, if they vary.", Unit.Bytes, Max = 16 * Size.MiB)]
     public int ValueSize { get; init; } = 100;
+
+    [Setting("How value sizes vary around valueSize. Each write draws a new size.")]
+    public ValueDistribution ValueDistribution { get; init; } = ValueDistribution.Fixed;
+
+    [Setting("The largest value when sizes vary. By default twice the mean if uniform, and 16 times if log-normal.", Unit.Bytes, Max = 16 * Size.MiB)]
+    public int? MaxValueSize { get; init; }
+
+    [Setting("The standard deviation of the logarithm of log-normal value sizes.", Unit.Number, Max = 3)]
+    public double ValueSigma { get; init; } = 1;
 
     [Setting("The order in which rows are loaded; none starts empty.")]
     public LoadOrder LoadOrder { get; init; } = LoadOrder.Sequential;
@@ -42,9 +58,25 @@ public sealed record DataSettings : ICheckedSettings
     /// <summary>Entries in all indexes.</summary>
     public double Entries => (double)Rows * (1 + SecondaryIndexes.Count);
 
+    /// <summary>A value holds at least its indexed fields.</summary>
+    public int SmallestValue => SecondaryIndexes.Sum(index => index.KeySize);
+
+    /// <summary>Uniform sizes reach as far above the mean as they can below it.</summary>
+    public int LargestValue => ValueDistribution switch
+    {
+        ValueDistribution.Fixed => ValueSize,
+        ValueDistribution.Uniform => Math.Min(MaxValueSize ?? (16 * Size.MiB), (2 * ValueSize) - SmallestValue),
+        _ => MaxValueSize ?? (16 * Math.Min(ValueSize, Size.MiB)),
+    };
+
     public IEnumerable<SettingProblem> Check()
     {
-        int indexed = SecondaryIndexes.Sum(index => index.KeySize);
+        if (MaxValueSize < ValueSize)
+        {
+            yield return new(nameof(MaxValueSize), $"The largest value, {MaxValueSize} B, is below the mean of {ValueSize} B. Raise it, or lower valueSize.");
+        }
+
+        int indexed = SmallestValue;
         if (indexed > ValueSize)
         {
             yield return new(nameof(SecondaryIndexes), $"The indexed fields take {indexed} B, but they are part of a value of {ValueSize} B. Raise valueSize.");
