@@ -16,7 +16,7 @@ internal sealed class Machine
         Memory = new MemoryBudget(
             spec.Host.Memory is { } memory ? scale.Shrink(memory) : null, scale.Shrink(spec.Host.CacheFor(spec.Engine, spec.Data)), scale);
         Device = spec.Device.Build(new DeviceContext(spec.Capacity, scale, Clock, Random("device")));
-        OsCache = spec.Engine.UsesOsCache() && spec.Host.Memory is not null ? new Cache(CachePolicy.Lru, () => Memory.OsCache) : null;
+        OsCache = spec.Engine.UsesOsCache() && spec.Host.Memory is not null ? new PageCache(() => Memory.OsCache, Steps, Background, scale) : null;
         Files = new FileSystem(Device, Steps, scale, OsCache);
         Files.Occupy(scale.Shrink(spec.Data.OtherData.Of(spec.Capacity)));
         Store = spec.Engine.Open(new StoreContext(spec.Data, scale, Steps, Files, Background, Memory, Space));
@@ -41,7 +41,7 @@ internal sealed class Machine
 
     public Device Device { get; }
 
-    public Cache? OsCache { get; }
+    public PageCache? OsCache { get; }
 
     public FileSystem Files { get; }
 
@@ -67,7 +67,9 @@ internal sealed class Machine
 
         Store.EndLoad(Spec.Data.CompactAfterLoad);
         FinishJobs();
-        OsCache?.Clear();
+        OsCache?.Expire();
+        FinishJobs();
+        OsCache?.Pages.Clear();
     }
 
     /// <summary>In count mode, runs what the last operation set off.</summary>

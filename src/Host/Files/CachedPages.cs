@@ -1,39 +1,154 @@
+using System.Numerics;
 using IndexSim.Core;
 
 namespace IndexSim.Host;
 
-/// <summary>One file's pages in the operating system's cache.</summary>
-internal sealed class CachedPages(Cache cache)
+/// <summary>One file's pages in the operating system's cache. Dirty ones go to <paramref name="writeBack"/> in runs of neighbours.</summary>
+internal sealed class CachedPages(PageCache cache, Action<long, int> writeBack)
 {
-    private readonly long _firstId = cache.NewIds();
+    private const int LongestRun = Size.StreamRequest / Size.Page;
+
+    private readonly Cache _pages = cache.Pages;
+    private readonly long _firstId = cache.Pages.NewIds();
     private int[] _frames = [];
+    private ulong[] _dirty = [];
+    private int _sweep;
+
+    public int DirtyPages { get; private set; }
+
+    /// <summary>Whether the flusher has this file in its queue.</summary>
+    public bool IsQueued { get; set; }
 
     /// <summary>Brings a range into the cache, and returns how many bytes of whole pages were not there.</summary>
     public int Fill(long offset, int length)
     {
-        int end = (int)Size.Units(offset + length, Size.Page);
         int missing = 0;
-        Arrays.Reserve(ref _frames, end);
-        for (int page = (int)(offset / Size.Page); page < end; page++)
+        for (int page = (int)(offset / Size.Page), end = Reserve(offset + length); page < end; page++)
         {
-            if (!cache.Touch(_frames[page], _firstId + page))
-            {
-                _frames[page] = cache.Add(_firstId + page, Size.Page);
-                missing += Size.Page;
-            }
+            missing += Bring(page) ? Size.Page : 0;
         }
 
         return missing;
+    }
+
+    /// <summary>Takes a write, and returns the bytes by which it was rounded up to whole pages.</summary>
+    public int Write(long offset, int length)
+    {
+        int padding = 0;
+        for (int page = (int)(offset / Size.Page), end = Reserve(offset + length); page < end; page++)
+        {
+            int bytes = (int)(Math.Min(offset + length, (page + 1L) * Size.Page) - Math.Max(offset, (long)page * Size.Page));
+            Bring(page);
+            if (IsDirty(page))
+            {
+                cache.AbsorbedBytes += bytes;
+            }
+            else
+            {
+                padding += Size.Page - bytes;
+                SetDirty(page, true);
+            }
+        }
+
+        cache.Balance(this);
+        return padding;
+    }
+
+    /// <summary>Takes a write that goes straight to the device, and so replaces whatever was dirty there.</summary>
+    public void WriteThrough(long offset, int length)
+    {
+        for (int page = (int)(offset / Size.Page), end = Reserve(offset + length); page < end; page++)
+        {
+            Bring(page);
+            Absorb(page);
+        }
+    }
+
+    /// <summary>If a page is dirty, writes it and the dirty pages next to it as one request. Returns the bytes written.</summary>
+    public int WriteBack(int page)
+    {
+        if (!IsDirty(page))
+        {
+            return 0;
+        }
+
+        int first = page, end;
+        while (first > 0 && page - first < LongestRun - 1 && IsDirty(first - 1))
+        {
+            first--;
+        }
+
+        for (end = first; end - first < LongestRun && IsDirty(end); end++)
+        {
+            SetDirty(end, false);
+        }
+
+        writeBack((long)first * Size.Page, (end - first) * Size.Page);
+        return (end - first) * Size.Page;
+    }
+
+    /// <summary>Writes the next dirty run of a sweep that goes round the file, and returns its bytes.</summary>
+    public int WriteNext()
+    {
+        if (DirtyPages == 0)
+        {
+            return 0;
+        }
+
+        int ahead = _dirty.AsSpan(_sweep).IndexOfAnyExcept(0UL);
+        int word = ahead >= 0 ? _sweep + ahead : _dirty.AsSpan().IndexOfAnyExcept(0UL);
+        int bytes = WriteBack((word * 64) + BitOperations.TrailingZeroCount(_dirty[word]));
+        _sweep = _dirty[word] == 0 ? word + 1 : word;
+        return bytes;
     }
 
     public void Drop(long length)
     {
         for (int page = 0; page < Math.Min(_frames.Length, Size.Units(length, Size.Page)); page++)
         {
-            if (cache.Holds(_frames[page], _firstId + page))
+            if (_pages.Holds(_frames[page], _firstId + page))
             {
-                cache.Remove(_frames[page]);
+                Absorb(page);
+                _pages.Remove(_frames[page]);
             }
         }
+    }
+
+    private int Reserve(long length)
+    {
+        int pages = (int)Size.Units(length, Size.Page);
+        Arrays.Reserve(ref _frames, pages);
+        Arrays.Reserve(ref _dirty, (pages / 64) + 1);
+        return pages;
+    }
+
+    // Returns whether the page was missing.
+    private bool Bring(int page)
+    {
+        if (_pages.Touch(_frames[page], _firstId + page))
+        {
+            return false;
+        }
+
+        _frames[page] = cache.Add(this, page, _firstId + page);
+        return true;
+    }
+
+    private void Absorb(int page)
+    {
+        if (IsDirty(page))
+        {
+            SetDirty(page, false);
+            cache.AbsorbedBytes += Size.Page;
+        }
+    }
+
+    private bool IsDirty(int page) => (_dirty[page / 64] & (1UL << page)) != 0;
+
+    private void SetDirty(int page, bool isDirty)
+    {
+        _dirty[page / 64] ^= 1UL << page;
+        DirtyPages += isDirty ? 1 : -1;
+        cache.DirtyBytes += isDirty ? Size.Page : -Size.Page;
     }
 }

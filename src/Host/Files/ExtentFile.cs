@@ -4,7 +4,7 @@ using IndexSim.Core;
 namespace IndexSim.Host;
 
 /// <summary>A file as a list of extents, read and written directly or through the operating system's cache.</summary>
-internal sealed class ExtentFile(FileSystem files, Cache? osCache) : IFile
+internal sealed class ExtentFile(FileSystem files, PageCache? osCache) : IFile
 {
     // Direct IO is aligned to sectors.
     private const int Sector = 512;
@@ -12,10 +12,12 @@ internal sealed class ExtentFile(FileSystem files, Cache? osCache) : IFile
     private readonly Steps _steps = files.Steps;
     private readonly Device _device = files.Device;
     private readonly int _extentBits = BitOperations.Log2((uint)files.ExtentSize);
-    private readonly CachedPages? _cached = osCache is null ? null : new CachedPages(osCache);
+    private CachedPages? _cached;
     private int[] _extents = [];
     private int _extentCount;
     private long _length;
+
+    private CachedPages? Cached => osCache is null ? null : _cached ??= new CachedPages(osCache, WriteToDevice);
 
     public void Extend(long length)
     {
@@ -42,8 +44,15 @@ internal sealed class ExtentFile(FileSystem files, Cache? osCache) : IFile
     public void Write(long offset, int length, Cause? cause)
     {
         Call(length, streamed: false, cause);
-        _steps.Count(Counter.DeviceBytesWritten, length);
-        Store(offset, length, streamed: false);
+        if (Cached is { } cached)
+        {
+            Extend(offset + length);
+            files.Padding += cached.Write(offset, length);
+        }
+        else
+        {
+            WriteToDevice(offset, length);
+        }
     }
 
     public void WriteStream(long offset, int length, Cause? cause)
@@ -54,12 +63,24 @@ internal sealed class ExtentFile(FileSystem files, Cache? osCache) : IFile
 
         // The real file is larger by the scale, and its last page is not.
         _steps.Count(Counter.DeviceBytesWritten, length + ((double)(padded - length) / files.Scale.Factor));
+        Cached?.WriteThrough(offset, padded);
         Store(offset, padded, streamed: true);
     }
 
     public void Sync()
     {
         Call(0, streamed: false);
+        if (_cached?.DirtyPages > 0)
+        {
+            _steps.BeginGroup();
+            while (_cached.DirtyPages > 0)
+            {
+                _cached.WriteNext();
+            }
+
+            _steps.EndGroup();
+        }
+
         _steps.Io(_device, IoKind.Flush, 0, 0);
     }
 
@@ -95,7 +116,7 @@ internal sealed class ExtentFile(FileSystem files, Cache? osCache) : IFile
         Call(length, streamed);
         Extend(offset + length);
         long first = offset / Sector * Sector;
-        int missing = _cached?.Fill(offset, length) ?? (int)(streamed ? length : Size.RoundUp(offset + length, Sector) - first);
+        int missing = Cached?.Fill(offset, length) ?? (int)(streamed ? length : Size.RoundUp(offset + length, Sector) - first);
         if (missing > 0)
         {
             _steps.Count(Counter.DeviceReads, Requests(missing, streamed));
@@ -107,11 +128,16 @@ internal sealed class ExtentFile(FileSystem files, Cache? osCache) : IFile
         }
     }
 
+    private void WriteToDevice(long offset, int length)
+    {
+        _steps.Count(Counter.DeviceBytesWritten, length);
+        Store(offset, length, streamed: false);
+    }
+
     private void Store(long offset, int length, bool streamed)
     {
         long end = offset + length;
         Extend(end);
-        _cached?.Fill(offset, length);
         for (long from = offset; from < end;)
         {
             long to = Math.Min(end, ((from >> _extentBits) + 1) << _extentBits);

@@ -4,7 +4,7 @@ using IndexSim.Core;
 namespace IndexSim.Host;
 
 /// <summary>Gives files extents of one device, and trims them when they are freed. Its own metadata is left out.</summary>
-internal sealed class FileSystem(Device device, Steps steps, Scale scale, Cache? osCache) : IFileSystem
+internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCache? osCache) : IFileSystem
 {
     // Small enough that the tails of files waste little. A request is timed as one piece wherever its extents lie.
     private const int RealExtent = 16 * Size.KiB;
@@ -25,7 +25,7 @@ internal sealed class FileSystem(Device device, Steps steps, Scale scale, Cache?
     /// <summary>A power of two.</summary>
     public int ExtentSize { get; } = 1 << BitOperations.Log2((ulong)scale.ShrinkToPages(RealExtent));
 
-    /// <summary>Bytes written to round the ends of streamed files up to a page.</summary>
+    /// <summary>Bytes written to round the ends of streamed files, and writes to the operating system's cache, up to a page.</summary>
     public long Padding { get; set; }
 
     /// <summary>Device space held by the store's files.</summary>

@@ -1,0 +1,109 @@
+using IndexSim.Core;
+
+namespace IndexSim.Host;
+
+/// <summary>
+/// The operating system's cache of data files, and the thread that writes its dirty pages back. Bytes that files were given
+/// are either on the device, absorbed or still dirty.
+/// </summary>
+internal sealed class PageCache : IWorker
+{
+    // Linux's vm.dirty_background_ratio, vm.dirty_ratio and vm.dirty_expire_centisecs.
+    private const double BackgroundShare = 0.1;
+    private const double ThrottleShare = 0.2;
+    private const int ExpirySeconds = 30;
+
+    // Requests in flight at once. Assumed.
+    private const int Batch = 32;
+
+    private readonly Steps _steps;
+    private readonly Background _background;
+
+    // Files that may have dirty pages take turns.
+    private readonly Queue<CachedPages> _files = new();
+    private (CachedPages File, int Page)[] _frames = [];
+    private long _expiredBytes;
+
+    public PageCache(Func<long> capacity, Steps steps, Background background, Scale scale)
+    {
+        (_steps, _background) = (steps, background);
+        Pages = new Cache(CachePolicy.Lru, capacity) { Evicting = frame => _frames[frame].File.WriteBack(_frames[frame].Page) };
+        background.Add(this);
+        background.Every(scale.Shrink(Duration.FromSeconds(ExpirySeconds)), Expire);
+    }
+
+    public string Pool => "osFlusher";
+
+    public Cache Pages { get; }
+
+    public long DirtyBytes { get; set; }
+
+    /// <summary>Bytes that never reached the device, because they were rewritten or deleted first.</summary>
+    public long AbsorbedBytes { get; set; }
+
+    private bool IsDue => DirtyBytes > 0 && (_expiredBytes > 0 || DirtyBytes > BackgroundShare * Pages.Capacity);
+
+    public int Add(CachedPages file, int page, long id)
+    {
+        int frame = Pages.Add(id, Size.Page);
+        Arrays.Reserve(ref _frames, frame + 1);
+        _frames[frame] = (file, page);
+        return frame;
+    }
+
+    /// <summary>Called after a write. A writer that has outrun the flusher has to wait for the device.</summary>
+    public void Balance(CachedPages file)
+    {
+        if (!file.IsQueued)
+        {
+            file.IsQueued = true;
+            _files.Enqueue(file);
+        }
+
+        while (DirtyBytes > ThrottleShare * Pages.Capacity)
+        {
+            WriteNext();
+        }
+
+        if (IsDue)
+        {
+            _background.Wake();
+        }
+    }
+
+    public bool Work()
+    {
+        if (!IsDue)
+        {
+            _expiredBytes = 0;
+            return false;
+        }
+
+        _steps.BeginGroup();
+        for (int i = 0; i < Batch && IsDue; i++)
+        {
+            WriteNext();
+        }
+
+        _steps.EndGroup();
+        return true;
+    }
+
+    /// <summary>Has as much written back as is dirty now.</summary>
+    public void Expire()
+    {
+        _expiredBytes = DirtyBytes;
+        _background.Wake();
+    }
+
+    private void WriteNext()
+    {
+        CachedPages file = _files.Dequeue();
+        _expiredBytes -= file.WriteNext();
+        file.IsQueued = file.DirtyPages > 0;
+        if (file.IsQueued)
+        {
+            _files.Enqueue(file);
+        }
+    }
+}
