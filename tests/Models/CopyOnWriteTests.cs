@@ -72,8 +72,12 @@ public class CopyOnWriteTests
     [Theory]
     [InlineData("16MiB", 0.99, 1)]
     [InlineData("1MiB", 0.65, 0.75)]
-    public void A_random_load_is_packed_only_if_it_fits_in_the_cache(string cache, double least, double most) =>
-        Assert.InRange(Run("'packCachedLoad': true", "data.loadOrder=random", $"host.cache={cache}").Metric("structure.leafFill") / (31 * 128 / 4032.0), least, most + 1e-9);
+    public void A_random_load_is_packed_only_if_it_fits_in_the_cache(string cache, double least, double most)
+    {
+        CaseResult result = Run("'packCachedLoad': true", "data.loadOrder=random", $"host.cache={cache}");
+
+        Assert.InRange(1000 / result.Metric("structure.leafPages"), least, most);
+    }
 
     [Fact]
     public void Free_space_takes_the_best_fit_and_joins_neighbours()

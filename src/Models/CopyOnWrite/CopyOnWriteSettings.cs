@@ -79,7 +79,8 @@ public sealed record CopyOnWriteSettings : StoreSettings
 
     public override IEnumerable<SettingProblem> Check()
     {
-        foreach ((string name, int? size) in new[] { (nameof(PageSize), PageSize), (nameof(InnerPageSize), InnerPageSize), (nameof(AllocationSize), AllocationSize) })
+        (string, int?)[] sizes = [(nameof(PageSize), PageSize), (nameof(InnerPageSize), InnerPageSize), (nameof(AllocationSize), AllocationSize)];
+        foreach ((string name, int? size) in sizes)
         {
             if (size % 512 > 0)
             {
