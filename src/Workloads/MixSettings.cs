@@ -48,6 +48,9 @@ public sealed record MixSettings : WorkloadSettings
     [Setting("Whether every scan has that length, or one drawn from 1 up to it.")]
     public ScanLengths ScanLengths { get; init; } = ScanLengths.Fixed;
 
+    [Setting("If given, this many adjacent rows share a key prefix, and a scan ends with its prefix.", Min = 1, Max = 1e9)]
+    public int? RowsPerPrefix { get; init; }
+
     [Setting("Writes between a client's commits.", Min = 1, Max = 1_000_000)]
     public int RowsPerTransaction { get; init; } = 1;
 

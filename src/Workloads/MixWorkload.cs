@@ -50,7 +50,7 @@ internal sealed class MixWorkload : IWorkload
                 _table.GetAbsent(row);
                 break;
             case Call.Scan:
-                _table.Scan(row, _settings.ScanLengths == ScanLengths.Fixed ? _settings.ScanLength : 1 + (int)_random.NextBelow(_settings.ScanLength));
+                _table.Scan(row, _settings.ScanLengths == ScanLengths.Fixed ? _settings.ScanLength : 1 + (int)_random.NextBelow(_settings.ScanLength), _settings.RowsPerPrefix);
                 break;
             case Call.Put:
                 _table.Put(row);

@@ -68,10 +68,22 @@ internal sealed class Table : IDataset
 
     public void GetAbsent(long row) => _primary.Get(Keys.KeyOf(row) + 1, out _);
 
-    public void Scan(long row, int length)
+    /// <summary>With <paramref name="rowsPerPrefix"/>, the scan ends with the rows that share its first key's prefix.</summary>
+    public void Scan(long row, int length, int? rowsPerPrefix)
     {
-        _primary.Seek(Keys.KeyOf(row));
-        for (int i = 0; i < length && _primary.Next(out _, out Entry entry); i++)
+        long start = Keys.KeyOf(row), last = long.MaxValue;
+        if (rowsPerPrefix is { } rows)
+        {
+            long firstSlot = Key.SlotOf(start) / rows * rows;
+            last = Key.At(Math.Min(firstSlot + rows, int.MaxValue)) - 1;
+            _primary.SeekInPrefix(start, Key.At(firstSlot), last);
+        }
+        else
+        {
+            _primary.Seek(start);
+        }
+
+        for (int i = 0; i < length && _primary.Next(out long key, out Entry entry) && key <= last; i++)
         {
             _steps.Count(Counter.BytesReturned, _data.KeySize + entry.Length);
         }

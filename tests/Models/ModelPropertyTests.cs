@@ -122,7 +122,8 @@ public class ModelPropertyTests
 
         long before = GC.GetAllocatedBytesForCurrentThread();
         runner.Run(phase, Operations);
-        Assert.InRange((GC.GetAllocatedBytesForCurrentThread() - before) / (double)Operations, 0, 4);
+        double perOperation = (GC.GetAllocatedBytesForCurrentThread() - before) / (double)Operations;
+        Assert.True(perOperation < 4, $"{perOperation} B an operation in {engine}");
     }
 
     private static IEnumerable<KeyValuePair<long, Entry>> Scan(IIndex index, long from)

@@ -22,7 +22,7 @@ public interface IFile
     void Read(long offset, int length);
 
     /// <summary>Reads a part that the miniature has shrunk, such as a file's whole filter. It takes as long as the real one.</summary>
-    void ReadShrunken(long offset, int length) => Read(offset, length);
+    void ReadShrunken(long offset, int length);
 
     /// <summary>One request. Without a cause, the bytes were counted when they entered a buffer.</summary>
     void Write(long offset, int length, Cause? cause);

@@ -41,6 +41,14 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache) : IFile
 
     public void ReadStream(long offset, int length) => Read(offset, length, streamed: true);
 
+    public void ReadShrunken(long offset, int length)
+    {
+        int real = (int)Math.Min(files.Scale.Grow(length), Size.GiB);
+        long pages = Size.RoundUp(offset + length, Size.Page) - (offset / Size.Page * Size.Page);
+        Call(real, streamed: false);
+        ReadDevice(offset, Cached is null ? real : (int)((long)real * Cached.Fill(offset, length) / pages), streamed: false);
+    }
+
     public void Write(long offset, int length, Cause? cause)
     {
         Call(length, streamed: false, cause);
@@ -116,7 +124,11 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache) : IFile
         Call(length, streamed);
         Extend(offset + length);
         long first = offset / Sector * Sector;
-        int missing = Cached?.Fill(offset, length) ?? (int)(streamed ? length : Size.RoundUp(offset + length, Sector) - first);
+        ReadDevice(first, Cached?.Fill(offset, length) ?? (int)(streamed ? length : Size.RoundUp(offset + length, Sector) - first), streamed);
+    }
+
+    private void ReadDevice(long first, int missing, bool streamed)
+    {
         if (missing > 0)
         {
             _steps.Count(Counter.DeviceReads, Requests(missing, streamed));
