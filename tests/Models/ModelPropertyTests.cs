@@ -102,12 +102,12 @@ public class ModelPropertyTests
         Assert.All(machine.Dataset.Indexes, index => Assert.Equal(machine.Dataset.LiveRows, Scan(index, 0).Count()));
     }
 
-    // Pools and arrays still grow now and then, when a job or a queue is the largest so far. One object an operation would be 24 bytes.
+    // Pools and arrays still grow now and then, when a job or a queue is the largest so far. A steady allocation would show in every window.
     [Theory]
     [MemberData(nameof(EnginesAndModes))]
     public void A_steady_state_allocates_nothing_per_operation(string engine, string mode)
     {
-        const int Operations = 60_000;
+        const int Operations = 20_000;
         string scans = engine.Contains("hash", StringComparison.Ordinal) ? "" : ", 'scan': 0.2";
         Machine machine = Sim.Load($$"""
             'data': { 'rows': 3000, 'loadOrder': 'random' }, 'host': { 'cache': '32KiB' }, 'engines': [{ {{engine}} }],
@@ -118,12 +118,15 @@ public class ModelPropertyTests
         TimedRunner? timed = mode == "timed" ? new TimedRunner(machine) : null;
         IRunner runner = timed ?? (IRunner)new CountRunner(machine);
         phase.Recorder = new Recorder(machine, phase, timed);
-        runner.Run(phase, 2 * Operations);
+        double perOperation = double.MaxValue;
+        for (int window = 0; window < 12 && perOperation >= 1; window++)
+        {
+            long before = GC.GetAllocatedBytesForCurrentThread();
+            runner.Run(phase, Operations);
+            perOperation = (GC.GetAllocatedBytesForCurrentThread() - before) / (double)Operations;
+        }
 
-        long before = GC.GetAllocatedBytesForCurrentThread();
-        runner.Run(phase, Operations);
-        double perOperation = (GC.GetAllocatedBytesForCurrentThread() - before) / (double)Operations;
-        Assert.True(perOperation < 4, $"{perOperation} B an operation in {engine}");
+        Assert.True(perOperation < 1, $"{perOperation} B an operation in {engine}");
     }
 
     private static IEnumerable<KeyValuePair<long, Entry>> Scan(IIndex index, long from)
