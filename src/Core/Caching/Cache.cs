@@ -19,9 +19,6 @@ public enum CachePolicy
 /// <param name="capacity">The cache's size in bytes, which may change as other structures grow.</param>
 public sealed class Cache(CachePolicy policy, Func<long> capacity)
 {
-    // InnoDB's innodb_old_blocks_pct is 37.
-    private const double YoungShare = 0.63;
-
     // PostgreSQL's BM_MAX_USAGE_COUNT.
     private const int MaxUses = 5;
 
@@ -40,7 +37,24 @@ public sealed class Cache(CachePolicy policy, Func<long> capacity)
 
     public long Bytes { get; private set; }
 
-    public long Capacity => capacity();
+    /// <summary>The most of the cache that the young list may take. InnoDB's innodb_old_blocks_pct is 37.</summary>
+    public double YoungShare { get; set; } = 0.63;
+
+    /// <summary>The share of the cache's memory that is left for items once their descriptors are paid for.</summary>
+    public double UsableShare { get; set; } = 1;
+
+    /// <summary>Bytes that the owner keeps for other uses. They never take more than half of the cache.</summary>
+    public long Reserved { get; set; }
+
+    /// <summary>The bytes that items may take.</summary>
+    public long Capacity
+    {
+        get
+        {
+            long usable = UsableShare < 1 ? (long)(capacity() * UsableShare) : capacity();
+            return usable - Math.Min(Reserved, usable / 2);
+        }
+    }
 
     /// <summary>The first of 2^28 ids that nothing else in this cache has had.</summary>
     public long NewIds() => ++_lastOwner << 28;
@@ -75,7 +89,7 @@ public sealed class Cache(CachePolicy policy, Func<long> capacity)
     /// <summary>Makes room for an item and returns its frame. The newest item stays even if it is larger than the cache.</summary>
     public int Add(long id, int size)
     {
-        for (long room = capacity() - size; Bytes > room && Bytes > 0;)
+        for (long room = Capacity - size; Bytes > room && Bytes > 0;)
         {
             int victim = Victim();
             Evicting?.Invoke(victim);
@@ -142,7 +156,7 @@ public sealed class Cache(CachePolicy policy, Func<long> capacity)
 
         _frames[frame].IsYoung = true;
         _youngBytes += _frames[frame].Size;
-        for (double limit = YoungShare * capacity(); _youngBytes > limit;)
+        for (double limit = YoungShare * Capacity; _youngBytes > limit;)
         {
             int last = _frames[Young].Newer;
             _frames[last].IsYoung = false;

@@ -16,57 +16,88 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
     private readonly PagedFile _file;
     private readonly int _keySize;
     private readonly int _leafCapacity;
+    private readonly double _rowOverhead;
+    private readonly bool _isSecondary;
+    private readonly ChangeBuffer? _changeBuffer;
+    private readonly ReadAhead _readAhead;
 
     // The last descent, by level: the page, and the place in it.
     private readonly Node[] _path = new Node[MostLevels];
     private readonly int[] _places = new int[MostLevels];
+
+    // By level, whether the last insert went just after the page's one before (1), just before it (-1), or elsewhere (0).
+    private readonly int[] _runs = new int[MostLevels];
     private (long Turn, long Key) _descent = (-1, 0);
+    private double _appendFill;
     private Node[] _nodes = [];
     private Node _root;
     private Node? _scanLeaf;
     private int _scanPlace;
 
-    public BTree(BufferPool pool, int keySize, int valueSize)
+    public BTree(BufferPool pool, int keySize, int valueSize, bool isSecondary = false)
     {
         (_settings, _store, _steps, _keySize) = (pool.Settings, pool.Store, pool.Store.Context.Steps, keySize);
-        if (_settings.UsableBytes < 4 * (keySize + HeapIndex.PointerSize + Math.Max(_settings.RowOverhead, _settings.ChildOverhead)))
+        _rowOverhead = isSecondary ? _settings.SecondaryRowOverhead ?? _settings.RowOverhead : _settings.RowOverhead + _settings.LengthOverhead(valueSize);
+        if (_settings.UsableBytes < 4 * (keySize + HeapIndex.PointerSize + Math.Max(_rowOverhead, _settings.ChildOverhead)))
         {
             throw new CaseStoppedException(Status.Unsupported, $"A page of {Size.Text(_settings.PageSize)} cannot hold four keys of {keySize} B. Raise pageSize.");
         }
 
         _file = pool.CreateFile();
-        _leafCapacity = 1 + (int)(_settings.UsableBytes / (keySize + _settings.RowOverhead + Math.Min(valueSize, LargestValue)));
+        _readAhead = new ReadAhead(_file, _settings, _steps);
+        (_isSecondary, _changeBuffer, _appendFill) = (isSecondary, isSecondary ? pool.ChangeBuffer : null, _settings.AppendFill);
+        _leafCapacity = 1 + (int)(_settings.UsableBytes / (keySize + _rowOverhead + Math.Min(valueSize, LargestValue)));
         _root = NewNode(level: 0);
+        if (isSecondary && _settings.SecondaryLoadFill is { } fill)
+        {
+            pool.Loaded += () => Rebuild(fill);
+        }
     }
 
     /// <summary>A leaf must hold two rows, or a split could leave it overfull.</summary>
-    public int LargestValue => (int)((_settings.UsableBytes / 2) - _keySize - _settings.RowOverhead);
+    public int LargestValue => (int)((_settings.UsableBytes / 2) - _keySize - _rowOverhead);
 
     public bool Get(long key, out Entry entry)
     {
-        Node leaf = Descend(key);
-        bool found = leaf.HasAt(_places[0], key);
-        entry = found ? leaf.Entries[_places[0]] : default;
+        bool isNewSearch = _descent != (_steps.Turn, key);
+        bool found = Find(key, out entry);
+        if (found && isNewSearch && _settings.ReadsNeighbourLeaf)
+        {
+            ReadIfAny(_places[0] == 0 ? _path[0].Previous : _places[0] == _path[0].Count - 1 ? _path[0].Next : null);
+        }
+
         return found;
     }
 
     public bool Exchange(long key, Entry entry, out Entry old)
     {
-        bool found = Get(key, out old);
+        bool found = Find(key, out old, readLeaf: _changeBuffer is null);
         Node leaf = _path[0];
-        _file.Modify(leaf.Page);
-        _store.Log.Record(_keySize + entry.Length);
+        _store.Log.Record(_keySize + (entry.IsTombstone ? 0 : entry.Length));
         leaf.ValueBytes += entry.Length - old.Length;
+        _runs[0] = 0;
         if (found)
         {
             leaf.Entries[_places[0]] = entry;
         }
         else
         {
-            leaf.Insert(_places[0], key, entry);
+            Insert(0, key, entry);
         }
 
-        for (int level = 0; Bytes(_path[level]) > _settings.UsableBytes; level++)
+        // A run splits a leaf of rows early, to leave room for them to grow.
+        bool splits = Bytes(leaf) > (_runs[0] != 0 && !_isSecondary && leaf.Count > 2 ? _appendFill : 1) * _settings.UsableBytes;
+        if (splits || _changeBuffer is null || !_changeBuffer.TryAdd(_file, leaf.Page, (int)RowBytes(leaf)))
+        {
+            if (_changeBuffer is not null)
+            {
+                _file.Read(leaf.Page);
+            }
+
+            _file.Modify(leaf.Page);
+        }
+
+        for (int level = 0; splits; splits = Bytes(_path[++level]) > _settings.UsableBytes)
         {
             Split(level);
         }
@@ -76,7 +107,7 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
 
     public bool Remove(long key, out Entry old)
     {
-        if (!Get(key, out old))
+        if (!Find(key, out old))
         {
             return false;
         }
@@ -100,17 +131,19 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         return true;
     }
 
-    public void Seek(long key) => (_scanLeaf, _scanPlace) = (Descend(key), _places[0]);
+    public void Seek(long key)
+    {
+        (_scanLeaf, _scanPlace) = (Descend(key, readLeaf: true), _places[0]);
+        _readAhead.Reset();
+    }
 
     public bool Next(out long key, out Entry entry)
     {
         while (_scanLeaf is not null && _scanPlace == _scanLeaf.Count)
         {
+            _readAhead.Leave(_scanLeaf);
             (_scanLeaf, _scanPlace) = (_scanLeaf.Next, 0);
-            if (_scanLeaf is not null)
-            {
-                _file.Read(_scanLeaf.Page);
-            }
+            ReadIfAny(_scanLeaf);
         }
 
         (key, entry) = _scanLeaf is null ? default : (_scanLeaf.Keys[_scanPlace], _scanLeaf.Entries[_scanPlace++]);
@@ -135,7 +168,7 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         return new IndexShape(
             pages.Skip(1).Sum() * _settings.PageSize,
             new Dictionary<string, double> { ["height"] = pages.Count, ["leafPages"] = pages[0], ["leafFill"] = fill },
-            [.. pages.Select((count, level) => new LevelShape(level == 0 ? "leaves" : $"inner {level}", count, count * _settings.PageSize)).Reverse()]);
+            [.. pages.Select((count, level) => new LevelShape(level == 0 ? "leaves" : $"inner {level}", count, count * _file.StoredSize)).Reverse()]);
     }
 
     public void CheckInvariants()
@@ -159,12 +192,55 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         }
     }
 
-    private double RowBytes(Node node) => _keySize + (node.Level == 0 ? _settings.RowOverhead : _settings.ChildOverhead);
+    private double RowBytes(Node node) => _keySize + (node.Level == 0 ? _rowOverhead : _settings.ChildOverhead);
 
     private double Bytes(Node node) => node.ValueBytes + (node.Count * RowBytes(node));
 
+    private void ReadIfAny(Node? node)
+    {
+        if (node is not null)
+        {
+            _file.Read(node.Page);
+        }
+    }
+
+    private bool Find(long key, out Entry entry, bool readLeaf = true)
+    {
+        Node leaf = Descend(key, readLeaf);
+        bool found = leaf.HasAt(_places[0], key);
+        entry = found ? leaf.Entries[_places[0]] : default;
+        return found;
+    }
+
+    private void Insert(int level, long key, Entry entry)
+    {
+        (Node node, int place) = (_path[level], _places[level]);
+        _runs[level] = !_settings.SplitAtRuns ? 0 : place > 0 && node.HasAt(place - 1, node.LastInsert) ? 1 : node.HasAt(place, node.LastInsert) ? -1 : 0;
+        node.Insert(place, key, entry);
+        node.LastInsert = key;
+    }
+
+    // As CREATE INDEX does: the sorted entries go into new pages, which are in file order.
+    private void Rebuild(double fill)
+    {
+        Node[][] levels = [.. Levels()];
+        (long Key, Entry Entry)[] rows = [.. levels[0].SelectMany(leaf => leaf.Keys.Take(leaf.Count).Zip(leaf.Entries))];
+        foreach (int page in levels.SelectMany(level => level).Select(node => node.Page).OrderDescending())
+        {
+            _file.Free(page);
+        }
+
+        (_root, _appendFill, _descent.Turn) = (NewNode(level: 0), fill, -1);
+        foreach ((long key, Entry entry) in rows)
+        {
+            Exchange(key, entry, out _);
+        }
+
+        _appendFill = _settings.AppendFill;
+    }
+
     // An operation that reads a row and then writes it keeps its cursor, and so searches once.
-    private Node Descend(long key)
+    private Node Descend(long key, bool readLeaf)
     {
         if (_descent == (_steps.Turn, key))
         {
@@ -176,7 +252,7 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         (long low, long high) = node.Count == 0 ? default : (node.Keys[0], node.Last);
         while (true)
         {
-            _file.Read(node.Page);
+            ReadIfAny(readLeaf || node.Level > 0 ? node : null);
             _path[node.Level] = node;
             if (node.Level == 0)
             {
@@ -197,10 +273,14 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
     {
         Node left = _path[level];
         bool isAppend = left.Next is null && _places[level] == left.Count - 1;
-        int place = SplitPlace(left, isAppend ? _settings.AppendFill * _settings.UsableBytes : (Bytes(left) + RowBytes(left)) / 2);
+        double fill = level == 0 ? _appendFill : _settings.AppendFill;
+        double target = isAppend ? fill * _settings.UsableBytes : _runs[level] != 0 ? RunTarget(level) : (Bytes(left) + RowBytes(left)) / 2;
+        int place = SplitPlace(left, target);
         Node right = NewNode(level);
         MoveTail(left, place, right);
-        (right.Next, left.Next) = (left.Next, right);
+        right.Link(left.Next);
+        left.Link(right);
+        right.LastInsert = left.LastInsert;
         _descent.Turn = -1;
 
         if (left == _root)
@@ -210,9 +290,17 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
             _places[level + 1] = 0;
         }
 
-        Node parent = _path[level + 1];
-        parent.Insert(++_places[level + 1], right.Keys[0], Node.Pointing(right));
-        _file.Modify(parent.Page);
+        _places[level + 1]++;
+        Insert(level + 1, right.Keys[0], Node.Pointing(right));
+        _file.Modify(_path[level + 1].Page);
+    }
+
+    // InnoDB's rule: the page is cut one row past the new one, in the direction of the run.
+    private double RunTarget(int level)
+    {
+        (Node node, int place) = (_path[level], _places[level]);
+        int kept = _runs[level] > 0 ? (place + 2 < node.Count ? place + 2 : place) : (place > 1 ? place - 1 : place + 1);
+        return Math.Min((kept + 0.5) * Bytes(node) / node.Count, _settings.UsableBytes);
     }
 
     // The left page takes what fits in the target, and more if the right could not hold the rest.
@@ -258,7 +346,7 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         }
 
         MoveTail(right, 0, left);
-        left.Next = right.Next;
+        left.Link(right.Next);
         parent.RemoveAt(place + 1);
         _file.Free(right.Page);
         _file.Modify(left.Page);
@@ -283,7 +371,7 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         int page = _file.Allocate();
         Arrays.Reserve(ref _nodes, page + 1);
         Node node = _nodes[page] ??= new Node(page, _leafCapacity);
-        (node.Level, node.Count, node.ValueBytes, node.Next) = (level, 0, 0, null);
+        node.Reset(level);
         return node;
     }
 

@@ -10,6 +10,9 @@ public abstract record BTreeSettings : StoreSettings
     [Inline]
     public PageSettings Pages { get; init; } = new();
 
+    [Setting("Whether old versions of rows are removed, by purge or by vacuum. False stands for a snapshot that stays open.")]
+    public bool Purge { get; init; } = true;
+
     public override long MaxScale(DataSettings data) => Pages.MaxScale(data);
 
     public override double SpaceNeeded(DataSettings data) => Pages.SpaceNeeded(data);
@@ -18,13 +21,23 @@ public abstract record BTreeSettings : StoreSettings
 /// <summary>Rows are in the leaves of the primary index. A row too large for half a page goes to overflow pages.</summary>
 public sealed record ClusteredBTreeSettings : BTreeSettings
 {
+    [Inline]
+    public UndoSettings UndoLog { get; init; } = new();
+
+    // Undo that is never purged has no bound. This is room for the warm-up and a few more updates of every row.
+    public override double SpaceNeeded(DataSettings data) =>
+        base.SpaceNeeded(data) + (UndoLog.Undo ? UndoLog.SpaceNeeded(Pages, data, updatesKept: Purge ? 0 : 8 * data.Rows) : 0);
+
     protected override Func<IndexSpec, IIndex> Build(Store store)
     {
         var pool = new BufferPool(store, Pages);
+        UndoLog? undo = UndoLog.Undo ? new UndoLog(pool, UndoLog, Purge) : null;
         return spec =>
         {
-            var tree = new BTree(pool, spec.KeySize, spec.ValueSize);
-            return spec.LargestValue <= tree.LargestValue ? tree : new HeapIndex(tree, new Heap(pool, 0, Pages.RowOverhead), tree.LargestValue);
+            var tree = new BTree(pool, spec.KeySize, spec.ValueSize, spec.IsSecondary);
+            IIndex index = spec.LargestValue <= tree.LargestValue ? tree
+                : new HeapIndex(tree, new Heap(pool, 0, new HeapSettings { HeapRowOverhead = Pages.RowOverhead }, Purge), tree.LargestValue);
+            return undo is null ? index : new UndoIndex(index, spec, undo, store);
         };
     }
 }
@@ -32,16 +45,21 @@ public sealed record ClusteredBTreeSettings : BTreeSettings
 /// <summary>Rows are in a heap, in the order in which they came, and every index points at them.</summary>
 public sealed record NonClusteredBTreeSettings : BTreeSettings
 {
-    [Setting("Bytes for each row of the heap, beyond its key and value. Assumed: a slot and a length.", Unit.Number, Max = 1024)]
-    public double HeapRowOverhead { get; init; } = 4;
+    [Inline]
+    public HeapSettings Heap { get; init; } = new();
 
-    public override double SpaceNeeded(DataSettings data) => base.SpaceNeeded(data) + (2 * data.Entries * (data.KeySize + HeapIndex.PointerSize));
+    public override double SpaceNeeded(DataSettings data) =>
+        base.SpaceNeeded(data) + (2 * data.Entries * (data.KeySize + HeapIndex.PointerSize)) + Heap.ExtraSpace(data, Purge);
+
+    public override IEnumerable<SettingProblem> Check() => Heap.HeapPageOverhead > Pages.PageSize / 2
+        ? [new(nameof(Heap.HeapPageOverhead), "The overhead must leave at least half of the page for rows.")]
+        : base.Check();
 
     protected override Func<IndexSpec, IIndex> Build(Store store)
     {
         var pool = new BufferPool(store, Pages);
         return spec => spec.IsSecondary
-            ? new BTree(pool, spec.KeySize - spec.PrimaryKeySize + HeapIndex.PointerSize, 0)
-            : new HeapIndex(new BTree(pool, spec.KeySize, HeapIndex.PointerSize), new Heap(pool, spec.KeySize, HeapRowOverhead), largestInline: -1);
+            ? new BTree(pool, Heap.Align(spec.KeySize - spec.PrimaryKeySize) + HeapIndex.PointerSize, 0, isSecondary: true)
+            : new HeapIndex(new BTree(pool, Heap.Align(spec.KeySize), HeapIndex.PointerSize), new Heap(pool, spec.KeySize, Heap, Purge), largestInline: -1);
     }
 }

@@ -3,15 +3,17 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>Rows in pages, in no order. Freed space is reused, and a row larger than a page takes a chain of pages.</summary>
-/// <param name="pool">Where the pages live.</param>
-/// <param name="keySize">The bytes of key that are stored with each value.</param>
-/// <param name="rowOverhead">Bytes for each row beyond those.</param>
-internal sealed class Heap(BufferPool pool, int keySize, double rowOverhead) : ISelfChecking
+internal sealed class Heap : ISelfChecking
 {
     private const int None = -1;
 
-    private readonly PagedFile _file = pool.CreateFile();
-    private readonly int _usable = pool.Settings.UsableBytes;
+    private readonly BufferPool _pool;
+    private readonly HeapSettings _settings;
+    private readonly PagedFile _file;
+    private readonly Vacuum? _vacuum;
+    private readonly int _keySize;
+    private readonly int _usable;
+    private readonly bool _purges;
     private readonly Stack<uint> _freeRows = new();
 
     // Pages that may have room, the one being filled on top.
@@ -19,18 +21,43 @@ internal sealed class Heap(BufferPool pool, int keySize, double rowOverhead) : I
     private HeapPage[] _pages = [];
     private (int Page, Entry Entry)[] _rows = [];
     private uint _rowCount;
+    private (long Turn, int Page) _pinned = (-1, None);
+
+    /// <param name="pool">Where the pages live.</param>
+    /// <param name="keySize">The bytes of key that are stored with each value.</param>
+    /// <param name="settings">How rows are laid out and updated.</param>
+    /// <param name="purges">Whether dead versions may be removed.</param>
+    public Heap(BufferPool pool, int keySize, HeapSettings settings, bool purges)
+    {
+        (_pool, _keySize, _settings, _purges) = (pool, keySize, settings, purges);
+        _file = pool.CreateFile(PageUse.Heap);
+        _usable = pool.Settings.PageSize - (settings.HeapPageOverhead ?? pool.Settings.PageOverhead);
+        _vacuum = settings is { RowVersions: true, Vacuum: true } && purges ? new Vacuum(this, pool, settings) : null;
+    }
+
+    public long LiveRows => _rowCount - _freeRows.Count;
+
+    /// <summary>Whether a row that an update leaves in its page needs no new index entry. Every update changes the secondary keys, if there are any.</summary>
+    public bool KeepsIndexEntries => !_settings.RowVersions || _pool.Store.Context.Data.SecondaryIndexes.Count == 0;
+
+    public int Pages => _file.Length;
 
     public LevelShape Describe()
     {
-        double pages = pool.Store.Context.Scale.Grow(_file.PagesInUse);
-        return new LevelShape("heap", pages, pages * pool.Settings.PageSize);
+        double pages = _pool.Store.Context.Scale.Grow(_file.PagesInUse);
+        return new LevelShape("heap", pages, pages * _file.StoredSize);
     }
 
     public Entry Read(uint row)
     {
         for (int page = _rows[row].Page; page != None; page = _pages[page].Next)
         {
-            _file.Read(page);
+            // A scan keeps its page pinned, so the rows that it finds there are one use of it.
+            if (_pinned != (_pool.Store.Context.Steps.Turn, page))
+            {
+                _pinned = (_pool.Store.Context.Steps.Turn, page);
+                _file.Read(page);
+            }
         }
 
         return _rows[row].Entry;
@@ -46,7 +73,7 @@ internal sealed class Heap(BufferPool pool, int keySize, double rowOverhead) : I
 
         int bytes = Bytes(entry);
         _rows[row] = (bytes > _usable ? NewChain(bytes) : Place(bytes), entry);
-        pool.Store.Log.Record(keySize + entry.Length);
+        _pool.Store.Log.Record(_keySize + entry.Length);
         return row;
     }
 
@@ -55,7 +82,8 @@ internal sealed class Heap(BufferPool pool, int keySize, double rowOverhead) : I
     {
         (int first, Entry old) = _rows[row];
         int growth = Bytes(entry) - Bytes(old);
-        if (growth != 0 && (_pages[first].Next != None || _pages[first].Used + growth > _usable))
+        bool isChain = _pages[first].Next != None;
+        if (_settings.RowVersions ? isChain || !MakeRoom(first, Bytes(entry)) : growth != 0 && (isChain || _pages[first].Used + growth > _usable))
         {
             uint moved = Insert(entry);
             Delete(row);
@@ -69,7 +97,12 @@ internal sealed class Heap(BufferPool pool, int keySize, double rowOverhead) : I
 
         _pages[first].Used += growth;
         _rows[row].Entry = entry;
-        pool.Store.Log.Record(keySize + entry.Length);
+        _pool.Store.Log.Record(_keySize + entry.Length);
+        if (_settings.RowVersions)
+        {
+            Bury(first, Bytes(old), isIndexed: !KeepsIndexEntries);
+        }
+
         return row;
     }
 
@@ -77,10 +110,50 @@ internal sealed class Heap(BufferPool pool, int keySize, double rowOverhead) : I
     {
         (int page, Entry entry) = _rows[row];
         _file.Modify(page);
-        pool.Store.Log.Record(0);
+        _pool.Store.Log.Record(0);
         _rows[row].Page = None;
         _freeRows.Push(row);
         _pages[page].Used -= Bytes(entry);
+        if (_settings.RowVersions)
+        {
+            Bury(page, Bytes(entry), isIndexed: true);
+        }
+        else
+        {
+            Release(page);
+        }
+    }
+
+    /// <summary>Removes a page's dead versions and offers its room to inserts. Returns false if it has had none since the last sweep.</summary>
+    public bool Sweep(int page)
+    {
+        if (!_pages[page].NeedsSweep)
+        {
+            return false;
+        }
+
+        _file.Modify(page);
+        _pool.Store.Log.Record(0);
+        _vacuum!.Count(-_pages[page].DeadRows);
+        (_pages[page].Dead, _pages[page].DeadRows, _pages[page].UnindexedDeadRows, _pages[page].NeedsSweep) = (0, 0, 0, false);
+        Release(page);
+        return true;
+    }
+
+    public void CheckInvariants()
+    {
+        IGrouping<int, int>[] pages = [.. _rows.Take((int)_rowCount).Where(row => row.Page != None).GroupBy(row => row.Page, row => Bytes(row.Entry))];
+        Invariant.Require(pages.All(page => page.Sum() == _pages[page.Key].Used), "heap pages count their bytes");
+        Invariant.Require(pages.All(page => page.Count() == 1 || page.Sum() <= _usable), "no heap page is overfull");
+        Invariant.Require(_pages.All(page => page.Used + page.Dead <= _usable || page.Next != None), "dead versions fit in their page");
+        long kept = _pages.Where(page => page.Used == 0 && page.NeedsSweep).Sum(page => Math.Max(1, Size.Units(page.Dead, _usable)));
+        Invariant.Require(pages.Sum(page => Size.Units(page.Sum(), _usable)) + kept == _file.PagesInUse, "every heap page in use holds a row or awaits vacuum");
+    }
+
+    private int Bytes(Entry entry) => _settings.RowBytes(_keySize + entry.Length + _pool.Settings.LengthOverhead(entry.Length));
+
+    private void Release(int page)
+    {
         if (_pages[page].Used > 0)
         {
             Offer(page);
@@ -94,20 +167,34 @@ internal sealed class Heap(BufferPool pool, int keySize, double rowOverhead) : I
         }
     }
 
-    public void CheckInvariants()
+    private void Bury(int page, int bytes, bool isIndexed)
     {
-        IGrouping<int, int>[] pages = [.. _rows.Take((int)_rowCount).Where(row => row.Page != None).GroupBy(row => row.Page, row => Bytes(row.Entry))];
-        Invariant.Require(pages.All(page => page.Sum() == _pages[page.Key].Used), "heap pages count their bytes");
-        Invariant.Require(pages.All(page => page.Count() == 1 || page.Sum() <= _usable), "no heap page is overfull");
-        Invariant.Require(pages.Sum(page => Size.Units(page.Sum(), _usable)) == _file.PagesInUse, "every heap page in use holds a row");
+        ref HeapPage state = ref _pages[page];
+        (state.Dead, state.NeedsSweep) = (state.Dead + bytes, true);
+        state.DeadRows++;
+        state.UnindexedDeadRows += isIndexed ? 0 : 1;
+        _vacuum?.Count(1);
     }
 
-    private int Bytes(Entry entry) => Math.Max(1, (int)Math.Ceiling(keySize + entry.Length + rowOverhead));
+    // Pruning frees the dead versions' bytes at once. Those that an index points at still count towards the next vacuum.
+    private bool MakeRoom(int page, int bytes)
+    {
+        ref HeapPage state = ref _pages[page];
+        if (_purges && state.Dead > 0 && state.Used + state.Dead + bytes > _usable)
+        {
+            _pool.Store.Log.Record(0);
+            _vacuum?.Count(-state.UnindexedDeadRows);
+            (state.Dead, state.DeadRows, state.UnindexedDeadRows) = (0, state.DeadRows - state.UnindexedDeadRows, 0);
+        }
+
+        return state.Used + state.Dead + bytes <= _usable;
+    }
 
     private int Place(int bytes)
     {
         int page;
-        while (_roomy.TryPeek(out page) && (!_pages[page].IsOffered || _pages[page].Used + bytes > _usable))
+        double limit = _usable - ((1 - _settings.HeapFill) * _pool.Settings.PageSize);
+        while (_roomy.TryPeek(out page) && (!_pages[page].IsOffered || _pages[page].Used + _pages[page].Dead + bytes > limit))
         {
             _pages[_roomy.Pop()].IsOffered = false;
         }
@@ -155,7 +242,11 @@ internal sealed class Heap(BufferPool pool, int keySize, double rowOverhead) : I
     private struct HeapPage
     {
         public int Used;
+        public int Dead;
+        public int DeadRows;
+        public int UnindexedDeadRows;
         public int Next;
+        public bool NeedsSweep;
         public bool IsOffered;
     }
 }

@@ -31,7 +31,7 @@ internal sealed class HeapIndex(BTree tree, Heap heap, int largestInline) : IInd
             heap.Delete(old.Tag);
         }
 
-        if (!wasInHeap || entry != old)
+        if (!wasInHeap || entry != old || !heap.KeepsIndexEntries)
         {
             tree.Exchange(key, entry, out _);
         }

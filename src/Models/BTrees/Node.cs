@@ -11,13 +11,26 @@ internal sealed class Node(int page, int capacity) : SortedKeys(capacity)
     public int Page => page;
 
     /// <summary>0 for a leaf.</summary>
-    public int Level { get; set; }
+    public int Level { get; private set; }
 
     /// <summary>The values' lengths, added up.</summary>
     public int ValueBytes { get; set; }
 
     /// <summary>The page to the right on the same level.</summary>
-    public Node? Next { get; set; }
+    public Node? Next { get; private set; }
+
+    public Node? Previous { get; private set; }
+
+    /// <summary>The key that was inserted last, or -1.</summary>
+    public long LastInsert { get; set; }
+
+    public void Reset(int level) => (Level, Count, ValueBytes, Next, Previous, LastInsert) = (level, 0, 0, null, null, -1);
+
+    public void Link(Node? next)
+    {
+        Next = next;
+        next?.Previous = this;
+    }
 
     public int ChildAt(int place) => (int)Entries[place].Tag;
 

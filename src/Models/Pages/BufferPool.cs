@@ -14,59 +14,78 @@ public sealed class BufferPool : IStorePart
     private readonly Cache _cache;
     private readonly PageCleaner _cleaner;
     private readonly List<PagedFile> _files = [];
-    private readonly long _logSize;
     private DirtyPage[] _frames = new DirtyPage[1];
-    private long _checkpointUpTo;
+    private long _dirtiedByLoad;
 
     public BufferPool(Store store, PageSettings settings)
     {
         (Store, Settings, _cache) = (store, settings, store.Cache);
-        _logSize = store.Context.Scale.Shrink(settings.LogSizeFor(store.Context.Data));
+        Checkpoints = new Checkpoints(this);
         _cleaner = new PageCleaner(this);
+        ChangeBuffer = settings.ChangeBufferShare > 0 ? new ChangeBuffer(this) : null;
         _cache.Evicting = Evict;
+        _cache.YoungShare = 1 - settings.OldPageShare;
+        _cache.UsableShare = (double)settings.PageSize / (settings.PageSize + settings.FrameOverhead);
+        _cache.Reserved = store.Context.Scale.Shrink((long)settings.ReservedFrames * settings.PageSize);
         store.Add(this);
-        if (settings.CheckpointInterval is { } interval)
-        {
-            store.Context.Background.Every(store.Context.Scale.Shrink(interval), Checkpoint);
-        }
     }
+
+    /// <summary>Raised when the load's rows are in, before its pages are written.</summary>
+    internal event Action? Loaded;
 
     public Store Store { get; }
 
     public PageSettings Settings { get; }
 
-    public double WriteRateLimit => Store.Log.Position - OldestUnsaved > _logSize ? 0 : double.PositiveInfinity;
+    public double WriteRateLimit => !Settings.FullCheckpoints && Store.Log.Position - OldestUnsaved > Checkpoints.LogSize ? 0 : double.PositiveInfinity;
 
     public long Debt => (long)DirtyPages * Settings.PageSize;
 
     // With a small cache, eviction writes every page before the checkpoint comes to it, and the log sets no rhythm.
-    public long WriteCycle => Store.Settings.Wal && _cleaner.HasCheckpointed ? (long)(_logSize * Settings.CheckpointAge) : 0;
+    // Full-page writes do follow that rhythm, whatever the cache.
+    public long WriteCycle =>
+        Store.Settings.Wal && (_cleaner.HasCheckpointed || (Settings.FullPageWrites && Dirtied > _dirtiedByLoad)) ? Checkpoints.Distance : 0;
 
     public long OldestUnsaved => Math.Min(_cleaner.OldestInFlight, DirtyPages == 0 ? Store.Log.Position : Oldest.Since);
 
     internal int DirtyPages { get; private set; }
 
-    /// <summary>Whether the oldest dirty page is holding back too much of the log.</summary>
-    internal bool IsCheckpointDue =>
-        DirtyPages > 0 && (Oldest.Order < _checkpointUpTo || Store.Log.Position - Oldest.Since > _logSize * Settings.CheckpointAge);
+    internal Checkpoints Checkpoints { get; }
 
-    private long Dirtied { get; set; }
+    internal ChangeBuffer? ChangeBuffer { get; }
+
+    internal IReadOnlyList<PagedFile> Files => _files;
+
+    internal bool IsCheckpointDue => DirtyPages > 0 && Checkpoints.Wants(Oldest.Order, Oldest.Since);
+
+    internal bool IsTooDirty => Settings.MaxDirtyShare < 1 && Debt > Settings.MaxDirtyShare * _cache.Capacity;
+
+    /// <summary>How many times a clean page has become dirty.</summary>
+    internal long Dirtied { get; private set; }
 
     private ref DirtyPage Oldest => ref _frames[_frames[Head].Next];
 
-    public PagedFile CreateFile()
+    public PagedFile CreateFile() => CreateFile(PageUse.Index);
+
+    public void EndLoad(bool compact)
     {
-        _files.Add(new PagedFile(this));
-        return _files[^1];
+        Loaded?.Invoke();
+        while (DirtyPages > 0)
+        {
+            CleanOldest();
+        }
+
+        _dirtiedByLoad = Dirtied;
+        _files.ForEach(file => file.WriteAll());
     }
 
-    public void EndLoad(bool compact) => _files.ForEach(file => file.WriteAll());
-
     /// <summary>Has every page that is dirty now written back.</summary>
-    public void Checkpoint()
+    public void Checkpoint() => Checkpoints.Start(writesAll: true);
+
+    internal PagedFile CreateFile(PageUse use)
     {
-        _checkpointUpTo = Dirtied;
-        Store.Context.Background.Wake();
+        _files.Add(new PagedFile(this, use));
+        return _files[^1];
     }
 
     internal void MarkDirty(int frame, PagedFile file, int page)
@@ -80,7 +99,7 @@ public sealed class BufferPool : IStorePart
             DirtyPages++;
         }
 
-        if (IsCheckpointDue)
+        if (IsCheckpointDue || _cleaner.MayLowerDirtyShare)
         {
             Store.Context.Background.Wake();
         }
@@ -99,6 +118,7 @@ public sealed class BufferPool : IStorePart
         _frames[page.Next].Previous = page.Previous;
         page.File = null;
         DirtyPages--;
+        Checkpoints.Cleaned(page.Order);
         return new PageWrite(file, page.Page, page.Since, cause);
     }
 

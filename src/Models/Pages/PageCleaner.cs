@@ -1,3 +1,4 @@
+using System.Runtime.InteropServices;
 using IndexSim.Core;
 
 namespace IndexSim.Models;
@@ -9,7 +10,7 @@ namespace IndexSim.Models;
 internal sealed class PageCleaner : IWorker
 {
     // InnoDB's doublewrite buffer holds 128 pages. Like a drive's write buffer, a batch does not shrink in a miniature.
-    private const int LargestBatch = 128;
+    public const int LargestBatch = 128;
     private const int SmallestEvictionBatch = 32;
     private const int MostBehind = 2 * LargestBatch;
 
@@ -17,12 +18,21 @@ internal sealed class PageCleaner : IWorker
     private readonly Steps _steps;
     private readonly Queue<PageWrite> _evicted = new();
     private readonly List<PageWrite> _batch = [];
+    private readonly IFile? _doublewrite;
+    private double _budget;
 
     public PageCleaner(BufferPool pool)
     {
         _pool = pool;
         _steps = pool.Store.Context.Steps;
         pool.Store.Context.Background.Add(this);
+        _doublewrite = pool.Settings.Doublewrite ? pool.Store.Context.Files.Create(FileKind.Log) : null;
+        if (pool.Settings.CleanerIops is { } iops)
+        {
+            // The real budget is granted once a second. A rate is the same in a miniature, but the second is shorter.
+            Duration period = Duration.Max(pool.Store.Context.Scale.Shrink(Duration.FromSeconds(1)), Duration.FromMilliseconds(1));
+            pool.Store.Context.Background.Every(period, () => Grant(iops * period.Seconds));
+        }
     }
 
     public string Pool => "pageCleaner";
@@ -32,10 +42,13 @@ internal sealed class PageCleaner : IWorker
 
     public bool HasCheckpointed { get; private set; }
 
+    public bool MayLowerDirtyShare => _pool.IsTooDirty && (_budget >= 1 || _pool.Settings.CleanerIops is null || !_steps.IsTimed);
+
     public void WriteBehind(PageWrite write)
     {
         if (_evicted.Count >= MostBehind)
         {
+            WriteCopies([write]);
             write.File.Write(write.Page, write.Cause);
             return;
         }
@@ -58,6 +71,13 @@ internal sealed class PageCleaner : IWorker
             HasCheckpointed = true;
         }
 
+        while (_batch.Count < LargestBatch && MayLowerDirtyShare)
+        {
+            _batch.Add(_pool.CleanOldest());
+            OldestInFlight = _batch[0].Since;
+            _budget = Math.Max(0, _budget - 1);
+        }
+
         if (_batch.Count == 0 && _evicted.Count < SmallestEvictionBatch)
         {
             return false;
@@ -68,6 +88,7 @@ internal sealed class PageCleaner : IWorker
             _batch.Add(write);
         }
 
+        WriteCopies(CollectionsMarshal.AsSpan(_batch));
         _steps.BeginGroup();
         foreach (PageWrite write in _batch)
         {
@@ -76,5 +97,40 @@ internal sealed class PageCleaner : IWorker
 
         _steps.EndGroup();
         return true;
+    }
+
+    // Only a fraction of a page carries over, so an idle spell does not pay for a burst.
+    private void Grant(double pages)
+    {
+        _budget = (_budget % 1) + pages;
+        if (MayLowerDirtyShare)
+        {
+            _pool.Store.Context.Background.Wake();
+        }
+    }
+
+    // A page that has never been written needs no copy, because the log alone can rebuild it.
+    private void WriteCopies(ReadOnlySpan<PageWrite> writes)
+    {
+        if (_doublewrite is null)
+        {
+            return;
+        }
+
+        long bytes = 0;
+        foreach (PageWrite write in writes)
+        {
+            bytes += write.File.IsNew(write.Page) ? 0 : write.File.StoredSize;
+        }
+
+        for (long offset = 0; offset < bytes; offset += Size.StreamRequest)
+        {
+            _doublewrite.Write(offset, (int)Math.Min(bytes - offset, Size.StreamRequest), Cause.Doublewrite);
+        }
+
+        if (bytes > 0)
+        {
+            _doublewrite.Sync();
+        }
     }
 }

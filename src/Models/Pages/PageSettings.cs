@@ -14,11 +14,65 @@ public sealed record PageSettings : ICheckedSettings
     [Setting("Bytes for each row of a leaf, beyond its key and value. Assumed: a slot and two lengths.", Unit.Number, Max = 1024)]
     public double RowOverhead { get; init; } = 6;
 
+    [Setting("Bytes for each entry of a secondary index, beyond its key. By default, rowOverhead.", Unit.Number, Max = 1024)]
+    public double? SecondaryRowOverhead { get; init; }
+
+    [Setting("A value of this many bytes or more has a longer length field.", Unit.Bytes, Min = 1, Max = Size.GiB)]
+    public int LongValueSize { get; init; } = 128;
+
+    [Setting("The bytes that the longer length field adds to a row.", Unit.Bytes, Max = 16)]
+    public int LongValueOverhead { get; init; }
+
     [Setting("Bytes for each child of an inner page, beyond its key. Assumed: a page number and a slot.", Unit.Number, Min = 1, Max = 1024)]
     public double ChildOverhead { get; init; } = 8;
 
     [Setting("How full a split at the right edge, as ascending keys cause, leaves the page behind it.", Unit.Share, Min = 0.5)]
     public double AppendFill { get; init; } = 1;
+
+    [Setting("Whether two inserts in a row at adjacent places of any page count as a run, and split it there and not in the middle.")]
+    public bool SplitAtRuns { get; init; }
+
+    [Setting("Build secondary indexes after the load, with pages this full. By default they grow as rows are loaded.", Unit.Share, Min = 0.1)]
+    public double? SecondaryLoadFill { get; init; }
+
+    [Setting("Whether a get of a leaf's first or last row also reads the neighbouring leaf.")]
+    public bool ReadsNeighbourLeaf { get; init; }
+
+    [Setting("Leaves that a scan reads in one parallel batch once it has found them in file order. 0 is no read-ahead.", Max = 1024)]
+    public int ReadAheadPages { get; init; }
+
+    [Setting("Leaves in file order that a scan must pass before read-ahead starts.", Min = 1, Max = 1024)]
+    public int ReadAheadThreshold { get; init; } = 56;
+
+    [Setting("Memory for the descriptor of each frame of the pool.", Unit.Bytes, Max = 4096)]
+    public int FrameOverhead { get; init; }
+
+    [Setting("Frames of the pool that hold no table pages, being kept free or used by the system. At most half of the pool is lost.", Max = 1e9)]
+    public int ReservedFrames { get; init; }
+
+    [Setting("The share of the pool that the midpoint policy keeps for pages used only once.", Unit.Share, Min = 0.05, Max = 0.95)]
+    public double OldPageShare { get; init; } = 0.37;
+
+    [Setting("The share of the pool that may hold changes to secondary leaves that are not in it. 0 is no change buffer.", Unit.Share, Max = 0.5)]
+    public double ChangeBufferShare { get; init; }
+
+    [Setting("Compresses pages to data.compressesTo on their way to the file. The pool holds them uncompressed.")]
+    public Codec PageCompression { get; init; } = Codec.None;
+
+    [Setting("A compressed page is rounded up to a multiple of this.", Unit.Bytes, Min = 512, Max = 16 * Size.MiB)]
+    public int CompressedPageUnit { get; init; } = 4 * Size.KiB;
+
+    [Setting("Whether a page is written to a doublewrite file, and synced, before it is overwritten in place.")]
+    public bool Doublewrite { get; init; }
+
+    [Setting("Whether the first change to a page after a checkpoint starts puts the whole page in the log.")]
+    public bool FullPageWrites { get; init; }
+
+    [Setting("The cleaner writes the oldest dirty pages while more than this share of the pool is dirty.", Unit.Share)]
+    public double MaxDirtyShare { get; init; } = 1;
+
+    [Setting("Pages a second that the cleaner may write on account of maxDirtyShare. By default there is no limit. Timed mode only.", Min = 1)]
+    public long? CleanerIops { get; init; }
 
     [Setting("A page that a delete leaves emptier than this is merged with a neighbour, if the two fit in one.", Unit.Share, Max = 0.5)]
     public double MergeThreshold { get; init; } = 0.5;
@@ -32,6 +86,12 @@ public sealed record PageSettings : ICheckedSettings
     [Setting("Also write every dirty page this often. Timed mode only.", Min = 0.001)]
     public Duration? CheckpointInterval { get; init; }
 
+    [Setting("Whether reaching checkpointAge starts a checkpoint of every dirty page, not only of the oldest. A full log then stops no writes.")]
+    public bool FullCheckpoints { get; init; }
+
+    [Setting("The share of the time or log until the next checkpoint over which a checkpoint spreads its writes.", Unit.Share)]
+    public double CheckpointSpread { get; init; }
+
     internal int UsableBytes => PageSize - PageOverhead;
 
     public IEnumerable<SettingProblem> Check()
@@ -44,7 +104,17 @@ public sealed record PageSettings : ICheckedSettings
         {
             yield return new(nameof(PageOverhead), "The overhead must leave at least half of the page for rows.");
         }
+
+        if (CompressedPageUnit % 512 != 0)
+        {
+            yield return new(nameof(CompressedPageUnit), $"The unit is a whole number of 512 B sectors, and {CompressedPageUnit} B is not.");
+        }
     }
+
+    internal int LengthOverhead(int valueSize) => valueSize >= LongValueSize ? LongValueOverhead : 0;
+
+    internal int StoredSize(DataSettings data) =>
+        PageCompression == Codec.None ? PageSize : (int)Math.Min(PageSize, Size.RoundUp((long)Math.Ceiling(PageSize * data.CompressesTo), CompressedPageUnit));
 
     internal long LogSizeFor(DataSettings data) => LogSize ?? (long)Math.Clamp(data.Bytes / 4, 64 * Size.MiB, 4 * Size.GiB);
 
@@ -53,5 +123,6 @@ public sealed record PageSettings : ICheckedSettings
         Math.Min(LogSizeFor(data) / Math.Max(Scale.PagesPerFile * Size.Page, 64L * (data.KeySize + data.ValueSize)), (long)(data.Bytes / PageSize / 256));
 
     // A tree that has just split all its pages is half full.
-    internal double SpaceNeeded(DataSettings data) => (2 * (data.Bytes + (data.Entries * RowOverhead))) + LogSizeFor(data);
+    internal double SpaceNeeded(DataSettings data) => (2 * (data.Bytes + (data.Entries * RowOverhead))) + LogSizeFor(data)
+        + (Doublewrite ? (long)PageCleaner.LargestBatch * PageSize : 0);
 }

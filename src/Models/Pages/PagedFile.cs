@@ -2,6 +2,15 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
+internal enum PageUse
+{
+    Index,
+    Heap,
+
+    /// <summary>Never compressed, and not part of the database's size.</summary>
+    Undo,
+}
+
 /// <summary>A file of numbered pages that are read and changed through the buffer pool. During the load they bypass it.</summary>
 public sealed class PagedFile
 {
@@ -10,34 +19,44 @@ public sealed class PagedFile
     private readonly IFile _file;
     private readonly long _firstId;
     private readonly int _pageSize;
+    private readonly Codec _codec;
     private readonly Stack<int> _free = new();
-    private int[] _frames = [];
-    private int _length;
+    private PageState[] _pages = [];
 
-    internal PagedFile(BufferPool pool)
+    internal PagedFile(BufferPool pool, PageUse use)
     {
-        (_pool, _store, _pageSize) = (pool, pool.Store, pool.Settings.PageSize);
+        (_pool, _store, _pageSize, Use) = (pool, pool.Store, pool.Settings.PageSize, use);
+        (_codec, StoredSize) = use == PageUse.Undo ? (Codec.None, _pageSize) : (pool.Settings.PageCompression, pool.Settings.StoredSize(_store.Context.Data));
         _file = _store.Context.Files.Create();
         _firstId = _store.Cache.NewIds();
     }
 
-    public int PagesInUse => _length - _free.Count;
+    public int PagesInUse => Length - _free.Count;
+
+    internal PageUse Use { get; }
+
+    /// <summary>Pages in the file, free ones included.</summary>
+    internal int Length { get; private set; }
+
+    /// <summary>The bytes that a page takes in the file.</summary>
+    internal int StoredSize { get; }
 
     /// <summary>Returns a new page, which is in the pool and dirty.</summary>
     public int Allocate()
     {
         if (!_free.TryPop(out int page))
         {
-            page = _length++;
-            Arrays.Reserve(ref _frames, _length);
-            _file.Extend(Offset(_length));
+            page = Length++;
+            Arrays.Reserve(ref _pages, Length);
+            _file.Extend(Offset(Length));
         }
 
-        _store.Context.Space.Add(_pageSize);
+        _store.Context.Space.Add(Use == PageUse.Undo ? 0 : StoredSize);
+        (_pages[page].IsNew, _pages[page].LoggedAt) = (true, _store.IsLoading ? 0 : _pool.Checkpoints.Number);
         if (!_store.IsLoading)
         {
-            _frames[page] = _store.Cache.Add(_firstId + page, _pageSize);
-            _pool.MarkDirty(_frames[page], this, page);
+            _pages[page].Frame = _store.Cache.Add(_firstId + page, _pageSize);
+            _pool.MarkDirty(_pages[page].Frame, this, page);
         }
 
         return page;
@@ -48,21 +67,29 @@ public sealed class PagedFile
     {
         if (IsCached(page))
         {
-            _pool.Clean(_frames[page], Cause.Eviction);
-            _store.Cache.Remove(_frames[page]);
+            _pool.Clean(_pages[page].Frame, Cause.Eviction);
+            _store.Cache.Remove(_pages[page].Frame);
         }
 
+        _pool.ChangeBuffer?.Take(ref _pages[page].Changes);
         _free.Push(page);
-        _store.Context.Space.Add(-_pageSize);
+        _store.Context.Space.Add(Use == PageUse.Undo ? 0 : -StoredSize);
     }
 
-    public bool IsCached(int page) => _store.Cache.Holds(_frames[page], _firstId + page);
+    public bool IsCached(int page) => _store.Cache.Holds(_pages[page].Frame, _firstId + page);
 
     public void Read(int page)
     {
-        if (!_store.IsLoading)
+        if (_store.IsLoading || !_store.Fetch(ref _pages[page].Frame, _firstId + page, _file, Offset(page), StoredSize, _pageSize))
         {
-            _store.Fetch(ref _frames[page], _firstId + page, _file, Offset(page), _pageSize);
+            return;
+        }
+
+        _store.Context.Steps.Decompress(_codec, _pageSize);
+        if (_pages[page].Changes.Bytes > 0)
+        {
+            _store.Log.Record(_pool.ChangeBuffer!.Take(ref _pages[page].Changes));
+            Modify(page);
         }
     }
 
@@ -79,22 +106,54 @@ public sealed class PagedFile
             Read(page);
         }
 
-        _pool.MarkDirty(_frames[page], this, page);
+        _pool.Checkpoints.StartIfDue();
+        _pool.MarkDirty(_pages[page].Frame, this, page);
+        if (_pool.Settings.FullPageWrites && _pages[page].LoggedAt != _pool.Checkpoints.Number)
+        {
+            _pages[page].LoggedAt = _pool.Checkpoints.Number;
+            _store.Log.Append(_pageSize);
+        }
+    }
+
+    /// <summary>Whether the page has not been written since it was allocated.</summary>
+    internal bool IsNew(int page) => _pages[page].IsNew;
+
+    internal ref BufferedChanges ChangesOf(int page) => ref _pages[page].Changes;
+
+    /// <summary>Reads a slice of the file past the pool, as a maintenance scan does. Returns the page that follows it.</summary>
+    internal int Stream(int first)
+    {
+        int pages = (int)Math.Clamp(_store.Context.Steps.Slice / StoredSize, 1, Length - first);
+        _file.ReadStream(Offset(first), pages * StoredSize);
+        return first + pages;
     }
 
     internal void Write(int page, Cause cause)
     {
+        _pages[page].IsNew = false;
         _store.Context.Steps.Count(Counter.PageWrites);
-        _file.Write(Offset(page), _pageSize, cause);
+        _store.Context.Steps.Compress(_codec, _pageSize);
+        _file.Write(Offset(page), StoredSize, Use == PageUse.Undo ? Cause.Undo : cause);
     }
 
     internal void WriteAll()
     {
-        for (int page = 0; page < _length; page++)
+        for (int page = 0; page < Length; page++)
         {
+            _pages[page].LoggedAt = 0;
             Write(page, Cause.Checkpoint);
         }
     }
 
-    private long Offset(int page) => (long)page * _pageSize;
+    private long Offset(int page) => (long)page * StoredSize;
+
+    private struct PageState
+    {
+        public int Frame;
+
+        /// <summary>The number of the checkpoint after which the whole page was last logged.</summary>
+        public int LoggedAt;
+        public BufferedChanges Changes;
+        public bool IsNew;
+    }
 }

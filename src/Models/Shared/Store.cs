@@ -118,7 +118,10 @@ public sealed class Store : IStore
     /// <param name="offset">Where in the file.</param>
     /// <param name="length">Its size in the file and in the cache.</param>
     /// <returns>Whether it was read.</returns>
-    public bool Fetch(ref int frame, long id, IFile file, long offset, int length)
+    public bool Fetch(ref int frame, long id, IFile file, long offset, int length) => Fetch(ref frame, id, file, offset, length, length);
+
+    /// <summary>The same for a compressed item, which takes <paramref name="cachedLength"/> bytes once it is in the cache.</summary>
+    public bool Fetch(ref int frame, long id, IFile file, long offset, int length, int cachedLength)
     {
         Steps steps = Context.Steps;
         if (Cache.Touch(frame, id))
@@ -127,7 +130,7 @@ public sealed class Store : IStore
             return false;
         }
 
-        frame = Cache.Add(id, length);
+        frame = Cache.Add(id, cachedLength);
         steps.Miss(length);
         file.Read(offset, length);
         Cache.Loading(frame) = steps.Mark();

@@ -1,0 +1,71 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>An index whose rows' old versions go to an undo log. A deleted entry keeps its place, marked, until it is purged.</summary>
+internal sealed class UndoIndex(IIndex index, IndexSpec spec, UndoLog undo, Store store) : IIndex, ISelfChecking
+{
+    public bool Get(long key, out Entry entry)
+    {
+        bool found = index.Get(key, out entry) && !entry.IsTombstone;
+        entry = found ? entry : default;
+        return found;
+    }
+
+    public void Put(long key, Entry entry)
+    {
+        // A secondary entry can be worked out from the row's undo record, so it has none.
+        if (!spec.IsSecondary && !store.IsLoading)
+        {
+            undo.Record(this, key, spec.KeySize, Get(key, out Entry old) ? old : null);
+        }
+
+        index.Put(key, entry);
+    }
+
+    public void Delete(long key)
+    {
+        Entry old = default;
+        if (!spec.IsSecondary)
+        {
+            if (!Get(key, out old))
+            {
+                return;
+            }
+
+            // The value stays in the marked row.
+            undo.Record(this, key, spec.KeySize, default(Entry));
+        }
+
+        index.Put(key, new Entry(old.Length, old.Tag, EntryKind.Tombstone));
+        undo.PurgeLater(this, key, spec.IsSecondary);
+    }
+
+    /// <summary>Removes a marked entry, unless its key has been written again since.</summary>
+    public void Purge(long key)
+    {
+        if (index.Get(key, out Entry entry) && entry.IsTombstone)
+        {
+            index.Delete(key);
+        }
+    }
+
+    public void Seek(long key) => index.Seek(key);
+
+    public bool Next(out long key, out Entry entry)
+    {
+        while (index.Next(out key, out entry))
+        {
+            if (!entry.IsTombstone)
+            {
+                return true;
+            }
+        }
+
+        return false;
+    }
+
+    public IndexShape Describe() => index.Describe();
+
+    public void CheckInvariants() => ((ISelfChecking)index).CheckInvariants();
+}

@@ -1,0 +1,124 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>Old versions of rows, in pages of the buffer pool, and the thread that purges the entries that deletes have marked.</summary>
+internal sealed class UndoLog : IStorePart, IWorker
+{
+    // Entries purged before time is allowed to pass.
+    private const int Slice = 8;
+
+    private readonly Store _store;
+    private readonly UndoSettings _settings;
+    private readonly PagedFile _file;
+    private readonly bool _purges;
+    private readonly int _usable;
+    private readonly long _batch;
+    private readonly Segment[] _segments;
+    private readonly Queue<(UndoIndex Index, long Key, UndoIndex? Table, long Row)> _marked = new();
+    private (UndoIndex? Table, long Key) _lastRow;
+    private int _current;
+    private bool _inTransaction;
+    private bool _isPurging;
+
+    public UndoLog(BufferPool pool, UndoSettings settings, bool purges)
+    {
+        (_store, _settings, _purges, _usable) = (pool.Store, settings, purges, pool.Settings.UsableBytes);
+        _file = pool.CreateFile(PageUse.Undo);
+        _segments = new Segment[_store.Context.Scale.Shrink(settings.UndoSegments)];
+        _batch = _store.Context.Scale.Shrink(settings.PurgeBatch);
+        _store.Add(this);
+        _store.Context.Background.Add(this);
+    }
+
+    public string Pool => "purge";
+
+    /// <summary>Notes how to take back a write to a row. For an insert, which has no <paramref name="old"/> row, the key is enough.</summary>
+    public void Record(UndoIndex table, long key, int keySize, Entry? old)
+    {
+        _lastRow = (table, key);
+        ref Segment segment = ref _segments[_current];
+        if (!_inTransaction)
+        {
+            Begin(ref segment);
+        }
+
+        _store.Log.Record(keySize + (old?.Length ?? 0));
+        segment.Used += old is { } row ? _settings.RowBytes(row.Length) : keySize;
+        Change(segment.Page);
+        for (; segment.Used > _usable; segment.Used -= _usable)
+        {
+            // Purge keeps up, so a full page is not needed for long enough to be written.
+            if (_purges)
+            {
+                _file.Free(segment.Page);
+            }
+
+            segment.Page = _file.Allocate();
+        }
+    }
+
+    /// <summary>Queues a marked entry. Before a secondary one can go, its row is read to see that no version needs it.</summary>
+    public void PurgeLater(UndoIndex index, long key, bool isSecondary)
+    {
+        if (!_purges)
+        {
+            return;
+        }
+
+        _marked.Enqueue((index, key, isSecondary ? _lastRow.Table : null, _lastRow.Key));
+        if (_marked.Count >= _batch)
+        {
+            _isPurging = true;
+            _store.Context.Background.Wake();
+        }
+    }
+
+    public void Commit()
+    {
+        _current = (_current + (_inTransaction ? 1 : 0)) % _segments.Length;
+        _inTransaction = false;
+    }
+
+    public bool Work()
+    {
+        _isPurging &= _marked.Count > 0;
+        for (int i = 0; _isPurging && i < Slice && _marked.TryDequeue(out (UndoIndex Index, long Key, UndoIndex? Table, long Row) entry); i++)
+        {
+            entry.Table?.Get(entry.Row, out _);
+            entry.Index.Purge(entry.Key);
+        }
+
+        return _isPurging;
+    }
+
+    private void Begin(ref Segment segment)
+    {
+        _inTransaction = true;
+        if (!segment.Exists)
+        {
+            segment = new Segment { Exists = true, Header = _file.Allocate(), Page = _file.Allocate() };
+        }
+
+        Change(segment.Header);
+        segment.Used += _settings.UndoTransactionOverhead;
+        if (_purges)
+        {
+            _store.Log.Append(_settings.PurgeLogOverhead);
+        }
+    }
+
+    private void Change(int page)
+    {
+        _file.Read(page);
+        _file.Modify(page);
+    }
+
+    private struct Segment
+    {
+        public double Used;
+        public int Header;
+        public int Page;
+        public bool Exists;
+    }
+}

@@ -1,0 +1,82 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>The thread that reclaims a heap's dead versions. A pass reads every index through, and then rewrites the pages that had any.</summary>
+internal sealed class Vacuum : IWorker
+{
+    private readonly Heap _heap;
+    private readonly BufferPool _pool;
+    private readonly HeapSettings _settings;
+    private readonly long _threshold;
+    private long _deadRows;
+    private bool _isRunning;
+    private int _file;
+    private int _indexPage;
+    private int _heapPage;
+
+    public Vacuum(Heap heap, BufferPool pool, HeapSettings settings)
+    {
+        (_heap, _pool, _settings) = (heap, pool, settings);
+        _threshold = pool.Store.Context.Scale.Shrink(settings.VacuumThreshold);
+        pool.Store.Context.Background.Add(this);
+    }
+
+    public string Pool => "vacuum";
+
+    private bool IsDue => _deadRows > _threshold + (_settings.VacuumScaleFactor * _heap.LiveRows);
+
+    /// <summary>Notes that dead versions have come or gone.</summary>
+    public void Count(int deadRows)
+    {
+        _deadRows += deadRows;
+        if (IsDue && !_isRunning)
+        {
+            _pool.Store.Context.Background.Wake();
+        }
+    }
+
+    public bool Work()
+    {
+        if (!_isRunning && !IsDue)
+        {
+            return false;
+        }
+
+        _isRunning = ScanIndexes() || SweepHeap();
+        if (!_isRunning)
+        {
+            (_file, _heapPage) = (0, 0);
+        }
+
+        return true;
+    }
+
+    private bool ScanIndexes()
+    {
+        for (; _file < _pool.Files.Count; _file++, _indexPage = 0)
+        {
+            PagedFile file = _pool.Files[_file];
+            if (file.Use == PageUse.Index && _indexPage < file.Length)
+            {
+                _indexPage = file.Stream(_indexPage);
+                return true;
+            }
+        }
+
+        return false;
+    }
+
+    private bool SweepHeap()
+    {
+        while (_heapPage < _heap.Pages)
+        {
+            if (_heap.Sweep(_heapPage++))
+            {
+                return true;
+            }
+        }
+
+        return false;
+    }
+}

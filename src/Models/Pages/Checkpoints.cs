@@ -1,0 +1,84 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>Decides when dirty pages must be written so that the log behind them can go.</summary>
+internal sealed class Checkpoints
+{
+    private readonly BufferPool _pool;
+    private readonly PageSettings _settings;
+    private readonly WriteAheadLog _log;
+
+    // A spread checkpoint follows the clock in this many steps.
+    private readonly int _ticksPerInterval;
+    private int _ticks;
+    private long _startedAt;
+
+    // The running checkpoint covers the pages whose place in the order of dirtying is below _upTo.
+    private long _upTo;
+    private long _overdueUpTo;
+    private int _pages;
+    private int _written;
+
+    public Checkpoints(BufferPool pool)
+    {
+        StoreContext context = pool.Store.Context;
+        (_pool, _settings, _log) = (pool, pool.Settings, pool.Store.Log);
+        LogSize = context.Scale.Shrink(_settings.LogSizeFor(context.Data));
+        Distance = (long)(LogSize * _settings.CheckpointAge);
+        _ticksPerInterval = _settings.CheckpointSpread > 0 ? 256 : 1;
+        if (_settings.CheckpointInterval is { } interval)
+        {
+            context.Background.Every(context.Scale.Shrink(interval / _ticksPerInterval), Tick);
+        }
+    }
+
+    public long LogSize { get; }
+
+    /// <summary>The log bytes from one checkpoint to the next.</summary>
+    public long Distance { get; }
+
+    /// <summary>Counts checkpoints, from 1 for the one that ends the load.</summary>
+    public int Number { get; private set; } = 1;
+
+    private double Progress => Math.Max((double)(_log.Position - _startedAt) / Distance, (double)_ticks / _ticksPerInterval);
+
+    /// <summary>Whether the oldest dirty page, given by its place in the order of dirtying and its log position, should be written now.</summary>
+    public bool Wants(long order, long since) =>
+        order < _overdueUpTo
+        || (order < _upTo && _written * _settings.CheckpointSpread <= _pages * Progress)
+        || (!_settings.FullCheckpoints && _log.Position - since > Distance);
+
+    public void Cleaned(long order) => _written += order < _upTo ? 1 : 0;
+
+    public void StartIfDue()
+    {
+        if (_log.Position - _startedAt > Distance)
+        {
+            Start(_settings.FullCheckpoints);
+        }
+    }
+
+    public void Start(bool writesAll)
+    {
+        Number++;
+        _startedAt = _log.Position;
+        if (writesAll)
+        {
+            (_overdueUpTo, _upTo, _pages, _written, _ticks) = (_upTo, _pool.Dirtied, _pool.DirtyPages, 0, 0);
+            _pool.Store.Context.Background.Wake();
+        }
+    }
+
+    private void Tick()
+    {
+        if (++_ticks == _ticksPerInterval)
+        {
+            Start(writesAll: true);
+        }
+        else if (_pool.IsCheckpointDue)
+        {
+            _pool.Store.Context.Background.Wake();
+        }
+    }
+}

@@ -1,0 +1,71 @@
+using System.Globalization;
+using System.Text.RegularExpressions;
+using IndexSim.Core;
+using IndexSim.Models;
+
+namespace IndexSim.Studies;
+
+/// <summary>PostgreSQL 15's parameters and a table's fillfactor. Sizes are binary, and a bare number is in the parameter's own base unit.</summary>
+internal sealed partial class PostgresVocabulary : IVocabulary
+{
+    private static readonly (string Name, double Value)[] SizeUnits =
+        [("B", 1), ("kB", Size.KiB), ("MB", Size.MiB), ("GB", Size.GiB), ("TB", 1024.0 * Size.GiB)];
+
+    private static readonly (string Name, double Value)[] TimeUnits = [("us", 1e-6), ("ms", 1e-3), ("s", 1), ("min", 60), ("h", 3600), ("d", 86400)];
+
+    public void Translate(EngineOptions options)
+    {
+        double? block = Bytes(options, "block_size", 1);
+        options.Set("pageSize", block, "block_size");
+        options.Set("cacheSize", Bytes(options, "shared_buffers", block ?? (8 * Size.KiB)), "shared_buffers");
+        TranslateLog(options);
+        options.Set("heapFill", options.Number("fillfactor") / 100, "fillfactor");
+        options.Set("vacuum", options.Flag("autovacuum"), "autovacuum");
+        options.Copy("autovacuum_vacuum_scale_factor", "vacuumScaleFactor");
+        options.Copy("autovacuum_vacuum_threshold", "vacuumThreshold");
+    }
+
+    private static void TranslateLog(EngineOptions options)
+    {
+        options.Set("logSize", Bytes(options, "max_wal_size", Size.MiB), "max_wal_size");
+        options.Set("fullPageWrites", options.Flag("full_page_writes"), "full_page_writes");
+        options.Set("checkpointInterval", Time(options, "checkpoint_timeout", 1), "checkpoint_timeout");
+        if (options.Number("checkpoint_completion_target", Unit.Share) is { } target)
+        {
+            options.Set("checkpointSpread", target, "checkpoint_completion_target");
+            options.Set("checkpointAge", Math.Min(1 / (1 + target), 0.99), "checkpoint_completion_target");
+        }
+
+        Duration delay = Time(options, "wal_writer_delay", 1e-3) ?? Duration.FromMilliseconds(200);
+        if (options.Read("synchronous_commit", WaitsForLog) is false)
+        {
+            options.Set("sync", SyncPolicy.Interval, "synchronous_commit");
+            options.Set("syncInterval", delay, "wal_writer_delay");
+        }
+
+        options.Set("sync", options.Flag("fsync") is false ? SyncPolicy.None : null, "fsync");
+    }
+
+    // With no standby, every level but off waits for the local log.
+    private static bool WaitsForLog(string text) => text.ToUpperInvariant() is "LOCAL" or "REMOTE_WRITE" or "REMOTE_APPLY" || Binder.ReadFlag(text);
+
+    private static double? Bytes(EngineOptions options, string name, double baseUnit) => options.Read(name, text => Math.Round(Amount(text, baseUnit, SizeUnits)));
+
+    private static Duration? Time(EngineOptions options, string name, double baseUnit) =>
+        options.Read(name, text => Duration.FromSeconds(Amount(text, baseUnit, TimeUnits)));
+
+    private static double Amount(string text, double baseUnit, (string Name, double Value)[] units)
+    {
+        Match match = NumberAndUnit().Match(text);
+        if (!match.Success)
+        {
+            throw new FormatException($"Expected a number, alone or with one of these units: {string.Join(", ", units.Select(unit => unit.Name))}.");
+        }
+
+        string unit = match.Groups[2].Value;
+        return double.Parse(match.Groups[1].Value, CultureInfo.InvariantCulture) * (unit == "" ? baseUnit : EngineOptions.Choose(unit, units));
+    }
+
+    [GeneratedRegex(@"^([0-9]+(?:\.[0-9]+)?)\s*([A-Za-z]*)$")]
+    private static partial Regex NumberAndUnit();
+}
