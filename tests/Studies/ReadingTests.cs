@@ -92,5 +92,6 @@ public class ReadingTests
         {
             string section = component.Kind == ComponentKind.Workload ? "workload" : $"{Names.Dashed(component.Kind)}s";
             Assert.NotEmpty(Sim.Parse($"'{section}': '{component.Name}'").Cases);
+            Assert.Distinct(Setting.Of(component.SettingsType).Select(setting => setting.Key));
         });
 }

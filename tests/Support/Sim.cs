@@ -11,6 +11,10 @@ internal static class Sim
         "'type': 'btree-clustered', 'pageSize': 512, 'logSize': '64KiB'",
         "'type': 'btree-clustered', 'pageSize': 1024, 'appendFill': 0.9, 'mergeThreshold': 0.2, 'cachePolicy': 'midpoint', 'sync': 'commit'",
         "'type': 'btree-nonclustered', 'pageSize': 512, 'cachePolicy': 'clock'",
+        "'type': 'innodb', 'pageSize': 1024, 'logSize': '64KiB', 'undoSegments': 2, 'reservedFrames': 2, 'purgeBatch': 20, 'changeBufferShare': 0.1, "
+            + "'readAheadThreshold': 1, 'readAheadPages': 4, 'maxDirtyShare': 0.5",
+        "'type': 'innodb', 'pageSize': 1024, 'undoSegments': 2, 'pageCompression': 'lz4', 'compressedPageUnit': 512",
+        "'type': 'postgres', 'pageSize': 1024, 'logSize': '256KiB', 'heapFill': 0.8, 'checkpointInterval': '50ms', 'reservedFrames': 2",
         "'type': 'btree-cow', 'pageSize': 512, 'logSize': '64KiB'",
         "'type': 'btree-cow', 'pageSize': 1024, 'innerPageSize': 512, 'wal': false, 'checkpointAtCommit': true, 'sync': 'commit', 'cachePolicy': 'clock'",
         "'type': 'wiredtiger', 'pageSize': 2048, 'innerPageSize': 512, 'allocationSize': 512, 'logSize': '64KiB', 'compression': 'snappy'",

@@ -20,6 +20,9 @@ public abstract record DeviceSettings : ICheckedSettings
 
     public virtual IEnumerable<SettingProblem> Check() => [];
 
+    /// <summary>Figures that are possible but unusual, and how they were read.</summary>
+    public virtual IEnumerable<string> Notes() => [];
+
     public abstract Device Build(DeviceContext context);
 }
 

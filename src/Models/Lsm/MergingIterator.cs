@@ -158,11 +158,11 @@ internal sealed class MergingIterator(TableReader reader, Steps steps)
 
     private sealed class Cursor(int age)
     {
-        private ReadAhead _readAhead;
+        private FileReadAhead _readAhead;
 
         public int Age => age;
 
-        public ref ReadAhead ReadAhead => ref _readAhead;
+        public ref FileReadAhead ReadAhead => ref _readAhead;
 
         public Run Run { get; set; } = null!;
 

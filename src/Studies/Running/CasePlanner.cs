@@ -33,7 +33,7 @@ internal static class CasePlanner
             from device in scenario.Devices
             from engine in scenario.Engines
             let spec = Spec(scenario, engine.Settings, device.Settings)
-            select (Asked: scenario.Run.Scale, Case: new Case(engine.Name, device.Name, point.Index, point.Item.Point.ToJson(), spec, [.. engine.Notes, .. device.Notes])))
+            select (Asked: scenario.Run.Scale, Case: new Case(engine.Name, device.Name, point.Index, point.Item.Point.ToJson(), spec, [.. engine.Notes, .. device.Notes, .. device.Settings.Notes()])))
             .Take(Limits.Cases + 1).ToList();
         if (drafts.Count > Limits.Cases)
         {

@@ -19,7 +19,7 @@ internal sealed class TableReader(Store store, LsmSettings settings, FileFormat 
         entry = found ? file.Entries[place] : default;
         if (MayHold(file, key, found))
         {
-            ReadAhead none = default;
+            FileReadAhead none = default;
             Find(file, place);
             if (!found && IsBeforeSeparator(file, place, key))
             {
@@ -55,7 +55,7 @@ internal sealed class TableReader(Store store, LsmSettings settings, FileFormat 
     }
 
     /// <summary>Gets the block that holds an entry into the cache, and returns the place after the block's last entry.</summary>
-    public int ReadBlock(SortedFile file, int place, ref ReadAhead ahead)
+    public int ReadBlock(SortedFile file, int place, ref FileReadAhead ahead)
     {
         int number = file.BlockOf(place, format);
         ref Block block = ref file.BlockAt(number);
@@ -96,7 +96,7 @@ internal sealed class TableReader(Store store, LsmSettings settings, FileFormat 
 }
 
 /// <summary>One scan's read-ahead in one file. As in RocksDB, it starts after two reads, at 8 KiB, and doubles.</summary>
-internal struct ReadAhead
+internal struct FileReadAhead
 {
     private int _reads;
     private int _size;
