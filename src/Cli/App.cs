@@ -29,6 +29,7 @@ internal static class App
             config.AddCommand<CheckCommand>("check").WithDescription("Show a scenario's values, and where each came from, without running it.");
             config.AddCommand<ListCommand>("list").WithDescription("List engines, devices, workloads and scenarios, or one entry's settings.").WithExample("list", "lsm-leveled");
             config.AddCommand<NewCommand>("new").WithDescription("Print a commented scenario to start from.").WithExample("new", "--output", "mine.json");
+            config.AddCommand<DeviceCommand>("device").WithDescription("Run a datasheet's tests on a device model.").WithExample("device", "samsung-pm9a3");
             config.AddCommand<ValidateCommand>("validate").WithDescription("Run scenarios that have expectations, and show the errors.");
         });
 

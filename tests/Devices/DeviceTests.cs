@@ -10,12 +10,14 @@ public class DeviceTests
         """;
 
     [Theory]
-    [InlineData(FlashGc.Greedy)]
-    [InlineData(FlashGc.Fifo)]
-    public void The_flash_map_stays_consistent_when_as_full_as_it_can_be(FlashGc gc)
+    [InlineData(FlashGc.Greedy, false)]
+    [InlineData(FlashGc.Fifo, false)]
+    [InlineData(FlashGc.Greedy, true)]
+    [InlineData(FlashGc.Fifo, true)]
+    public void The_flash_map_stays_consistent_when_as_full_as_it_can_be(FlashGc gc, bool separatesCopies)
     {
         const int Pages = 18 * 16;
-        var map = new FlashMap(blocks: 20, blockPages: 16, reserve: 1, gc);
+        var map = new FlashMap(blocks: separatesCopies ? 21 : 20, blockPages: 16, reserve: 1, gc, separatesCopies);
         var random = new RandomStream(1, "writes");
         map.Write(0, Pages);
         for (int i = 0; i < 3000; i++)

@@ -23,7 +23,7 @@ internal sealed class Disk : Device
     private double _track;
     private bool _isServing;
 
-    public Disk(DiskSettings settings, DeviceContext context)
+    public Disk(DiskSettings settings, Duration averageSeek, DeviceContext context)
         : base(context.ScaledCapacity)
     {
         (_settings, _context) = (settings, context);
@@ -31,7 +31,7 @@ internal sealed class Disk : Device
         _rotation = Duration.FromSeconds(60 / settings.Rpm);
 
         // Seek time grows with the square root of distance, whose mean between random tracks is 8/15.
-        _fullSweep = (settings.AverageSeek - settings.TrackSeek) * (15.0 / 8);
+        _fullSweep = (averageSeek - settings.TrackSeek) * (15.0 / 8);
     }
 
     public override IReadOnlyList<Resource> Resources => [_busy];
@@ -75,7 +75,7 @@ internal sealed class Disk : Device
         if (next.Request.Kind != IoKind.Flush)
         {
             double outerRate = (next.Request.Kind == IoKind.Write ? _settings.SequentialWrite : null) ?? _settings.SequentialRead;
-            time += Duration.FromSeconds(next.Request.Length / (outerRate * (1 - (next.Track / 2))));
+            time += Duration.FromSeconds(next.Request.Length / (outerRate * (1 - (next.Track * (1 - _settings.InnerRate)))));
             (_last, _track) = (next.Request, next.Track);
         }
 

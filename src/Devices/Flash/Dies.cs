@@ -6,7 +6,7 @@ namespace IndexSim.Devices;
 /// The dies and the write buffer in front of them. Each die has a backlog of programs, GC copies and erases. A read goes
 /// ahead of that backlog once the slice in progress ends, and pushes the rest back.
 /// </summary>
-internal sealed class Dies(FlashTiming timing) : Resource("dies", timing.Dies)
+internal sealed class Dies(FlashTiming timing, long slcCache) : Resource("dies", timing.Dies)
 {
     private readonly Die[] _dies = new Die[timing.Dies];
 
@@ -15,6 +15,9 @@ internal sealed class Dies(FlashTiming timing) : Resource("dies", timing.Dies)
     private int _slot;
     private long _slotBytes;
     private double _slotCopies;
+
+    /// <summary>When everything now in the write buffer will have been programmed.</summary>
+    public Duration BufferEmptyAt { get; private set; }
 
     /// <summary>Senses <paramref name="units"/> read units on consecutive dies, and returns when the last is done.</summary>
     public Duration Read(Duration arrival, int firstDie, int units)
@@ -26,8 +29,8 @@ internal sealed class Dies(FlashTiming timing) : Resource("dies", timing.Dies)
             Duration start = Duration.Max(arrival, die.ReadsEnd);
             if (die.BacklogEnd > start)
             {
-                bool erasing = start < die.EraseEnd && start >= die.EraseEnd - FlashTiming.Erase;
-                start += arrival <= die.ReadsEnd ? Duration.Zero : (die.BacklogEnd - start) % (erasing ? FlashTiming.EraseSlice : FlashTiming.ProgramSlice);
+                bool erasing = start < die.EraseEnd && start >= die.EraseEnd - timing.Erase;
+                start += arrival <= die.ReadsEnd ? Duration.Zero : (die.BacklogEnd - start) % (erasing ? timing.EraseSlice : timing.ProgramSlice);
                 die.BacklogEnd += timing.Sense;
                 die.EraseEnd += die.EraseEnd > start ? timing.Sense : Duration.Zero;
             }
@@ -65,18 +68,28 @@ internal sealed class Dies(FlashTiming timing) : Resource("dies", timing.Dies)
         ref Die die = ref _dies[_slot % _dies.Length];
         double copies = _slotCopies / FlashTiming.ProgramUnit;
         Duration start = Duration.Max(time, Duration.Max(die.BacklogEnd, die.ReadsEnd));
-        _slotFreeAt[_slot] = start + timing.Program;
-        die.BacklogEnd = start + (timing.Program * (1 + (copies * FlashGeometry.CopyCost)));
+        _slotFreeAt[_slot] = start + HostProgram(ref die, idle: start - Duration.Max(die.BacklogEnd, die.ReadsEnd));
+        BufferEmptyAt = Duration.Max(BufferEmptyAt, _slotFreeAt[_slot]);
+        die.BacklogEnd = _slotFreeAt[_slot] + (timing.Program * (copies * FlashGeometry.CopyCost));
 
         // One real erase for each real block programmed, however small the miniature's GC unit is.
         for (die.Programs += 1 + copies; die.Programs >= FlashTiming.ProgramsPerErase; die.Programs -= FlashTiming.ProgramsPerErase)
         {
-            die.EraseEnd = die.BacklogEnd += FlashTiming.Erase;
+            die.EraseEnd = die.BacklogEnd += timing.Erase;
         }
 
         Busy += die.BacklogEnd - start;
         _slot = (_slot + 1) % _slotFreeAt.Length;
         (_slotBytes, _slotCopies) = (0, 0);
+    }
+
+    // An idle die moves data out of its share of the SLC cache at the native rate.
+    private Duration HostProgram(ref Die die, Duration idle)
+    {
+        die.SlcUnits = Math.Max(0, die.SlcUnits - (idle / timing.Program));
+        double cached = Math.Min(1, ((double)slcCache / FlashTiming.ProgramUnit / _dies.Length) - die.SlcUnits);
+        die.SlcUnits += cached;
+        return (timing.SlcProgram * cached) + (timing.Program * (1 - cached));
     }
 
     private struct Die
@@ -85,5 +98,6 @@ internal sealed class Dies(FlashTiming timing) : Resource("dies", timing.Dies)
         public Duration BacklogEnd;
         public Duration EraseEnd;
         public double Programs;
+        public double SlcUnits;
     }
 }

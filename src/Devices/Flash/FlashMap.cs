@@ -3,7 +3,7 @@ using IndexSim.Core;
 namespace IndexSim.Devices;
 
 /// <summary>
-/// The page map and garbage collector. Host writes and GC copies are appended to one open erase block; when the free blocks
+/// The page map and garbage collector. Host writes and GC copies are appended to open erase blocks; when the free blocks
 /// fall to the reserve, a victim's live pages are copied out and it is erased. Wear levelling is left out.
 /// </summary>
 /// <remarks>Both tables grow on demand, so a large drive with little on it takes little memory.</remarks>
@@ -20,18 +20,18 @@ internal sealed class FlashMap : ISelfChecking
     private readonly FlashGc _gc;
     private readonly Stack<int> _erased = new();
     private readonly Queue<int> _oldestFirst = new();
+    private readonly Frontier _host = new();
+    private readonly Frontier _copies;
     private int[] _physical = [];
     private int[] _logical = [];
     private int[] _live = [];
     private long _untouched;
     private int _touched;
-    private int _open = -1;
-    private int _next;
-    private int _end;
 
-    public FlashMap(long blocks, int blockPages, int reserve, FlashGc gc)
+    public FlashMap(long blocks, int blockPages, int reserve, FlashGc gc, bool separatesCopies)
     {
         (_untouched, _blockPages, _reserve, _gc) = (blocks, blockPages, reserve, gc);
+        _copies = separatesCopies ? new Frontier() : _host;
         Pages = blocks * blockPages;
     }
 
@@ -45,22 +45,35 @@ internal sealed class FlashMap : ISelfChecking
 
     public long CopiedPages { get; private set; }
 
+    private long FreeBlocks => _erased.Count + _untouched;
+
     public void Write(int first, int count)
     {
         Arrays.Reserve(ref _physical, first + count);
         for (int page = first; page < first + count; page++)
         {
             Invalidate(page);
-            while (_next == _end)
+            while (_host.IsFull)
             {
                 MakeRoom();
             }
 
-            Append(page);
+            Append(_host, page);
         }
 
         LivePages += count;
         HostPages += count;
+    }
+
+    /// <summary>Rewrites a page, if it is live, for the drive's own reasons.</summary>
+    public void Copy(int page)
+    {
+        if (page < _physical.Length && _physical[page] != None)
+        {
+            Write(page, 1);
+            HostPages--;
+            CopiedPages++;
+        }
     }
 
     public void Trim(int first, int count)
@@ -101,70 +114,102 @@ internal sealed class FlashMap : ISelfChecking
         }
     }
 
-    private void Append(int page)
+    private void Append(Frontier frontier, int page)
     {
-        _logical[_next] = page + 1;
-        _physical[page] = ++_next;
-        _live[_open]++;
+        _logical[frontier.Next] = page + 1;
+        _physical[page] = ++frontier.Next;
+        _live[frontier.Block]++;
     }
 
     private void MakeRoom()
     {
-        OpenBlock();
-        if (_erased.Count + _untouched >= _reserve)
+        Seal(_host);
+
+        // With one frontier, a victim's pages go to the block just opened, which is empty and so can take them all.
+        while (_copies != _host && FreeBlocks <= _reserve)
         {
-            return;
+            Collect();
         }
 
-        // The block just opened is empty, so any victim fits in it.
+        Open(_host);
+        if (FreeBlocks < _reserve)
+        {
+            Collect();
+        }
+    }
+
+    private void Collect()
+    {
         int victim = _gc == FlashGc.Fifo ? _oldestFirst.Dequeue() : Array.IndexOf(_live, _live.Min());
         CopiedPages += _live[victim];
-        foreach (ref int page in _logical.AsSpan(victim * _blockPages, _blockPages))
+        for (int place = victim * _blockPages, end = place + _blockPages; place < end; place++)
         {
-            if (page != None)
+            if (_logical[place] != None)
             {
-                Append(page - 1);
-                page = None;
+                if (_copies.IsFull)
+                {
+                    Seal(_copies);
+                    Open(_copies);
+                }
+
+                Append(_copies, _logical[place] - 1);
+                _logical[place] = None;
             }
         }
 
         Erase(victim);
     }
 
-    private void OpenBlock()
+    private void Seal(Frontier frontier)
     {
-        if (_open >= 0)
+        if (frontier.Block < 0)
         {
-            _live[_open] -= NotSealed;
-            if (_gc == FlashGc.Fifo)
-            {
-                _oldestFirst.Enqueue(_open);
-            }
-            else if (_live[_open] == 0)
-            {
-                Erase(_open);
-            }
+            return;
         }
 
-        if (!_erased.TryPop(out _open))
+        _live[frontier.Block] -= NotSealed;
+        if (_gc == FlashGc.Fifo)
         {
-            _open = _touched++;
+            _oldestFirst.Enqueue(frontier.Block);
+        }
+        else if (_live[frontier.Block] == 0)
+        {
+            Erase(frontier.Block);
+        }
+    }
+
+    private void Open(Frontier frontier)
+    {
+        if (!_erased.TryPop(out int block))
+        {
+            block = _touched++;
             _untouched--;
             Arrays.Reserve(ref _logical, checked(_touched * _blockPages));
-            if (_open == _live.Length)
+            if (block == _live.Length)
             {
                 Arrays.Reserve(ref _live, _touched);
-                _live.AsSpan(_open).Fill(NotSealed);
+                _live.AsSpan(block).Fill(NotSealed);
             }
         }
 
-        _next = _open * _blockPages;
-        _end = _next + _blockPages;
+        (frontier.Block, frontier.Next, frontier.End) = (block, block * _blockPages, (block + 1) * _blockPages);
     }
 
     private void Erase(int block)
     {
         _live[block] = NotSealed;
         _erased.Push(block);
+    }
+
+    /// <summary>An open block, and the next page to program in it.</summary>
+    private sealed class Frontier
+    {
+        public int Block { get; set; } = -1;
+
+        public int Next { get; set; }
+
+        public int End { get; set; }
+
+        public bool IsFull => Next == End;
     }
 }

@@ -11,32 +11,73 @@ public enum FlashGc
     Fifo,
 }
 
-/// <summary>A flash drive, described by its datasheet. Dies, spare area and NAND timings are derived from that.</summary>
-public abstract record FlashSettings : DeviceSettings
+public enum FlashMedia
+{
+    Nand,
+
+    /// <summary>Rewritten where it lies, with no erases and no GC, like 3D XPoint.</summary>
+    InPlace,
+}
+
+/// <summary>
+/// A flash drive, described by its datasheet. Dies, spare area and NAND timings are derived from that. A figure that is left
+/// out is that of a typical drive, adjusted to agree with the others.
+/// </summary>
+public abstract record FlashSettings : DeviceSettings, IRated
 {
     [Setting("A random 4 KiB read at queue depth 1.", Min = 1e-6, Max = 0.1)]
-    public Duration ReadLatency { get; init; }
+    public Duration? ReadLatency { get; init; }
 
     [Setting("A random 4 KiB write at queue depth 1.", Min = 1e-6, Max = 0.1)]
-    public Duration WriteLatency { get; init; }
+    public Duration? WriteLatency { get; init; }
 
     [Setting("Random 4 KiB reads a second, with a deep queue.", Min = 10, Max = 1e8)]
-    public double RandomReadIops { get; init; }
+    public double? RandomReadIops { get; init; }
 
     [Setting("Random 4 KiB writes a second on a full drive in steady state.", Min = 10, Max = 1e8)]
-    public double RandomWriteIops { get; init; }
+    public double? RandomWriteIops { get; init; }
 
     [Setting("Large reads.", Unit.BytesPerSecond, Min = Size.MB, Max = 1e12)]
-    public double SequentialRead { get; init; }
+    public double? SequentialRead { get; init; }
 
     [Setting("Large writes.", Unit.BytesPerSecond, Min = Size.MB, Max = 1e12)]
-    public double SequentialWrite { get; init; }
+    public double? SequentialWrite { get; init; }
+
+    [Setting("Whether the write figures are bursts on an empty drive, as on consumer datasheets. They then say nothing of the spare area.")]
+    public bool BurstWrites { get; init; }
+
+    [Setting("Bytes that can be written at sequentialWrite before the drive falls to sustainedWrite. It refills while the dies are idle.", Unit.Bytes)]
+    public long SlcCache { get; init; }
+
+    [Setting("Large writes once the SLC cache is full. By default, sequentialWrite.", Unit.BytesPerSecond, Min = Size.MB, Max = 1e12)]
+    public double? SustainedWrite { get; init; }
 
     [Setting("Rated endurance, in decimal terabytes that the host may write. By default it follows from dwpd.", Unit.Number, Min = 0.001)]
     public double? EnduranceTbw { get; init; }
 
     [Setting("Rated endurance, in drive writes a day for five years.", Unit.Number, Min = 0.001)]
     public double Dwpd { get; init; } = 1;
+
+    [Setting("How often the NAND can be erased, for its own wear. Assumed; TLC takes 3,000 to 10,000.", Min = 1)]
+    public long EraseCycles { get; init; } = 7000;
+
+    [Setting("Whether the write buffer survives a power cut, so that a flush need not reach the NAND.")]
+    public bool PowerLossProtection { get; init; } = true;
+
+    [Setting("A flush, which datasheets never give. By default 10 us with power-loss protection (drives take 2 to 60) and 3 ms without (0.5 to 9).", Max = 1)]
+    public Duration? FlushLatency { get; init; }
+
+    [Setting("Whether a read can suspend a program or an erase. Old drives make it wait.")]
+    public bool Suspend { get; init; } = true;
+
+    [Setting("The unit in which addresses are mapped. A smaller write rewrites all of it.", Unit.Bytes, Min = Size.Page, Max = 64 * Size.Page)]
+    public int IndirectionUnit { get; init; } = Size.Page;
+
+    [Setting("Whether the drive is told of freed space. If not, what the engine has deleted stays live until it is overwritten.")]
+    public bool Trim { get; init; } = true;
+
+    [Setting("What holds the data.")]
+    public FlashMedia Media { get; init; }
 
     [Setting("All the flash, spare area included. By default it follows from the two write figures.", Unit.Bytes, Min = Size.MiB, Max = 1e17)]
     public long? RawCapacity { get; init; }
@@ -50,59 +91,104 @@ public abstract record FlashSettings : DeviceSettings
     [Setting("Which erase block GC collects next.")]
     public FlashGc Gc { get; init; } = FlashGc.Greedy;
 
-    /// <summary>Commands that the link admits at once, and the depth at which the datasheet's IOPS are measured.</summary>
+    [Setting("Whether GC's copies fill blocks of their own, apart from the host's writes, so that cold data settles together.")]
+    public bool SeparateGcFrontier { get; init; }
+
+    /// <summary>The depth at which a datasheet's IOPS are usually measured.</summary>
     internal abstract int QueueDepth { get; }
 
-    /// <summary>Whether reads and writes have a direction of the link each.</summary>
+    /// <summary>Whether reads and writes have a direction of the link each, and queues deeper than any host here fills.</summary>
     internal abstract bool IsDuplex { get; }
 
-    public override long? StatedCapacity() => Capacity ?? (RawCapacity is { } raw ? FlashGeometry.CapacityOf(this, raw) : null);
+    internal abstract Datasheet Typical { get; }
 
-    public override long MaxScale(long capacity) => FlashGeometry.Of(this, capacity).BlockSize / (Scale.PagesPerFile * Size.Page);
+    internal int DeepestQueue => IsDuplex ? 4096 : QueueDepth;
 
-    public override double? Endurance(long capacity) => EnduranceTbw * 1e12 ?? Dwpd * capacity * 365 * 5;
+    // SATA III signals at 6 Gbit/s, with ten bits to a byte.
+    internal double LinkLimit => IsDuplex ? double.PositiveInfinity : 600 * Size.MB;
 
-    public override IEnumerable<SettingProblem> Check()
+    /// <summary>The usual depth, or a deeper one if the rated reads could not be reached at that.</summary>
+    internal int TestDepth
     {
-        if (RawCapacity is { } raw && StatedCapacity() is { } capacity && FlashGeometry.Of(this, capacity) is var geometry
-            && (capacity < Size.MiB || !geometry.CanCollect))
+        get
         {
-            yield return new(
-                nameof(RawCapacity),
-                $"{Size.Text(raw)} of flash leaves GC no room. It must exceed the capacity by the {ReservedBlocks} reserved erase blocks "
-                + $"of {Size.Text(geometry.BlockSize)} and one more.");
+            Datasheet sheet = Datasheet.Of(this);
+            double inFlight = sheet.ReadIops * sheet.ReadLatency.Seconds;
+            return inFlight < 0.9 * QueueDepth ? QueueDepth : (int)Math.Min(DeepestQueue, 2 * inFlight);
         }
     }
 
-    public override Device Build(DeviceContext context) => new FlashDrive(this, context);
-}
+    public override long? StatedCapacity() => Capacity ?? (RawCapacity is { } raw ? FlashGeometry.CapacityOf(this, raw) : null);
 
-/// <summary>A SATA flash drive. The defaults are the Intel DC S4500's datasheet figures.</summary>
-public sealed record SataSettings : FlashSettings
-{
-    public SataSettings()
+    public override long MaxScale(long capacity) => capacity / FlashGeometry.SmallestMiniature(this);
+
+    public override double? Endurance(long capacity) => EnduranceTbw * 1e12 ?? Dwpd * capacity * 365 * 5;
+
+    public IEnumerable<Rating> Ratings()
     {
-        (ReadLatency, WriteLatency) = (Duration.FromMicroseconds(110), Duration.FromMicroseconds(52));
-        (RandomReadIops, RandomWriteIops) = (72_000, 33_000);
-        (SequentialRead, SequentialWrite) = (500 * Size.MB, 490 * Size.MB);
+        Datasheet sheet = Datasheet.Of(this);
+        return
+        [
+            new(IoKind.Read, Measure.Latency, 1, sheet.ReadLatency.Seconds),
+            new(IoKind.Write, Measure.Latency, 1, sheet.WriteLatency.Seconds, IsBurst: true),
+            new(IoKind.Read, Measure.Iops, TestDepth, sheet.ReadIops),
+            new(IoKind.Write, Measure.Iops, TestDepth, sheet.WriteIops, BurstWrites),
+            new(IoKind.Read, Measure.Bandwidth, 32, sheet.ReadRate),
+            new(IoKind.Write, Measure.Bandwidth, 32, sheet.WriteRate, BurstWrites || SlcCache > 0),
+            .. BurstWrites ? [new(IoKind.Write, Measure.Iops, TestDepth, null)] : Array.Empty<Rating>(),
+            .. SlcCache > 0 ? [new(IoKind.Write, Measure.Bandwidth, 32, SustainedWrite)] : Array.Empty<Rating>(),
+        ];
     }
 
+    public override IEnumerable<string> Notes() => Datasheet.Of(this).Oddities(this);
+
+    public override IEnumerable<SettingProblem> Check()
+    {
+        Datasheet sheet = Datasheet.Of(this);
+        List<SettingProblem> problems = [.. base.Check(), .. sheet.Contradictions(this)];
+        if (SustainedWrite > sheet.WriteRate)
+        {
+            problems.Add(new(nameof(SustainedWrite), "The rate after the SLC cache is full cannot be above sequentialWrite."));
+        }
+
+        if (!int.IsPow2(IndirectionUnit))
+        {
+            problems.Add(new(nameof(IndirectionUnit), "This has to be a power of two, such as 16KiB."));
+        }
+
+        if (RawCapacity is { } raw && StatedCapacity() is { } capacity && FlashGeometry.Of(this, capacity) is var geometry && (capacity < Size.MiB || !geometry.CanCollect))
+        {
+            problems.Add(new(
+                nameof(RawCapacity),
+                $"{Size.Text(raw)} of flash leaves GC no room. It must exceed the capacity by the {ReservedBlocks} reserved erase blocks "
+                + $"of {Size.Text(geometry.BlockSize)}, and one for each frontier."));
+        }
+
+        return problems;
+    }
+
+    public override Device Build(DeviceContext context) => new FlashDrive(this, FlashTiming.Calibrated(this), context);
+
+    /// <summary>The first of two keys if the user gave it, and else the second, from which it was filled in.</summary>
+    internal string Stated(string rate, string iops) => (rate == nameof(SequentialRead) ? SequentialRead : SequentialWrite) is null ? iops : rate;
+}
+
+/// <summary>A SATA flash drive. The typical one is the Intel DC S4500, by its datasheet.</summary>
+public sealed record SataSettings : FlashSettings
+{
     internal override int QueueDepth => 32;
 
     internal override bool IsDuplex => false;
+
+    internal override Datasheet Typical => new(Duration.FromMicroseconds(110), Duration.FromMicroseconds(52), 72_000, 33_000, 500e6, 490e6);
 }
 
-/// <summary>An NVMe flash drive. The defaults are the datasheet figures of the Solidigm D7-P5520 of 1.92 TB.</summary>
+/// <summary>An NVMe flash drive. The typical one is the Solidigm D7-P5520 of 1.92 TB, by its datasheet.</summary>
 public sealed record NvmeSettings : FlashSettings
 {
-    public NvmeSettings()
-    {
-        (ReadLatency, WriteLatency) = (Duration.FromMicroseconds(75), Duration.FromMicroseconds(15));
-        (RandomReadIops, RandomWriteIops) = (700_000, 114_000);
-        (SequentialRead, SequentialWrite) = (5300.0 * Size.MB, 1900 * Size.MB);
-    }
-
     internal override int QueueDepth => 256;
 
     internal override bool IsDuplex => true;
+
+    internal override Datasheet Typical => new(Duration.FromMicroseconds(75), Duration.FromMicroseconds(15), 700_000, 114_000, 5300e6, 1900e6);
 }

@@ -1,0 +1,33 @@
+using System.ComponentModel;
+using System.Text.Json.Nodes;
+using IndexSim.Studies;
+using Spectre.Console.Cli;
+
+namespace IndexSim.Cli;
+
+internal sealed class DeviceCommand(Terminal terminal) : Command<DeviceCommand.Options>
+{
+    public override int Execute(CommandContext context, Options settings, CancellationToken cancellationToken)
+    {
+        var registry = new Registry();
+        string scenario = new JsonObject { ["engines"] = "raw", ["devices"] = settings.Name }.ToJsonString();
+        IEnumerable<string> overrides = settings.Overrides.Select(assignment => assignment.StartsWith("devices.", StringComparison.Ordinal) ? assignment : $"devices.{assignment}");
+        Study study = Study.Parse(scenario, "device", overrides, registry);
+        using var destination = new Destination(terminal, settings.Output, settings.Name);
+        DeviceReport report = new DeviceBench(study, registry).Run(settings.Jobs, cancellation: cancellationToken);
+        destination.Write(DeviceView.Of(report), settings.Format);
+        foreach (string note in report.Device.Settings.Notes())
+        {
+            terminal.Note($"note: {note}");
+        }
+
+        return ExitCode.Done;
+    }
+
+    internal sealed class Options : RunningOptions
+    {
+        [CommandArgument(0, "<NAME_OR_FILE>")]
+        [Description("A device's name, or a file with its figures. --set takes its keys, as in --set capacity=2TB.")]
+        public string Name { get; init; } = "";
+    }
+}
