@@ -30,6 +30,7 @@ internal static class App
             config.AddCommand<ListCommand>("list").WithDescription("List engines, devices, workloads and scenarios, or one entry's settings.").WithExample("list", "lsm-leveled");
             config.AddCommand<NewCommand>("new").WithDescription("Print a commented scenario to start from.").WithExample("new", "--output", "mine.json");
             config.AddCommand<ValidateCommand>("validate").WithDescription("Run scenarios that have expectations, and show the errors.");
+            config.AddCommand<ImportCommand>("import").WithDescription("Print a scenario built from RocksDB OPTIONS, my.cnf, postgresql.conf, YCSB or fio files.");
         });
 
         try

@@ -57,7 +57,7 @@ internal sealed class InnoDbVocabulary : IVocabulary
 
     private static void TranslateFlushing(EngineOptions options)
     {
-        options.Set("doublewrite", options.Flag("innodb_doublewrite"), "innodb_doublewrite");
+        options.Set("doublewrite", options.Read("innodb_doublewrite", CopiesPages), "innodb_doublewrite");
         options.Copy("innodb_io_capacity", "cleanerIops");
         options.Set("maxDirtyShare", options.Number("innodb_max_dirty_pages_pct") / 100, "innodb_max_dirty_pages_pct");
         if (options.Number("innodb_max_dirty_pages_pct_lwm") is > 0 and var lowWater)
@@ -67,7 +67,7 @@ internal sealed class InnoDbVocabulary : IVocabulary
 
         bool? isDirect = options.Choice(
             "innodb_flush_method",
-            ("O_DIRECT", true), ("O_DIRECT_NO_FSYNC", true), ("O_DSYNC", true), ("unbuffered", true), ("async_unbuffered", true),
+            ("O_DIRECT", true), ("O_DIRECT_NO_FSYNC", true), ("ALL_O_DIRECT", true), ("O_DSYNC", true), ("unbuffered", true), ("async_unbuffered", true),
             ("fsync", false), ("littlesync", false), ("nosync", false), ("normal", false));
         options.Set("directIo", isDirect, "innodb_flush_method");
         if (options.Number("innodb_flush_neighbors") > 0)
@@ -80,6 +80,10 @@ internal sealed class InnoDbVocabulary : IVocabulary
             options.Notes.Add("The model starts flushing only at the checkpoint age or the dirty limit, as if innodb_adaptive_flushing were OFF.");
         }
     }
+
+    // MySQL's DETECT_ONLY writes only metadata to the doublewrite buffer.
+    private static bool CopiesPages(string text) =>
+        text.ToUpperInvariant() switch { "DETECT_AND_RECOVER" or "FAST" => true, "DETECT_ONLY" => false, _ => Binder.ReadFlag(text) };
 
     private static void TranslateCompression(EngineOptions options)
     {

@@ -1,0 +1,27 @@
+using System.ComponentModel;
+using IndexSim.Studies;
+using Spectre.Console.Cli;
+
+namespace IndexSim.Cli;
+
+internal sealed class ImportCommand(Terminal terminal) : Command<ImportCommand.Options>
+{
+    public override int Execute(CommandContext context, Options settings, CancellationToken cancellationToken)
+    {
+        (string json, ImportReport report) = ImportedScenario.From(settings.Files);
+        using var destination = new Destination(terminal, settings.Output, settings.Files);
+        destination.Write(json);
+        report.Used.ForEach(line => terminal.Note($"used: {line}"));
+        report.Ignored.ForEach(line => terminal.Note($"ignored: {line}"));
+        report.Notes.ForEach(line => terminal.Note($"note: {line}"));
+        report.Needed.ForEach(line => terminal.Note($"still to supply: {line}"));
+        return ExitCode.Done;
+    }
+
+    internal sealed class Options : OutputOptions
+    {
+        [CommandArgument(0, "<FILE>")]
+        [Description("RocksDB OPTIONS, my.cnf, postgresql.conf, YCSB workload or fio JSON files.")]
+        public string[] Files { get; init; } = [];
+    }
+}

@@ -1,0 +1,57 @@
+using System.Text.RegularExpressions;
+
+namespace IndexSim.Studies;
+
+internal enum FileKind
+{
+    RocksDbOptions,
+    MySql,
+    Postgres,
+    Ycsb,
+    Fio,
+}
+
+/// <summary>Tells a file's kind by its content: first by its sections, then by options that only one kind has.</summary>
+internal static partial class FileKinds
+{
+    public static FileKind Of(SourceFile file)
+    {
+        bool HasSection(Regex pattern) => file.Sections.Any(pattern.IsMatch);
+        bool HasOption(Regex pattern) => file.Lines().Any(line => pattern.IsMatch(line.Name));
+        return file.Text.Contains("\"fio version\"", StringComparison.Ordinal) ? FileKind.Fio
+            : HasSection(RocksDbSection()) ? FileKind.RocksDbOptions
+            : HasSection(MySqlImport.ServerSection()) || HasOption(MySqlOption()) ? FileKind.MySql
+            : HasOption(YcsbOption()) ? FileKind.Ycsb
+            : HasOption(PostgresOption()) || file.Text.Contains("# PostgreSQL configuration file", StringComparison.Ordinal) ? FileKind.Postgres
+            : HasOption(RocksDbOption()) ? FileKind.RocksDbOptions
+            : throw new InputException(
+                new Origin(file.Path, 1),
+                HasOption(LinkBenchOption()) ? "This is a LinkBench properties file, which cannot be imported. Of workload files, only YCSB's can."
+                : HasOption(FioOption()) ? "This is a fio job file or fio's text output. Import what fio writes with --output-format=json."
+                : "This is not a RocksDB OPTIONS file, a my.cnf with server settings, a postgresql.conf, a YCSB workload or fio's JSON output.");
+    }
+
+    [GeneratedRegex(@"^(DBOptions|CFOptions|TableOptions)\b", RegexOptions.IgnoreCase)]
+    private static partial Regex RocksDbSection();
+
+    [GeneratedRegex("^(write_buffer_size|max_write_buffer_number|compaction_style|max_background_jobs|(max_bytes_for_level|target_file_size|level0)_.*)$")]
+    private static partial Regex RocksDbOption();
+
+    [GeneratedRegex("^(loose[-_])?(skip[-_])?(innodb|rocksdb)[-_](?!version$)", RegexOptions.IgnoreCase)]
+    private static partial Regex MySqlOption();
+
+    [GeneratedRegex("^(recordcount|operationcount|requestdistribution|field(count|length)|(read|update|insert|scan|readmodifywrite)proportion)$", RegexOptions.IgnoreCase)]
+    private static partial Regex YcsbOption();
+
+    [GeneratedRegex(
+        "^(shared_buffers|listen_addresses|(max|min)_wal_size|wal_(level|buffers|writer_delay)|synchronous_commit|full_page_writes|effective_cache_size"
+        + "|(maintenance_)?work_mem|checkpoint_(timeout|completion_target)|autovacuum.*|data_directory)$",
+        RegexOptions.IgnoreCase)]
+    private static partial Regex PostgresOption();
+
+    [GeneratedRegex("^(maxid1|getlinklist|addlink)$")]
+    private static partial Regex LinkBenchOption();
+
+    [GeneratedRegex("^(ioengine|iodepth|rw|fio-[0-9].*)$")]
+    private static partial Regex FioOption();
+}
