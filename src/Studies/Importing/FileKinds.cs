@@ -26,7 +26,8 @@ internal static partial class FileKinds
             : HasOption(RocksDbOption()) ? FileKind.RocksDbOptions
             : throw new InputException(
                 new Origin(file.Path, 1),
-                HasOption(LinkBenchOption()) ? "This is a LinkBench properties file, which cannot be imported. Of workload files, only YCSB's can."
+                string.IsNullOrWhiteSpace(file.Text) ? "The file is empty."
+                : HasOption(LinkBenchOption()) ? "This is a LinkBench properties file, which cannot be imported. Of workload files, only YCSB's can."
                 : HasOption(FioOption()) ? "This is a fio job file or fio's text output. Import what fio writes with --output-format=json."
                 : "This is not a RocksDB OPTIONS file, a my.cnf with server settings, a postgresql.conf, a YCSB workload or fio's JSON output.");
     }

@@ -70,7 +70,7 @@ internal sealed partial class FioJob(Node job, Node? globals)
 
     // A job that never started has no error, only zeros.
     private InputProblem? Failure() =>
-        job["error"] is { Text: not "0" } error ? new(error.Origin, "", $"The fio job \"{Name}\" failed with error {error.Text}. Run it again.")
+        job["error"] is { } error && Number(error) != 0 ? new(error.Origin, "", $"The fio job \"{Name}\" failed with error {error.Text}. Run it again.")
         : Number(job["read"]?["iops"]) + Number(job["write"]?["iops"]) + Number(job["trim"]?["iops"]) + Number(job["mixed"]?["iops"]) == 0
             ? new(Origin, "", $"The fio job \"{Name}\" failed: it did no IO. See fio's own messages, and run it again.")
         : null;
