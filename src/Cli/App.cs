@@ -31,6 +31,7 @@ internal static class App
             config.AddCommand<NewCommand>("new").WithDescription("Print a commented scenario to start from.").WithExample("new", "--output", "mine.json");
             config.AddCommand<DeviceCommand>("device").WithDescription("Run a datasheet's tests on a device model.").WithExample("device", "samsung-pm9a3");
             config.AddCommand<ValidateCommand>("validate").WithDescription("Run scenarios that have expectations, and show the errors.");
+            config.AddCommand<ImportCommand>("import").WithDescription("Print a scenario built from RocksDB OPTIONS, my.cnf, postgresql.conf, YCSB or fio files.");
         });
 
         try
