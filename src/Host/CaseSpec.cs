@@ -21,7 +21,17 @@ public sealed record CaseSpec(
     EngineSettings Engine,
     DeviceSettings Device,
     long Capacity,
-    IReadOnlyList<PhaseSpec> Phases);
+    IReadOnlyList<PhaseSpec> Phases)
+{
+    /// <summary>The usable size of the log's own device, if it has one.</summary>
+    public long LogCapacity { get; init; }
+
+    /// <summary>The size of one member of the device's array. <see cref="Capacity"/> is the usable size of them all.</summary>
+    public long MemberCapacity => Device.MemberCapacity(Capacity);
+
+    /// <summary>What all the case's devices cost for a period, the log's included, or null if one has no price.</summary>
+    public double? DeviceCost(Duration period) => Device.ArrayCost(Capacity, period) + (Device.LogDevice is { } log ? log.ArrayCost(LogCapacity, period) : 0);
+}
 
 /// <summary>One phase. Without a warm-up count it is automatic; without operations or a duration, so is the length.</summary>
 public sealed record PhaseSpec(string Name, WorkloadSettings Workload, long? Warmup, long? Operations, Duration? Duration)

@@ -15,9 +15,10 @@ internal sealed class Machine
         Background = new Background(Steps, Clock);
         Memory = new MemoryBudget(
             spec.Host.Memory is { } memory ? scale.Shrink(memory) : null, scale.Shrink(spec.Host.CacheFor(spec.Engine, spec.Data)), scale);
-        Device = spec.Device.Build(new DeviceContext(spec.Capacity, scale, Clock, Random("device")));
+        Device = spec.Device.BuildArray(new DeviceContext(spec.Capacity, scale, Clock, Random("device")));
+        LogDevice = spec.Device.LogDevice?.BuildArray(new DeviceContext(spec.LogCapacity, scale, Clock, Random("log device")));
         OsCache = spec.Engine.UsesOsCache() && spec.Host.Memory is not null ? new PageCache(() => Memory.OsCache, Steps, Background, scale) : null;
-        Files = new FileSystem(Device, Steps, scale, OsCache);
+        Files = new FileSystem(Device, Steps, scale, OsCache) { Log = LogDevice is null ? null : new FileSystem(LogDevice, Steps, scale, null, "log device") };
         Files.Occupy(scale.Shrink(spec.Data.OtherData.Of(spec.Capacity)));
         Store = spec.Engine.Open(new StoreContext(spec.Data, scale, Steps, Files, Background, Memory, Space));
         Dataset = spec.Phases[0].Workload.OpenDataset(new DatasetContext(spec.Data, scale, spec.Seed, Store, Steps));
@@ -40,6 +41,12 @@ internal sealed class Machine
     public MemoryBudget Memory { get; }
 
     public Device Device { get; }
+
+    public Device? LogDevice { get; }
+
+    /// <summary>The cores and the parts of the devices, by their names in results.</summary>
+    public IEnumerable<(string Name, Resource Resource)> Hardware => Device.Resources.Prepend(Cores).Select(resource => (resource.Name, resource))
+        .Concat((LogDevice?.Resources ?? []).Select(resource => ($"log{char.ToUpperInvariant(resource.Name[0])}{resource.Name[1..]}", resource)));
 
     public PageCache? OsCache { get; }
 

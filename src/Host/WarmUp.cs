@@ -47,7 +47,7 @@ internal sealed class WarmUp(Machine machine, TimedRunner? timed)
     {
         const int FewestRounds = 4, EnoughRounds = 10, MostRounds = 24;
         long writes = Math.Max((machine.Rows + 1) / 2, Math.Min(phase.WritesPerCycle / 2, 2 * machine.Rows));
-        long storedBefore = machine.Device.BytesStored;
+        long storedBefore = machine.Device.BytesOnMembers;
         var unmeasured = new Tally();
         (double Written, double Space) last = default;
         for (int round = 1; round <= MostRounds; round++)
@@ -109,7 +109,7 @@ internal sealed class WarmUp(Machine machine, TimedRunner? timed)
     {
         const int MostRounds = 8, MostOperations = 400_000;
         double round = Math.Max(20 * phase.Spec.Workload.Clients, Math.Clamp(machine.Rows / 4, 2000, MostOperations) / phase.Profile.Effort);
-        long storedBefore = machine.Device.BytesStored;
+        long storedBefore = machine.Device.BytesOnMembers;
         double last = double.NaN;
         for (int i = 0; i < MostRounds && _budget >= 1; i++)
         {
@@ -127,7 +127,7 @@ internal sealed class WarmUp(Machine machine, TimedRunner? timed)
         }
     }
 
-    private bool DriveIsAgedSince(long stored) => machine.Device.BytesStored - stored >= machine.Device.BytesToAge;
+    private bool DriveIsAgedSince(long stored) => machine.Device.BytesOnMembers - stored >= machine.Device.BytesToAge;
 
-    private long MediaBytes() => machine.Device.BytesProgrammed ?? machine.Device.BytesStored;
+    private long MediaBytes() => machine.Device.BytesProgrammed ?? machine.Device.BytesOnMembers;
 }

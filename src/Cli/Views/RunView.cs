@@ -72,6 +72,15 @@ internal static class RunView
             (">flash", r => Figure.Short(r["flashAmp"])),
             (">space", r => Figure.Short(r["spaceAmp"])),
             (">cache", r => Figure.Short(r["cacheAmp"])));
+        if (results.Any(result => result["endurance.terabytesPerDay"] > 0))
+        {
+            yield return Table(
+                (">TB/day", r => Figure.Short(r["endurance.terabytesPerDay"])),
+                (">DWPD", r => Figure.Short(r["endurance.driveWritesPerDay"])),
+                (">rated years", r => Figure.Short(r["lifeYears"])),
+                (">NAND years", r => Figure.Short(r["endurance.nandLifeYears"])));
+        }
+
         yield return Table((isTimed ? "bottleneck" : "status", Limit), ("written by cause", Causes));
     }
 

@@ -28,15 +28,22 @@ public abstract class Device(long capacity)
 
     public long BytesStored { get; private set; }
 
+    /// <summary>Bytes stored, with an array's mirrors and parity.</summary>
+    public virtual long BytesOnMembers => BytesStored;
+
     /// <summary>Bytes written to flash, garbage collection included; null if the device has no flash.</summary>
     public virtual long? BytesProgrammed => null;
 
     /// <summary>How many bytes must be written before the device behaves as it will from then on, at its present fullness.</summary>
     public virtual long BytesToAge => 0;
 
+    /// <summary>Those that share a name are reported as one.</summary>
     public abstract IReadOnlyList<Resource> Resources { get; }
 
     public virtual void Store(long address, long length) => BytesStored += length;
+
+    /// <summary>Stores a part of a sequential write of <paramref name="whole"/> bytes. An array's parity depends on how long that is.</summary>
+    public virtual void StorePart(long address, long length, long whole) => Store(address, length);
 
     public virtual void Trim(long address, long length)
     {

@@ -9,6 +9,13 @@ public abstract record DeviceSettings : ICheckedSettings
     [Setting("Purchase price, in any currency.", Unit.Number)]
     public double? Price { get; init; }
 
+    /// <summary>The other settings, and every method but <see cref="BuildArray"/> and <see cref="ArrayCost"/>, are about one member.</summary>
+    [Inline]
+    public ArraySettings Array { get; init; } = new();
+
+    /// <summary>The device that takes the log, if this one does not.</summary>
+    public DeviceSettings? LogDevice { get; init; }
+
     /// <summary>The capacity that the settings give or imply, or null if the device is to be sized for the data.</summary>
     public virtual long? StatedCapacity() => Capacity;
 
@@ -18,12 +25,31 @@ public abstract record DeviceSettings : ICheckedSettings
     /// <summary>The host bytes that the device is rated to take in its life, or null if it has no rating.</summary>
     public virtual double? Endurance(long capacity) => null;
 
+    /// <summary>The bytes that its flash can be programmed with, raw capacity times cycles, or null if that is not known.</summary>
+    public virtual double? NandEndurance(long capacity) => null;
+
+    /// <summary>What it costs to have the device for a period, or null if it has no price.</summary>
+    public virtual double? Cost(long capacity, Duration period) => Price;
+
+    /// <summary>Each member's capacity in an array of this usable size.</summary>
+    public long MemberCapacity(long usable) => Size.Units(usable, Array.DataMembers);
+
+    /// <summary>The <see cref="Cost"/> of all the members of an array of this usable size.</summary>
+    public double? ArrayCost(long usable, Duration period) => Array.Count * Cost(MemberCapacity(usable), period);
+
     public virtual IEnumerable<SettingProblem> Check() => [];
 
     /// <summary>Figures that are possible but unusual, and how they were read.</summary>
     public virtual IEnumerable<string> Notes() => [];
 
     public abstract Device Build(DeviceContext context);
+
+    /// <summary>The whole array, or the device alone if its count is 1. The context's capacity is the usable size.</summary>
+    public Device BuildArray(DeviceContext context)
+    {
+        DeviceContext member = context with { Capacity = MemberCapacity(context.Capacity) };
+        return Array.Count == 1 ? Build(member) : new DeviceArray(Array, [.. Enumerable.Range(0, Array.Count).Select(_ => Build(member))], context);
+    }
 }
 
 /// <summary>What the host lends a device. <paramref name="Capacity"/> is at full size.</summary>

@@ -153,7 +153,7 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache) : IFile
         for (long from = offset; from < end;)
         {
             long to = Math.Min(end, ((from >> _extentBits) + 1) << _extentBits);
-            _device.Store(Address(from), to - from);
+            _device.StorePart(Address(from), to - from, streamed ? long.MaxValue : length);
             from = to;
         }
 

@@ -4,7 +4,7 @@ using IndexSim.Core;
 namespace IndexSim.Host;
 
 /// <summary>Gives files extents of one device, and trims them when they are freed. Its own metadata is left out.</summary>
-internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCache? osCache) : IFileSystem
+internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCache? osCache, string noun = "device") : IFileSystem
 {
     // Small enough that the tails of files waste little. A request is timed as one piece wherever its extents lie.
     private const int RealExtent = 16 * Size.KiB;
@@ -18,6 +18,9 @@ internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCa
 
     public Device Device => device;
 
+    /// <summary>Where logs go, if they have a device of their own.</summary>
+    public FileSystem? Log { get; init; }
+
     public Steps Steps => steps;
 
     public Scale Scale => scale;
@@ -28,13 +31,15 @@ internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCa
     /// <summary>Bytes written to round the ends of streamed files, and writes to the operating system's cache, up to a page.</summary>
     public long Padding { get; set; }
 
-    /// <summary>Device space held by the store's files.</summary>
-    public long BytesHeld => ((long)(_touched - _freedCount) * ExtentSize) - _otherBytes;
+    /// <summary>Device space held by the store's files, on the log's device too.</summary>
+    public long BytesHeld => BytesInUse - _otherBytes + (Log?.BytesHeld ?? 0);
 
     /// <summary>The share of the device that is in use, by the store or by other data.</summary>
-    public double Fullness => Math.Min(1, (double)(BytesHeld + _otherBytes) / device.Capacity);
+    public double Fullness => Math.Min(1, (double)BytesInUse / device.Capacity);
 
-    public IFile Create(FileKind kind = FileKind.Data) => new ExtentFile(this, kind == FileKind.Data ? osCache : null);
+    private long BytesInUse => (long)(_touched - _freedCount) * ExtentSize;
+
+    public IFile Create(FileKind kind = FileKind.Data) => kind == FileKind.Data ? new ExtentFile(this, osCache) : new ExtentFile(Log ?? this, null);
 
     /// <summary>Fills space with files that never change.</summary>
     public void Occupy(long bytes)
@@ -43,7 +48,7 @@ internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCa
         RequireSpace(bytes);
         _otherBytes = bytes;
         _touched = (int)(bytes / ExtentSize);
-        device.Store(0, bytes);
+        device.StorePart(0, bytes, long.MaxValue);
     }
 
     public void RequireSpace(long endAddress)
@@ -51,7 +56,7 @@ internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCa
         if (endAddress > device.Capacity)
         {
             throw new CaseStoppedException(
-                Status.OutOfSpace, $"The device's {Size.Text(scale.Grow(device.Capacity))} filled up. Raise its capacity, or write less data.");
+                Status.OutOfSpace, $"The {noun}'s {Size.Text(scale.Grow(device.Capacity))} filled up. Raise its capacity, or write less data.");
         }
     }
 

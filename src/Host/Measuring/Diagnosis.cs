@@ -22,7 +22,9 @@ internal sealed class Diagnosis
         Snapshot first = snapshots[0], last = snapshots[^1];
         Duration elapsed = last.Time - first.Time;
         StallShare = (last.Held - first.Held) / elapsed;
-        Utilisation = [.. recorder.Resources.Select((resource, i) => (resource.Name, Math.Min(1, recorder.BusyTime(i) / elapsed / resource.Servers)))];
+        Utilisation = [.. recorder.Resources
+            .Select((named, i) => (named.Name, Share: Math.Min(1, recorder.BusyTime(i) / elapsed / named.Resource.Servers)))
+            .GroupBy(use => use.Name, (name, members) => (name, members.Average(use => use.Share)))];
 
         // A backlog that a stall left is worked off again. Under overload it is large, and grows through both halves of the run.
         Duration midway = snapshots[snapshots.Count / 2].Lag;
@@ -53,7 +55,7 @@ internal sealed class Diagnosis
     {
         get
         {
-            int hardware = 1 + _machine.Device.Resources.Count;
+            int hardware = _machine.Hardware.DistinctBy(named => named.Name).Count();
             (string Resource, double Share) busiest = Utilisation.Take(hardware).MaxBy(use => use.Share);
             return busiest.Share >= Saturated ? busiest.Resource
                 : StallShare > 1 - Saturated && Utilisation.Count > hardware ? Utilisation.Skip(hardware).MaxBy(use => use.Share).Resource

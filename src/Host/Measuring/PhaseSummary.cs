@@ -6,7 +6,7 @@ namespace IndexSim.Host;
 /// <summary>Turns what a recorder saw of the miniature into metrics at full size. docs/metrics.md defines each one.</summary>
 internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder recorder)
 {
-    private const double SecondsPerYear = 365 * 86_400;
+    private const double SecondsPerDay = 86_400, DaysPerYear = 365;
 
     private readonly OrderedDictionary<string, double> _metrics = [];
     private readonly Scale _scale = machine.Spec.Scale;
@@ -63,10 +63,29 @@ internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder r
         Add("elapsed", _scale.Grow(Seconds));
         Add("stallShare", _diagnosis.StallShare);
         Add("debtPeak", _scale.Grow(recorder.Snapshots.Max(snapshot => snapshot.Debt)));
-        Add("lifeYears", machine.Spec.Device.Endurance(machine.Spec.Capacity) / (_total[Counter.DeviceBytesWritten] / Seconds * SecondsPerYear));
+        AddEndurance();
         foreach ((string resource, double share) in _diagnosis.Utilisation)
         {
             Add($"utilisation.{resource}", share);
+        }
+    }
+
+    private void AddEndurance()
+    {
+        // The tally is used in place of the device's own count, which has a miniature's padding in it.
+        double sent = _last.Sent - _first.Sent;
+        double share = sent == 0 ? 0 : (_total[Counter.DeviceBytesWritten] - (_last.SentToLog - _first.SentToLog)) / sent;
+        double PerDay(double bytes) => bytes * share / Seconds * SecondsPerDay;
+
+        DeviceSettings device = machine.Spec.Device;
+        long capacity = machine.Spec.MemberCapacity;
+        double written = PerDay(_last.Stored - _first.Stored), members = device.Array.Count;
+        Add("lifeYears", members * device.Endurance(capacity) / (written * DaysPerYear));
+        if (_last.Programmed - _first.Programmed is { } programmed)
+        {
+            Add("endurance.terabytesPerDay", written / 1e12);
+            Add("endurance.driveWritesPerDay", written / (members * capacity));
+            Add("endurance.nandLifeYears", members * device.NandEndurance(capacity) / (PerDay(programmed) * DaysPerYear));
         }
     }
 

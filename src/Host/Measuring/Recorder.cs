@@ -5,7 +5,13 @@ namespace IndexSim.Host;
 
 /// <summary>Running totals at one moment of the measurement, and the state of things then.</summary>
 internal sealed record Snapshot(
-    Duration Time, long Completed, Tally Total, double Misses, long Stored, long? Programmed, Duration Held, Duration Lag, long Space, long Debt, double P99);
+    Duration Time, long Completed, Tally Total, double Misses, long Stored, long? Programmed, Duration Held, Duration Lag, long Space, long Debt, double P99)
+{
+    /// <summary>Bytes sent to the data device. <see cref="Stored"/> adds an array's mirrors and parity.</summary>
+    public long Sent { get; init; }
+
+    public long SentToLog { get; init; }
+}
 
 /// <summary>Watches the measured part of a phase: latencies, space, and a snapshot at the end of each slice.</summary>
 internal sealed class Recorder
@@ -25,8 +31,8 @@ internal sealed class Recorder
     public Recorder(Machine machine, PhaseState phase, TimedRunner? timed)
     {
         (_machine, _phase, _timed) = (machine, phase, timed);
-        Resources = timed is null ? [] : [machine.Cores, .. machine.Device.Resources, .. timed.Pools];
-        _busyBefore = [.. Resources.Select(resource => resource.Busy)];
+        Resources = timed is null ? [] : [.. machine.Hardware, .. timed.Pools.Select(pool => (pool.Name, (Resource)pool))];
+        _busyBefore = [.. Resources.Select(named => named.Resource.Busy)];
         Latencies = timed is null ? [] : [.. phase.Tallies.Select(_ => NewHistogram())];
         LatencySums = new double[Latencies.Length];
         phase.ClearTallies();
@@ -38,7 +44,7 @@ internal sealed class Recorder
 
     public List<Snapshot> Snapshots { get; } = [];
 
-    public IReadOnlyList<Resource> Resources { get; }
+    public IReadOnlyList<(string Name, Resource Resource)> Resources { get; }
 
     /// <summary>In nanoseconds, for each kind of operation.</summary>
     public LongHistogram[] Latencies { get; }
@@ -56,7 +62,7 @@ internal sealed class Recorder
 
     public static LongHistogram NewHistogram() => new(LongestLatency, 3);
 
-    public Duration BusyTime(int resource) => Resources[resource].Busy - _busyBefore[resource];
+    public Duration BusyTime(int resource) => Resources[resource].Resource.Busy - _busyBefore[resource];
 
     public void Complete(int kind, Duration latency)
     {
@@ -83,13 +89,17 @@ internal sealed class Recorder
             Completed,
             _phase.Total(),
             _phase.Foreground()[Counter.Misses],
-            _machine.Device.BytesStored,
+            _machine.Device.BytesOnMembers,
             _machine.Device.BytesProgrammed,
             _timed?.Admission.TimeHeld ?? Duration.Zero,
             _timed?.Lag ?? Duration.Zero,
             _machine.Space.Bytes,
             _machine.Store.Debt,
-            _sliceLatencies.TotalCount == 0 ? 0 : _sliceLatencies.GetValueAtPercentile(99) / 1e9));
+            _sliceLatencies.TotalCount == 0 ? 0 : _sliceLatencies.GetValueAtPercentile(99) / 1e9)
+        {
+            Sent = _machine.Device.BytesStored,
+            SentToLog = _machine.LogDevice?.BytesStored ?? 0,
+        });
         _sliceLatencies.Reset();
     }
 

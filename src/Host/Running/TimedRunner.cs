@@ -109,6 +109,7 @@ internal sealed class TimedRunner : IRunner
 
         Phase = phase;
         _machine.Device.StartClock();
+        _machine.LogDevice?.StartClock();
         _nextArrival = _machine.Clock.Now;
         for (_activeClients = 0; _activeClients < phase.Spec.Workload.Clients; _activeClients++)
         {

@@ -29,6 +29,9 @@ public sealed record Component(ComponentKind Kind, string Name, string Descripti
     /// <summary>For a named engine, how its own options become settings.</summary>
     internal IVocabulary? Vocabulary { get; init; }
 
+    /// <summary>The keys that it takes beside its settings.</summary>
+    internal string[] OtherKeys => Kind == ComponentKind.Device ? ["type", "name", DeviceFiles.LogKey] : Vocabulary is null ? ["type", "name"] : ["type", "name", "options"];
+
     /// <summary>The settings when a scenario gives none of its own.</summary>
     public object Defaults() => new Binder(_ => null).Bind(SettingsType, Settings, "");
 }
@@ -51,6 +54,7 @@ public sealed class Registry
         Add<DiskSettings>("hdd", "7200 rpm disk with seeks, rotation and queue reordering");
         Add<SataSettings>("sata-ssd", "Datacenter SATA flash drive");
         Add<NvmeSettings>("nvme-ssd", "Datacenter NVMe flash drive");
+        Add<CloudVolumeSettings>("cloud-volume", "Network volume with provisioned IOPS and bandwidth");
         Add<SimpleDeviceSettings>("simple", "A fixed latency and parallelism");
         Add<MixSettings>("mix", "Gets, puts, scans and so on, in given proportions");
         foreach ((string path, string text) in Bundle.Under("catalogue/"))

@@ -33,7 +33,7 @@ internal static class CasePlanner
             from device in scenario.Devices
             from engine in scenario.Engines
             let spec = Spec(scenario, engine.Settings, device.Settings)
-            select (Asked: scenario.Run.Scale, Case: new Case(engine.Name, device.Name, point.Index, point.Item.Point.ToJson(), spec, [.. engine.Notes, .. device.Notes, .. device.Settings.Notes()])))
+            select (Asked: scenario.Run.Scale, Case: new Case(engine.Name, device.Name, point.Index, point.Item.Point.ToJson(), spec, [.. engine.Notes, .. Notes(device)])))
             .Take(Limits.Cases + 1).ToList();
         if (drafts.Count > Limits.Cases)
         {
@@ -51,9 +51,23 @@ internal static class CasePlanner
 
         // How far a run of a stated duration gets is only a guess, so it is given room to go four times as far.
         DataSettings grown = Grown(spec, phase => phase.Duration is not null && phase.Workload.Rate is null ? 4 : 1);
-        double needed = ((Headroom * engine.SpaceNeeded(grown)) + grown.OtherData.Bytes) / (1 - grown.OtherData.Share);
-        return spec with { Capacity = device.StatedCapacity() ?? Size.RoundUp((long)Math.Min(needed + LogSlack, 1e17), Size.MiB) };
+        double room = Headroom * engine.SpaceNeeded(grown);
+        return spec with
+        {
+            Capacity = UsableSize(device, (room + grown.OtherData.Bytes) / (1 - grown.OtherData.Share)),
+            LogCapacity = device.LogDevice is { } log ? UsableSize(log, room) : 0,
+        };
     }
+
+    private static long UsableSize(DeviceSettings device, double needed)
+    {
+        const long Largest = 100_000_000_000_000_000;
+        long member = device.StatedCapacity() ?? Size.RoundUp(device.MemberCapacity((long)Math.Min(needed + LogSlack, Largest)), Size.MiB);
+        return Math.Min(member, Largest / device.Array.DataMembers) * device.Array.DataMembers;
+    }
+
+    private static IEnumerable<string> Notes(Named<DeviceSettings> device) =>
+        [.. device.Notes, .. device.Settings.Notes(), .. device.Log is { } log ? Notes(log).Select(note => $"Log device: {note}") : []];
 
     private static double Operations(CaseSpec spec, PhaseSpec phase) => (phase.Warmup ?? 0) + phase.ExpectedOperations(spec.Data);
 
@@ -66,13 +80,15 @@ internal static class CasePlanner
 
     private static double Effort(CaseSpec spec) => spec.Phases.Sum(phase => Operations(spec, phase) * phase.Workload.Profile().Effort);
 
-    private static double Bytes(CaseSpec spec) => Grown(spec, _ => 1).Bytes + spec.Data.OtherData.Of(spec.Capacity);
+    private static double Bytes(CaseSpec spec) =>
+        (Grown(spec, _ => 1).Bytes + spec.Data.OtherData.Of(spec.Capacity)) * spec.Device.Array.Count / spec.Device.Array.DataMembers;
 
     private static long LargestFaithfulScale(CaseSpec spec)
     {
         long cache = spec.Host.CacheFor(spec.Engine, spec.Data);
         long byCache = spec.Engine.CacheShareOfMemory() > 0 && cache > 0 ? cache / SmallestCache : long.MaxValue;
-        return Math.Max(1, new[] { spec.Engine.MaxScale(spec.Data), spec.Device.MaxScale(spec.Capacity), spec.Data.Rows / FewestRows, byCache }.Min());
+        long byLog = spec.Device.LogDevice is { } log ? log.MaxScale(log.MemberCapacity(spec.LogCapacity)) : long.MaxValue;
+        return Math.Max(1, new[] { spec.Engine.MaxScale(spec.Data), spec.Device.MaxScale(spec.MemberCapacity), byLog, spec.Data.Rows / FewestRows, byCache }.Min());
     }
 
     private static long AutomaticScale(IEnumerable<CaseSpec> specs)

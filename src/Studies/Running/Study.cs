@@ -71,7 +71,8 @@ public sealed class Study
 
         // A saved result carries the scenario that made it.
         root = root["results"] is not null && root["scenario"] is { IsObject: true } saved ? saved : root;
-        return new Study((overrides ?? []).Aggregate(root, new Overrides(registry).Apply), registry);
+        var setter = new Overrides(registry);
+        return new Study((overrides ?? []).Aggregate(DeviceFiles.Inline(root), (node, assignment) => DeviceFiles.Inline(setter.Apply(node, assignment))), registry);
     }
 
     /// <summary>Runs several studies' cases on up to <paramref name="jobs"/> threads. The results do not depend on how many.</summary>

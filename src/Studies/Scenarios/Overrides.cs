@@ -36,6 +36,8 @@ internal sealed class Overrides(Registry registry)
         return Set(root, Spelling.Same(keys[0], "sweep") && keys.Length > 1 ? [keys[0], string.Join('.', keys[1..])] : keys, value, path);
     }
 
+    private static string? NameOf(Node item) => (DeviceFiles.Flatten(item)["name"] ?? item["type"])?.Text;
+
     private static InputException Problem(Node value, string path, string message) => new([new InputProblem(value.Origin, Spelling.Shorten(path), message)]);
 
     private Node Set(Node? node, string[] keys, Node value, string path)
@@ -64,7 +66,7 @@ internal sealed class Overrides(Registry registry)
     private Node SetInList(Node list, string[] keys, Node value, string path)
     {
         bool isNumber = int.TryParse(keys[0], CultureInfo.InvariantCulture, out int number);
-        bool[] picked = [.. list.Items.Select((item, i) => isNumber ? i == number : keys.Length > 1 && (item["name"] ?? item["type"])?.Text == keys[0])];
+        bool[] picked = [.. list.Items.Select((item, i) => isNumber ? i == number : keys.Length > 1 && NameOf(item) == keys[0])];
         string[] rest = picked.Contains(true) ? keys[1..] : keys;
         picked = picked.Contains(true) || isNumber ? picked : [.. list.Items.Select(item => KeysOf(item)?.Any(key => Spelling.Same(key, keys[0])) ?? true)];
         return picked.Contains(true) ? list with { Items = [.. list.Items.Select((item, i) => picked[i] ? Set(item, rest, value, path) : item)] }
@@ -73,7 +75,7 @@ internal sealed class Overrides(Registry registry)
     }
 
     private IEnumerable<string>? KeysOf(Node item) =>
-        item["type"] is { } type && registry.Find(type.Text) is { } component
-            ? Setting.Of(component.SettingsType).Select(setting => setting.Key).Concat(component.Vocabulary is null ? ["type", "name"] : ["type", "name", "options"])
+        DeviceFiles.Flatten(item)["type"] is { } type && registry.Find(type.Text) is { } component
+            ? Setting.Of(component.SettingsType).Select(setting => setting.Key).Concat(component.OtherKeys)
             : null;
 }

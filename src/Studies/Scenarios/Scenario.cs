@@ -21,6 +21,9 @@ public sealed record Named<TSettings>(string Name, Component Type, TSettings Set
     /// <summary>What the user should know about how its options were read.</summary>
     public IReadOnlyList<string> Notes { get; init; } = [];
 
+    /// <summary>For a device, the one that takes its log.</summary>
+    public Named<TSettings>? Log { get; init; }
+
     internal Node? Options { get; init; }
 
     /// <summary>The keys whose values came from <see cref="Options"/>.</summary>

@@ -33,8 +33,8 @@ internal sealed class ScenarioBinder
         DataSettings data = _binder.Bind<DataSettings>(workload?.Type.Data.Under(Section("data")) ?? Section("data"), "data");
         HostSettings host = _binder.Bind<HostSettings>(Section("host"), "host");
         RunSettings run = _binder.Bind<RunSettings>(Section("run"), "run");
-        List<Named<EngineSettings>> engines = BindAll<EngineSettings>("engines", ComponentKind.Engine);
-        List<Named<DeviceSettings>> devices = BindAll<DeviceSettings>("devices", ComponentKind.Device);
+        List<Named<EngineSettings>> engines = BindAll("engines", (node, path) => BindOne<EngineSettings>(node, path, ComponentKind.Engine));
+        List<Named<DeviceSettings>> devices = BindAll("devices", BindDevice);
         List<PhaseSpec> phases = workload is null ? [] : BindPhases(workloadNode, workload, run);
         Expectation[] expect = [.. (Section("expect")?.AsList() ?? []).Select((node, i) => _binder.Bind<Expectation>(node, $"expect[{i}]"))];
         if (_binder.Problems.Count == 0)
@@ -54,7 +54,25 @@ internal sealed class ScenarioBinder
     private Named<WorkloadSettings>? BindWorkload(Node node, string path) =>
         BindOne<WorkloadSettings>(node.IsObject && node["type"] is null ? node.With("type", Node.String("mix", node.Origin)) : node, path, ComponentKind.Workload);
 
-    private List<Named<T>> BindAll<T>(string section, ComponentKind kind)
+    private Named<DeviceSettings>? BindDevice(Node node, string path)
+    {
+        node = DeviceFiles.Flatten(node);
+        Named<DeviceSettings>? device = BindOne<DeviceSettings>(node, path, ComponentKind.Device);
+        string logPath = Binder.Join(path, DeviceFiles.LogKey);
+        if (device is null || node[DeviceFiles.LogKey] is not { Kind: not JsonValueKind.Null } given || BindDevice(given.AsComponent(), logPath) is not { } log)
+        {
+            return device;
+        }
+
+        if (log.Log is not null)
+        {
+            _binder.Report(given, logPath, "A log device cannot have a log device of its own.");
+        }
+
+        return device with { Log = log, Settings = device.Settings with { LogDevice = log.Settings } };
+    }
+
+    private List<Named<T>> BindAll<T>(string section, Func<Node, string, Named<T>?> bind)
     {
         Node list = Section(section) ?? DefaultList(section, _root.Origin);
         List<Named<T>> all = [];
@@ -66,7 +84,7 @@ internal sealed class ScenarioBinder
 
         foreach ((int i, Node node) in list.AsList().Index())
         {
-            if (BindOne<T>(node.AsComponent(), $"{section}[{i}]", kind) is { } named)
+            if (bind(node.AsComponent(), $"{section}[{i}]") is { } named)
             {
                 if (all.Exists(other => other.Name == named.Name))
                 {
@@ -110,7 +128,7 @@ internal sealed class ScenarioBinder
         _binder.Origins[Binder.Join(path, "name")] = (node["name"] ?? type).Origin;
         EngineOptions? options = Translate(node["options"], component, Binder.Join(path, "options"));
         Node given = component.Settings.Under(options?.Settings).Under(node.Without("options"));
-        var settings = (T)_binder.Bind(component.SettingsType, given, path, component.Vocabulary is null ? ["type", "name"] : ["type", "name", "options"]);
+        var settings = (T)_binder.Bind(component.SettingsType, given, path, component.OtherKeys);
         ILookup<bool, string> isOverridden = (options?.Settings.Members ?? []).ToLookup(setting => node[setting.Key] is not null, setting => setting.Key);
         return new Named<T>(node["name"]?.Text ?? component.Name, component, settings)
         {

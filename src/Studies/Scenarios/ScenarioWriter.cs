@@ -58,10 +58,11 @@ internal static class ScenarioWriter
     /// <summary>Text that is the same for two cases exactly when their results will be.</summary>
     public static string Fingerprint(CaseSpec spec) => string.Join(
         '\n',
-        new object[] { spec.Data, spec.Host, spec.Engine, spec.Device }.Concat(spec.Phases.Select(phase => phase.Workload))
+        new object[] { spec.Data, spec.Host, spec.Engine, spec.Device }.Concat(spec.Device.LogDevice is { } log ? [log] : [])
+            .Concat(spec.Phases.Select(phase => phase.Workload))
             .Select(settings => settings.GetType().FullName + Setting.Write(settings).ToJsonString())
             .Concat(spec.Phases.Select(phase => $"{phase.Name} {phase.Warmup} {phase.Operations} {phase.Duration?.Nanoseconds}"))
-            .Append($"{spec.Seed} {spec.Mode} {spec.Scale.Factor} {spec.Capacity}"));
+            .Append($"{spec.Seed} {spec.Mode} {spec.Scale.Factor} {spec.Capacity} {spec.LogCapacity}"));
 
     private static JsonObject Write<T>(Named<T> named, bool showsTranslation = false)
         where T : notnull
@@ -71,6 +72,11 @@ internal static class ScenarioWriter
         if (named.Name != named.Type.Name)
         {
             json.Insert(1, "name", named.Name);
+        }
+
+        if (named.Log is not null)
+        {
+            json[DeviceFiles.LogKey] = Write(named.Log);
         }
 
         if (named.Options is not null)

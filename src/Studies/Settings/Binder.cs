@@ -87,7 +87,8 @@ internal sealed class Binder(Func<string, string?> homeOf)
 
         if (type.IsEnum)
         {
-            return Enum.GetValues(type).Cast<Enum>().FirstOrDefault(choice => Spelling.Same(choice.ToString(), text))
+            // A choice that starts with its key may leave that out, as in "raid": 5.
+            return Enum.GetValues(type).Cast<Enum>().FirstOrDefault(choice => Spelling.Same($"{choice}", text) || Spelling.Same($"{choice}", setting.Key + text))
                 ?? throw new FormatException(Spelling.Suggest(text, setting.Choices));
         }
 

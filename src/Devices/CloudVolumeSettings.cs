@@ -1,0 +1,60 @@
+using IndexSim.Core;
+
+namespace IndexSim.Devices;
+
+/// <summary>A cloud block volume, described by what is provisioned. The default limits are the baseline of AWS's gp3.</summary>
+public sealed record CloudVolumeSettings : DeviceSettings
+{
+    private const double SecondsPerMonth = 365 * 86_400 / 12.0;
+
+    [Setting("Provisioned requests a second, reads and writes together.", Min = 1, Max = 1e8)]
+    public double Iops { get; init; } = 3000;
+
+    [Setting("Provisioned bandwidth, reads and writes together.", Unit.BytesPerSecond, Min = Size.MB, Max = 1e12)]
+    public double Throughput { get; init; } = 125 * Size.MiB;
+
+    [Setting("The time that a request takes within both limits. The default is assumed.", Min = 1e-6, Max = 10)]
+    public Duration Latency { get; init; } = Duration.FromMicroseconds(750);
+
+    [Setting("A larger request counts as several against iops. The default is assumed.", Unit.Bytes, Min = Size.Page, Max = Size.GiB)]
+    public long LargestIo { get; init; } = 256 * Size.KiB;
+
+    [Setting("A datasheet's name for iops, which it overrides.", Min = 1, Max = 1e8)]
+    public double? RandomReadIops { get; init; }
+
+    [Setting("A datasheet's name for throughput, which it overrides.", Unit.BytesPerSecond, Min = Size.MB, Max = 1e12)]
+    public double? SequentialRead { get; init; }
+
+    [Setting("A datasheet's name for latency, which it overrides.", Min = 1e-6, Max = 10)]
+    public Duration? ReadLatency { get; init; }
+
+    [Setting("The monthly price of capacity, per billed GB of 2^30 bytes.", Unit.Number)]
+    public double? PricePerGBMonth { get; init; }
+
+    [Setting("The monthly price of each IOPS above includedIops.", Unit.Number)]
+    public double? PricePerIopsMonth { get; init; }
+
+    [Setting("The monthly price of each MiB/s above includedThroughput.", Unit.Number)]
+    public double? PricePerMiBpsMonth { get; init; }
+
+    [Setting("IOPS that come with the capacity.")]
+    public double IncludedIops { get; init; }
+
+    [Setting("Bandwidth that comes with the capacity.", Unit.BytesPerSecond)]
+    public double IncludedThroughput { get; init; }
+
+    internal double ProvisionedIops => RandomReadIops ?? Iops;
+
+    internal double ProvisionedThroughput => SequentialRead ?? Throughput;
+
+    /// <summary>The rent for the period, unless a <see cref="DeviceSettings.Price"/> is given in its place.</summary>
+    public override double? Cost(long capacity, Duration period)
+    {
+        double monthly = ((PricePerGBMonth ?? 0) * capacity / Size.GiB)
+            + ((PricePerIopsMonth ?? 0) * Math.Max(0, ProvisionedIops - IncludedIops))
+            + ((PricePerMiBpsMonth ?? 0) * Math.Max(0, ProvisionedThroughput - IncludedThroughput) / Size.MiB);
+        return Price ?? ((PricePerGBMonth ?? PricePerIopsMonth ?? PricePerMiBpsMonth) is null ? null : monthly * period.Seconds / SecondsPerMonth);
+    }
+
+    public override Device Build(DeviceContext context) => new CloudVolume(this, context);
+}

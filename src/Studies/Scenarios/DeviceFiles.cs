@@ -1,0 +1,72 @@
+using System.Text.Json;
+
+namespace IndexSim.Studies;
+
+/// <summary>
+/// Puts the contents of a user's device file where a scenario names it, as an object under <c>type</c>. After that, nothing
+/// depends on the file, and its values still know their lines.
+/// </summary>
+internal static class DeviceFiles
+{
+    public const string LogKey = "logDevice";
+
+    private const int DeepestNesting = 4;
+
+    /// <summary>The scenario with every device file read in, those of its sweep too.</summary>
+    public static Node Inline(Node root)
+    {
+        string from = root.Origin.Source;
+        if (root["devices"] is { } devices)
+        {
+            root = root.With("devices", Inline(devices, from, 0));
+        }
+
+        return root["sweep"] is not { IsObject: true } sweep ? root
+            : root.With("sweep", sweep with { Members = [.. sweep.Members.Select(axis => (axis.Key, InlineAxis(axis.Key, axis.Value, from)))] });
+    }
+
+    /// <summary>A device whose type is an object, as one object with its own keys on top.</summary>
+    public static Node Flatten(Node device) => device["type"] is { IsObject: true } type ? Flatten(type).Under(device.Without("type")) : device;
+
+    private static Node InlineAxis(string path, Node values, string from)
+    {
+        string[] keys = Spelling.Plain(path).Split('.', '[');
+        return keys[0] != "devices" || keys[^1] == "name" ? values : Inline(values, from, 0, isType: keys[^1] == "type");
+    }
+
+    private static Node Inline(Node node, string from, int depth, bool isType = false)
+    {
+        if (node.Kind == JsonValueKind.String && node.Text.EndsWith(".json", StringComparison.OrdinalIgnoreCase))
+        {
+            Node device = Read(node, from, depth);
+            return isType ? device : Node.EmptyObject(node.Origin).With("type", device);
+        }
+
+        node = node with { Items = [.. node.Items.Select(item => Inline(item, from, depth, isType))] };
+        node = node["type"] is { } type ? node.With("type", Inline(type, from, depth, isType: true)) : node;
+        return node[LogKey] is { } log ? node.With(LogKey, Inline(log, from, depth)) : node;
+    }
+
+    private static Node Read(Node name, string from, int depth)
+    {
+        string beside = Path.Combine(Path.GetDirectoryName(from) ?? "", name.Text);
+        string path = File.Exists(beside) ? beside : name.Text;
+        if (!File.Exists(path))
+        {
+            throw new InputException(name.Origin, $"There is no device file {name.Describe()} beside {from} or in the working directory.");
+        }
+
+        if (depth == DeepestNesting)
+        {
+            throw new InputException(name.Origin, $"Device files name one another more than {DeepestNesting} deep. Does one name itself?");
+        }
+
+        Node device = NodeParser.Parse(InputFile.Read(path), new Origin(path));
+        if (device["type"] is null)
+        {
+            throw new InputException(device.Origin, "A device file is one object with a type, as in { \"type\": \"nvme-ssd\", \"capacity\": \"2TB\" }.");
+        }
+
+        return Inline(device["name"] is null ? device.With("name", Node.String(Path.GetFileNameWithoutExtension(path), name.Origin)) : device, path, depth + 1);
+    }
+}
