@@ -3,7 +3,7 @@ using IndexSim.Core;
 namespace IndexSim.Devices;
 
 /// <summary>A cloud block volume, described by what is provisioned. The default limits are the baseline of AWS's gp3.</summary>
-public sealed record CloudVolumeSettings : DeviceSettings
+public sealed record CloudVolumeSettings : DeviceSettings, IRated
 {
     private const double SecondsPerMonth = 365 * 86_400 / 12.0;
 
@@ -55,6 +55,13 @@ public sealed record CloudVolumeSettings : DeviceSettings
             + ((PricePerMiBpsMonth ?? 0) * Math.Max(0, ProvisionedThroughput - IncludedThroughput) / Size.MiB);
         return Price ?? ((PricePerGBMonth ?? PricePerIopsMonth ?? PricePerMiBpsMonth) is null ? null : monthly * period.Seconds / SecondsPerMonth);
     }
+
+    public IEnumerable<Rating> Ratings() =>
+    [
+        new(IoKind.Read, Measure.Latency, 1, (ReadLatency ?? Latency).Seconds),
+        new(IoKind.Read, Measure.Iops, 256, Math.Min(ProvisionedIops, ProvisionedThroughput / Size.Page)),
+        new(IoKind.Read, Measure.Bandwidth, 64, ProvisionedThroughput),
+    ];
 
     public override Device Build(DeviceContext context) => new CloudVolume(this, context);
 }

@@ -20,7 +20,7 @@ public sealed class ImportTests : IDisposable
     public void SeveralFilesMakeOneScenarioThatChecks()
     {
         string output = _shell.PathOf("out.json");
-        var (exit, _, error) = Shell.Run("import", Fixture("OPTIONS-leveled"), Fixture("OPTIONS-myrocks"), Fixture("my.cnf"), Fixture("postgresql.conf"), "-o", output);
+        var (exit, _, error) = Shell.Run("import", Fixture("OPTIONS-leveled"), Fixture("OPTIONS-myrocks"), Fixture("my.cnf"), Fixture("postgresql.conf"), Fixture("multi-job-stonewall.json"), "-o", output);
         Assert.Equal(0, exit);
         Assert.Contains("only \"default\" is imported", error, StringComparison.Ordinal);
         Assert.Contains("does not record the size of the block cache", error, StringComparison.Ordinal);

@@ -82,6 +82,16 @@ public class CatalogueTests
         Assert.True(results[1].Metric("flashAmp") > results[0].Metric("flashAmp"));
     }
 
+    // A 1 TiB drive of 3,000 cycles, whatever its rating.
+    [Fact]
+    public void The_wear_of_the_NAND_counts_what_GC_programs()
+    {
+        CaseResult result = Sim.Run(Writes, "data.rows=234M", "devices=crucial-m500", "workload.rate=1000", "run.operations=50M", "run.scale=2048");
+
+        Sim.Near(3000.0 * Size.TiB / (1000 * 4096 * result.Metric("flashAmp") * 365 * 86_400), result.Metric("endurance.nandLifeYears"), 0.03);
+        Sim.Near(72e12 / (1000.0 * 4096 * 365 * 86_400), result.Metric("lifeYears"), 0.03);
+    }
+
     private static void AssertMeetsDatasheet(string device)
     {
         DeviceReport report = new DeviceBench(Sim.Parse($"'devices': {device}"), new Registry()).Run(jobs: 1, ratingsOnly: true);

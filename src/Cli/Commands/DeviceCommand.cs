@@ -12,7 +12,7 @@ internal sealed class DeviceCommand(Terminal terminal) : Command<DeviceCommand.O
         var registry = new Registry();
         string scenario = new JsonObject { ["engines"] = "raw", ["devices"] = settings.Name }.ToJsonString();
         IEnumerable<string> overrides = settings.Overrides.Select(assignment => assignment.StartsWith("devices.", StringComparison.Ordinal) ? assignment : $"devices.{assignment}");
-        Study study = Study.Parse(scenario, "device", overrides, registry);
+        Study study = Study.Parse(scenario, "indexsim device", overrides, registry);
         using var destination = new Destination(terminal, settings.Output, settings.Name);
         DeviceReport report = new DeviceBench(study, registry).Run(settings.Jobs, cancellation: cancellationToken);
         destination.Write(DeviceView.Of(report), settings.Format);

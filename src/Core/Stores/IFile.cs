@@ -11,6 +11,9 @@ public enum FileKind
 
     /// <summary>A write-ahead log. It is never read, so the operating system's cache does not keep it.</summary>
     Log,
+
+    /// <summary>Lies with the data but is never read, like a doublewrite buffer.</summary>
+    Uncached,
 }
 
 /// <summary>A file with no contents. It grows as it is written, and each call notes its cost in <see cref="Steps"/>.</summary>

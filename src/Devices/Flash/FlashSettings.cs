@@ -124,6 +124,8 @@ public abstract record FlashSettings : DeviceSettings, IRated
 
     public override double? Endurance(long capacity) => EnduranceTbw * 1e12 ?? Dwpd * capacity * 365 * 5;
 
+    public override double? NandEndurance(long capacity) => Media == FlashMedia.Nand ? (double)FlashGeometry.Of(this, capacity).RawCapacity * EraseCycles : null;
+
     public IEnumerable<Rating> Ratings()
     {
         Datasheet sheet = Datasheet.Of(this);
@@ -135,8 +137,8 @@ public abstract record FlashSettings : DeviceSettings, IRated
             new(IoKind.Write, Measure.Iops, TestDepth, sheet.WriteIops, BurstWrites),
             new(IoKind.Read, Measure.Bandwidth, 32, sheet.ReadRate),
             new(IoKind.Write, Measure.Bandwidth, 32, sheet.WriteRate, BurstWrites || SlcCache > 0),
-            .. BurstWrites ? [new(IoKind.Write, Measure.Iops, TestDepth, null)] : Array.Empty<Rating>(),
-            .. SlcCache > 0 ? [new(IoKind.Write, Measure.Bandwidth, 32, SustainedWrite)] : Array.Empty<Rating>(),
+            .. BurstWrites ? [new(IoKind.Write, Measure.Iops, TestDepth, null)] : Enumerable.Empty<Rating>(),
+            .. SlcCache > 0 ? [new(IoKind.Write, Measure.Bandwidth, 32, SustainedWrite)] : Enumerable.Empty<Rating>(),
         ];
     }
 

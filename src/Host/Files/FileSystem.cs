@@ -39,7 +39,7 @@ internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCa
 
     private long BytesInUse => (long)(_touched - _freedCount) * ExtentSize;
 
-    public IFile Create(FileKind kind = FileKind.Data) => kind == FileKind.Data ? new ExtentFile(this, osCache) : new ExtentFile(Log ?? this, null);
+    public IFile Create(FileKind kind = FileKind.Data) => new ExtentFile(kind == FileKind.Log ? Log ?? this : this, kind == FileKind.Data ? osCache : null);
 
     /// <summary>Fills space with files that never change.</summary>
     public void Occupy(long bytes)

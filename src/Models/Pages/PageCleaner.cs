@@ -26,7 +26,7 @@ internal sealed class PageCleaner : IWorker
         _pool = pool;
         _steps = pool.Store.Context.Steps;
         pool.Store.Context.Background.Add(this);
-        _doublewrite = pool.Settings.Doublewrite ? pool.Store.Context.Files.Create(FileKind.Log) : null;
+        _doublewrite = pool.Settings.Doublewrite ? pool.Store.Context.Files.Create(FileKind.Uncached) : null;
         if (pool.Settings.CleanerIops is { } iops)
         {
             // The real budget is granted once a second. A rate is the same in a miniature, but the second is shorter.

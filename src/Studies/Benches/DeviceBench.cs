@@ -29,12 +29,14 @@ public sealed class DeviceBench
     private readonly long _capacity;
     private readonly long _scale;
 
-    /// <summary>Tests a study's first device. One with no stated capacity is tested at a terabyte.</summary>
+    /// <summary>Tests a study's first device, or one member of it. One with no stated capacity is tested at a terabyte.</summary>
     public DeviceBench(Study study, Registry registry)
     {
         (_device, _registry, _json) = (study.Scenario.Devices[0], registry, study.Resolved()["devices"]![0]!);
         _capacity = _device.Settings.StatedCapacity() ?? 1_000_000_000_000;
         _json["capacity"] = _capacity;
+        _json["count"] = 1;
+        _json.AsObject().Remove("raid");
         _scale = Math.Max(1, Math.Min(_capacity / Size.Page / Pages, _device.Settings.MaxScale(_capacity)));
     }
 

@@ -15,18 +15,18 @@ public sealed record ImportedScenario(string Json, ImportReport Report)
     public static ImportedScenario From(IEnumerable<string> paths)
     {
         SourceFile[] files = [.. paths.Distinct().Select(path => new SourceFile(path, InputFile.Read(path)))];
-        ILookup<FileKind, SourceFile> byKind = files.ToLookup(FileKinds.Of);
+        ILookup<ImportKind, SourceFile> byKind = files.ToLookup(ImportKinds.Of);
         var report = new ImportReport();
         var origin = new Origin(string.Join(", ", files.Select(file => file.Path)));
         Node root = Node.EmptyObject(origin).With("description", Node.String($"Imported from {string.Join(", ", files.Select(file => file.Name))}", origin));
 
-        root = root.Under(YcsbImport.Sections([.. byKind[FileKind.Ycsb]], report));
+        root = root.Under(YcsbImport.Sections([.. byKind[ImportKind.Ycsb]], report));
         EngineImport[] engines = [.. files.SelectMany(file => EnginesIn(file, report))];
         root = engines.Length > 0 ? root.With("engines", Node.List(EngineImport.Nodes(engines, report), origin)) : root;
 
         // The nodes know the users' files and lines, so a value out of range is reported there.
         new ScenarioBinder(new Registry(), root).Bind();
-        Node? device = FioImport.Device([.. byKind[FileKind.Fio]], report);
+        Node? device = FioImport.Device([.. byKind[ImportKind.Fio]], report);
         root = device is null ? root : root.With("devices", Node.List([device], origin));
         if (root.Members.Count == 1)
         {
@@ -39,11 +39,11 @@ public sealed record ImportedScenario(string Json, ImportReport Report)
         return new ImportedScenario(root.ToJson()!.ToJsonString(Layout) + "\n", report);
     }
 
-    private static List<EngineImport> EnginesIn(SourceFile file, ImportReport report) => FileKinds.Of(file) switch
+    private static List<EngineImport> EnginesIn(SourceFile file, ImportReport report) => ImportKinds.Of(file) switch
     {
-        FileKind.RocksDbOptions => [RocksDbImport.Engine(file, report)],
-        FileKind.MySql => MySqlImport.Engines(file, report),
-        FileKind.Postgres => [PostgresImport.Engine(file, report)],
+        ImportKind.RocksDbOptions => [RocksDbImport.Engine(file, report)],
+        ImportKind.MySql => MySqlImport.Engines(file, report),
+        ImportKind.Postgres => [PostgresImport.Engine(file, report)],
         _ => [],
     };
 

@@ -2,7 +2,7 @@ using System.Text.RegularExpressions;
 
 namespace IndexSim.Studies;
 
-internal enum FileKind
+internal enum ImportKind
 {
     RocksDbOptions,
     MySql,
@@ -12,18 +12,18 @@ internal enum FileKind
 }
 
 /// <summary>Tells a file's kind by its content: first by its sections, then by options that only one kind has.</summary>
-internal static partial class FileKinds
+internal static partial class ImportKinds
 {
-    public static FileKind Of(SourceFile file)
+    public static ImportKind Of(SourceFile file)
     {
         bool HasSection(Regex pattern) => file.Sections.Any(pattern.IsMatch);
         bool HasOption(Regex pattern) => file.Lines().Any(line => pattern.IsMatch(line.Name));
-        return file.Text.Contains("\"fio version\"", StringComparison.Ordinal) ? FileKind.Fio
-            : HasSection(RocksDbSection()) ? FileKind.RocksDbOptions
-            : HasSection(MySqlImport.ServerSection()) || HasOption(MySqlOption()) ? FileKind.MySql
-            : HasOption(YcsbOption()) ? FileKind.Ycsb
-            : HasOption(PostgresOption()) || file.Text.Contains("# PostgreSQL configuration file", StringComparison.Ordinal) ? FileKind.Postgres
-            : HasOption(RocksDbOption()) ? FileKind.RocksDbOptions
+        return file.Text.Contains("\"fio version\"", StringComparison.Ordinal) ? ImportKind.Fio
+            : HasSection(RocksDbSection()) ? ImportKind.RocksDbOptions
+            : HasSection(MySqlImport.ServerSection()) || HasOption(MySqlOption()) ? ImportKind.MySql
+            : HasOption(YcsbOption()) ? ImportKind.Ycsb
+            : HasOption(PostgresOption()) || file.Text.Contains("# PostgreSQL configuration file", StringComparison.Ordinal) ? ImportKind.Postgres
+            : HasOption(RocksDbOption()) ? ImportKind.RocksDbOptions
             : throw new InputException(
                 new Origin(file.Path, 1),
                 string.IsNullOrWhiteSpace(file.Text) ? "The file is empty."
