@@ -45,13 +45,16 @@ internal sealed class WarmUp(Machine machine, TimedRunner? timed)
 
     private void Age(PhaseState phase)
     {
-        const int FewestRounds = 4, EnoughRounds = 10, MostRounds = 24;
-        long writes = Math.Max((machine.Rows + 1) / 2, Math.Min(phase.WritesPerCycle / 2, 2 * machine.Rows));
+        const int FewestRounds = 4, EnoughRounds = 8, MostOverwrites = 12;
+        double share = machine.Spec.Engine.OverwritesToAge(machine.Spec.Data) / FewestRounds;
+        long total = 0;
         long storedBefore = machine.Device.BytesOnMembers;
         var unmeasured = new Tally();
         (double Written, double Space) last = default;
-        for (int round = 1; round <= MostRounds; round++)
+        for (int round = 1; round <= EnoughRounds || total < MostOverwrites * machine.Rows; round++)
         {
+            long writes = Math.Max((long)Math.Ceiling(share * machine.Rows), Math.Min(phase.WritesPerCycle / 2, 2 * machine.Rows));
+            total += writes;
             double written = -MediaBytes();
             double space = 0;
             for (long i = 0; i < writes; i++)
@@ -62,7 +65,7 @@ internal sealed class WarmUp(Machine machine, TimedRunner? timed)
                 space += machine.Space.Bytes;
             }
 
-            written += MediaBytes();
+            (written, space) = ((written + MediaBytes()) / writes, space / writes);
 
             // A tiered LSM's cycle is longer than a round, so its rounds may never agree.
             bool isSteady = round >= EnoughRounds || (round >= FewestRounds && Agree(written, last.Written) && Agree(space, last.Space));

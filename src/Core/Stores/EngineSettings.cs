@@ -9,6 +9,9 @@ public abstract record EngineSettings : ICheckedSettings
     /// <summary>The most device space that this much data can come to need, for sizing a device with no stated capacity.</summary>
     public virtual double SpaceNeeded(DataSettings data) => 2 * data.Bytes;
 
+    /// <summary>How many times each row has to be overwritten before the structure forgets how it was loaded.</summary>
+    public virtual double OverwritesToAge(DataSettings data) => 2;
+
     /// <summary>The share of the host's memory that the engine gives its own cache when the scenario does not size it.</summary>
     public virtual double CacheShareOfMemory() => 0;
 

@@ -16,6 +16,10 @@ public abstract record BTreeSettings : StoreSettings
     public override long MaxScale(DataSettings data) => Pages.MaxScale(data);
 
     public override double SpaceNeeded(DataSettings data) => Pages.SpaceNeeded(data);
+
+    // A row that is rewritten where it lies changes no page's shape, so only the pool's dirty pages need time to settle.
+    public override double OverwritesToAge(DataSettings data) =>
+        data.SecondaryIndexes.Count == 0 && data.ValueDistribution == ValueDistribution.Fixed ? 0.1 : base.OverwritesToAge(data);
 }
 
 /// <summary>Rows are in the leaves of the primary index. A row too large for half a page goes to overflow pages.</summary>
@@ -50,6 +54,8 @@ public sealed record NonClusteredBTreeSettings : BTreeSettings
 
     public override double SpaceNeeded(DataSettings data) =>
         base.SpaceNeeded(data) + (2 * data.Entries * (data.KeySize + HeapIndex.PointerSize)) + Heap.ExtraSpace(data, Purge);
+
+    public override double OverwritesToAge(DataSettings data) => Heap.RowVersions ? 2 : base.OverwritesToAge(data);
 
     public override IEnumerable<SettingProblem> Check() => Heap.HeapPageOverhead > Pages.PageSize / 2
         ? [new(nameof(Heap.HeapPageOverhead), "The overhead must leave at least half of the page for rows.")]

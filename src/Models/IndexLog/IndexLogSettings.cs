@@ -25,8 +25,8 @@ public sealed record IndexLogSettings : StoreSettings
     [Setting("What maps keys to log addresses.")]
     public LogIndexKind Index { get; init; } = LogIndexKind.Btree;
 
-    [Setting("The unit in which the log is collected. Assumed.", Unit.Bytes, Min = 64, Max = Size.GiB)]
-    public long SegmentSize { get; init; } = 64 * Size.MiB;
+    [Setting("The unit in which the log is collected. By default a 512th of the data, from 1 MiB to 1 GiB.", Unit.Bytes, Min = 64, Max = Size.GiB)]
+    public long? SegmentSize { get; init; }
 
     [Setting("GC runs while the log is more than this many times its live records.", Unit.Number, Min = 1.01, Max = 1000)]
     public double MaxSpaceAmp { get; init; } = 2;
@@ -50,16 +50,21 @@ public sealed record IndexLogSettings : StoreSettings
     public LeveledSettings Leveled { get; init; } = new();
 
     public override long MaxScale(DataSettings data) => Math.Min(
-        SegmentSize / Math.Max((long)Scale.PagesPerFile * Size.Page, 16L * (data.KeySize + data.ValueSize)),
+        SegmentSizeFor(data) / Math.Max((long)Scale.PagesPerFile * Size.Page, 16L * (data.KeySize + data.ValueSize)),
         Index switch { LogIndexKind.Btree => Pages.MaxScale(data), LogIndexKind.Lsm => Lsm.MaxScale(Addresses(data)), _ => long.MaxValue });
 
     public override double SpaceNeeded(DataSettings data) =>
-        ((data.Bytes + (data.Entries * RecordOverhead)) * (MaxSpaceAmp + ValueLog.GarbageSlack)) + ((4.0 + (3 * GcThreads)) * SegmentSize) + Index switch
+        ((data.Bytes + (data.Entries * RecordOverhead)) * (MaxSpaceAmp + ValueLog.GarbageSlack)) + ((4.0 + (3 * GcThreads)) * SegmentSizeFor(data)) + Index switch
         {
             LogIndexKind.Btree => Pages.SpaceNeeded(Addresses(data)) + Pages.LogSizeFor(data),
             LogIndexKind.Lsm => Leveled.SpaceNeeded(Lsm, data, Lsm.RunSize(Addresses(data).Bytes, data.Entries)),
             _ => 0,
         };
+
+    // The log has to fill with garbage, and then be collected once.
+    public override double OverwritesToAge(DataSettings data) => Math.Max(2, MaxSpaceAmp);
+
+    internal long SegmentSizeFor(DataSettings data) => SegmentSize ?? (long)Math.Clamp(data.Bytes / 512, Size.MiB, Size.GiB);
 
     protected override Func<IndexSpec, IIndex> Build(Store store)
     {

@@ -58,7 +58,7 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
     public ValueLog(Store store, IndexLogSettings settings, IndexSpec spec)
     {
         (_store, _settings, _fixedBytes) = (store, settings, spec.KeySize + settings.RecordOverhead);
-        _segmentSize = store.Context.Scale.Shrink(settings.SegmentSize);
+        _segmentSize = store.Context.Scale.Shrink(settings.SegmentSizeFor(store.Context.Data));
         _segmentRecords = (int)Size.Units(_segmentSize, _fixedBytes + spec.ValueSize);
         _values = new AppendLog(store, Cause.ValueLog);
         _copies = new AppendLog(store, Cause.LogGc);

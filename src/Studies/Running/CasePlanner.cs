@@ -2,6 +2,7 @@ using System.Numerics;
 using System.Text.Json.Nodes;
 using IndexSim.Core;
 using IndexSim.Host;
+using IndexSim.Models;
 
 namespace IndexSim.Studies;
 
@@ -114,11 +115,31 @@ internal static class CasePlanner
         }
 
         long faithful = LargestFaithfulScale(spec);
-        return draft with
+        List<string> warnings = [.. draft.Warnings];
+        if (scale > faithful)
         {
-            Spec = spec,
-            Warnings = scale <= faithful ? draft.Warnings
-                : [.. draft.Warnings, $"Scale {scale:N0} is above the {faithful:N0} at which this case's files, cache and erase blocks still behave like the real ones."],
-        };
+            warnings.Add($"Scale {scale:N0} is above the {faithful:N0} at which this case's files, cache and erase blocks still behave like the real ones.");
+        }
+
+        if (scale > 1 && Unchecked(spec).ToArray() is { Length: > 0 } features)
+        {
+            warnings.Add($"Miniatures have not been compared with full-size runs for {string.Join(" or ", features)}. To check this one, run it at a smaller run.scale too.");
+        }
+
+        return draft with { Spec = spec, Warnings = warnings };
+    }
+
+    // docs/performance.md has what was compared.
+    private static IEnumerable<string> Unchecked(CaseSpec spec)
+    {
+        (bool Applies, string Feature)[] features =
+        [
+            (spec.Engine is CopyOnWriteSettings, "copy on write"),
+            (spec.Engine is LsmEngineSettings { Blobs.BlobFiles: true }, "blob files"),
+            (spec.Engine is BTreeSettings { Pages: { Doublewrite: true } or { FullPageWrites: true } }, "doublewrite and full-page writes"),
+            (spec.Data.SecondaryIndexes.Count > 0, "secondary indexes"),
+            (spec.Device.Array.Count > 1, "arrays"),
+        ];
+        return features.Where(feature => feature.Applies).Select(feature => feature.Feature);
     }
 }
