@@ -36,12 +36,14 @@ foreach (var (load, engine) in loads.SelectMany(load => engines.Select(engine =>
         continue;
     }
 
+    // An LSM's write amplification comes in waves, as compaction sweeps its last level, so it is measured over a rewrite of all rows.
+    double operations = !engine.Name.StartsWith("lsm", StringComparison.Ordinal) ? 6e6 : load.Device == "hdd" ? 16e6 : 32e6;
     CaseResult Run(int scale, params string[] overrides) => Study.Parse(
         $$"""
         {
           "data": { "rows": "16M", "loadOrder": "{{load.Load}}" }, "host": { "cache": "512MiB" },
           "workload": { "mix": { {{load.Mix}} }, "distribution": "{{load.Keys}}" },
-          "engines": { "type": "{{engine.Name}}", {{engine.Settings}} }, "devices": "{{load.Device}}", "run": { "scale": {{scale}}, "operations": {{(engine.Name == "lsm-tiered" ? 16e6 : 6e6)}} }
+          "engines": { "type": "{{engine.Name}}", {{engine.Settings}} }, "devices": "{{load.Device}}", "run": { "scale": {{scale}}, "operations": {{operations}} }
         }
         """,
         name,

@@ -99,6 +99,9 @@ public sealed class Simulation
         if (phase.Profile.Overwrites > phase.Profile.Writes / 2)
         {
             double fourCycles = 4 * phase.WritesPerCycle / phase.Profile.Overwrites;
+
+            // Compaction comes in waves that take about as long as rewriting every row.
+            operations *= Math.Clamp(_machine.Spec.Engine.OverwritesToAge(_machine.Spec.Data) / 2 / phase.Profile.Overwrites, 1, 2);
             operations = Math.Max(Math.Max(operations, 20_000), Math.Min(fourCycles, Math.Min(20 * operations, 4_000_000)));
         }
 

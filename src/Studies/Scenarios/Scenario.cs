@@ -56,7 +56,7 @@ public record RunLength : ICheckedSettings
     [Setting("Unmeasured operations first. Automatic warm-up ages the database and the drive, and fills the cache.")]
     public long? Warmup { get; init; }
 
-    [Setting("Operations to measure. By default about one a row.", Min = 1)]
+    [Setting("Operations to measure. By default one or two a row.", Min = 1)]
     public long? Operations { get; init; }
 
     [Setting("Simulated time to measure, in place of a count.", Min = 1e-6)]

@@ -1,0 +1,36 @@
+namespace IndexSim.Tests;
+
+/// <summary>A small version of benchmarks/Miniature, to the same limits.</summary>
+public class MiniatureTests
+{
+    private const string Lsm = "'memtableSize': '2MiB', 'fileSize': '2MiB', 'baseLevelSize': '8MiB'";
+
+    private static readonly (string Metric, double Limit)[] Figures =
+    [
+        ("spaceAmp", 0.05), ("readsPerOp", 0.05), ("comparisonsPerOp", 0.05), ("writeAmp", 0.08), ("flashAmp", 0.1), ("throughput", 0.1), ("operations.get.latencyP99", 0.3),
+    ];
+
+    [Theory]
+    [InlineData("'type': 'btree-clustered'", "uniform", 300)]
+    [InlineData("'type': 'btree-nonclustered'", "zipfian", 300)]
+    [InlineData($"'type': 'lsm-leveled', {Lsm}", "zipfian", 280)]
+    [InlineData($"'type': 'lsm-tiered', 'fanout': 4, {Lsm}", "uniform", 700)]
+    [InlineData("'type': 'index-log', 'segmentSize': '2MiB'", "uniform", 480)]
+    public void A_miniature_agrees_with_the_full_size(string engine, string distribution, int megabytes)
+    {
+        IReadOnlyList<CaseResult> results = Sim.RunAll($$"""
+            'data': { 'rows': '300k', 'valueSize': 400, 'loadOrder': 'random' }, 'host': { 'cache': '24MiB' }, 'workload': { 'distribution': '{{distribution}}' },
+            'engines': { {{engine}} }, 'devices': { 'type': 'nvme-ssd', 'capacity': '{{megabytes}}MB', 'eraseBlockSize': '4MiB' },
+            'run': { 'operations': '600k' }, 'sweep': { 'run.scale': [1, 8] }
+            """);
+
+        Assert.All(Figures, figure => Assert.True(
+            Math.Abs((results[1].Metric(figure.Metric) / results[0].Metric(figure.Metric)) - 1) <= figure.Limit,
+            $"{figure.Metric} is {results[1][figure.Metric]} for {results[0][figure.Metric]}"));
+    }
+
+    [Theory]
+    [InlineData("'run': { 'scale': 4096 }", "is above the")]
+    [InlineData("'run': { 'scale': 2 }, 'engines': 'btree-cow'", "copy on write")]
+    public void A_miniature_outside_what_was_checked_says_so(string body, string warning) => Assert.Contains(warning, Assert.Single(Sim.Parse(body).Cases[0].Warnings));
+}
