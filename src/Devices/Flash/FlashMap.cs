@@ -50,15 +50,18 @@ internal sealed class FlashMap : ISelfChecking
     public void Write(int first, int count)
     {
         Arrays.Reserve(ref _physical, first + count);
-        for (int page = first; page < first + count; page++)
+        for (int page = first, end = first + count; page < end;)
         {
-            Invalidate(page);
+            // GC must still find the later pages live, so they are only invalidated once they have room.
+            int run = Math.Clamp(_host.End - _host.Next, 1, end - page);
+            Invalidate(page, run);
             while (_host.IsFull)
             {
                 MakeRoom();
             }
 
-            Append(_host, page);
+            Append(_host, page, run);
+            page += run;
         }
 
         LivePages += count;
@@ -78,10 +81,10 @@ internal sealed class FlashMap : ISelfChecking
 
     public void Trim(int first, int count)
     {
-        for (int page = first; page < Math.Min(first + count, _physical.Length); page++)
+        count = Math.Min(count, _physical.Length - first);
+        if (count > 0)
         {
-            Invalidate(page);
-            _physical[page] = None;
+            Invalidate(first, count);
         }
     }
 
@@ -95,30 +98,48 @@ internal sealed class FlashMap : ISelfChecking
             "blocks count their live pages");
     }
 
-    private void Invalidate(int page)
+    private void Invalidate(int first, int count)
     {
-        int old = _physical[page] - 1;
-        if (old < 0)
+        Span<int> places = _physical.AsSpan(first, count);
+        int[] logical = _logical;
+        for (int i = 0; i < places.Length;)
         {
-            return;
-        }
+            if (places[i] == None)
+            {
+                i++;
+                continue;
+            }
 
-        LivePages--;
-        _logical[old] = None;
-        int block = (int)((uint)old / (uint)_blockPages);
+            // Pages that were written together share a block, whose count is then changed once.
+            int block = (int)((uint)(places[i] - 1) / (uint)_blockPages), start = block * _blockPages, from = i;
+            do
+            {
+                logical[places[i] - 1] = None;
+                places[i++] = None;
+            }
+            while (i < places.Length && (uint)(places[i] - 1 - start) < (uint)_blockPages);
+            LivePages -= i - from;
 
-        // Greedy GC would take an empty block first, so erasing it now changes nothing but the memory used.
-        if (--_live[block] == 0 && _gc == FlashGc.Greedy)
-        {
-            Erase(block);
+            // Greedy GC would take an empty block first, so erasing it now changes nothing but the memory used.
+            if ((_live[block] -= i - from) == 0 && _gc == FlashGc.Greedy)
+            {
+                Erase(block);
+            }
         }
     }
 
-    private void Append(Frontier frontier, int page)
+    private void Append(Frontier frontier, int first, int count)
     {
-        _logical[frontier.Next] = page + 1;
-        _physical[page] = ++frontier.Next;
-        _live[frontier.Block]++;
+        int next = frontier.Next;
+        Span<int> logical = _logical.AsSpan(next, count), physical = _physical.AsSpan(first, count);
+        for (int i = 0; i < logical.Length; i++)
+        {
+            logical[i] = first + i + 1;
+            physical[i] = next + i + 1;
+        }
+
+        frontier.Next += count;
+        _live[frontier.Block] += count;
     }
 
     private void MakeRoom()
@@ -152,7 +173,7 @@ internal sealed class FlashMap : ISelfChecking
                     Open(_copies);
                 }
 
-                Append(_copies, _logical[place] - 1);
+                Append(_copies, _logical[place] - 1, 1);
                 _logical[place] = None;
             }
         }

@@ -94,9 +94,15 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache) : IFile
 
     public void Truncate()
     {
-        foreach (int extent in _extents.AsSpan(0, _extentCount))
+        for (int first = 0, end; first < _extentCount; first = end)
         {
-            files.Free(extent);
+            end = first + 1;
+            while (end < _extentCount && _extents[end] == _extents[end - 1] + 1)
+            {
+                end++;
+            }
+
+            files.Free(_extents[first], end - first);
         }
 
         _cached?.Drop(_length);

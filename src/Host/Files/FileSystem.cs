@@ -79,12 +79,17 @@ internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCa
         return (_cursor * 64) + bit;
     }
 
-    public void Free(int extent)
+    /// <summary>Frees adjacent extents, with one trim.</summary>
+    public void Free(int first, int count)
     {
-        Arrays.Reserve(ref _freed, (extent / 64) + 1);
-        _freed[extent / 64] |= 1UL << extent;
-        _freedCount++;
-        long address = (long)extent * ExtentSize;
-        device.Trim(address, Math.Min(ExtentSize, device.Capacity - address));
+        Arrays.Reserve(ref _freed, ((first + count - 1) / 64) + 1);
+        for (int extent = first; extent < first + count; extent++)
+        {
+            _freed[extent >> 6] |= 1UL << extent;
+        }
+
+        _freedCount += count;
+        long address = (long)first * ExtentSize;
+        device.Trim(address, Math.Min((long)count * ExtentSize, device.Capacity - address));
     }
 }
