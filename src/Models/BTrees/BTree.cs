@@ -250,23 +250,30 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         _descent = (_steps.Turn, key);
         Node node = _root;
         (long low, long high) = node.Count == 0 ? default : (node.Keys[0], node.Last);
-        while (true)
+        int page = node.Page;
+        for (int level = node.Level; level > 0; level--)
         {
-            ReadIfAny(readLeaf || node.Level > 0 ? node : null);
-            _path[node.Level] = node;
-            if (node.Level == 0)
-            {
-                _steps.SearchAtFullSize(node.Count);
-                _places[0] = node.LowerBound(key, low, high);
-                return node;
-            }
-
+            _file.Read(page);
+            _path[level] = node;
             _steps.Search(node.Count);
-            int place = _places[node.Level] = node.LowerBound(key + 1, low, high) - 1;
+            int place = _places[level] = node.LowerBound(key + 1, low, high) - 1;
             (low, high) = (node.Keys[place], place + 1 < node.Count ? node.Keys[place + 1] : high);
-            node = _nodes[node.ChildAt(place)];
+            page = node.ChildAt(place);
+            node = _nodes[page];
             high = node.Next is null && node.Count > 0 ? node.Last : high;
         }
+
+        // The leaf and its place in the pool both miss the processor's cache. This order lets those misses overlap.
+        node.Preload();
+        if (readLeaf)
+        {
+            _file.Read(page);
+        }
+
+        _path[0] = node;
+        _steps.SearchAtFullSize(node.Count);
+        _places[0] = node.LowerBound(key, low, high);
+        return node;
     }
 
     private void Split(int level)

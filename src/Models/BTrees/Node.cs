@@ -8,6 +8,9 @@ namespace IndexSim.Models;
 /// </summary>
 internal sealed class Node(int page, int capacity) : SortedKeys(capacity)
 {
+    // Only written, so that the loads in Preload are not optimised away.
+    private long _preloaded;
+
     public int Page => page;
 
     /// <summary>0 for a leaf.</summary>
@@ -30,6 +33,13 @@ internal sealed class Node(int page, int capacity) : SortedKeys(capacity)
     {
         Next = next;
         next?.Previous = this;
+    }
+
+    /// <summary>Starts the processor loading both arrays at once, where a search would wait for one piece after another.</summary>
+    public void Preload()
+    {
+        (int middle, int last) = (Count >> 1, Math.Max(Count - 1, 0));
+        _preloaded = Keys[middle] + Keys[last] + Entries[0].Tag + Entries[middle].Tag + Entries[last].Tag;
     }
 
     public int ChildAt(int place) => (int)Entries[place].Tag;

@@ -8,6 +8,8 @@ namespace IndexSim.Models;
 /// </summary>
 internal struct FileCutter(SortedKeys merged, FileFormat format, Codec codec, Compaction job, long target)
 {
+    private const int Stride = 16;
+
     private readonly FileSpan _below = job.Grandparents;
 
     // Each file below has two boundaries: even numbers are where one starts, odd numbers just after it ends.
@@ -26,9 +28,24 @@ internal struct FileCutter(SortedKeys merged, FileFormat format, Codec codec, Co
         _overlap = _boundary % 2 == 1 ? FileAtBoundary().Bytes : 0;
 
         long valueBytes = 0, nextBoundary = NextBoundary();
-        int place = first;
+        int place = first, strideAt = first;
         while (true)
         {
+            // Bytes and keys only rise, so if nothing happens at the end of a stride, nothing does within it.
+            while (place >= strideAt)
+            {
+                int end = place + Stride;
+                long more = end < keys.Length && keys[end] < nextBoundary ? valueBytes + ValueBytes(entries.Slice(place, Stride)) : -1;
+                if (more >= 0 && format.Bytes(end - first, more, codec) < largest)
+                {
+                    (place, valueBytes) = (end, more);
+                }
+                else
+                {
+                    strideAt = end;
+                }
+            }
+
             valueBytes += entries[place++].Length;
             double bytes = format.Bytes(place - first, valueBytes, codec);
             if (place == keys.Length || bytes >= largest)
@@ -48,6 +65,17 @@ internal struct FileCutter(SortedKeys merged, FileFormat format, Codec codec, Co
         }
 
         return (place - first, valueBytes);
+    }
+
+    private static long ValueBytes(ReadOnlySpan<Entry> entries)
+    {
+        long bytes = 0;
+        foreach (Entry entry in entries)
+        {
+            bytes += entry.Length;
+        }
+
+        return bytes;
     }
 
     private bool EndsBefore(long key, double bytes)

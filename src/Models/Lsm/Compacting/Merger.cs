@@ -6,39 +6,31 @@ namespace IndexSim.Models;
 /// <summary>Sorts memtables and merges runs, keeping each key's newest entry. The result is valid until the next call.</summary>
 internal sealed class Merger
 {
+    private readonly RadixSort _sort = new();
     private SortedKeys _result = new(0);
     private SortedKeys _scratch = new(0);
-    private int[] _order = [];
 
     /// <summary>With <paramref name="singleDelete"/>, a tombstone and the put before it both go.</summary>
     public SortedKeys Sort(Memtable memtable, bool singleDelete)
     {
-        int count = memtable.Count;
-        _result.Reserve(count);
-        Arrays.Reserve(ref _order, count);
-        Span<long> keys = _result.Keys.AsSpan(0, count);
-        Span<int> order = _order.AsSpan(0, count);
-        memtable.Keys.CopyTo(keys);
-        for (int i = 0; i < count; i++)
+        SortedKeys sorted = _sort.Sort(memtable.Keys, memtable.Entries);
+        Span<long> keys = sorted.Keys.AsSpan(0, sorted.Count);
+        Span<Entry> entries = sorted.Entries;
+        int kept = 0;
+        for (int i = 0; i < keys.Length; i++)
         {
-            order[i] = i;
-        }
-
-        keys.Sort(order);
-        _result.Count = 0;
-        for (int i = 0; i < count;)
-        {
-            (long key, int newest, int first) = (keys[i], order[i], i);
-            while (++i < count && keys[i] == key)
+            int first = i;
+            while (i + 1 < keys.Length && keys[i + 1] == keys[first])
             {
-                newest = Math.Max(newest, order[i]);
+                i++;
             }
 
-            (keys[_result.Count], _result.Entries[_result.Count]) = (key, memtable.Entries[newest]);
-            _result.Count += singleDelete && i - first > 1 && memtable.Entries[newest].IsTombstone ? 0 : 1;
+            (keys[kept], entries[kept]) = (keys[i], entries[i]);
+            kept += singleDelete && i > first && entries[i].IsTombstone ? 0 : 1;
         }
 
-        return _result;
+        sorted.Count = kept;
+        return sorted;
     }
 
     /// <summary>Merges the runs in one by one. The newest are the smallest, so the largest is passed over only once.</summary>

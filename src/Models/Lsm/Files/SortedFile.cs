@@ -6,6 +6,7 @@ namespace IndexSim.Models;
 internal sealed class SortedFile(int capacity, IFile file) : SortedKeys(capacity)
 {
     private Block[] _blocks = [];
+    private AbsentKeys _absent;
     private int _filterFrame;
     private int _indexFrame;
 
@@ -29,6 +30,8 @@ internal sealed class SortedFile(int capacity, IFile file) : SortedKeys(capacity
     /// <summary>Whether its index and filter are held beside the cache.</summary>
     public bool PinsMetadata { get; set; }
 
+    public ref AbsentKeys Absent => ref _absent;
+
     public ref int FilterFrame => ref _filterFrame;
 
     public ref int IndexFrame => ref _indexFrame;
@@ -43,6 +46,7 @@ internal sealed class SortedFile(int capacity, IFile file) : SortedKeys(capacity
     {
         (Id, Sizes, Bytes, IsBusy, BlockCount) = (id, sizes, sizes.Total, false, 0);
         Range = new KeyRange(Keys[0], Last);
+        _absent.Reset();
     }
 
     /// <summary>The number of the block that holds an entry.</summary>

@@ -14,9 +14,21 @@ internal sealed class TableReader(Store store, LsmSettings settings, FileFormat 
 
     public bool Get(SortedFile file, long key, out Entry entry)
     {
+        // Where the key would be only matters if a block is read.
+        if (file.Absent.Contains(key) && !_bloom.IsFalsePositive(file, key))
+        {
+            entry = default;
+            return MayHold(file, key, isPresent: false);
+        }
+
         int place = file.LowerBound(key, file.Range.Low, file.Range.High);
         bool found = file.Keys[place] == key;
         entry = found ? file.Entries[place] : default;
+        if (!found && file.Sizes.Filter > 0)
+        {
+            file.Absent.NoteVainSearch(file);
+        }
+
         if (MayHold(file, key, found))
         {
             FileReadAhead none = default;
