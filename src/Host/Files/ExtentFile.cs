@@ -17,6 +17,9 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache) : IFile
     private int _extentCount;
     private long _length;
 
+    // How many extents lie side by side from the first. Their addresses need no look-up, which in a large file misses the processor's cache.
+    private int _adjacent;
+
     private CachedPages? Cached => osCache is null ? null : _cached ??= new CachedPages(osCache, WriteToDevice);
 
     public void Extend(long length)
@@ -29,7 +32,9 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache) : IFile
         while ((long)_extentCount << _extentBits < length)
         {
             Arrays.Reserve(ref _extents, _extentCount + 1);
-            _extents[_extentCount++] = files.Allocate();
+            int extent = _extents[_extentCount] = files.Allocate();
+            _adjacent += _adjacent == _extentCount && extent == _extents[0] + _adjacent ? 1 : 0;
+            _extentCount++;
         }
 
         // The device may end part of the way through its last extent.
@@ -106,11 +111,15 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache) : IFile
         }
 
         _cached?.Drop(_length);
-        _extentCount = 0;
-        _length = 0;
+        (_extentCount, _adjacent, _length) = (0, 0, 0);
     }
 
-    private long Address(long offset) => ((long)_extents[offset >> _extentBits] << _extentBits) + (offset & ((1 << _extentBits) - 1));
+    private long Address(long offset)
+    {
+        int place = (int)(offset >> _extentBits);
+        long extent = place < _adjacent ? _extents[0] + place : _extents[place];
+        return (extent << _extentBits) + (offset & ((1 << _extentBits) - 1));
+    }
 
     // A stream's slice is charged as its share of a whole request.
     private double Requests(int length, bool streamed) =>
