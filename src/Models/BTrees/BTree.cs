@@ -276,12 +276,27 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         return node;
     }
 
+    // Under random keys, leaves fill and split in waves, which fade as each generation of splits adds a variance of 1 / rows to
+    // their relative widths. A miniature lacks log2(scale) generations, so its load shares their variance among those it has.
+    private double Unevenness(Node node)
+    {
+        Scale scale = _store.Context.Scale;
+        if (node.Level > 0 || !_store.IsLoading || scale == Scale.Full)
+        {
+            return 0;
+        }
+
+        double generations = Math.Max(1, Math.Log2((double)scale.Shrink(_store.Context.Data.Rows) / node.Count));
+        double deviation = Math.Sqrt(Math.Log2(scale.Factor) / generations / node.Count);
+        return Math.Sqrt(3) * deviation * ((2 * Hash.Share(Hash.Mix(node.Page, node.Last))) - 1);
+    }
+
     private void Split(int level)
     {
         Node left = _path[level];
         bool isAppend = left.Next is null && _places[level] == left.Count - 1;
         double fill = level == 0 ? _appendFill : _settings.AppendFill;
-        double target = isAppend ? fill * _settings.UsableBytes : _runs[level] != 0 ? RunTarget(level) : (Bytes(left) + RowBytes(left)) / 2;
+        double target = isAppend ? fill * _settings.UsableBytes : _runs[level] != 0 ? RunTarget(level) : (Bytes(left) + RowBytes(left)) / 2 * (1 + Unevenness(left));
         int place = SplitPlace(left, target);
         Node right = NewNode(level);
         MoveTail(left, place, right);

@@ -18,7 +18,7 @@ public static class InputFile
 
             // A pipe has no length, so the limit is on what is read.
             using var reader = new StreamReader(path);
-            char[] text = new char[LargestSize + 1];
+            char[] text = GC.AllocateUninitializedArray<char>(LargestSize + 1);
             int length = reader.ReadBlock(text);
             return length <= LargestSize ? new string(text, 0, length)
                 : throw new InputException(new Origin(path), $"The file is larger than the limit of {Size.Text(LargestSize)}.");

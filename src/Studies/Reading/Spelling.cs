@@ -5,9 +5,10 @@ namespace IndexSim.Studies;
 /// <summary>Names match whatever their case, dashes or underscores, and a near miss gets a suggestion.</summary>
 public static class Spelling
 {
-    public static string Plain(string name) => string.Concat(name.Where(letter => letter is not ('-' or '_' or ' '))).ToLowerInvariant();
+    public static string Plain(string name) => name.Replace("-", null).Replace("_", null).Replace(" ", null).ToLowerInvariant();
 
-    public static bool Same(string a, string b) => Plain(a) == Plain(b);
+    public static bool Same(string a, string b) =>
+        a.AsSpan().ContainsAny('-', '_', ' ') || b.AsSpan().ContainsAny('-', '_', ' ') ? Plain(a) == Plain(b) : a.Equals(b, StringComparison.OrdinalIgnoreCase);
 
     /// <summary>A sentence that suggests the nearest choice, or else lists them.</summary>
     public static string Suggest(string wrong, IEnumerable<string> choices)
