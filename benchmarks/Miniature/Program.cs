@@ -50,7 +50,7 @@ foreach (var (load, engine) in loads.SelectMany(load => engines.Select(engine =>
         overrides).Run().Results[0];
 
     // The drive is sized to be 72% full at the engine's peak.
-    string[] drive = [$"devices.capacity={(long)(Run(scales[^1])["diskSizePeak"]!.Value / 0.72)}", .. load.Device == "hdd" ? [] : (string[])["devices.eraseBlockSize=64MiB"]];
+    string[] drive = [$"devices.capacity={(long)(Run(scales[^1], $"run.operations={4 * operations}")["diskSizePeak"]!.Value / 0.72)}", .. load.Device == "hdd" ? [] : (string[])["devices.eraseBlockSize=64MiB"]];
     CaseResult full = Run(1, drive);
     foreach (int scale in scales)
     {

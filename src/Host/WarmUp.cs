@@ -84,14 +84,13 @@ internal sealed class WarmUp(Machine machine, TimedRunner? timed)
     {
         // Miss rates this close to each other, per operation, are the same for any purpose.
         const double Negligible = 0.002;
-        const int MostOperations = 2_000_000;
         var runner = new CountRunner(machine);
         double last = double.NaN;
 
         // Rounds double in length, or a cache that fills slowly would pass for full.
         for (double share = 1.0 / 16; share <= 2 && budget >= 1; share *= 2)
         {
-            long operations = (long)Math.Ceiling(Math.Min(Math.Clamp(machine.Rows * share, 2000, MostOperations) / phase.Profile.Effort, budget));
+            long operations = (long)Math.Ceiling(Math.Min(Round(share, most: 2e9) / phase.Profile.Effort, budget));
             budget -= operations;
             _budget -= operations;
             phase.ClearTallies();
@@ -110,8 +109,8 @@ internal sealed class WarmUp(Machine machine, TimedRunner? timed)
     // Jobs that run side by side mix their files on flash, as untimed ones do not, so the drive is aged once more here.
     private void Settle(PhaseState phase, TimedRunner runner)
     {
-        const int MostRounds = 8, MostOperations = 400_000;
-        double round = Math.Max(20 * phase.Spec.Workload.Clients, Math.Clamp(machine.Rows / 4, 2000, MostOperations) / phase.Profile.Effort);
+        const int MostRounds = 8;
+        double round = Math.Max(20 * phase.Spec.Workload.Clients, Round(0.25, most: 400e6) / phase.Profile.Effort);
         long storedBefore = machine.Device.BytesOnMembers;
         double last = double.NaN;
         for (int i = 0; i < MostRounds && _budget >= 1; i++)
@@ -129,6 +128,9 @@ internal sealed class WarmUp(Machine machine, TimedRunner? timed)
             last = pace;
         }
     }
+
+    // The limit is in full-size operations, so that a system is warmed up alike at every scale.
+    private double Round(double shareOfRows, double most) => Math.Max(2000, Math.Min(machine.Rows * shareOfRows, most / machine.Spec.Scale.Factor));
 
     private bool DriveIsAgedSince(long stored) => machine.Device.BytesOnMembers - stored >= machine.Device.BytesToAge;
 

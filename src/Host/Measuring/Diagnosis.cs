@@ -88,7 +88,8 @@ internal sealed class Diagnosis
 
         if (_machine.Spec.Scale != Scale.Full && StallShare > 0.001 && !IsOverloaded)
         {
-            yield return "Writes stalled. A miniature's stalls are shorter and more frequent, so their share of time holds but write latency percentiles do not.";
+            yield return "Writes stalled. A miniature's stalls are shorter and more frequent, so write latency percentiles do not hold"
+                + (StallShare > 0.5 ? ", and with so many, throughput and amplification can be 10% to 30% off." : ".");
         }
 
         if (_machine.Spec.Mode == RunMode.Timed && _recorder.Completed < 1000)
