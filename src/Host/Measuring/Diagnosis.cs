@@ -75,7 +75,7 @@ internal sealed class Diagnosis
         double cycles = total[Counter.BytesPut] / _machine.Store.WriteCycle;
         if (cycles is > 0 and < 1)
         {
-            yield return $"The run wrote only {cycles:P0} of one cycle of the engine's background work, so write amplification is rough. Run for longer.";
+            yield return $"The run wrote only {cycles:0%} of one cycle of the engine's background work, so write amplification is rough. Run for longer.";
         }
         else
         {
