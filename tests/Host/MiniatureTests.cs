@@ -14,14 +14,14 @@ public class MiniatureTests
     [InlineData("'type': 'btree-clustered'", "uniform", 300)]
     [InlineData("'type': 'btree-nonclustered'", "zipfian", 300)]
     [InlineData($"'type': 'lsm-leveled', {Lsm}", "zipfian", 280)]
-    [InlineData($"'type': 'lsm-tiered', 'fanout': 4, {Lsm}", "uniform", 700)]
+    [InlineData($"'type': 'lsm-tiered', 'fanout': 4, {Lsm}", "uniform", 700, "4M")] // Its cycle is two rewrites of every row, and the run needs several.
     [InlineData("'type': 'index-log', 'segmentSize': '2MiB'", "uniform", 480)]
-    public void A_miniature_agrees_with_the_full_size(string engine, string distribution, int megabytes)
+    public void A_miniature_agrees_with_the_full_size(string engine, string distribution, int megabytes, string operations = "600k")
     {
         IReadOnlyList<CaseResult> results = Sim.RunAll($$"""
             'data': { 'rows': '300k', 'valueSize': 400, 'loadOrder': 'random' }, 'host': { 'cache': '24MiB' }, 'workload': { 'distribution': '{{distribution}}' },
             'engines': { {{engine}} }, 'devices': { 'type': 'nvme-ssd', 'capacity': '{{megabytes}}MB', 'eraseBlockSize': '4MiB' },
-            'run': { 'operations': '600k' }, 'sweep': { 'run.scale': [1, 8] }
+            'run': { 'operations': '{{operations}}' }, 'sweep': { 'run.scale': [1, 8] }
             """);
 
         Assert.All(Figures, figure => Assert.True(

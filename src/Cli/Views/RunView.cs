@@ -52,7 +52,7 @@ internal static class RunView
             + $"{Distinct(spec => Names.Dashed(spec.Mode))} mode, scale {Distinct(spec => $"{spec.Scale.Factor}")}";
     }
 
-    private static IEnumerable<Sheet> Tables(CaseResult[] results)
+    private static IEnumerable<Block> Tables(CaseResult[] results)
     {
         Sheet Table(params (string Header, Func<CaseResult, string> Cell)[] columns) => new(
             ["engine", "device", .. columns.Select(column => column.Header)],
@@ -79,6 +79,10 @@ internal static class RunView
                 (">DWPD", r => Figure.Short(r["endurance.driveWritesPerDay"])),
                 (">rated years", r => Figure.Short(r["lifeYears"])),
                 (">NAND years", r => Figure.Short(r["endurance.nandLifeYears"])));
+            if (results.Any(result => result["lifeYears"] is not null && result.Case.Spec.Device.StatedCapacity() is null))
+            {
+                yield return new Paragraph("A drive with no capacity is sized to the data. Set one to get a real life span.");
+            }
         }
 
         yield return Table((isTimed ? "bottleneck" : "status", Limit), ("written by cause", Causes));
