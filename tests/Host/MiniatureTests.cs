@@ -43,6 +43,7 @@ public class MiniatureTests
 
     [Theory]
     [InlineData("'run': { 'scale': 4096 }", "is above the")]
-    [InlineData("'run': { 'scale': 2 }, 'engines': 'btree-cow'", "copy on write")]
+    [InlineData("'run': { 'scale': 2 }, 'engines': 'postgres'", "full-page writes")]
+    [InlineData("'run': { 'scale': 2 }, 'engines': 'fractal-tree'", "writes too little")]
     public void A_miniature_outside_what_was_checked_says_so(string body, string warning) => Assert.Contains(warning, Assert.Single(Sim.Parse(body).Cases[0].Warnings));
 }

@@ -30,12 +30,20 @@ internal static class ScaleChoice
         return Math.Max(Math.Min(wanted, faithful), PowerOfTwoAbove(Math.Max(entries / MostEntriesToAimFor, 4 * bytes / Limits.SimulatedBytes)));
     }
 
+    /// <summary>The largest error in counts and throughput that was measured on flash at scale 32, in docs/performance.md.</summary>
+    public static double Error(CaseSpec spec) => spec.Scale == Scale.Full ? 0 : spec.Engine is FractalSettings ? 0.16 : 0.06;
+
     public static IEnumerable<string> Warnings(CaseSpec spec, bool isCoarse)
     {
         long scale = spec.Scale.Factor, faithful = LargestFaithfulScale(spec, isCoarse);
         if (scale > faithful)
         {
             yield return $"Scale {scale:N0} is above the {faithful:N0} at which this case's files, cache and erase blocks still behave like the real ones.";
+        }
+
+        if (scale > 1 && spec.Engine is FractalSettings)
+        {
+            yield return $"A miniature of a fractal tree writes too little: {Error(spec):0%} less than the full size, where the two were compared.";
         }
 
         if (scale > 1 && Unchecked(spec).ToArray() is { Length: > 0 } features)
@@ -58,9 +66,8 @@ internal static class ScaleChoice
     {
         (bool Applies, string Feature)[] features =
         [
-            (spec.Engine is CopyOnWriteSettings, "copy on write"),
             (spec.Engine is LsmEngineSettings { Blobs.BlobFiles: true }, "blob files"),
-            (spec.Engine is BTreeSettings { Pages: { Doublewrite: true } or { FullPageWrites: true } }, "doublewrite and full-page writes"),
+            (spec.Engine is BTreeSettings { Pages.FullPageWrites: true }, "full-page writes"),
             (spec.Data.Entries > spec.Data.Rows, "secondary indexes"),
             (spec.Device.Array.Count > 1, "arrays"),
         ];

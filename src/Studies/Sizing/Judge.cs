@@ -8,10 +8,7 @@ internal sealed class Judge(CaseSpec spec, Requirements requirements)
 {
     public const string Rate = "rate", Latency = "latencyP99", Life = "life", Space = "maxFull", Memory = "memory";
 
-    // The largest error measured between a miniature and its full-size run on flash, in docs/performance.md.
-    private const double MiniatureError = 0.06;
-
-    private double ScaleError => spec.Scale == Scale.Full ? 0 : MiniatureError;
+    private double ScaleError => ScaleChoice.Error(spec);
 
     /// <summary>The first requirement that a figure is on the wrong side of, whatever its uncertainty.</summary>
     public static string? FirstMiss(IEnumerable<Finding> findings) =>
