@@ -31,6 +31,7 @@ internal static class ScaleChoice
     }
 
     /// <summary>The largest error in counts and throughput that was measured on flash at scale 32, in docs/performance.md.</summary>
+    /// <remarks>Where a run falls in a tiered LSM's cycle is left out, since a figure's confidence interval covers that.</remarks>
     public static double Error(CaseSpec spec) => spec.Scale == Scale.Full ? 0 : spec.Engine is FractalSettings ? 0.16 : 0.06;
 
     public static IEnumerable<string> Warnings(CaseSpec spec, bool isCoarse)
