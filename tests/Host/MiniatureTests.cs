@@ -41,6 +41,19 @@ public class MiniatureTests
         Sim.Near(results[0].Metric("flashAmp"), results[1].Metric("flashAmp"), 0.03);
     }
 
+    [Fact]
+    public void Chance_gaps_between_a_few_large_rows_do_not_split_files()
+    {
+        IReadOnlyList<CaseResult> results = Sim.RunAll("""
+            'data': { 'rows': '300k', 'valueSize': 2000 }, 'workload': { 'mix': { 'put': 1 }, 'distribution': 'uniform' }, 'devices': 'hdd',
+            'engines': { 'type': 'rocksdb', 'memtableSize': '1MiB', 'fileSize': '1MiB', 'baseLevelSize': '4MiB' },
+            'run': { 'mode': 'count', 'operations': '600k' }, 'sweep': { 'run.scale': [1, 16] }
+            """);
+
+        Sim.Near(results[0].Metric("structure.files"), results[1].Metric("structure.files"), 0.05);
+        Sim.Near(results[0].Metric("writeAmp"), results[1].Metric("writeAmp"), 0.05);
+    }
+
     [Theory]
     [InlineData("'run': { 'scale': 4096 }", "is above the")]
     [InlineData("'run': { 'scale': 2 }, 'engines': 'postgres'", "full-page writes")]

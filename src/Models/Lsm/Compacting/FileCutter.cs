@@ -6,7 +6,8 @@ namespace IndexSim.Models;
 /// Decides where a compaction's output files end, by RocksDB's rules. A file that ends where a file of the level below does
 /// will later drag no half-covered file into its own compaction, so it may end there from half the target size on.
 /// </summary>
-internal struct FileCutter(SortedKeys merged, FileFormat format, Codec codec, Compaction job, long target)
+/// <remarks>A gap in the keys also ends a file, if it skips a whole file below and is wider than <paramref name="chanceGap"/> bytes of them.</remarks>
+internal struct FileCutter(SortedKeys merged, FileFormat format, Codec codec, Compaction job, long target, double chanceGap)
 {
     private const int Stride = 16;
 
@@ -76,7 +77,7 @@ internal struct FileCutter(SortedKeys merged, FileFormat format, Codec codec, Co
             return true;
         }
 
-        bool skipsAFile = crossed >= (_boundary % 2 == 0 ? 2 : 3) && _overlap - overlapBefore > target / 8;
+        bool skipsAFile = crossed >= (_boundary % 2 == 0 ? 2 : 3) && _overlap - overlapBefore > Math.Max(target / 8, chanceGap);
         return job.AlignsFiles && (skipsAFile || bytes >= target * (0.5 + Math.Min(0.05 * _boundariesPassed, 0.4)));
     }
 

@@ -77,7 +77,7 @@ internal sealed class RunWriter(LsmEngine engine)
         double filterBits = isLast && !settings.BloomOnLastLevel ? 0 : settings.Monkey ? MonkeyBits(tree, job) : settings.BloomBitsPerKey;
         Codec codec = settings.CodecAt(tree.Policy.DepthOf(job), isLast);
         long fileSize = Math.Clamp(job.FileSize ?? _fileSize, _shrunkSize, _fileSize);
-        var cutter = new FileCutter(merged, tree.Format, codec, job, job.IsOneFile ? long.MaxValue : fileSize);
+        var cutter = new FileCutter(merged, tree.Format, codec, job, job.IsOneFile ? long.MaxValue : fileSize, ChanceGap(merged, job));
         for (int first = 0; first < merged.Count;)
         {
             (int count, long valueBytes) = cutter.Next(first);
@@ -89,6 +89,11 @@ internal sealed class RunWriter(LsmEngine engine)
             first += count;
         }
     }
+
+    // A miniature's few keys leave gaps by chance, which the many real keys would fill. Files cut at those would be tiny, and would
+    // move down unmerged. Between two random keys lie a fanout of entries of the level below, and twenty times that once in e^20.
+    private double ChanceGap(SortedKeys merged, Compaction job) =>
+        engine.Store.Context.Scale == Scale.Full ? 0 : 20 * engine.Settings.Fanout * job.InputBytes / Math.Max(1, merged.Count);
 
     // Wasted reads are fewest when each run's false positive rate is in proportion to its size (Dayan, Athanassoulis and Idreos,
     // 2017). Taking away the entropy of the runs' shares keeps the mean at bloomBitsPerKey.
