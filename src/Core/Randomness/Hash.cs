@@ -18,4 +18,14 @@ public static class Hash
 
     /// <summary>Maps a hash evenly onto [0, 1).</summary>
     public static double Share(ulong hash) => (long)(hash >> 11) * (1.0 / (1L << 53));
+
+    public static ulong OfText(string text, ulong start)
+    {
+        foreach (char letter in text)
+        {
+            start = Mix(start + letter);
+        }
+
+        return start;
+    }
 }

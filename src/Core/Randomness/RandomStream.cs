@@ -30,5 +30,5 @@ public sealed class RandomStream(long seed, string name)
         _branches.ForEach(branch => branch.JumpTo(place));
     }
 
-    private static ulong Start(long seed, string name) => name.Aggregate(Hash.Mix((ulong)seed), (hash, letter) => Hash.Mix(hash + letter));
+    private static ulong Start(long seed, string name) => Hash.OfText(name, Hash.Mix((ulong)seed));
 }

@@ -16,7 +16,6 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
     private readonly PagedFile _file;
     private readonly int _keySize;
     private readonly int _leafCapacity;
-    private readonly int _largestValue;
     private readonly double _rowOverhead;
     private readonly bool _isSecondary;
     private readonly ChangeBuffer? _changeBuffer;
@@ -35,8 +34,9 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
     private Node? _scanLeaf;
     private int _scanPlace;
 
-    public BTree(BufferPool pool, int keySize, int valueSize, bool isSecondary = false, IndexSpec? spec = null)
+    public BTree(BufferPool pool, int keySize, int valueSize, IndexSpec? spec = null)
     {
+        bool isSecondary = spec is { IsSecondary: true };
         (_settings, _store, _steps, _keySize) = (pool.Settings, pool.Store, pool.Store.Context.Steps, keySize);
         _rowOverhead = isSecondary ? _settings.SecondaryRowOverhead ?? _settings.RowOverhead : _settings.RowOverhead + _settings.LengthOverhead(valueSize);
         if (_settings.UsableBytes < 4 * (keySize + HeapIndex.PointerSize + Math.Max(_rowOverhead, _settings.ChildOverhead)))
@@ -47,7 +47,7 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         _file = pool.CreateFile(PageUse.Index, spec);
         _readAhead = new ReadAhead(_file, _settings, _steps);
         (_isSecondary, _changeBuffer, _appendFill) = (isSecondary, isSecondary ? pool.ChangeBuffer : null, _settings.AppendFill);
-        _largestValue = (int)((_settings.UsableBytes / 2) - _keySize - _rowOverhead);
+        LargestValue = (int)((_settings.UsableBytes / 2) - _keySize - _rowOverhead);
         _leafCapacity = 1 + (int)(_settings.UsableBytes / (keySize + _rowOverhead + Math.Min(valueSize, LargestValue)));
         _root = NewNode(level: 0);
         if (isSecondary && spec is not { IsLoadedWithRows: true } && _settings.SecondaryLoadFill is { } fill)
@@ -57,7 +57,7 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
     }
 
     /// <summary>A leaf must hold two rows, or a split could leave it overfull.</summary>
-    public int LargestValue => _largestValue;
+    public int LargestValue { get; }
 
     public bool Get(long key, out Entry entry)
     {
@@ -73,7 +73,7 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
 
     public bool Exchange(long key, Entry entry, out Entry old)
     {
-        if (entry.Length > _largestValue)
+        if (entry.Length > LargestValue)
         {
             throw new CaseStoppedException(Status.Unsupported, $"A page of {Size.Text(_settings.PageSize)} cannot hold two index entries of {_keySize + entry.Length} B. Raise pageSize.");
         }

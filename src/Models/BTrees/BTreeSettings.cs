@@ -20,9 +20,7 @@ public abstract record BTreeSettings : StoreSettings
     public override IEnumerable<Formula> Explain(FormulaContext context) =>
         new BTreeFormulas(context, Pages.PageSize, hasHeap: this is NonClusteredBTreeSettings) { Copies = Pages.Doublewrite ? (2, "doublewrite x ") : (1, "") }.All();
 
-    // A row that is rewritten where it lies changes no page's shape, so only the pool's dirty pages need time to settle.
-    public override double OverwritesToAge(DataSettings data) =>
-        data.Entries <= data.Rows && data.ValueDistribution == ValueDistribution.Fixed ? 0.1 : base.OverwritesToAge(data);
+    public override double OverwritesToAge(DataSettings data) => PageSettings.OverwritesToAgeInPlace(data) ?? base.OverwritesToAge(data);
 }
 
 /// <summary>Rows are in the leaves of the primary index. A row too large for half a page goes to overflow pages.</summary>
@@ -42,7 +40,7 @@ public sealed record ClusteredBTreeSettings : BTreeSettings
         UndoLog? undo = UndoLog.Undo ? new UndoLog(pool, UndoLog, Purge) : null;
         return spec =>
         {
-            var tree = new BTree(pool, spec.KeySize, spec.ValueSize, spec.IsSecondary, spec);
+            var tree = new BTree(pool, spec.KeySize, spec.ValueSize, spec);
             IIndex index = spec.LargestValue <= tree.LargestValue ? tree
                 : new HeapIndex(tree, new Heap(pool, 0, new HeapSettings { HeapRowOverhead = Pages.RowOverhead }, Purge), tree.LargestValue);
             return undo is null ? index : new UndoIndex(index, spec, undo, store);
@@ -70,7 +68,7 @@ public sealed record NonClusteredBTreeSettings : BTreeSettings
     {
         var pool = new BufferPool(store, Pages);
         return spec => spec.IsSecondary
-            ? new BTree(pool, Heap.Align(spec.KeySize - spec.PrimaryKeySize) + HeapIndex.PointerSize, 0, isSecondary: true, spec)
+            ? new BTree(pool, Heap.Align(spec.KeySize - spec.PrimaryKeySize) + HeapIndex.PointerSize, 0, spec)
             : new HeapIndex(new BTree(pool, Heap.Align(spec.KeySize), HeapIndex.PointerSize), new Heap(pool, spec.KeySize, Heap, Purge), largestInline: -1);
     }
 }

@@ -110,9 +110,7 @@ public sealed record CopyOnWriteSettings : StoreSettings
         }
     }
 
-    // The miniature's tree has to keep many leaves.
-    public override long MaxScale(DataSettings data) =>
-        Math.Min(RecoveryLog.MaxScale(LogSizeFor(data), data), (long)(data.Bytes / PageSize / 256));
+    public override long MaxScale(DataSettings data) => Math.Min(RecoveryLog.MaxScale(LogSizeFor(data), data), TreeLevels.MaxScale(PageSize, data));
 
     // Half-full pages, once in the last checkpoint and once live, and the log of the last checkpoint and of the next.
     public override double SpaceNeeded(DataSettings data) => (4 * (data.Bytes + (data.Entries * RowOverhead))) + (Wal ? 2 * LogSizeFor(data) : 0);

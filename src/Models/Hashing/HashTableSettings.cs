@@ -18,9 +18,7 @@ public abstract record HashTableSettings : StoreSettings
     // Beyond a B-tree's worst: overflow pages that are nearly empty, and the pointers to large values.
     public override double SpaceNeeded(DataSettings data) => Pages.SpaceNeeded(data) + (data.Bytes / 2) + (2 * data.Entries * HeapIndex.PointerSize);
 
-    // A row that is rewritten where it lies changes no page's shape, so only the pool's dirty pages need time to settle.
-    public override double OverwritesToAge(DataSettings data) =>
-        data.Entries <= data.Rows && data.ValueDistribution == ValueDistribution.Fixed ? 0.1 : base.OverwritesToAge(data);
+    public override double OverwritesToAge(DataSettings data) => PageSettings.OverwritesToAgeInPlace(data) ?? base.OverwritesToAge(data);
 }
 
 [Component("hash-linear", "Linear hashing: a split pointer and overflow pages")]

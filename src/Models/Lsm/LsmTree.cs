@@ -8,6 +8,9 @@ namespace IndexSim.Models;
 /// </summary>
 internal sealed class LsmTree : IIndex, ISelfChecking
 {
+    /// <summary>The tag of a tombstone that cancels one put, and goes with it.</summary>
+    public const uint SingleDeleteTag = 1;
+
     private readonly LsmEngine _engine;
     private readonly Store _store;
     private readonly Steps _steps;
@@ -93,11 +96,11 @@ internal sealed class LsmTree : IIndex, ISelfChecking
 
     public void Delete(long key) => Delete(key, 0, _isSecondary);
 
-    /// <summary>A tombstone's length is the part of its key past the tree's key size. Its tag is 1 for a SingleDelete.</summary>
+    /// <summary>A tombstone's length is the part of its key past the tree's key size.</summary>
     public void Delete(long key, int length, bool isSecondary)
     {
         HasTombstones = true;
-        Put(key, new Entry(length, isSecondary && _engine.Settings.SingleDelete ? 1u : 0, EntryKind.Tombstone));
+        Put(key, new Entry(length, isSecondary && _engine.Settings.SingleDelete ? SingleDeleteTag : 0, EntryKind.Tombstone));
     }
 
     public void Seek(long key) => Seek(key, prefix: null);

@@ -121,9 +121,10 @@ public sealed record PageSettings : ICheckedSettings
 
     internal long LogSizeFor(DataSettings data) => LogSize ?? RecoveryLog.DefaultSize(data);
 
-    // The miniature's tree has to keep many leaves.
-    internal long MaxScale(DataSettings data) =>
-        Math.Min(RecoveryLog.MaxScale(LogSizeFor(data), data), (long)(data.Bytes / PageSize / 256));
+    internal long MaxScale(DataSettings data) => Math.Min(RecoveryLog.MaxScale(LogSizeFor(data), data), TreeLevels.MaxScale(PageSize, data));
+
+    // A row that is rewritten where it lies changes no page's shape, so only the pool's dirty pages need time to settle.
+    internal static double? OverwritesToAgeInPlace(DataSettings data) => data.Entries <= data.Rows && data.ValueDistribution == ValueDistribution.Fixed ? 0.1 : null;
 
     // A tree that has just split all its pages is half full.
     internal double SpaceNeeded(DataSettings data) => (2 * (data.Bytes + (data.Entries * RowOverhead))) + LogSizeFor(data)

@@ -10,6 +10,9 @@ internal static class TreeLevels
 
     public static string Name(int level) => level == 0 ? "leaves" : $"inner {level}";
 
+    /// <summary>A miniature's tree has to keep many leaves.</summary>
+    public static long MaxScale(int pageSize, DataSettings data) => (long)(data.Bytes / pageSize / 256);
+
     /// <summary>Adds levels above the given ones until there is a single root.</summary>
     public static List<double> UpToRoot(IEnumerable<double> lowest, double fanout)
     {

@@ -42,7 +42,7 @@ internal sealed class TraceCensus
             rowsScanned += line.ScanLength ?? 0;
             openScans += line is { Call: Call.Scan, ScanLength: null } ? 1 : 0;
             largest = Math.Max(largest, line.ValueSize ?? 0);
-            digest = Hash.Mix(digest + HashOf(line.Key)) + Hash.Mix(((long)line.Call * 2) + (line.Missed ? 1 : 0), line.ValueSize ?? line.ScanLength ?? -1);
+            digest = Hash.Mix(digest + Hash.OfText(line.Key, 0)) + Hash.Mix(((long)line.Call * 2) + (line.Missed ? 1 : 0), line.ValueSize ?? line.ScanLength ?? -1);
         }
 
         Keys = operations > 0 ? [.. keys.Values] : throw new BadFileException(path, 0, "The trace has no operations.");
@@ -104,17 +104,6 @@ internal sealed class TraceCensus
         }
 
         return [.. chosen.Order().Select(i => Keys[i])];
-    }
-
-    private static ulong HashOf(string text)
-    {
-        ulong hash = 0;
-        foreach (char letter in text)
-        {
-            hash = Hash.Mix(hash + letter);
-        }
-
-        return hash;
     }
 
     private readonly record struct Stamp(long Length, long Written, int MaxKeys);

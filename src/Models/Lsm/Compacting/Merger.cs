@@ -25,7 +25,7 @@ internal sealed class Merger
                 i++;
             }
 
-            bool cancels = entries[i] is { IsTombstone: true, Tag: 1 } && !entries[first].IsTombstone;
+            bool cancels = entries[i] is { IsTombstone: true, Tag: LsmTree.SingleDeleteTag } && !entries[first].IsTombstone;
             (keys[kept], entries[kept]) = (keys[i], entries[i]);
             kept += cancels ? 0 : 1;
         }

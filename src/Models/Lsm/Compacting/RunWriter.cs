@@ -46,7 +46,7 @@ internal sealed class RunWriter(LsmEngine engine)
         for (int i = 0; i < merged.Count; i++)
         {
             (long key, Entry entry) = (merged.Keys[i], merged.Entries[i]);
-            if (!entry.IsTombstone || (tree.Policy.HasOlderData(job, new KeyRange(key, key)) && !(entry.Tag == 1 && HoldsPut(job, key))))
+            if (!entry.IsTombstone || (tree.Policy.HasOlderData(job, new KeyRange(key, key)) && !(entry.Tag == LsmTree.SingleDeleteTag && HoldsPut(job, key))))
             {
                 (merged.Keys[kept], merged.Entries[kept]) = (key, entry);
                 kept++;

@@ -12,6 +12,7 @@ internal sealed class FileStock(Store store)
     /// <summary>
     /// Whether indexes and filters that compete in the cache are taken to stay there. A miniature's cache turns over far sooner
     /// than the real one, while its files are touched no more often, so it would evict what the real one has ample room for.
+    /// Half of the cache is assumed to be ample.
     /// </summary>
     public bool KeepsMetadata { get; private set; }
 
