@@ -72,6 +72,10 @@ public class TransactionTests
     }
 
     [Fact]
+    public void MyRocks_syncs_its_commits_by_default() =>
+        Assert.Equal(Models.SyncPolicy.Commit, ((Models.StoreSettings)Sim.Parse("'engines': 'myrocks'").Cases[0].Spec.Engine).Sync);
+
+    [Fact]
     public void A_file_that_moves_to_a_compressed_level_is_compressed() => Sim.Near(0.55, Sim.Run("""
         'data': { 'rows': 50000, 'compressesTo': 0.5 }, 'workload': { 'mix': { 'get': 1 } }, 'run': { 'mode': 'count', 'operations': 100 },
         'engines': { 'type': 'lsm-leveled', 'memtableSize': '16KiB', 'baseLevelSize': '64KiB', 'compression': 'zlib', 'uncompressedLevels': 2 }
