@@ -39,6 +39,8 @@ internal sealed class LsmTree : IIndex, ISelfChecking
         _store.Context.Memory.Add(MemoryUse.Memtables, _store.Context.Scale.Shrink(engine.Settings.MemtableSize) * engine.Settings.Memtables);
     }
 
+    public LsmEngine Engine => _engine;
+
     public CompactionPolicy Policy { get; }
 
     public FileFormat Format { get; }
