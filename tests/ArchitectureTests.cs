@@ -19,9 +19,16 @@ public class ArchitectureTests
     public void Each_project_references_only_the_layers_below_it()
     {
         static string Layer(string project) => Path.GetFileNameWithoutExtension(project).Split('.')[^1];
-        Dictionary<string, string[]> actual = Directory.GetFiles(Path.Combine(Shell.Repository, "src"), "*.csproj", SearchOption.AllDirectories).ToDictionary(
-            Layer,
-            project => XDocument.Load(project).Descendants("ProjectReference").Select(reference => Layer(reference.Attribute("Include")!.Value)).Order().ToArray());
+        Dictionary<string, string[]> actual = Directory
+            .GetFiles(Path.Combine(Shell.Repository, "src"), "*.csproj", SearchOption.AllDirectories)
+            .ToDictionary(Layer, project =>
+                XDocument
+                    .Load(project)
+                    .Descendants("ProjectReference")
+                    .Select(reference => Layer(reference.Attribute("Include")!.Value))
+                    .Order()
+                    .ToArray()
+            );
 
         Assert.Equal(Allowed, actual);
     }

@@ -5,12 +5,19 @@ using RocksDbSharp;
 
 namespace IndexSim.Speed;
 
-/// <summary>Uniform overwrites of a leveled LSM with LevelDB's sizes: in count mode at scale 1, and on real RocksDB.</summary>
+/// <summary>
+/// Uniform overwrites of a leveled LSM with LevelDB's sizes: in count mode at scale 1, and on real RocksDB.
+/// </summary>
 public class Overwrites
 {
-    private const int Rows = 1_000_000, KeySize = 16, ValueSize = 984;
-    private const int MemtableSize = 4 * Size.MiB, FileSize = 2 * Size.MiB, BaseLevelSize = 10 * Size.MiB;
-    private const int SimulatedPuts = 2_000_000, RealPuts = 200_000;
+    private const int Rows = 1_000_000;
+    private const int KeySize = 16;
+    private const int ValueSize = 984;
+    private const int MemtableSize = 4 * Size.MiB;
+    private const int FileSize = 2 * Size.MiB;
+    private const int BaseLevelSize = 10 * Size.MiB;
+    private const int SimulatedPuts = 2_000_000;
+    private const int RealPuts = 200_000;
 
     private readonly RandomStream _random = new(1, "rows");
     private readonly byte[] _key = new byte[KeySize];
@@ -20,17 +27,20 @@ public class Overwrites
     private RocksDb _database = null!;
 
     [GlobalSetup(Target = nameof(Simulated))]
-    public void LoadSimulated() => _case = new SteadyCase($$"""
-        {
-          "data": { "rows": {{Rows}}, "keySize": {{KeySize}}, "valueSize": {{ValueSize}} },
-          "workload": { "mix": { "put": 1 }, "distribution": "uniform" },
-          "engines": [{
-            "type": "lsm-leveled", "memtableSize": {{MemtableSize}}, "fileSize": {{FileSize}}, "baseLevelSize": {{BaseLevelSize}}, "dynamicLevels": false
-          }],
-          "devices": ["nvme-ssd"],
-          "run": { "mode": "count", "scale": 1 }
-        }
-        """);
+    public void LoadSimulated() =>
+        _case = new SteadyCase(
+            $$"""
+            {
+              "data": { "rows": {{Rows}}, "keySize": {{KeySize}}, "valueSize": {{ValueSize}} },
+              "workload": { "mix": { "put": 1 }, "distribution": "uniform" },
+              "engines": [{
+                "type": "lsm-leveled", "memtableSize": {{MemtableSize}}, "fileSize": {{FileSize}}, "baseLevelSize": {{BaseLevelSize}}, "dynamicLevels": false
+              }],
+              "devices": ["nvme-ssd"],
+              "run": { "mode": "count", "scale": 1 }
+            }
+            """
+        );
 
     [GlobalSetup(Target = nameof(RealRocksDb))]
     public void LoadReal()
@@ -45,7 +55,8 @@ public class Overwrites
             .SetLevelCompactionDynamicLevelBytes(false);
         _database = RocksDb.Open(options, _folder.FullName);
 
-        // An ascending load takes seconds. It leaves a tree that is cheaper to compact than an aged one, which favours RocksDB.
+        // An ascending load takes seconds. It leaves a tree that is cheaper to compact than an aged one, which favours
+        // RocksDB.
         for (int row = 0; row < Rows; row++)
         {
             Put(row);

@@ -2,7 +2,9 @@ using BenchmarkDotNet.Attributes;
 
 namespace IndexSim.Speed;
 
-/// <summary>Timed YCSB A on each general model, in a miniature of a million rows: the most that the automatic scale leaves.</summary>
+/// <summary>
+/// Timed YCSB A on each general model, in a miniature of a million rows: the most that the automatic scale leaves.
+/// </summary>
 public class YcsbA
 {
     private const int Operations = 500_000;
@@ -13,16 +15,19 @@ public class YcsbA
     public string Engine { get; set; } = "";
 
     [GlobalSetup]
-    public void Load() => _case = new SteadyCase($$"""
-        {
-          "data": { "rows": "16M" },
-          "workload": { "type": "ycsb-a", "clients": 32 },
-          "host": { "cores": 16, "cache": "1GiB" },
-          "engines": ["{{Engine}}"],
-          "devices": ["nvme-ssd"],
-          "run": { "scale": 16 }
-        }
-        """);
+    public void Load() =>
+        _case = new SteadyCase(
+            $$"""
+            {
+              "data": { "rows": "16M" },
+              "workload": { "type": "ycsb-a", "clients": 32 },
+              "host": { "cores": 16, "cache": "1GiB" },
+              "engines": ["{{Engine}}"],
+              "devices": ["nvme-ssd"],
+              "run": { "scale": 16 }
+            }
+            """
+        );
 
     [Benchmark(OperationsPerInvoke = Operations)]
     public void Simulated() => _case.Run(Operations);

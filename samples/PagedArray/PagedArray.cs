@@ -3,7 +3,9 @@ using IndexSim.Models;
 
 namespace IndexSim.Samples;
 
-/// <summary>No index at all: a row's key says which page it is in. It is the floor that a B-tree's costs can be set beside.</summary>
+/// <summary>
+/// No index at all: a row's key says which page it is in. It is the floor that a B-tree's costs can be set beside.
+/// </summary>
 [Component("paged-array", "Rows at fixed places in pages, found by arithmetic")]
 public sealed record PagedArraySettings : StoreSettings
 {
@@ -20,9 +22,13 @@ public sealed record PagedArraySettings : StoreSettings
     protected override Func<IndexSpec, IIndex> Build(Store store)
     {
         var pool = new BufferPool(store, Pages);
-        return spec => spec.IsSecondary || spec.KeySize + spec.LargestValue > Fill * Pages.PageSize
-            ? throw new CaseStoppedException(Status.Unsupported, "A paged array has no secondary indexes, and a row has to fit in a page.")
-            : new PagedArray(pool, spec, (int)(Fill * Pages.PageSize / (spec.KeySize + spec.LargestValue)));
+        return spec =>
+            spec.IsSecondary || spec.KeySize + spec.LargestValue > Fill * Pages.PageSize
+                ? throw new CaseStoppedException(
+                    Status.Unsupported,
+                    "A paged array has no secondary indexes, and a row has to fit in a page."
+                )
+                : new PagedArray(pool, spec, (int)(Fill * Pages.PageSize / (spec.KeySize + spec.LargestValue)));
     }
 }
 
@@ -58,7 +64,11 @@ internal sealed class PagedArray(BufferPool pool, IndexSpec spec, int rowsPerPag
     public IndexShape Describe()
     {
         double pages = pool.Store.Context.Scale.Grow(_file.PagesInUse);
-        return new IndexShape(CacheNeeded: 0, new Dictionary<string, double> { ["leafPages"] = pages }, [new LevelShape("pages", pages, pages * pool.Settings.PageSize)]);
+        return new IndexShape(
+            CacheNeeded: 0,
+            new Dictionary<string, double> { ["leafPages"] = pages },
+            [new LevelShape("pages", pages, pages * pool.Settings.PageSize)]
+        );
     }
 
     private void Change(long key, int valueBytes)
@@ -101,5 +111,9 @@ internal sealed class FarMemory(FarMemorySettings settings, DeviceContext contex
     public override IReadOnlyList<Resource> Resources => [_link];
 
     public override void Submit(in IoRequest request) =>
-        context.Clock.Schedule(_link.Serve(context.Clock.Now, Duration.FromSeconds(request.Length / settings.Bandwidth)) + settings.RoundTrip, request.Waiter);
+        context.Clock.Schedule(
+            _link.Serve(context.Clock.Now, Duration.FromSeconds(request.Length / settings.Bandwidth))
+                + settings.RoundTrip,
+            request.Waiter
+        );
 }

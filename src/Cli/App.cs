@@ -23,23 +23,68 @@ internal static class App
         var app = new CommandApp();
         app.Configure(config =>
         {
-            config.SetApplicationName("indexsim").ConfigureConsole(terminal.Out).UseStrictParsing().PropagateExceptions();
-            config.SetApplicationVersion(typeof(App).Assembly.GetCustomAttribute<AssemblyInformationalVersionAttribute>()!.InformationalVersion.Split('+')[0]);
+            config
+                .SetApplicationName("indexsim")
+                .ConfigureConsole(terminal.Out)
+                .UseStrictParsing()
+                .PropagateExceptions();
+            config.SetApplicationVersion(
+                typeof(App)
+                    .Assembly.GetCustomAttribute<AssemblyInformationalVersionAttribute>()!
+                    .InformationalVersion.Split('+')[0]
+            );
             config.Settings.Registrar.RegisterInstance(terminal);
-            config.AddCommand<RunCommand>("run").WithDescription("Simulate every case of a scenario.").WithExample("run", "quick-start");
-            config.AddCommand<SizeCommand>("size").WithDescription("Find the cheapest candidate that meets a scenario's requirements.").WithExample("size", "two-terabytes");
+            config
+                .AddCommand<RunCommand>("run")
+                .WithDescription("Simulate every case of a scenario.")
+                .WithExample("run", "quick-start");
+            config
+                .AddCommand<SizeCommand>("size")
+                .WithDescription("Find the cheapest candidate that meets a scenario's requirements.")
+                .WithExample("size", "two-terabytes");
             config.AddCommand<MergeCommand>("merge").WithDescription("Join the JSON results of shards.");
-            config.AddCommand<ExplainCommand>("explain").WithDescription("Show the cost formulas with a scenario's numbers, beside the simulation.").WithExample("explain", "comparisons");
-            config.AddCommand<FiveMinuteCommand>("five-minute").WithDescription("Work out when a page is cheaper in RAM than on a device.").WithExample("five-minute", "--eras");
-            config.AddCommand<LessonCommand>("lesson").WithDescription("List the lessons, or print one.").WithExample("lesson", "1");
-            config.AddCommand<ReportCommand>("report").WithDescription("Turn a JSON result into one HTML page.").WithExample("report", "result.json", "--output", "report.html");
-            config.AddCommand<CheckCommand>("check").WithDescription("Show a scenario's values, and where each came from, without running it.");
-            config.AddCommand<ListCommand>("list").WithDescription("List engines, devices, workloads and scenarios, or one entry's settings.").WithExample("list", "lsm-leveled");
-            config.AddCommand<NewCommand>("new").WithDescription("Print a commented scenario to start from.").WithExample("new", "--output", "mine.json");
-            config.AddCommand<SchemaCommand>("schema").WithDescription("Print the JSON schema of scenarios, or with --format table, every key.");
-            config.AddCommand<DeviceCommand>("device").WithDescription("Run a datasheet's tests on a device model.").WithExample("device", "samsung-pm9a3");
-            config.AddCommand<ValidateCommand>("validate").WithDescription("Run scenarios that have expectations, and show the errors.");
-            config.AddCommand<ImportCommand>("import").WithDescription("Print a scenario built from RocksDB OPTIONS, my.cnf, postgresql.conf, YCSB or fio files.");
+            config
+                .AddCommand<ExplainCommand>("explain")
+                .WithDescription("Show the cost formulas with a scenario's numbers, beside the simulation.")
+                .WithExample("explain", "comparisons");
+            config
+                .AddCommand<FiveMinuteCommand>("five-minute")
+                .WithDescription("Work out when a page is cheaper in RAM than on a device.")
+                .WithExample("five-minute", "--eras");
+            config
+                .AddCommand<LessonCommand>("lesson")
+                .WithDescription("List the lessons, or print one.")
+                .WithExample("lesson", "1");
+            config
+                .AddCommand<ReportCommand>("report")
+                .WithDescription("Turn a JSON result into one HTML page.")
+                .WithExample("report", "result.json", "--output", "report.html");
+            config
+                .AddCommand<CheckCommand>("check")
+                .WithDescription("Show a scenario's values, and where each came from, without running it.");
+            config
+                .AddCommand<ListCommand>("list")
+                .WithDescription("List engines, devices, workloads and scenarios, or one entry's settings.")
+                .WithExample("list", "lsm-leveled");
+            config
+                .AddCommand<NewCommand>("new")
+                .WithDescription("Print a commented scenario to start from.")
+                .WithExample("new", "--output", "mine.json");
+            config
+                .AddCommand<SchemaCommand>("schema")
+                .WithDescription("Print the JSON schema of scenarios, or with --format table, every key.");
+            config
+                .AddCommand<DeviceCommand>("device")
+                .WithDescription("Run a datasheet's tests on a device model.")
+                .WithExample("device", "samsung-pm9a3");
+            config
+                .AddCommand<ValidateCommand>("validate")
+                .WithDescription("Run scenarios that have expectations, and show the errors.");
+            config
+                .AddCommand<ImportCommand>("import")
+                .WithDescription(
+                    "Print a scenario built from RocksDB OPTIONS, my.cnf, postgresql.conf, YCSB or fio files."
+                );
         });
 
         try
@@ -69,7 +114,10 @@ internal static class App
         }
         catch (OutOfMemoryException)
         {
-            terminal.Note("The simulator ran out of memory. Set a larger run.scale or fewer clients, or run fewer cases at once with --jobs.");
+            terminal.Note(
+                "The simulator ran out of memory. "
+                    + "Set a larger run.scale or fewer clients, or run fewer cases at once with --jobs."
+            );
             return ExitCode.Failed;
         }
         catch (OperationCanceledException)

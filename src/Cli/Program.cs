@@ -10,6 +10,12 @@ Console.CancelKeyPress += (_, press) =>
 };
 
 IAnsiConsole Open(TextWriter writer, bool isRedirected) =>
-    isRedirected ? Terminal.Plain(writer) : AnsiConsole.Create(new AnsiConsoleSettings { Out = new AnsiConsoleOutput(writer) });
+    isRedirected
+        ? Terminal.Plain(writer)
+        : AnsiConsole.Create(new AnsiConsoleSettings { Out = new AnsiConsoleOutput(writer) });
 
-return App.Run(args, new Terminal(Open(Console.Out, Console.IsOutputRedirected), Open(Console.Error, Console.IsErrorRedirected)), interrupt.Token);
+return App.Run(
+    args,
+    new Terminal(Open(Console.Out, Console.IsOutputRedirected), Open(Console.Error, Console.IsErrorRedirected)),
+    interrupt.Token
+);

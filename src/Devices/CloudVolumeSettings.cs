@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Devices;
 
-/// <summary>A cloud block volume, described by what is provisioned. The default limits are the baseline of AWS's gp3.</summary>
+/// <summary>
+/// A cloud block volume, described by what is provisioned. The default limits are the baseline of AWS's gp3.
+/// </summary>
 [Component("cloud-volume", "Network volume with provisioned IOPS and bandwidth")]
 public sealed record CloudVolumeSettings : DeviceSettings, IRated
 {
@@ -17,7 +19,12 @@ public sealed record CloudVolumeSettings : DeviceSettings, IRated
     [Setting("The time that a request takes within both limits. The default is assumed.", Min = 1e-6, Max = 10)]
     public Duration Latency { get; init; } = Duration.FromMicroseconds(750);
 
-    [Setting("A larger request counts as several against iops. The default is assumed.", Unit.Bytes, Min = Size.Page, Max = Size.GiB)]
+    [Setting(
+        "A larger request counts as several against iops. The default is assumed.",
+        Unit.Bytes,
+        Min = Size.Page,
+        Max = Size.GiB
+    )]
     public long LargestIo { get; init; } = 256 * Size.KiB;
 
     [Setting("A datasheet's name for iops, which it overrides.", Min = 1, Max = 1e8)]
@@ -51,20 +58,26 @@ public sealed record CloudVolumeSettings : DeviceSettings, IRated
     /// <summary>The rent for the period, unless a <see cref="DeviceSettings.Price"/> is given in its place.</summary>
     public override double? Cost(long capacity, Duration period)
     {
-        double monthly = ((PricePerGBMonth ?? 0) * capacity / Size.GiB)
+        double monthly =
+            ((PricePerGBMonth ?? 0) * capacity / Size.GiB)
             + ((PricePerIopsMonth ?? 0) * Math.Max(0, ProvisionedIops - IncludedIops))
             + ((PricePerMiBpsMonth ?? 0) * Math.Max(0, ProvisionedThroughput - IncludedThroughput) / Size.MiB);
-        return Price ?? ((PricePerGBMonth ?? PricePerIopsMonth ?? PricePerMiBpsMonth) is null ? null : monthly * period.Seconds / SecondsPerMonth);
+        return Price
+            ?? (
+                (PricePerGBMonth ?? PricePerIopsMonth ?? PricePerMiBpsMonth) is null
+                    ? null
+                    : monthly * period.Seconds / SecondsPerMonth
+            );
     }
 
     public override double? MostReadsPerSecond() => ProvisionedIops;
 
     public IEnumerable<Rating> Ratings() =>
-    [
-        new(IoKind.Read, Measure.Latency, 1, (ReadLatency ?? Latency).Seconds),
-        new(IoKind.Read, Measure.Iops, 256, Math.Min(ProvisionedIops, ProvisionedThroughput / Size.Page)),
-        new(IoKind.Read, Measure.Bandwidth, 64, ProvisionedThroughput),
-    ];
+        [
+            new(IoKind.Read, Measure.Latency, 1, (ReadLatency ?? Latency).Seconds),
+            new(IoKind.Read, Measure.Iops, 256, Math.Min(ProvisionedIops, ProvisionedThroughput / Size.Page)),
+            new(IoKind.Read, Measure.Bandwidth, 64, ProvisionedThroughput),
+        ];
 
     public override Device Build(DeviceContext context) => new CloudVolume(this, context);
 }

@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Devices;
 
-/// <summary>A datasheet's random read test, for finding the internals at which a model reaches a rated figure.</summary>
+/// <summary>
+/// A datasheet's random read test, for finding the internals at which a model reaches a rated figure.
+/// </summary>
 internal static class ReadTest
 {
     /// <summary>Its random numbers are its own, so a device's internals do not depend on a scenario's seed.</summary>
@@ -28,12 +30,19 @@ internal static class ReadTest
         public override void Wake()
         {
             _sent++;
-            device.Submit(new IoRequest(IoKind.Read, context.Random.NextBelow(device.Capacity / Size.Page) * Size.Page, Size.Page, this));
+            device.Submit(
+                new IoRequest(
+                    IoKind.Read,
+                    context.Random.NextBelow(device.Capacity / Size.Page) * Size.Page,
+                    Size.Page,
+                    this
+                )
+            );
         }
 
         public void Await(int requests)
         {
-            for (long end = _sent + requests; _sent < end;)
+            for (long end = _sent + requests; _sent < end; )
             {
                 Clock.Advance();
             }

@@ -17,11 +17,13 @@ public sealed record SimpleDeviceSettings : DeviceSettings
     public override Device Build(DeviceContext context) => new SimpleDevice(this, context);
 }
 
-internal sealed class SimpleDevice(SimpleDeviceSettings settings, DeviceContext context) : Device(context.ScaledCapacity)
+internal sealed class SimpleDevice(SimpleDeviceSettings settings, DeviceContext context)
+    : Device(context.ScaledCapacity)
 {
     private readonly ServerPool _servers = new("device", settings.Parallelism);
 
     public override IReadOnlyList<Resource> Resources => [_servers];
 
-    public override void Submit(in IoRequest request) => context.Clock.Schedule(_servers.Serve(context.Clock.Now, settings.Latency), request.Waiter);
+    public override void Submit(in IoRequest request) =>
+        context.Clock.Schedule(_servers.Serve(context.Clock.Now, settings.Latency), request.Waiter);
 }

@@ -8,23 +8,36 @@ public sealed record HostSettings : ICheckedSettings
     [Setting("Processor cores, shared by clients and background threads.", Min = 1, Max = 4096)]
     public int Cores { get; init; } = 16;
 
-    [Setting("All RAM, which the engine divides by its usual rule. Without it there is no OS cache and only the cache is limited.", Unit.Bytes, Min = Size.MiB)]
+    [Setting(
+        "All RAM, which the engine divides by its usual rule. "
+            + "Without it there is no OS cache and only the cache is limited.",
+        Unit.Bytes,
+        Min = Size.MiB
+    )]
     public long? Memory { get; init; }
 
-    [Setting("The block cache or buffer pool alone. By default the engine's share of memory, or else a tenth of the data.", Unit.Bytes)]
+    [Setting(
+        "The block cache or buffer pool alone. By default the engine's share of memory, or else a tenth of the data.",
+        Unit.Bytes
+    )]
     public long? Cache { get; init; }
 
     [Setting("CPU time for each kind of work.")]
     public CpuCosts Cpu { get; init; } = new();
 
     public long CacheFor(EngineSettings engine, DataSettings data) =>
-        Cache ?? engine.ConfiguredCache() ?? (long)(Memory * engine.CacheShareOfMemory() ?? Math.Max(data.Bytes / 10, Size.MiB));
+        Cache
+        ?? engine.ConfiguredCache()
+        ?? (long)(Memory * engine.CacheShareOfMemory() ?? Math.Max(data.Bytes / 10, Size.MiB));
 
     public IEnumerable<SettingProblem> Check()
     {
         if (Cache > Memory)
         {
-            yield return new(nameof(Cache), $"A cache of {Size.Text(Cache.Value)} does not fit in {Size.Text(Memory.Value)} of memory.");
+            yield return new(
+                nameof(Cache),
+                $"A cache of {Size.Text(Cache.Value)} does not fit in {Size.Text(Memory.Value)} of memory."
+            );
         }
     }
 }

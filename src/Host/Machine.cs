@@ -14,13 +14,31 @@ internal sealed class Machine
         Steps = new Steps(spec.Engine.UsesCpu() ? spec.Host.Cpu : CpuCosts.Free, scale) { Watcher = watcher };
         Background = new Background(Steps, Clock);
         Memory = new MemoryBudget(
-            spec.Host.Memory is { } memory ? scale.Shrink(memory) : null, scale.Shrink(spec.Host.CacheFor(spec.Engine, spec.Data)), scale);
-        Device = spec.Device.BuildArray(new DeviceContext(spec.Capacity, scale, Clock, Random("device")) { Watcher = watcher });
-        LogDevice = spec.Device.LogDevice?.BuildArray(new DeviceContext(spec.LogCapacity, scale, Clock, Random("log device")));
-        OsCache = spec.Engine.UsesOsCache() && spec.Host.Memory is not null ? new PageCache(() => Memory.OsCache, Steps, Background, scale) : null;
-        Files = new FileSystem(Device, Steps, scale, OsCache) { Log = LogDevice is null ? null : new FileSystem(LogDevice, Steps, scale, null, "log device") };
+            spec.Host.Memory is { } memory ? scale.Shrink(memory) : null,
+            scale.Shrink(spec.Host.CacheFor(spec.Engine, spec.Data)),
+            scale
+        );
+        Device = spec.Device.BuildArray(
+            new DeviceContext(spec.Capacity, scale, Clock, Random("device")) { Watcher = watcher }
+        );
+        LogDevice = spec.Device.LogDevice?.BuildArray(
+            new DeviceContext(spec.LogCapacity, scale, Clock, Random("log device"))
+        );
+        OsCache =
+            spec.Engine.UsesOsCache() && spec.Host.Memory is not null
+                ? new PageCache(() => Memory.OsCache, Steps, Background, scale)
+                : null;
+        Files = new FileSystem(Device, Steps, scale, OsCache)
+        {
+            Log = LogDevice is null ? null : new FileSystem(LogDevice, Steps, scale, null, "log device"),
+        };
         Files.Occupy(scale.Shrink(spec.Data.OtherData.Of(spec.Capacity)));
-        Store = spec.Engine.Open(new StoreContext(spec.Data, scale, Steps, Files, Background, Memory, Space) { Ghosts = spec.WatchesColdPages ? new GhostList(Steps) : null });
+        Store = spec.Engine.Open(
+            new StoreContext(spec.Data, scale, Steps, Files, Background, Memory, Space)
+            {
+                Ghosts = spec.WatchesColdPages ? new GhostList(Steps) : null,
+            }
+        );
         Dataset = spec.Phases[0].Workload.OpenDataset(new DatasetContext(spec.Data, scale, spec.Seed, Store, Steps));
     }
 
@@ -45,8 +63,15 @@ internal sealed class Machine
     public Device? LogDevice { get; }
 
     /// <summary>The cores and the parts of the devices, by their names in results.</summary>
-    public IEnumerable<(string Name, Resource Resource)> Hardware => Device.Resources.Prepend(Cores).Select(resource => (resource.Name, resource))
-        .Concat((LogDevice?.Resources ?? []).Select(resource => ($"log{char.ToUpperInvariant(resource.Name[0])}{resource.Name[1..]}", resource)));
+    public IEnumerable<(string Name, Resource Resource)> Hardware =>
+        Device
+            .Resources.Prepend(Cores)
+            .Select(resource => (resource.Name, resource))
+            .Concat(
+                (LogDevice?.Resources ?? []).Select(resource =>
+                    ($"log{char.ToUpperInvariant(resource.Name[0])}{resource.Name[1..]}", resource)
+                )
+            );
 
     public PageCache? OsCache { get; }
 
@@ -69,8 +94,7 @@ internal sealed class Machine
         {
             FinishJobs();
             Steps.Begin(unmeasured, null);
-        }
-        while (Dataset.LoadNext());
+        } while (Dataset.LoadNext());
 
         Store.EndLoad(Spec.Data.CompactAfterLoad);
         FinishJobs();
@@ -89,7 +113,9 @@ internal sealed class Machine
         }
     }
 
-    /// <summary>Applies an operation, noting its steps in <paramref name="list"/> unless they are only counted.</summary>
+    /// <summary>
+    /// Applies an operation, noting its steps in <paramref name="list"/> unless they are only counted.
+    /// </summary>
     public void Apply(PhaseState phase, Operation operation, int client, StepList? list)
     {
         Steps.Begin(phase.Tallies[operation.Kind], list);

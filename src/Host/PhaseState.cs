@@ -36,7 +36,8 @@ internal sealed class PhaseState
     public List<string> Warnings { get; } = [];
 
     /// <summary>How many rows must be written before the store's background work repeats itself.</summary>
-    public long WritesPerCycle => _machine.Store.WriteCycle / (_machine.Spec.Data.KeySize + _machine.Spec.Data.ValueSize);
+    public long WritesPerCycle =>
+        _machine.Store.WriteCycle / (_machine.Spec.Data.KeySize + _machine.Spec.Data.ValueSize);
 
     public Tally Foreground() => Tally.Sum(Tallies);
 

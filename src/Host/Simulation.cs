@@ -10,7 +10,9 @@ public sealed class Simulation
     private int _phases;
     private CaseStoppedException? _stop;
 
-    /// <summary>For running phases one at a time, each chosen after seeing the last. The first one loads the database.</summary>
+    /// <summary>
+    /// For running phases one at a time, each chosen after seeing the last. The first one loads the database.
+    /// </summary>
     public Simulation(CaseSpec spec, Action<string>? report = null, CancellationToken cancellation = default)
         : this(
             () =>
@@ -20,9 +22,8 @@ public sealed class Simulation
                 machine.Load();
                 return machine;
             },
-            report ?? (_ => { }))
-    {
-    }
+            report ?? (_ => { })
+        ) { }
 
     internal Simulation(Func<Machine> load, Action<string> report)
     {
@@ -35,12 +36,17 @@ public sealed class Simulation
         });
     }
 
-    /// <summary>Returns a result for each phase. If the case has to stop, the phases that did not finish say why.</summary>
+    /// <summary>
+    /// Returns a result for each phase. If the case has to stop, the phases that did not finish say why.
+    /// </summary>
     /// <param name="spec">The case.</param>
     /// <param name="report">Told each stage as it begins.</param>
     /// <param name="cancellation">Abandons the case.</param>
-    public static IReadOnlyList<PhaseResult> Run(CaseSpec spec, Action<string>? report = null, CancellationToken cancellation = default) =>
-        [.. spec.Phases.Select(new Simulation(spec, report, cancellation).Run)];
+    public static IReadOnlyList<PhaseResult> Run(
+        CaseSpec spec,
+        Action<string>? report = null,
+        CancellationToken cancellation = default
+    ) => [.. spec.Phases.Select(new Simulation(spec, report, cancellation).Run)];
 
     /// <summary>Runs one more phase on the database as the last one left it.</summary>
     public PhaseResult Run(PhaseSpec phase)
@@ -75,11 +81,22 @@ public sealed class Simulation
             double fourCycles = 4 * phase.WritesPerCycle / phase.Profile.Overwrites;
 
             // Compaction comes in waves that take about as long as rewriting every row.
-            operations *= Math.Clamp(machine.Spec.Engine.OverwritesToAge(machine.Spec.Data) / 2 / phase.Profile.Overwrites, 1, 2);
-            operations = Math.Max(Math.Max(operations, 20_000), Math.Min(fourCycles, Math.Min(20 * operations, 4_000_000)));
+            operations *= Math.Clamp(
+                machine.Spec.Engine.OverwritesToAge(machine.Spec.Data) / 2 / phase.Profile.Overwrites,
+                1,
+                2
+            );
+            operations = Math.Max(
+                Math.Max(operations, 20_000),
+                Math.Min(fourCycles, Math.Min(20 * operations, 4_000_000))
+            );
         }
 
-        return (long)Math.Max(operations / phase.Profile.Effort, phase.Profile.Writes > 0 ? 1 : Math.Min(10_000, 2e6 / phase.Profile.Effort));
+        return (long)
+            Math.Max(
+                operations / phase.Profile.Effort,
+                phase.Profile.Writes > 0 ? 1 : Math.Min(10_000, 2e6 / phase.Profile.Effort)
+            );
     }
 
     private PhaseResult Measure(PhaseSpec spec)

@@ -2,17 +2,27 @@ using IndexSim.Core;
 
 namespace IndexSim.Host;
 
-/// <summary>Runs a tiny case with no clock, and collects a picture of each split, flush, merge and pass of GC.</summary>
+/// <summary>
+/// Runs a tiny case with no clock, and collects a picture of each split, flush, merge and pass of GC.
+/// </summary>
 internal static class Walkthrough
 {
-    /// <summary>Each picture with its moment. A phase with no stated length has an operation for each row, and none has a warm-up.</summary>
-    public static IReadOnlyList<(string When, Picture Picture)> Run(CaseSpec spec, CancellationToken cancellation = default)
+    /// <summary>
+    /// Each picture with its moment. A phase with no stated length has an operation for each row, and none has a
+    /// warm-up.
+    /// </summary>
+    public static IReadOnlyList<(string When, Picture Picture)> Run(
+        CaseSpec spec,
+        CancellationToken cancellation = default
+    )
     {
         List<(string, Picture)> pictures = [];
         Func<string> when = () => "start";
         try
         {
-            var machine = new Machine(spec with { Scale = Scale.Full, Mode = RunMode.Count }, cancellation, picture => pictures.Add((when(), picture)));
+            var machine = new Machine(spec with { Scale = Scale.Full, Mode = RunMode.Count }, cancellation, picture =>
+                pictures.Add((when(), picture))
+            );
             when = () => "load";
             machine.Load();
             long done = 0;
@@ -20,7 +30,7 @@ internal static class Walkthrough
             foreach ((int number, PhaseSpec phase) in spec.Phases.Index())
             {
                 var state = new PhaseState(machine, phase, number);
-                for (long end = done + Operations(spec, phase); done < end;)
+                for (long end = done + Operations(spec, phase); done < end; )
                 {
                     done++;
                     new CountRunner(machine).Run(state, 1);

@@ -45,7 +45,9 @@ internal sealed class WarmUp(Machine machine, TimedRunner? timed)
 
     private void Age(PhaseState phase)
     {
-        const int FewestRounds = 4, EnoughRounds = 8, MostOverwrites = 12;
+        const int FewestRounds = 4;
+        const int EnoughRounds = 8;
+        const int MostOverwrites = 12;
         double share = machine.Spec.Engine.OverwritesToAge(machine.Spec.Data) / FewestRounds;
         long total = 0;
         long storedBefore = machine.Device.BytesOnMembers;
@@ -53,7 +55,10 @@ internal sealed class WarmUp(Machine machine, TimedRunner? timed)
         (double Written, double Space) last = default;
         for (int round = 1; round <= EnoughRounds || total < MostOverwrites * machine.Rows; round++)
         {
-            long writes = Math.Max((long)Math.Ceiling(share * machine.Rows), Math.Min(phase.WritesPerCycle / 2, 2 * machine.Rows));
+            long writes = Math.Max(
+                (long)Math.Ceiling(share * machine.Rows),
+                Math.Min(phase.WritesPerCycle / 2, 2 * machine.Rows)
+            );
             total += writes;
             double written = -MediaBytes();
             double space = 0;
@@ -65,10 +70,13 @@ internal sealed class WarmUp(Machine machine, TimedRunner? timed)
                 space += machine.Space.Bytes;
             }
 
-            (written, space) = ((written + MediaBytes()) / writes, space / writes);
+            written = (written + MediaBytes()) / writes;
+            space = space / writes;
 
             // A tiered LSM's cycle is longer than a round, so its rounds may never agree.
-            bool isSteady = round >= EnoughRounds || (round >= FewestRounds && Agree(written, last.Written) && Agree(space, last.Space));
+            bool isSteady =
+                round >= EnoughRounds
+                || (round >= FewestRounds && Agree(written, last.Written) && Agree(space, last.Space));
             if (isSteady && DriveIsAgedSince(storedBefore))
             {
                 return;
@@ -77,7 +85,10 @@ internal sealed class WarmUp(Machine machine, TimedRunner? timed)
             last = (written, space);
         }
 
-        phase.Warnings.Add("The warm-up did not fill the drive's free space and rewrite it, so flash amplification may be too low. Set run.warmup to a larger count.");
+        phase.Warnings.Add(
+            "The warm-up did not fill the drive's free space and rewrite it, "
+                + "so flash amplification may be too low. Set run.warmup to a larger count."
+        );
     }
 
     private void FillCache(PhaseState phase, double budget)
@@ -112,7 +123,8 @@ internal sealed class WarmUp(Machine machine, TimedRunner? timed)
         const int MostRounds = 8;
 
         // Each client gets twenty operations a round, or as few as one if they are long scans.
-        double clients = phase.Spec.Workload.Clients, each = Math.Clamp(20e6 / (clients * phase.Profile.Effort), 1, 20);
+        double clients = phase.Spec.Workload.Clients;
+        double each = Math.Clamp(20e6 / (clients * phase.Profile.Effort), 1, 20);
         double round = Math.Max(each * clients, Round(0.25, most: 400e6) / phase.Profile.Effort);
         long storedBefore = machine.Device.BytesOnMembers;
         double last = double.NaN;
@@ -133,7 +145,8 @@ internal sealed class WarmUp(Machine machine, TimedRunner? timed)
     }
 
     // The limit is in full-size operations, so that a system is warmed up alike at every scale.
-    private double Round(double shareOfRows, double most) => Math.Max(2000, Math.Min(machine.Rows * shareOfRows, most / machine.Spec.Scale.Factor));
+    private double Round(double shareOfRows, double most) =>
+        Math.Max(2000, Math.Min(machine.Rows * shareOfRows, most / machine.Spec.Scale.Factor));
 
     private bool DriveIsAgedSince(long stored) => machine.Device.BytesOnMembers - stored >= machine.Device.BytesToAge;
 

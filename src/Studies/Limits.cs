@@ -5,6 +5,7 @@ internal static class Limits
 {
     public const int Cases = 10_000;
     public const int Phases = 1000;
+
     /// <summary>A saved result takes 10 to 20 KiB for each case and phase.</summary>
     public const int ResultFileSize = 512 * Core.Size.MiB;
 

@@ -14,7 +14,9 @@ public enum Distribution
     Hotspot,
     Sequential,
 
-    /// <summary>What YCSB calls zipfian: a Zipf over ten billion items, hashed onto the rows. It is flatter than the exact one.</summary>
+    /// <summary>
+    /// What YCSB calls zipfian: a Zipf over ten billion items, hashed onto the rows. It is flatter than the exact one.
+    /// </summary>
     YcsbZipfian,
 
     /// <summary>Hot and cold ranges of adjacent keys, as in db_bench's mixgraph.</summary>
@@ -59,13 +61,22 @@ public sealed record MixSettings : WorkloadSettings
     [Setting("The shape of Pareto scan lengths. The default is db_bench's iter_k.", Unit.Number, Min = 0.001, Max = 10)]
     public double ScanK { get; init; } = 2.517;
 
-    [Setting("The scale of Pareto scan lengths. The default is db_bench's iter_sigma.", Unit.Number, Min = 0.001, Max = 1e6)]
+    [Setting(
+        "The scale of Pareto scan lengths. The default is db_bench's iter_sigma.",
+        Unit.Number,
+        Min = 0.001,
+        Max = 1e6
+    )]
     public double ScanSigma { get; init; } = 14.236;
 
     [Setting("Value sizes for this workload's writes alone. Loaded rows keep the data's.")]
     public ParetoSizes WriteSizes { get; init; } = new();
 
-    [Setting("If given, this many adjacent rows share a key prefix, and a scan ends with its prefix.", Min = 1, Max = 1e9)]
+    [Setting(
+        "If given, this many adjacent rows share a key prefix, and a scan ends with its prefix.",
+        Min = 1,
+        Max = 1e9
+    )]
     public int? RowsPerPrefix { get; init; }
 
     [Setting("Writes between a client's commits.", Min = 1, Max = 1_000_000)]
@@ -74,10 +85,18 @@ public sealed record MixSettings : WorkloadSettings
     [Setting("More clients, which only put, as fast as they can and whatever the rate.", Max = 100_000)]
     public int Writers { get; init; }
 
-    [Setting("If given, the run has no warm-up, and this many operations for each row and each client or writer; with a rate, for each row.", Unit.Number, Min = 1e-9, Max = 1000)]
+    [Setting(
+        "If given, the run has no warm-up, and this many operations for each row and each client or writer; "
+            + "with a rate, for each row.",
+        Unit.Number,
+        Min = 1e-9,
+        Max = 1000
+    )]
     public double? Passes { get; init; }
 
-    /// <summary>The writers' share of the operations if all clients are equally fast, which count mode assumes.</summary>
+    /// <summary>
+    /// The writers' share of the operations if all clients are equally fast, which count mode assumes.
+    /// </summary>
     internal double WriterShare => (double)Writers / (Clients + Writers);
 
     internal Pareto ScanPareto => new(ScanK, ScanSigma, ScanLength);
@@ -86,24 +105,37 @@ public sealed record MixSettings : WorkloadSettings
     {
         WorkloadProfile mix = MixProfile();
         double rest = 1 - WriterShare;
-        return new((mix.Overwrites * rest) + WriterShare, mix.Inserts * rest, mix.Deletes * rest, mix.RowsScanned * rest);
+        return new(
+            (mix.Overwrites * rest) + WriterShare,
+            mix.Inserts * rest,
+            mix.Deletes * rest,
+            mix.RowsScanned * rest
+        );
     }
 
-    public override DataSettings Describe(DataSettings data) => !WriteSizes.Pareto ? data : data with { LargestWritten = Math.Max(WriteSizes.Least, WriteSizes.Wrap - 1) };
+    public override DataSettings Describe(DataSettings data) =>
+        !WriteSizes.Pareto ? data : data with { LargestWritten = Math.Max(WriteSizes.Least, WriteSizes.Wrap - 1) };
 
     public override long? NaturalLength(DataSettings data) =>
-        Passes is { } passes ? (long)Math.Clamp(passes * data.Rows * (Rate is null ? Clients + Writers : 1), 1, 1e17) : null;
+        Passes is { } passes
+            ? (long)Math.Clamp(passes * data.Rows * (Rate is null ? Clients + Writers : 1), 1, 1e17)
+            : null;
 
-    public override double LeastMisses(DataSettings data, double cachedShare) => (1 - WriterShare) * (Mix.Get + Mix.Update + Mix.ReadModifyWrite + Mix.Scan) / Mix.Total * Distribution switch
-    {
-        Distribution.Uniform => 1 - cachedShare,
-        Distribution.Zipfian => new Zipf(Theta).LeastShareBeyond(cachedShare * data.Rows, data.Rows),
-        _ => 0,
-    };
+    public override double LeastMisses(DataSettings data, double cachedShare) =>
+        (1 - WriterShare)
+        * (Mix.Get + Mix.Update + Mix.ReadModifyWrite + Mix.Scan)
+        / Mix.Total
+        * Distribution switch
+        {
+            Distribution.Uniform => 1 - cachedShare,
+            Distribution.Zipfian => new Zipf(Theta).LeastShareBeyond(cachedShare * data.Rows, data.Rows),
+            _ => 0,
+        };
 
     public override WorkloadSettings WithWriteShare(double share)
     {
-        double writing = Mix.Total * MixProfile().Writes, reading = Mix.Total - writing;
+        double writing = Mix.Total * MixProfile().Writes;
+        double reading = Mix.Total - writing;
         double Reads(double weight) => weight == 0 ? 0 : weight / reading * (1 - share);
         double Writes(double weight) => weight == 0 ? 0 : weight / writing * share;
         return this with
@@ -132,18 +164,23 @@ public sealed record MixSettings : WorkloadSettings
 
     public override IDataset OpenDataset(DatasetContext context) => new Table(context);
 
-    public override IWorkload Start(IDataset dataset, RandomStream random, long operations) => new MixWorkload(this, (Table)dataset, random, operations);
+    public override IWorkload Start(IDataset dataset, RandomStream random, long operations) =>
+        new MixWorkload(this, (Table)dataset, random, operations);
 
-    private WorkloadProfile MixProfile() => new(
-        (Mix.Put + Mix.Update + Mix.ReadModifyWrite) / Mix.Total,
-        Mix.Insert / Mix.Total,
-        Mix.Delete / Mix.Total,
-        Mix.Scan / Mix.Total * ScanLengths switch
-        {
-            ScanLengths.Fixed => ScanLength,
-            ScanLengths.Uniform => (ScanLength + 1) / 2.0,
-            _ => ScanPareto.Mean(),
-        });
+    private WorkloadProfile MixProfile() =>
+        new(
+            (Mix.Put + Mix.Update + Mix.ReadModifyWrite) / Mix.Total,
+            Mix.Insert / Mix.Total,
+            Mix.Delete / Mix.Total,
+            Mix.Scan
+                / Mix.Total
+                * ScanLengths switch
+                {
+                    ScanLengths.Fixed => ScanLength,
+                    ScanLengths.Uniform => (ScanLength + 1) / 2.0,
+                    _ => ScanPareto.Mean(),
+                }
+        );
 }
 
 public sealed record Mix
@@ -175,23 +212,32 @@ public sealed record Mix
     internal double Total => Weights().Sum(kind => kind.Weight);
 
     /// <summary>The weights scaled to add up to 1, so that 95 and 5 round just as 0.95 and 0.05 do.</summary>
-    public Mix AsShares() => Total is var total && (total == 0 || Math.Abs(total - 1) < 1e-12) ? this : new()
-    {
-        Get = Get / total,
-        GetAbsent = GetAbsent / total,
-        Put = Put / total,
-        Update = Update / total,
-        ReadModifyWrite = ReadModifyWrite / total,
-        Insert = Insert / total,
-        Delete = Delete / total,
-        Scan = Scan / total,
-    };
+    public Mix AsShares() =>
+        Total is var total && (total == 0 || Math.Abs(total - 1) < 1e-12)
+            ? this
+            : new()
+            {
+                Get = Get / total,
+                GetAbsent = GetAbsent / total,
+                Put = Put / total,
+                Update = Update / total,
+                ReadModifyWrite = ReadModifyWrite / total,
+                Insert = Insert / total,
+                Delete = Delete / total,
+                Scan = Scan / total,
+            };
 
     internal (Call Call, double Weight)[] Weights() =>
-    [
-        (Call.Get, Get), (Call.GetAbsent, GetAbsent), (Call.Put, Put), (Call.Update, Update),
-        (Call.ReadModifyWrite, ReadModifyWrite), (Call.Insert, Insert), (Call.Delete, Delete), (Call.Scan, Scan),
-    ];
+        [
+            (Call.Get, Get),
+            (Call.GetAbsent, GetAbsent),
+            (Call.Put, Put),
+            (Call.Update, Update),
+            (Call.ReadModifyWrite, ReadModifyWrite),
+            (Call.Insert, Insert),
+            (Call.Delete, Delete),
+            (Call.Scan, Scan),
+        ];
 }
 
 internal enum Call

@@ -17,13 +17,22 @@ internal sealed class MixWorkload : IWorkload
 
     public MixWorkload(MixSettings settings, Table table, RandomStream random, long operations)
     {
-        (_settings, _table, _random, _kinds) = (settings, table, random, random.Branch("kinds"));
+        _settings = settings;
+        _table = table;
+        _random = random;
+        _kinds = random.Branch("kinds");
         (Call Call, double Weight)[] used = [.. settings.Mix.Weights().Where(kind => kind.Weight > 0)];
         _calls = [.. used.Select(kind => kind.Call).Union(settings.Writers > 0 ? [Call.Put] : [])];
         _writersPut = new Operation(Array.IndexOf(_calls, Call.Put), Writes: true);
         _choice = new WeightedChoice(used.Select(kind => kind.Weight), _kinds);
         _commits = new CommitCounter(table.Store, settings.Clients + settings.Writers, settings.RowsPerTransaction);
-        _rows = new RowChooser(settings, table.Keys, table.Scale, random, (long)(operations * settings.Profile().Inserts));
+        _rows = new RowChooser(
+            settings,
+            table.Keys,
+            table.Scale,
+            random,
+            (long)(operations * settings.Profile().Inserts)
+        );
         Kinds = [.. _calls.Select(call => Names.Camel(call.ToString()))];
     }
 
@@ -33,7 +42,8 @@ internal sealed class MixWorkload : IWorkload
 
     public bool EndsExactly => _settings.Passes is not null;
 
-    public Operation Choose() => _settings.Writers > 0 && _kinds.NextShare() < _settings.WriterShare ? _writersPut : Choose(client: 0);
+    public Operation Choose() =>
+        _settings.Writers > 0 && _kinds.NextShare() < _settings.WriterShare ? _writersPut : Choose(client: 0);
 
     public Operation Choose(int client)
     {
@@ -93,10 +103,11 @@ internal sealed class MixWorkload : IWorkload
 
     private int? NextSize() => _settings.WriteSizes.Next(_random);
 
-    private int NextScanLength() => _settings.ScanLengths switch
-    {
-        ScanLengths.Fixed => _settings.ScanLength,
-        ScanLengths.Uniform => Math.Min(_settings.ScanLength, 1 + (int)_random.NextBelow(_settings.ScanLength)),
-        _ => _settings.ScanPareto.Next(_random),
-    };
+    private int NextScanLength() =>
+        _settings.ScanLengths switch
+        {
+            ScanLengths.Fixed => _settings.ScanLength,
+            ScanLengths.Uniform => Math.Min(_settings.ScanLength, 1 + (int)_random.NextBelow(_settings.ScanLength)),
+            _ => _settings.ScanPareto.Next(_random),
+        };
 }

@@ -25,13 +25,34 @@ internal sealed class Table : IDataset
 
     public Table(DatasetContext context)
     {
-        (_data, Store, _steps, Scale) = (context.Data, context.Store, context.Steps, context.Scale);
+        _data = context.Data;
+        Store = context.Store;
+        _steps = context.Steps;
+        Scale = context.Scale;
         Keys = new KeySpace(Scale.Shrink(_data.Rows), _data.LoadOrder, context.Seed);
         _sizes = _data.ValueDistribution == ValueDistribution.Fixed ? null : new ValueSizes(_data, context.Seed);
         _smallestValue = _data.SmallestValue;
-        _primary = Store.Open(new IndexSpec("primary", _data.KeySize, _data.ValueSize, () => LiveRows) { LargestValue = _data.LargestValue });
-        _secondaries = [.. _data.SecondaryIndexes.Select(
-            (index, i) => Store.Open(new IndexSpec($"secondary {i + 1}", index.KeySize + _data.KeySize, 0, () => LiveRows, _data.KeySize)))];
+        _primary = Store.Open(
+            new IndexSpec("primary", _data.KeySize, _data.ValueSize, () => LiveRows)
+            {
+                LargestValue = _data.LargestValue,
+            }
+        );
+        _secondaries =
+        [
+            .. _data.SecondaryIndexes.Select(
+                (index, i) =>
+                    Store.Open(
+                        new IndexSpec(
+                            $"secondary {i + 1}",
+                            index.KeySize + _data.KeySize,
+                            0,
+                            () => LiveRows,
+                            _data.KeySize
+                        )
+                    )
+            ),
+        ];
         Indexes = [_primary, .. _secondaries];
     }
 
@@ -71,10 +92,13 @@ internal sealed class Table : IDataset
 
     public void GetAbsent(long row) => _primary.Get(Keys.KeyOf(row) + 1, out _);
 
-    /// <summary>With <paramref name="rowsPerPrefix"/>, the scan ends with the rows that share its first key's prefix.</summary>
+    /// <summary>
+    /// With <paramref name="rowsPerPrefix"/>, the scan ends with the rows that share its first key's prefix.
+    /// </summary>
     public void Scan(long row, int length, int? rowsPerPrefix)
     {
-        long start = Keys.KeyOf(row), last = long.MaxValue;
+        long start = Keys.KeyOf(row);
+        long last = long.MaxValue;
         if (rowsPerPrefix is { } rows)
         {
             long firstSlot = Key.SlotOf(start) / rows * rows;
@@ -92,13 +116,16 @@ internal sealed class Table : IDataset
         }
     }
 
-    /// <summary>Without a <paramref name="length"/>, here and in the other writes, the value's size follows the data's settings.</summary>
+    /// <summary>
+    /// Without a <paramref name="length"/>, here and in the other writes, the value's size follows the data's settings.
+    /// </summary>
     public void Put(long row, int? length = null) => Write(row, length, readFirst: _secondaries.Length > 0);
 
     public void Update(long row, int? length = null) => Write(row, length, readFirst: true);
 
     // After an empty start, a put may have created the row before its turn to be inserted.
-    public void Insert(long row, int? length = null) => Write(row, length, readFirst: _secondaries.Length > 0 && Exists(row), isNew: !Exists(row));
+    public void Insert(long row, int? length = null) =>
+        Write(row, length, readFirst: _secondaries.Length > 0 && Exists(row), isNew: !Exists(row));
 
     public void Delete(long row)
     {
@@ -118,7 +145,8 @@ internal sealed class Table : IDataset
     }
 
     // The version makes the key unique, as the primary key does in a real secondary index.
-    private static long SecondaryKey(int index, uint version) => Key.At(Hash.Below(Hash.Mix(index, version), Key.Slots), version);
+    private static long SecondaryKey(int index, uint version) =>
+        Key.At(Hash.Below(Hash.Mix(index, version), Key.Slots), version);
 
     private void Write(long row, int? givenLength, bool readFirst, bool isNew = false)
     {

@@ -21,17 +21,25 @@ internal sealed class ValueSizes
     private static int[] Uniform(DataSettings data)
     {
         int reach = data.LargestDrawn - data.ValueSize;
-        return [.. Enumerable.Range(0, Samples).Select(i => data.ValueSize - reach + (int)((i + 0.5) / Samples * ((2.0 * reach) + 1)))];
+        return
+        [
+            .. Enumerable
+                .Range(0, Samples)
+                .Select(i => data.ValueSize - reach + (int)((i + 0.5) / Samples * ((2.0 * reach) + 1))),
+        ];
     }
 
     // Cutting the tails off moves the mean, so the median that restores it is found by bisection.
     private int[] LogNormal(DataSettings data)
     {
         double[] factors = [.. Enumerable.Range(0, Samples).Select(_ => Math.Exp(data.ValueSigma * NextNormal()))];
-        (int smallest, int largest) = (data.SmallestValue, data.LargestDrawn);
-        int[] Sizes(double median) => Array.ConvertAll(factors, factor => (int)Math.Clamp(Math.Round(median * factor), smallest, largest));
+        int smallest = data.SmallestValue;
+        int largest = data.LargestDrawn;
+        int[] Sizes(double median) =>
+            Array.ConvertAll(factors, factor => (int)Math.Clamp(Math.Round(median * factor), smallest, largest));
 
-        double low = 0, high = largest / factors.Min();
+        double low = 0;
+        double high = largest / factors.Min();
         for (int step = 0; step < 64; step++)
         {
             double middle = (low + high) / 2;

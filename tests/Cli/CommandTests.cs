@@ -6,10 +6,12 @@ namespace IndexSim.Tests;
 public sealed class CommandTests : IDisposable
 {
     private const string Small = "'data': { 'rows': 2000 }, 'run': { 'warmup': 500, 'operations': 2000 }";
-    private const string Comparison = Small + """
-        , 'workload': { 'type': 'ycsb-a' }, 'devices': ['hdd', 'sata-ssd', 'nvme-ssd'],
-        'engines': ['btree-clustered', 'btree-nonclustered', 'lsm-leveled', 'lsm-tiered', 'index-log'], 'sweep': { 'engines.memtableSize': ['64KiB', '128KiB'] }
-        """;
+    private const string Comparison =
+        Small
+        + """
+            , 'workload': { 'type': 'ycsb-a' }, 'devices': ['hdd', 'sata-ssd', 'nvme-ssd'],
+            'engines': ['btree-clustered', 'btree-nonclustered', 'lsm-leveled', 'lsm-tiered', 'index-log'], 'sweep': { 'engines.memtableSize': ['64KiB', '128KiB'] }
+            """;
 
     private readonly Shell _shell = new();
 
@@ -23,15 +25,30 @@ public sealed class CommandTests : IDisposable
 
         Assert.Equal(30, JsonNode.Parse(result)!["results"]!.AsArray().Count);
         Assert.Equal(result, Shell.Run("run", scenario, "--format", "json", "--jobs", "4").Out);
-        Assert.Equal(result, Shell.Run("run", _shell.Write("again.json", JsonNode.Parse(result)!["scenario"]!.ToJsonString()), "--format", "json").Out);
-        Assert.NotEqual(JsonNode.Parse(result)!["results"]!.ToJsonString(), JsonNode.Parse(Shell.Run("run", scenario, "-f", "json", "--set", "seed=2").Out)!["results"]!.ToJsonString());
+        Assert.Equal(
+            result,
+            Shell
+                .Run(
+                    "run",
+                    _shell.Write("again.json", JsonNode.Parse(result)!["scenario"]!.ToJsonString()),
+                    "--format",
+                    "json"
+                )
+                .Out
+        );
+        Assert.NotEqual(
+            JsonNode.Parse(result)!["results"]!.ToJsonString(),
+            JsonNode.Parse(Shell.Run("run", scenario, "-f", "json", "--set", "seed=2").Out)!["results"]!.ToJsonString()
+        );
     }
 
     [Fact]
     public void Every_YCSB_workload_runs_on_every_model_and_device()
     {
-        IReadOnlyList<CaseResult> results = Study.Load("ycsb", ["data.rows=1000", "run.scale=1", "run.warmup=0", "run.operations=200"])
-            .Run(cancellation: TestContext.Current.CancellationToken).Results;
+        IReadOnlyList<CaseResult> results = Study
+            .Load("ycsb", ["data.rows=1000", "run.scale=1", "run.warmup=0", "run.operations=200"])
+            .Run(cancellation: TestContext.Current.CancellationToken)
+            .Results;
 
         Assert.Equal(6 * 5 * 3, results.Count(result => result["throughput"] > 0));
     }
@@ -51,7 +68,17 @@ public sealed class CommandTests : IDisposable
     [InlineData("csv", "\n'=[red]a|b<i>,")]
     [InlineData("markdown", @"| =\[red\]a\|b\<i\> |")]
     public void A_name_stays_text(string format, string written) =>
-        Assert.Contains(written, Shell.Run("run", _shell.Scenario(Small + ", 'engines': { 'type': 'raw', 'name': '=[red]a|b<i>' }"), "--format", format).Out);
+        Assert.Contains(
+            written,
+            Shell
+                .Run(
+                    "run",
+                    _shell.Scenario(Small + ", 'engines': { 'type': 'raw', 'name': '=[red]a|b<i>' }"),
+                    "--format",
+                    format
+                )
+                .Out
+        );
 
     [Theory]
     [InlineData("'expect': { 'metric': 'walAmp', 'min': 1 }", 0)]
@@ -68,7 +95,12 @@ public sealed class CommandTests : IDisposable
 
     [Fact]
     public void A_run_in_which_no_case_finishes_fails() =>
-        Assert.Equal(1, Shell.Run("run", _shell.Scenario(Small), "--set", "data.valueSize=4KiB", "--set", "devices.capacity=1MiB").Exit);
+        Assert.Equal(
+            1,
+            Shell
+                .Run("run", _shell.Scenario(Small), "--set", "data.valueSize=4KiB", "--set", "devices.capacity=1MiB")
+                .Exit
+        );
 
     [Theory]
     [InlineData("run quick-strat", "Did you mean \"quick-start\"?")]
@@ -92,7 +124,10 @@ public sealed class CommandTests : IDisposable
     {
         string output = _shell.Write("out.json", "old");
 
-        Assert.Equal(130, Shell.Run(new CancellationToken(canceled: true), "run", "quick-start", "--output", output).Exit);
+        Assert.Equal(
+            130,
+            Shell.Run(new CancellationToken(canceled: true), "run", "quick-start", "--output", output).Exit
+        );
         Assert.Equal("old", File.ReadAllText(output));
     }
 
@@ -101,13 +136,18 @@ public sealed class CommandTests : IDisposable
     [InlineData("index-log")]
     [InlineData("sata-ssd")]
     [InlineData("ycsb-e")]
-    public void What_new_prints_passes_check(string name) => Assert.Equal(0, Shell.Run("check", _shell.Write("new.json", Shell.Run("new", name).Out)).Exit);
+    public void What_new_prints_passes_check(string name) =>
+        Assert.Equal(0, Shell.Run("check", _shell.Write("new.json", Shell.Run("new", name).Out)).Exit);
 
     [Fact]
     public void A_file_saved_by_PowerShell_reads_like_a_clean_one()
     {
         string clean = Shell.Run("check", _shell.Scenario("'data': { 'keySize': 8 }"), "--format", "json").Out;
-        File.WriteAllText(_shell.PathOf("wide.json"), "// mine\r\n{ \"Data\": { \"key_size\": \"8 B\", }, }\r\n", Encoding.Unicode);
+        File.WriteAllText(
+            _shell.PathOf("wide.json"),
+            "// mine\r\n{ \"Data\": { \"key_size\": \"8 B\", }, }\r\n",
+            Encoding.Unicode
+        );
 
         Assert.Equal(clean, Shell.Run("check", _shell.PathOf("wide.json"), "--format", "json").Out);
     }
@@ -115,11 +155,26 @@ public sealed class CommandTests : IDisposable
     [Fact]
     public void The_family_has_every_engine_and_each_is_explained()
     {
-        Study family = Study.Load("family", ["data.rows=4000", "host.cache=256KiB", "run.scale=2", "run.warmup=8000", "run.operations=4000"]);
+        Study family = Study.Load(
+            "family",
+            ["data.rows=4000", "host.cache=256KiB", "run.scale=2", "run.warmup=8000", "run.operations=4000"]
+        );
 
-        Assert.Equal(new Registry().Components.Where(one => one.Kind == ComponentKind.Engine && one.Name != "raw").Select(one => one.Name).Order(), family.Cases.Select(one => one.Engine).Order());
-        Assert.All(Explainer.Run(family, new RunOptions { Jobs = 2 }), explanation => Assert.Superset(
-            new HashSet<string> { Formula.ReadAmp, Formula.WriteAmp, Formula.SpaceAmp, Formula.CacheAmp },
-            explanation.Formulas.Where(formula => double.IsFinite(formula.Value)).Select(formula => formula.Topic).ToHashSet()));
+        Assert.Equal(
+            new Registry()
+                .Components.Where(one => one.Kind == ComponentKind.Engine && one.Name != "raw")
+                .Select(one => one.Name)
+                .Order(),
+            family.Cases.Select(one => one.Engine).Order()
+        );
+        Assert.All(Explainer.Run(family, new RunOptions { Jobs = 2 }), explanation =>
+            Assert.Superset(
+                new HashSet<string> { Formula.ReadAmp, Formula.WriteAmp, Formula.SpaceAmp, Formula.CacheAmp },
+                explanation
+                    .Formulas.Where(formula => double.IsFinite(formula.Value))
+                    .Select(formula => formula.Topic)
+                    .ToHashSet()
+            )
+        );
     }
 }

@@ -10,7 +10,8 @@ public sealed partial class LessonTests
     private static readonly string Folder = Path.Combine(Shell.Repository, "docs", "lessons");
     private static readonly ConcurrentDictionary<string, (int Exit, string Out, string Error)> Outputs = [];
 
-    public static TheoryData<string> Pages => [.. Directory.GetFiles(Folder, "?-*.md").Select(path => Path.GetFileName(path)).Order()];
+    public static TheoryData<string> Pages =>
+        [.. Directory.GetFiles(Folder, "?-*.md").Select(path => Path.GetFileName(path)).Order()];
 
     [Theory]
     [MemberData(nameof(Pages))]
@@ -37,18 +38,25 @@ public sealed partial class LessonTests
 
         Assert.Equal(File.ReadAllText(Path.Combine(Folder, page)), text);
         Assert.Contains(Path.GetFileNameWithoutExtension(page)[2..], Run("lesson").Out);
-        Assert.All(text.Split('\n').Where(line => !line.StartsWith("indexsim", StringComparison.Ordinal)), line => Assert.InRange(line.Length, 0, 80));
+        Assert.All(text.Split('\n').Where(line => !line.StartsWith("indexsim", StringComparison.Ordinal)), line =>
+            Assert.InRange(line.Length, 0, 80)
+        );
     }
 
     [Fact]
     public void A_tree_that_copies_its_pages_has_a_coldest_one_too() =>
-        Assert.Contains("Its coldest pages are touched once in", Run("five-minute cache-or-disk --set engines=btree-cow").Out);
+        Assert.Contains(
+            "Its coldest pages are touched once in",
+            Run("five-minute cache-or-disk --set engines=btree-cow").Out
+        );
 
     [Fact]
     public void The_rule_gives_the_published_intervals()
     {
         Assert.Equal([410, 267, 880, 428, 524], BreakEven.Eras.Select(era => Math.Round(era.Rule.Seconds)));
-        JsonNode json = JsonNode.Parse(Run("five-minute --ram-price $48 --device-price 999 --iops 6.2k --page-size 4k -f json").Out)!;
+        JsonNode json = JsonNode.Parse(
+            Run("five-minute --ram-price $48 --device-price 999 --iops 6.2k --page-size 4k -f json").Out
+        )!;
         Assert.Equal(880, Math.Round((double)json["breakEvenSeconds"]!));
     }
 
@@ -61,8 +69,14 @@ public sealed partial class LessonTests
         JsonNode[] caches = [.. json["caches"]!.AsArray()!];
         int best = Array.FindIndex(caches, cache => (long)cache["cache"]! == (long)json["cheapestCache"]!);
 
-        Assert.InRange((double)json["breakEvenSeconds"]!, (double)caches[best - 1]["coldestInterval"]!, (double)caches[best + 1]["coldestInterval"]!);
-        Assert.All([caches[best - 1], caches[best + 1]], near => Assert.InRange((double)near["cost"]! / (double)caches[best]["cost"]!, 1, 1.1));
+        Assert.InRange(
+            (double)json["breakEvenSeconds"]!,
+            (double)caches[best - 1]["coldestInterval"]!,
+            (double)caches[best + 1]["coldestInterval"]!
+        );
+        Assert.All([caches[best - 1], caches[best + 1]], near =>
+            Assert.InRange((double)near["cost"]! / (double)caches[best]["cost"]!, 1, 1.1)
+        );
     }
 
     [Fact]
@@ -77,26 +91,38 @@ public sealed partial class LessonTests
     [Fact]
     public void A_wider_leveled_tree_writes_more_and_a_wider_tiered_one_less()
     {
-        double[] written = Column("run fanout", "write-amp"), read = Column("run fanout", "rd/op"), space = Column("run fanout", "space");
+        double[] written = Column("run fanout", "write-amp");
+        double[] read = Column("run fanout", "rd/op");
+        double[] space = Column("run fanout", "space");
 
         Assert.True(written[1] < written[3] && read[1] > read[3] && space[1] > space[3]);
         Assert.True(written[5] > written[7] && read[5] < read[7]);
         Assert.InRange(written[2] / written[..4].Min(), 1, 1.1);
         Assert.Equal((3.59, 4), Topic("explain fanout --topic fanout", "Best fanout"));
-        Assert.InRange(Topic("explain comparisons --topic write", "Write amplification", last: true).Simulated / 41, 0.4, 0.7);
+        Assert.InRange(
+            Topic("explain comparisons --topic write", "Write amplification", last: true).Simulated / 41,
+            0.4,
+            0.7
+        );
     }
 
     [Fact]
     public void Eight_billion_rows_take_33_83_and_235_comparisons()
     {
         const string Command = "explain comparisons --topic comparisons";
-        (double Formula, double Simulated) tree = Topic(Command, "Get"), get = Topic(Command, "Get", last: true), seek = Topic(Command, "Seek", last: true);
+        (double Formula, double Simulated) tree = Topic(Command, "Get");
+        (double Formula, double Simulated) get = Topic(Command, "Get", last: true);
+        (double Formula, double Simulated) seek = Topic(Command, "Seek", last: true);
 
         Assert.Equal((33, 83, 235), (tree.Formula, get.Formula, seek.Formula));
         Assert.InRange(get.Simulated / tree.Simulated, 2, 3);
         Assert.InRange(seek.Simulated / tree.Simulated, 4.5, 5.5);
         Assert.InRange(Topic(Command, "Next, comparisons: linear").Simulated, 4, 9);
-        Assert.InRange(Topic(Command, "Next, comparisons: heap\n").Simulated, Topic(Command, "Next, comparisons: heap that").Simulated + 0.1, 2);
+        Assert.InRange(
+            Topic(Command, "Next, comparisons: heap\n").Simulated,
+            Topic(Command, "Next, comparisons: heap that").Simulated + 0.1,
+            2
+        );
     }
 
     [Fact]
@@ -105,27 +131,39 @@ public sealed partial class LessonTests
         double[] reads = Column("run clustering", "rd/op");
 
         Assert.True(reads[0] is > 0.9 and < 1 && reads[3] > 1.8 && reads[4] > 1);
-        Assert.True(Topic("explain clustering --topic cache", "Cache", last: true).Simulated > 100 * Topic("explain clustering --topic cache", "Cache").Simulated);
+        Assert.True(
+            Topic("explain clustering --topic cache", "Cache", last: true).Simulated
+                > 100 * Topic("explain clustering --topic cache", "Cache").Simulated
+        );
     }
 
     [Fact]
     public void A_log_and_a_drive_both_trade_space_for_writes()
     {
         (double formula, double simulated) = Topic("explain log-space --topic write", "Write");
-        double[] log = Column("run log-space", "write-amp"), rates = Column("run flash-fullness", "ops/s");
+        double[] log = Column("run log-space", "write-amp");
+        double[] rates = Column("run flash-fullness", "ops/s");
 
         Sim.Near(formula, simulated, 0.02);
         Assert.Equal(2.7, log[1], 1);
         Assert.InRange(log[3] - log[4], 0, 0.25);
-        Assert.True(rates[0] is > 345e3 and < 355e3 && rates[3] < rates[0] / 7 && Column("run flash-fullness", "flash")[3] > 7);
+        Assert.True(
+            rates[0] is > 345e3 and < 355e3 && rates[3] < rates[0] / 7 && Column("run flash-fullness", "flash")[3] > 7
+        );
     }
 
     [Fact]
     public void A_closed_loop_hides_the_stalls()
     {
-        IReadOnlyList<CaseResult> phases = Study.Load("open-loop").Run(cancellation: TestContext.Current.CancellationToken).Results;
+        IReadOnlyList<CaseResult> phases = Study
+            .Load("open-loop")
+            .Run(cancellation: TestContext.Current.CancellationToken)
+            .Results;
 
-        Assert.True(phases[1].Metric("latencyP99") > 10_000 * phases[0].Metric("latencyP99") && phases[0].Metric("stallShare") > 0.5);
+        Assert.True(
+            phases[1].Metric("latencyP99") > 10_000 * phases[0].Metric("latencyP99")
+                && phases[0].Metric("stallShare") > 0.5
+        );
         Sim.Near(0.5, phases[1].Metric("throughput") / phases[0].Metric("throughput"), 0.1);
         Assert.Null(phases[2]["latencyP99"]);
     }
@@ -135,10 +173,21 @@ public sealed partial class LessonTests
     {
         JsonArray steps = JsonNode.Parse(Run("run steps --steps -f json").Out)!.AsArray();
 
-        Assert.All(["splits a leaf", "flush", "merge", "GC"], word => Assert.Contains(steps, step => ((string)step!["event"]!).Contains(word)));
-        Assert.All(steps.Where(step => (string?)step!["when"] == "end"), end => Assert.Equal(
-            Enumerable.Range(0, 24).Select(key => $"{key}").Order(),
-            end!["rows"]!.AsArray().SelectMany(row => row!["boxes"]!.AsArray()).SelectMany(box => box!.AsArray()).Select(key => (string)key!).Except(["."]).Order()));
+        Assert.All(["splits a leaf", "flush", "merge", "GC"], word =>
+            Assert.Contains(steps, step => ((string)step!["event"]!).Contains(word))
+        );
+        Assert.All(steps.Where(step => (string?)step!["when"] == "end"), end =>
+            Assert.Equal(
+                Enumerable.Range(0, 24).Select(key => $"{key}").Order(),
+                end!["rows"]!
+                    .AsArray()
+                    .SelectMany(row => row!["boxes"]!.AsArray())
+                    .SelectMany(box => box!.AsArray())
+                    .Select(key => (string)key!)
+                    .Except(["."])
+                    .Order()
+            )
+        );
         Assert.All(Run("run steps --steps").Out.Split('\n'), line => Assert.InRange(line.Length, 0, 80));
     }
 
@@ -155,11 +204,15 @@ public sealed partial class LessonTests
         Assert.Contains(message, Run(command).Error);
     }
 
-    private static (int Exit, string Out, string Error) Run(string command) => Outputs.GetOrAdd(command, _ => Shell.Run(command.Split(' ')));
+    private static (int Exit, string Out, string Error) Run(string command) =>
+        Outputs.GetOrAdd(command, _ => Shell.Run(command.Split(' ')));
 
     private static (double Formula, double Simulated) Topic(string command, string topic, bool last = false)
     {
-        MatchCollection matches = Regex.Matches(Run(command).Out, $@"(?s)\n{Regex.Escape(topic)}.*?([\d.,]+)\n  simulated  ([\d.,]+)");
+        MatchCollection matches = Regex.Matches(
+            Run(command).Out,
+            $@"(?s)\n{Regex.Escape(topic)}.*?([\d.,]+)\n  simulated  ([\d.,]+)"
+        );
         GroupCollection figures = matches[last ? matches.Count - 1 : 0].Groups;
         return (Quantity.Read(figures[1].Value, Unit.Number), Quantity.Read(figures[2].Value, Unit.Number));
     }
@@ -167,7 +220,13 @@ public sealed partial class LessonTests
     // A figure ends where its header does.
     private static double[] Column(string command, string header)
     {
-        string[] lines = [.. Run(command).Out.Split('\n').SkipWhile(line => !line.StartsWith("engine", StringComparison.Ordinal)).TakeWhile(line => line.Length > 0)];
+        string[] lines =
+        [
+            .. Run(command)
+                .Out.Split('\n')
+                .SkipWhile(line => !line.StartsWith("engine", StringComparison.Ordinal))
+                .TakeWhile(line => line.Length > 0),
+        ];
         int end = lines[0].IndexOf(header, StringComparison.Ordinal) + header.Length;
         return [.. lines.Skip(1).Select(line => Quantity.Read(line[..end].Split(' ')[^1], Unit.Count))];
     }

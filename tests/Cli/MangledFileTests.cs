@@ -2,7 +2,9 @@ using System.Text;
 
 namespace IndexSim.Tests;
 
-/// <summary>A file that is cut short, corrupted or shuffled ends in a result or a message, never in an exception.</summary>
+/// <summary>
+/// A file that is cut short, corrupted or shuffled ends in a result or a message, never in an exception.
+/// </summary>
 public class MangledFileTests
 {
     private const int Rounds = 20;
@@ -36,16 +38,32 @@ public class MangledFileTests
     [InlineData("my.cnf")]
     [InlineData("postgresql.conf")]
     [InlineData("multi-job-stonewall.json")]
-    public void A_file_to_import(string name) => Try(File.ReadAllText(Path.Combine(Shell.Repository, "tests/Fixtures/import", name)), (_, file) => ["import", file]);
+    public void A_file_to_import(string name) =>
+        Try(File.ReadAllText(Path.Combine(Shell.Repository, "tests/Fixtures/import", name)), (_, file) =>
+            ["import", file]
+        );
 
     [Fact]
-    public void A_YCSB_workload() => Try("recordcount=1000\noperationcount=50\nreadproportion=0.5\nupdateproportion=0.5\nrequestdistribution=zipfian\n", (_, file) => ["import", file]);
+    public void A_YCSB_workload() =>
+        Try(
+            "recordcount=1000\noperationcount=50\nreadproportion=0.5\nupdateproportion=0.5\nrequestdistribution=zipfian\n",
+            (_, file) => ["import", file]
+        );
 
     [Theory]
     [InlineData("op,key,size\nput,a,10\nget,a,\nscan,b,3\ndelete,a,\n")]
     [InlineData("0x6B31 1 0 11 100\n0x6B32 0 0 0 101\n0x6B31 2 0 0 102\n0x6B33 6 0 0 103\n")]
     [InlineData("0,k1,2,10,1,set,0\n0,k2,2,0,1,get,0\n1,k1,2,10,2,get,0\n1,k1,2,0,2,delete,0\n")]
-    public void A_trace(string trace) => Try(trace, (shell, file) => ["run", shell.Scenario($"'engines': 'btree', 'devices': 'simple', 'workload': {{ 'type': 'trace', 'file': '{Path.GetFileName(file)}' }}")]);
+    public void A_trace(string trace) =>
+        Try(trace, (shell, file) =>
+            [
+                "run",
+                shell.Scenario(
+                    $"'engines': 'btree', 'devices': 'simple', 'workload': {{ 'type': 'trace', 'file': "
+                        + $"'{Path.GetFileName(file)}' }}"
+                ),
+            ]
+        );
 
     private static string Saved(params string[] flags)
     {
@@ -75,7 +93,8 @@ public class MangledFileTests
         int Below(int count) => (int)random.NextBelow(count);
         byte[] bytes = Encoding.UTF8.GetBytes(text);
         List<string> lines = [.. text.Split('\n')];
-        int one = Below(lines.Count), other = Below(lines.Count);
+        int one = Below(lines.Count);
+        int other = Below(lines.Count);
         switch (Below(5))
         {
             case 0:

@@ -15,8 +15,11 @@ public sealed class OutputTests : IDisposable
     [Fact]
     public void The_file_behind_a_link_is_replaced_and_the_link_stays()
     {
-        string real = _shell.Write("real.csv", "old"), link = File.CreateSymbolicLink(_shell.PathOf("link.csv"), real).FullName;
-        using var reader = new StreamReader(File.Open(real, FileMode.Open, FileAccess.Read, FileShare.ReadWrite | FileShare.Delete));
+        string real = _shell.Write("real.csv", "old");
+        string link = File.CreateSymbolicLink(_shell.PathOf("link.csv"), real).FullName;
+        using var reader = new StreamReader(
+            File.Open(real, FileMode.Open, FileAccess.Read, FileShare.ReadWrite | FileShare.Delete)
+        );
 
         Assert.Equal(0, Shell.Run("run", _shell.Scenario(Small), "-o", link).Exit);
         Assert.Equal("old", reader.ReadToEnd());
@@ -27,7 +30,8 @@ public sealed class OutputTests : IDisposable
     [Fact]
     public void The_input_is_not_overwritten_through_a_link()
     {
-        string scenario = _shell.Scenario(Small), link = File.CreateSymbolicLink(_shell.PathOf("link.json"), scenario).FullName;
+        string scenario = _shell.Scenario(Small);
+        string link = File.CreateSymbolicLink(_shell.PathOf("link.json"), scenario).FullName;
 
         Assert.Contains("would overwrite the input", Shell.Run("run", scenario, "-o", link).Error);
         Assert.Equal(Sim.Json(Small), File.ReadAllText(scenario));
@@ -39,7 +43,13 @@ public sealed class OutputTests : IDisposable
     public void A_path_that_cannot_be_written_is_refused_before_the_run(string flag)
     {
         // A run that had started would end as interrupted.
-        (int exit, _, string error) = Shell.Run(new CancellationToken(canceled: true), "run", _shell.Scenario(Small), flag, _shell.PathOf("missing/out"));
+        (int exit, _, string error) = Shell.Run(
+            new CancellationToken(canceled: true),
+            "run",
+            _shell.Scenario(Small),
+            flag,
+            _shell.PathOf("missing/out")
+        );
 
         Assert.Equal(2, exit);
         Assert.Contains("Its folder does not exist", error);
@@ -61,7 +71,14 @@ public sealed class OutputTests : IDisposable
         using var error = new StringWriter();
         full.AutoFlush = true;
 
-        Assert.Equal(2, App.Run(["list", "-f", format], new Terminal(Terminal.Plain(full), Terminal.Plain(error)), CancellationToken.None));
+        Assert.Equal(
+            2,
+            App.Run(
+                ["list", "-f", format],
+                new Terminal(Terminal.Plain(full), Terminal.Plain(error)),
+                CancellationToken.None
+            )
+        );
         Assert.Contains("standard output: Cannot write", error.ToString());
     }
 
@@ -71,13 +88,26 @@ public sealed class OutputTests : IDisposable
 
     [Fact]
     public void A_merge_that_never_ran_is_not_measured() =>
-        Assert.DoesNotContain("Infinity", Shell.Run("explain", _shell.Scenario("'data': { 'rows': '5k' }, 'engines': 'lsm-leveled', 'run': { 'warmup': 0, 'operations': 100 }")).Out);
+        Assert.DoesNotContain(
+            "Infinity",
+            Shell
+                .Run(
+                    "explain",
+                    _shell.Scenario(
+                        "'data': { 'rows': '5k' }, 'engines': 'lsm-leveled', 'run': { 'warmup': 0, 'operations': 100 }"
+                    )
+                )
+                .Out
+        );
 
     [Fact]
     public void A_name_is_no_formula_markup_or_escape_sequence()
     {
         string scenario = _shell.Scenario(Small + @", 'engines': { 'type': 'raw', 'name': '=1|[b]<i>\u001b\u202e' }");
-        using var csv = new CsvParser(new StringReader(Shell.Run("run", scenario, "-f", "csv").Out), CultureInfo.InvariantCulture);
+        using var csv = new CsvParser(
+            new StringReader(Shell.Run("run", scenario, "-f", "csv").Out),
+            CultureInfo.InvariantCulture
+        );
 
         Assert.True(csv.Read() && csv.Read());
         Assert.StartsWith("'=1|", csv[0]);
@@ -88,8 +118,16 @@ public sealed class OutputTests : IDisposable
     [Fact]
     public void Running_out_of_memory_is_a_message()
     {
-        string scenario = _shell.Scenario("'data': { 'rows': '50M' }, 'engines': 'btree-clustered', 'run': { 'scale': 1 }");
-        var start = new ProcessStartInfo("dotnet", [Path.Combine(AppContext.BaseDirectory, "indexsim.dll"), "run", scenario]) { RedirectStandardError = true };
+        string scenario = _shell.Scenario(
+            "'data': { 'rows': '50M' }, 'engines': 'btree-clustered', 'run': { 'scale': 1 }"
+        );
+        var start = new ProcessStartInfo(
+            "dotnet",
+            [Path.Combine(AppContext.BaseDirectory, "indexsim.dll"), "run", scenario]
+        )
+        {
+            RedirectStandardError = true,
+        };
         start.Environment["DOTNET_GCHeapHardLimit"] = "0x4000000";
         using Process process = Process.Start(start)!;
 

@@ -5,7 +5,11 @@ namespace IndexSim.Tests;
 public sealed class PluginTests : IDisposable
 {
     private static readonly string Sample = Path.Combine(Shell.Repository, "samples", "PagedArray");
-    private static readonly string Plugin = Path.Combine(Sample, Path.GetRelativePath(Path.Combine(Shell.Repository, "tests"), AppContext.BaseDirectory), "PagedArray.dll");
+    private static readonly string Plugin = Path.Combine(
+        Sample,
+        Path.GetRelativePath(Path.Combine(Shell.Repository, "tests"), AppContext.BaseDirectory),
+        "PagedArray.dll"
+    );
     private static readonly string Scenario = Path.Combine(Sample, "scenario.json");
 
     private readonly Shell _shell = new();
@@ -16,13 +20,24 @@ public sealed class PluginTests : IDisposable
     public void The_sample_runs_and_its_result_opens_again()
     {
         string saved = _shell.PathOf("result.json");
-        Assert.Equal(0, Shell.Run("run", Scenario, "--plugin", Plugin, "--set", "data.rows=20k", "--output", saved).Exit);
+        Assert.Equal(
+            0,
+            Shell.Run("run", Scenario, "--plugin", Plugin, "--set", "data.rows=20k", "--output", saved).Exit
+        );
         JsonNode array = JsonNode.Parse(File.ReadAllText(saved))!["results"]![1]!["metrics"]!;
 
         // 127 rows of 116 B fill 90% of a page, and a get makes one comparison.
-        Assert.Equal((158, 1), ((double)array["structure"]!["leafPages"]!, (double)array["operations"]!["get"]!["comparisonsPerOp"]!));
+        Assert.Equal(
+            (158, 1),
+            ((double)array["structure"]!["leafPages"]!, (double)array["operations"]!["get"]!["comparisonsPerOp"]!)
+        );
         Assert.Contains("paged-array", Shell.Run("report", saved, "--plugin", Plugin).Out);
-        Assert.Contains("Write amplification", Shell.Run("explain", Scenario, "--plugin", Plugin, "--set", "data.rows=20k", "--set", "engines=paged-array").Out);
+        Assert.Contains(
+            "Write amplification",
+            Shell
+                .Run("explain", Scenario, "--plugin", Plugin, "--set", "data.rows=20k", "--set", "engines=paged-array")
+                .Out
+        );
         Assert.InRange(File.ReadAllLines(Path.Combine(Sample, "PagedArray.cs")).Length, 1, 149);
     }
 
@@ -30,14 +45,23 @@ public sealed class PluginTests : IDisposable
     public void Its_settings_are_listed_and_checked_like_any_others()
     {
         Assert.Matches(@"fill +1 +The share of each page", Shell.Run("list", "paged-array", "--plugin", Plugin).Out);
-        Assert.Contains("engines[1].fill: Cannot use \"5%\". The least allowed is 0.1", Shell.Run("check", Scenario, "--plugin", Plugin, "--set", "engines.fill=5%").Error);
+        Assert.Contains(
+            "engines[1].fill: Cannot use \"5%\". The least allowed is 0.1",
+            Shell.Run("check", Scenario, "--plugin", Plugin, "--set", "engines.fill=5%").Error
+        );
     }
 
     [Fact]
     public void A_scenario_alone_cannot_load_code()
     {
         string escaped = JsonValue.Create(Plugin).ToJsonString();
-        string[] attempts = [File.ReadAllText(Scenario), $"{{ \"plugin\": {escaped}, \"engines\": \"paged-array\" }}", $"{{ \"engines\": {escaped} }}", $"{{ \"devices\": {escaped} }}"];
+        string[] attempts =
+        [
+            File.ReadAllText(Scenario),
+            $"{{ \"plugin\": {escaped}, \"engines\": \"paged-array\" }}",
+            $"{{ \"engines\": {escaped} }}",
+            $"{{ \"devices\": {escaped} }}",
+        ];
 
         Assert.All(attempts, text => Assert.Equal(2, Shell.Run("check", _shell.Write("try.json", text)).Exit));
     }
@@ -45,7 +69,13 @@ public sealed class PluginTests : IDisposable
     [Fact]
     public void A_file_that_is_no_plug_in_is_refused()
     {
-        (string File, string Message)[] cases = [("missing.dll", "no such plug-in"), (Scenario, "not a .NET class library"), (typeof(Clock).Assembly.Location, "[Component]"), (typeof(Models.RawSettings).Assembly.Location, "is taken")];
+        (string File, string Message)[] cases =
+        [
+            ("missing.dll", "no such plug-in"),
+            (Scenario, "not a .NET class library"),
+            (typeof(Clock).Assembly.Location, "[Component]"),
+            (typeof(Models.RawSettings).Assembly.Location, "is taken"),
+        ];
 
         Assert.All(cases, bad => Assert.Contains(bad.Message, Shell.Run("list", "--plugin", bad.File).Error));
     }
@@ -55,9 +85,15 @@ public sealed class PluginTests : IDisposable
     {
         var registry = new Registry();
         registry.Add<OneKeySettings>("one-key", "Reads one key");
-        Study study = Study.Parse("""{ "data": { "rows": 1 }, "workload": { "type": "one-key", "reads": 3 }, "engines": "raw", "devices": "simple" }""", registry: registry);
+        Study study = Study.Parse(
+            """{ "data": { "rows": 1 }, "workload": { "type": "one-key", "reads": 3 }, "engines": "raw", "devices": "simple" }""",
+            registry: registry
+        );
 
-        Assert.Equal(3, study.Run(jobs: 2, cancellation: TestContext.Current.CancellationToken).Results[0]["readsPerOp"]);
+        Assert.Equal(
+            3,
+            study.Run(jobs: 2, cancellation: TestContext.Current.CancellationToken).Results[0]["readsPerOp"]
+        );
     }
 
     public sealed record OneKeySettings : WorkloadSettings
@@ -67,7 +103,8 @@ public sealed class PluginTests : IDisposable
 
         public override WorkloadProfile Profile() => new(0, 0, 0, 0) { Calls = Reads };
 
-        public override IDataset OpenDataset(DatasetContext context) => new OneKey(context.Store.Open(new IndexSpec("one", 16, 100, () => 1)), Reads);
+        public override IDataset OpenDataset(DatasetContext context) =>
+            new OneKey(context.Store.Open(new IndexSpec("one", 16, 100, () => 1)), Reads);
 
         public override IWorkload Start(IDataset dataset, RandomStream random, long operations) => (OneKey)dataset;
     }
@@ -90,7 +127,8 @@ public sealed class PluginTests : IDisposable
 
         public Operation Choose() => new(0, Writes: false);
 
-        public void Apply(Operation operation, int client) => Enumerable.Range(0, reads).ToList().ForEach(_ => index.Get(0, out Entry _));
+        public void Apply(Operation operation, int client) =>
+            Enumerable.Range(0, reads).ToList().ForEach(_ => index.Get(0, out Entry _));
 
         public void Overwrite() => index.Put(0, new Entry(100, 0));
     }

@@ -15,10 +15,25 @@ public sealed class ReportBrowserTests : IDisposable
     [Fact]
     public async Task A_report_shows_its_charts_offline_with_no_errors_and_names_stay_text()
     {
-        JsonNode scenario = JsonNode.Parse(Sim.Json($"{ReportTests.Small}, 'sweep': {{ 'workload.clients': [1, 4, 16] }}"))!;
+        JsonNode scenario = JsonNode.Parse(
+            Sim.Json($"{ReportTests.Small}, 'sweep': {{ 'workload.clients': [1, 4, 16] }}")
+        )!;
         (scenario["name"], scenario["description"]) = ($"</title>{Markup}", Image);
-        scenario["engines"] = new JsonArray(new JsonObject { ["type"] = "btree-clustered", ["name"] = Markup }, new JsonObject { ["type"] = "lsm-leveled", ["name"] = Image });
-        Assert.Equal(0, Shell.Run("run", _shell.Write("names.json", scenario.ToJsonString()), "--report", _shell.PathOf("report.html")).Exit);
+        scenario["engines"] = new JsonArray(
+            new JsonObject { ["type"] = "btree-clustered", ["name"] = Markup },
+            new JsonObject { ["type"] = "lsm-leveled", ["name"] = Image }
+        );
+        Assert.Equal(
+            0,
+            Shell
+                .Run(
+                    "run",
+                    _shell.Write("names.json", scenario.ToJsonString()),
+                    "--report",
+                    _shell.PathOf("report.html")
+                )
+                .Exit
+        );
 
         await using Browser browser = await Browser.Start();
         IPage page = await browser.Open(_shell.PathOf("report.html"));
@@ -28,17 +43,28 @@ public sealed class ReportBrowserTests : IDisposable
         foreach (string section in new[] { "sweep", "amplification", "latency", "timelines" })
         {
             ILocator chart = page.Locator($"#{section} svg").First;
-            Assert.True(await chart.EvaluateAsync<bool>("svg => svg.getBoundingClientRect().height > 100 && svg.querySelectorAll('text').length > 5"), section);
+            Assert.True(
+                await chart.EvaluateAsync<bool>(
+                    "svg => svg.getBoundingClientRect().height > 100 && svg.querySelectorAll('text').length > 5"
+                ),
+                section
+            );
             string text = (await chart.TextContentAsync())!.Replace("\u200B", "", StringComparison.Ordinal);
             Assert.Contains(Markup, text, StringComparison.Ordinal);
             Assert.Contains(Image, text, StringComparison.Ordinal);
         }
 
-        IDownload saved = await page.RunAndWaitForDownloadAsync(() => page.Locator("#amplification").GetByText("Save SVG").Last.ClickAsync());
+        IDownload saved = await page.RunAndWaitForDownloadAsync(() =>
+            page.Locator("#amplification").GetByText("Save SVG").Last.ClickAsync()
+        );
         await saved.SaveAsAsync(_shell.PathOf(saved.SuggestedFilename));
         IPage alone = await browser.Open(_shell.PathOf("bytes-written-by-cause.svg"));
 
-        Assert.True(await alone.EvaluateAsync<bool>("document.documentElement instanceof SVGSVGElement && !document.querySelector('parsererror')"));
+        Assert.True(
+            await alone.EvaluateAsync<bool>(
+                "document.documentElement instanceof SVGSVGElement && !document.querySelector('parsererror')"
+            )
+        );
         Assert.Empty(browser.Problems);
     }
 
@@ -46,10 +72,14 @@ public sealed class ReportBrowserTests : IDisposable
     public async Task The_browser_notices_errors_and_requests()
     {
         await using Browser browser = await Browser.Start();
-        IPage page = await browser.Open(_shell.Write("broken.html", "<script>throw new Error('broken')</script><img src='missing.png'>"));
+        IPage page = await browser.Open(
+            _shell.Write("broken.html", "<script>throw new Error('broken')</script><img src='missing.png'>")
+        );
         await page.TitleAsync();
 
-        Assert.Contains(browser.Problems, problem => problem.StartsWith("error: Error: broken", StringComparison.Ordinal));
+        Assert.Contains(browser.Problems, problem =>
+            problem.StartsWith("error: Error: broken", StringComparison.Ordinal)
+        );
         Assert.Contains(browser.Problems, problem => problem.StartsWith("request: ", StringComparison.Ordinal));
     }
 }

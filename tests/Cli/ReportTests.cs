@@ -5,7 +5,8 @@ namespace IndexSim.Tests;
 
 public sealed class ReportTests : IDisposable
 {
-    internal const string Small = "'data': { 'rows': 2000 }, 'host': { 'cache': '128KiB' }, 'run': { 'warmup': 500, 'operations': 2000 }";
+    internal const string Small =
+        "'data': { 'rows': 2000 }, 'host': { 'cache': '128KiB' }, 'run': { 'warmup': 500, 'operations': 2000 }";
 
     // The raw engine on these does 1,000 and 250 operations a second.
     private const string Queues = """
@@ -18,21 +19,59 @@ public sealed class ReportTests : IDisposable
     public void Dispose() => _shell.Dispose();
 
     [Theory]
-    [InlineData("run", Small + ", 'engines': ['btree-clustered', 'lsm-leveled'], 'phases': [{ 'name': 'a' }, { 'name': 'b' }], 'expect': [{ 'metric': 'spaceAmp', 'max': 0.1, 'knownMiss': 'why' }]",
-        "findings comparison expectations amplification latency timelines shape")]
-    [InlineData("run", "'data': { 'rows': 2000 }, 'engines': 'btree-clustered', 'run': { 'mode': 'count', 'operations': 2000 }, 'sweep': { 'host.cache': ['128KiB', '256KiB', '1MiB'] }",
-        "findings sweep comparison amplification timelines shape")]
-    [InlineData("run", "'data': { 'rows': 2000 }, 'workload': { 'mix': { 'insert': 1 } }, 'engines': { 'type': 'btree-clustered', 'wal': false }, "
-        + "'devices': { 'type': 'simple', 'capacity': '8MB' }, 'run': { 'warmup': 200000 }", "findings comparison")]
-    [InlineData("size", Queues + ", 'requirements': { 'rate': 500 }", "findings candidates amplification latency timelines")]
-    public void A_saved_result_gives_the_same_page_with_the_sections_that_apply(string command, string body, string sections)
+    [InlineData(
+        "run",
+        Small
+            + ", 'engines': ['btree-clustered', 'lsm-leveled'], 'phases': [{ 'name': 'a' }, { 'name': "
+            + "'b' }], 'expect': [{ 'metric': 'spaceAmp', 'max': 0.1, 'knownMiss': 'why' }]",
+        "findings comparison expectations amplification latency timelines shape"
+    )]
+    [InlineData(
+        "run",
+        "'data': { 'rows': 2000 }, 'engines': 'btree-clustered', 'run': { 'mode': 'count', 'operations': "
+            + "2000 }, 'sweep': { 'host.cache': ['128KiB', '256KiB', '1MiB'] }",
+        "findings sweep comparison amplification timelines shape"
+    )]
+    [InlineData(
+        "run",
+        "'data': { 'rows': 2000 }, 'workload': { 'mix': { 'insert': 1 } }, 'engines': { 'type': "
+            + "'btree-clustered', 'wal': false }, "
+            + "'devices': { 'type': 'simple', 'capacity': '8MB' }, 'run': { 'warmup': 200000 }",
+        "findings comparison"
+    )]
+    [InlineData(
+        "size",
+        Queues + ", 'requirements': { 'rate': 500 }",
+        "findings candidates amplification latency timelines"
+    )]
+    public void A_saved_result_gives_the_same_page_with_the_sections_that_apply(
+        string command,
+        string body,
+        string sections
+    )
     {
-        Shell.Run(command, _shell.Scenario(body), "--output", _shell.PathOf("result.json"), "--report", _shell.PathOf("report.html"));
+        Shell.Run(
+            command,
+            _shell.Scenario(body),
+            "--output",
+            _shell.PathOf("result.json"),
+            "--report",
+            _shell.PathOf("report.html")
+        );
         string page = File.ReadAllText(_shell.PathOf("report.html"));
 
         Assert.Equal(page, Shell.Run("report", _shell.PathOf("result.json")).Out);
-        Assert.Equal(sections.Split(' '), Parse(page).Descendants("section").Select(section => (string)section.Attribute("id")!).Where(id => id != "warnings"));
-        Assert.DoesNotMatch(@"\bNaN\b|Infinity|exception", string.Concat(Parse(page).DescendantNodes().OfType<XText>()));
+        Assert.Equal(
+            sections.Split(' '),
+            Parse(page)
+                .Descendants("section")
+                .Select(section => (string)section.Attribute("id")!)
+                .Where(id => id != "warnings")
+        );
+        Assert.DoesNotMatch(
+            @"\bNaN\b|Infinity|exception",
+            string.Concat(Parse(page).DescendantNodes().OfType<XText>())
+        );
     }
 
     [Fact]
@@ -45,21 +84,39 @@ public sealed class ReportTests : IDisposable
         Shell.Run("merge", _shell.PathOf("1.json"), _shell.PathOf("2.json"), "--report", _shell.PathOf("merged.html"));
 
         Assert.Equal(File.ReadAllText(_shell.PathOf("whole.html")), File.ReadAllText(_shell.PathOf("merged.html")));
-        Assert.Contains("only shard 1 of 2", Shell.Run("report", _shell.PathOf("1.json")).Out, StringComparison.Ordinal);
+        Assert.Contains(
+            "only shard 1 of 2",
+            Shell.Run("report", _shell.PathOf("1.json")).Out,
+            StringComparison.Ordinal
+        );
     }
 
     [Theory]
-    [InlineData("workload.clients=1", "fast has the highest throughput, 1000 ops/s. Next, slow has 250 ops/s (0.25× as much).")]
+    [InlineData(
+        "workload.clients=1",
+        "fast has the highest throughput, 1000 ops/s. Next, slow has 250 ops/s (0.25× as much)."
+    )]
     [InlineData("workload.clients=1", "The devices are level on read amplification")]
     [InlineData("workload.rate=500", "Overloaded, and so not ranked: raw, slow.")]
     [InlineData("sweep.workload.clients=[1,2]", "The highest throughput, of 2 comparisons: fast in 2 (by 4.00×).")]
     public void Findings_say_who_wins_by_how_much(string setting, string finding) =>
-        Assert.Contains(finding, ReportPage.Of(Sim.Parse(Queues, setting).Run(cancellation: TestContext.Current.CancellationToken)), StringComparison.Ordinal);
+        Assert.Contains(
+            finding,
+            ReportPage.Of(Sim.Parse(Queues, setting).Run(cancellation: TestContext.Current.CancellationToken)),
+            StringComparison.Ordinal
+        );
 
     [Fact]
     public void A_large_sweep_is_capped_and_says_so()
     {
-        Study study = Sim.Parse(Queues, "sweep.workload.clients=1..40", "sweep.seed=1..4", "run.operations=100", "run.warmup=0", "data.rows=100");
+        Study study = Sim.Parse(
+            Queues,
+            "sweep.workload.clients=1..40",
+            "sweep.seed=1..4",
+            "run.operations=100",
+            "run.warmup=0",
+            "data.rows=100"
+        );
         string page = ReportPage.Of(study.Run(cancellation: TestContext.Current.CancellationToken));
 
         Assert.Contains("Only the first 300 of 320 rows", page, StringComparison.Ordinal);
@@ -88,7 +145,14 @@ public sealed class ReportTests : IDisposable
     [InlineData("out.json", "name the same file")]
     public void A_report_that_cannot_be_written_is_refused_and_leaves_nothing_behind(string report, string message)
     {
-        (int exit, _, string error) = Shell.Run("run", _shell.Scenario(Queues), "--output", _shell.PathOf("out.json"), "--report", _shell.PathOf(report));
+        (int exit, _, string error) = Shell.Run(
+            "run",
+            _shell.Scenario(Queues),
+            "--output",
+            _shell.PathOf("out.json"),
+            "--report",
+            _shell.PathOf(report)
+        );
 
         Assert.Equal(2, exit);
         Assert.Contains(message, error, StringComparison.Ordinal);
@@ -104,5 +168,6 @@ public sealed class ReportTests : IDisposable
         Assert.Contains("This is a scenario", error, StringComparison.Ordinal);
     }
 
-    private static XElement Parse(string page) => XElement.Parse(page[page.IndexOf("<html", StringComparison.Ordinal)..]);
+    private static XElement Parse(string page) =>
+        XElement.Parse(page[page.IndexOf("<html", StringComparison.Ordinal)..]);
 }

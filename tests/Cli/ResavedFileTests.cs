@@ -12,12 +12,17 @@ public class ResavedFileTests
     public void A_scenario_as_Windows_saves_it_is_the_same_scenario(string encoding)
     {
         using var shell = new Shell();
-        string typed = Sim.Json("// mine\r\n'Data': { 'ROWS': '1,000,000', 'value_size': '1 kib', },\r\n'Run': { 'duration': '80µs' },\r\n");
+        string typed = Sim.Json(
+            "// mine\r\n'Data': { 'ROWS': '1,000,000', 'value_size': '1 kib', },\r\n'Run': { 'duration': '80µs' },\r\n"
+        );
         File.WriteAllText(shell.PathOf("typed.json"), typed, Encoding.GetEncoding(encoding));
 
         Assert.Equal(
-            Sim.Parse("'data': { 'rows': 1e6, 'valueSize': 1024 }, 'run': { 'duration': '80us' }").Resolved().ToJsonString(),
-            Study.Load(shell.PathOf("typed.json")).Resolved().ToJsonString());
+            Sim.Parse("'data': { 'rows': 1e6, 'valueSize': 1024 }, 'run': { 'duration': '80us' }")
+                .Resolved()
+                .ToJsonString(),
+            Study.Load(shell.PathOf("typed.json")).Resolved().ToJsonString()
+        );
     }
 
     [Theory]
@@ -28,15 +33,24 @@ public class ResavedFileTests
     {
         using var shell = new Shell();
 
-        Assert.Equal(TraceReader.Read(shell.Write("clean.csv", "0,k1,2,10,1,set,0")), TraceReader.Read(shell.Write("resaved.csv", line)));
+        Assert.Equal(
+            TraceReader.Read(shell.Write("clean.csv", "0,k1,2,10,1,set,0")),
+            TraceReader.Read(shell.Write("resaved.csv", line))
+        );
     }
 
     [Fact]
     public void A_problem_in_a_results_scenario_has_its_own_line()
     {
         using var shell = new Shell();
-        string file = shell.Write("result.json", Sim.Json("'formatVersion': 1, 'results': [],\n'scenario': {\n'seed': 'x' }"));
+        string file = shell.Write(
+            "result.json",
+            Sim.Json("'formatVersion': 1, 'results': [],\n'scenario': {\n'seed': 'x' }")
+        );
 
-        Assert.Equal(3, Assert.Single(Assert.Throws<InputException>(() => StudyResult.Load(file)).Problems).Origin.Line);
+        Assert.Equal(
+            3,
+            Assert.Single(Assert.Throws<InputException>(() => StudyResult.Load(file)).Problems).Origin.Line
+        );
     }
 }

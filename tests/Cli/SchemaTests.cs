@@ -15,18 +15,27 @@ public class SchemaTests
         static string Doc(string name) => File.ReadAllText(Path.Combine(Shell.Repository, "docs", name));
 
         Assert.True(Doc("scenario.schema.json") == Text, "Run scripts/update-reference.sh.");
-        Assert.True(Doc("scenarios.md").EndsWith(Shell.Run("schema", "--format", "markdown").Out, StringComparison.Ordinal), "Run scripts/update-reference.sh.");
+        Assert.True(
+            Doc("scenarios.md").EndsWith(Shell.Run("schema", "--format", "markdown").Out, StringComparison.Ordinal),
+            "Run scripts/update-reference.sh."
+        );
     }
 
     [Fact]
-    public void It_is_a_valid_draft_7_schema() => Assert.True(MetaSchemas.Draft7.Evaluate(JsonNode.Parse(Text)).IsValid);
+    public void It_is_a_valid_draft_7_schema() =>
+        Assert.True(MetaSchemas.Draft7.Evaluate(JsonNode.Parse(Text)).IsValid);
 
     [Fact]
-    public void Every_bundled_scenario_fits_it() => Assert.Empty(Bundle.Scenarios.Where(scenario => !Fits(scenario.Text)).Select(scenario => scenario.Name));
+    public void Every_bundled_scenario_fits_it() =>
+        Assert.Empty(Bundle.Scenarios.Where(scenario => !Fits(scenario.Text)).Select(scenario => scenario.Name));
 
     [Fact]
     public void What_new_prints_for_any_type_fits_it() =>
-        Assert.Empty(new Registry().Components.Where(component => !Fits(Shell.Run("new", component.Name).Out)).Select(component => component.Name));
+        Assert.Empty(
+            new Registry()
+                .Components.Where(component => !Fits(Shell.Run("new", component.Name).Out))
+                .Select(component => component.Name)
+        );
 
     [Theory]
     [InlineData("'engines': 'lsm-leveld'")]
@@ -45,5 +54,16 @@ public class SchemaTests
     }
 
     private static bool Fits(string scenario) =>
-        Schema.Evaluate(JsonNode.Parse(scenario, documentOptions: new JsonDocumentOptions { AllowTrailingCommas = true, CommentHandling = JsonCommentHandling.Skip })).IsValid;
+        Schema
+            .Evaluate(
+                JsonNode.Parse(
+                    scenario,
+                    documentOptions: new JsonDocumentOptions
+                    {
+                        AllowTrailingCommas = true,
+                        CommentHandling = JsonCommentHandling.Skip,
+                    }
+                )
+            )
+            .IsValid;
 }

@@ -9,7 +9,8 @@ public class WrongFileTests
     [InlineData("import/multi-job-stonewall.json", "fio's output")]
     [InlineData("import/note-before-json.txt", "fio's output")]
     [InlineData("traces/rocksdb.txt", "looks like a trace")]
-    public void Another_programs_file_is_named_with_what_takes_it(string fixture, string advice) => AssertRefused(Path.Combine(Shell.Repository, "tests/Fixtures", fixture), advice);
+    public void Another_programs_file_is_named_with_what_takes_it(string fixture, string advice) =>
+        AssertRefused(Path.Combine(Shell.Repository, "tests/Fixtures", fixture), advice);
 
     [Theory]
     [InlineData("# mine\ndata:\n  rows: 5\n", 1, "YAML")]
@@ -27,9 +28,21 @@ public class WrongFileTests
     public void A_saved_result_may_be_larger_than_a_scenario()
     {
         using var shell = new Shell();
-        string saved = Shell.Run("run", shell.Scenario("'data': { 'rows': 50 }, 'engines': 'raw', 'run': { 'operations': 50 }"), "--format", "json").Out;
+        string saved = Shell
+            .Run(
+                "run",
+                shell.Scenario("'data': { 'rows': 50 }, 'engines': 'raw', 'run': { 'operations': 50 }"),
+                "--format",
+                "json"
+            )
+            .Out;
 
-        (int exit, string again, _) = Shell.Run("run", shell.Write("large.json", saved + new string(' ', InputFile.LargestSize)), "--format", "json");
+        (int exit, string again, _) = Shell.Run(
+            "run",
+            shell.Write("large.json", saved + new string(' ', InputFile.LargestSize)),
+            "--format",
+            "json"
+        );
 
         Assert.Equal((0, saved), (exit, again));
     }

@@ -4,7 +4,9 @@ using IndexSim.Models;
 
 namespace IndexSim.Tests;
 
-/// <summary>An LSM tree that a script lays out by hand. Every row takes 1 KiB, so a file's size is its number of keys.</summary>
+/// <summary>
+/// An LSM tree that a script lays out by hand. Every row takes 1 KiB, so a file's size is its number of keys.
+/// </summary>
 internal sealed partial class ScriptedTree
 {
     private const int KeySize = 16;
@@ -21,7 +23,9 @@ internal sealed partial class ScriptedTree
     public ScriptedTree(string settings, IEnumerable<string> runs)
     {
         string engine = $"{{ 'type': 'lsm-leveled', {BareFiles}, {settings} }}";
-        IStore store = Sim.Load($"'data': {{ 'loadOrder': 'none' }}, 'engines': [{engine}], 'run': {{ 'scale': 1 }}").Store;
+        IStore store = Sim.Load(
+            $"'data': {{ 'loadOrder': 'none' }}, 'engines': [{engine}], 'run': {{ 'scale': 1 }}"
+        ).Store;
         _tree = (LsmTree)store.Open(new IndexSpec("script", KeySize, ValueSize, () => _liveKeys.Count));
         foreach (string[] sides in runs.Reverse().Select(line => line.Split(':')))
         {
@@ -69,13 +73,16 @@ internal sealed partial class ScriptedTree
     }
 
     /// <summary>The runs, newest first. A star marks a file that a compaction holds.</summary>
-    public override string ToString() => string.Join('\n', _tree.Policy.Runs.Select(run => Describe(run, _ => true, "*")));
+    public override string ToString() =>
+        string.Join('\n', _tree.Policy.Runs.Select(run => Describe(run, _ => true, "*")));
 
     private static string Describe(Run run, Func<SortedFile, bool> isShown, string busyMark = "")
     {
         IEnumerable<string> files = run.Files()
             .Where(isShown)
-            .Select(file => $"{Key.SlotOf(file.Range.Low)}-{Key.SlotOf(file.Range.High)}({file.Count}){(file.IsBusy ? busyMark : "")}");
+            .Select(file =>
+                $"{Key.SlotOf(file.Range.Low)}-{Key.SlotOf(file.Range.High)}({file.Count}){(file.IsBusy ? busyMark : "")}"
+            );
         return $"L{run.Level}: {string.Join(' ', files)}";
     }
 
@@ -95,7 +102,8 @@ internal sealed partial class ScriptedTree
     {
         Match match = FileSyntax().Match(text);
         Assert.True(match.Success, $"\"{text}\" is not a file.");
-        int Part(string name, int otherwise = 0) => match.Groups[name].Success ? Number(match.Groups[name].Value) : otherwise;
+        int Part(string name, int otherwise = 0) =>
+            match.Groups[name].Success ? Number(match.Groups[name].Value) : otherwise;
 
         var rows = new SortedKeys(1);
         for (int slot = Part("low"); slot <= Part("high"); slot += Part("step", 1))

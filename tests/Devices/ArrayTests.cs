@@ -29,10 +29,20 @@ public class ArrayTests
     [Theory]
     [InlineData(4096, 0.002)]
     [InlineData(12288, 0.001)]
-    public void Only_a_partial_stripe_is_read_before_it_is_written(int size, double latency) => Sim.Near(
-        latency,
-        Sim.Run(Raw, Puts, "devices.raid=5", "devices.stripeSize=4KiB", $"data.valueSize={size}", "workload.clients=1").Metric("latencyMean"),
-        0.001);
+    public void Only_a_partial_stripe_is_read_before_it_is_written(int size, double latency) =>
+        Sim.Near(
+            latency,
+            Sim.Run(
+                    Raw,
+                    Puts,
+                    "devices.raid=5",
+                    "devices.stripeSize=4KiB",
+                    $"data.valueSize={size}",
+                    "workload.clients=1"
+                )
+                .Metric("latencyMean"),
+            0.001
+        );
 
     [Theory]
     [InlineData(0, 1)]
@@ -40,7 +50,12 @@ public class ArrayTests
     [InlineData(5, 2)]
     public void Endurance_counts_what_reaches_the_members(int raid, int copies)
     {
-        CaseResult result = Sim.Run(Raw, Puts, "workload.rate=1000", $$"""devices={"type":"sata-ssd","capacity":"1GB","dwpd":1,"count":4,"raid":{{raid}}}""");
+        CaseResult result = Sim.Run(
+            Raw,
+            Puts,
+            "workload.rate=1000",
+            $$"""devices={"type":"sata-ssd","capacity":"1GB","dwpd":1,"count":4,"raid":{{raid}}}"""
+        );
         double perDay = copies * 1000 * 4096 * 86_400.0;
 
         Sim.Near(perDay / 1e12, result.Metric("endurance.terabytesPerDay"), 0.02);
@@ -50,12 +65,18 @@ public class ArrayTests
 
     [Fact]
     public void Too_few_members_are_refused() =>
-        Assert.Contains("count of 3 or more", Assert.Throws<InputException>(() => Sim.Parse(Raw, "devices.raid=5", "devices.count=2")).Message, StringComparison.Ordinal);
+        Assert.Contains(
+            "count of 3 or more",
+            Assert.Throws<InputException>(() => Sim.Parse(Raw, "devices.raid=5", "devices.count=2")).Message,
+            StringComparison.Ordinal
+        );
 
     [Fact]
     public void Large_requests_make_bandwidth_the_limit_of_gp3()
     {
-        CaseResult result = Assert.Single(Study.Load("gp3-bandwidth").Run(cancellation: TestContext.Current.CancellationToken).Results);
+        CaseResult result = Assert.Single(
+            Study.Load("gp3-bandwidth").Run(cancellation: TestContext.Current.CancellationToken).Results
+        );
 
         Assert.Equal("bandwidth", result.Phase.Bottleneck);
         Sim.Near(300e6 / (93 * 1024), result.Metric("throughput"), 0.01);
@@ -64,7 +85,10 @@ public class ArrayTests
     [Fact]
     public void Two_volumes_cost_twice_the_rent_of_one()
     {
-        Study study = Sim.Parse(Raw, """devices={"type":"ebs-gp3","capacity":"100GiB","iops":4000,"throughput":"225MiB/s","count":2}""");
+        Study study = Sim.Parse(
+            Raw,
+            """devices={"type":"ebs-gp3","capacity":"100GiB","iops":4000,"throughput":"225MiB/s","count":2}"""
+        );
 
         Sim.Near(2 * 12 * (8 + 5 + 4), study.Cases[0].Spec.DeviceCost(Duration.FromSeconds(365 * 86_400))!.Value, 1e-9);
     }
@@ -72,10 +96,12 @@ public class ArrayTests
     [Fact]
     public void Commits_wait_for_the_log_device()
     {
-        CaseResult result = Sim.Run("""
+        CaseResult result = Sim.Run(
+            """
             'data': { 'rows': 20000 }, 'workload': { 'mix': { 'put': 1 }, 'clients': 1 }, 'engines': [{ 'type': 'lsm-leveled', 'sync': 'commit' }],
             'devices': [{ 'type': 'nvme-ssd', 'logDevice': { 'type': 'simple', 'latency': '5ms' } }], 'run': { 'warmup': 0, 'operations': 2000 }
-            """);
+            """
+        );
 
         // A write and a flush.
         Sim.Near(0.010, result.Metric("latencyMean"), 0.02);
@@ -107,6 +133,10 @@ public class ArrayTests
         using var shell = new Shell();
         shell.Write("mine.json", Sim.Json(body));
 
-        Assert.Contains(message, Assert.Throws<InputException>(() => Study.Load(shell.Scenario(""), ["devices=mine.json"])).Message, StringComparison.Ordinal);
+        Assert.Contains(
+            message,
+            Assert.Throws<InputException>(() => Study.Load(shell.Scenario(""), ["devices=mine.json"])).Message,
+            StringComparison.Ordinal
+        );
     }
 }

@@ -7,7 +7,12 @@ public class CatalogueTests
         'devices': [{ 'type': 'nvme-ssd', 'capacity': 204800000 }], 'run': { 'operations': 50000 }
         """;
 
-    public static TheoryData<string> Drives => [.. new Registry().Components.Where(part => part.Kind == ComponentKind.Device && part.Model is not null).Select(part => part.Name)];
+    public static TheoryData<string> Drives =>
+        [
+            .. new Registry()
+                .Components.Where(part => part.Kind == ComponentKind.Device && part.Model is not null)
+                .Select(part => part.Name),
+        ];
 
     [Theory]
     [MemberData(nameof(Drives))]
@@ -22,50 +27,99 @@ public class CatalogueTests
     {
         var random = new RandomStream(seed, "datasheet");
         long Between(double low, double high) => (long)(low * Math.Pow(high / low, random.NextShare()));
-        long readRate = Between(1e9, 14e9), writeRate = Between(0.2 * readRate, readRate);
+        long readRate = Between(1e9, 14e9);
+        long writeRate = Between(0.2 * readRate, readRate);
 
-        AssertMeetsDatasheet($$"""
-            { 'type': 'nvme-ssd', 'capacity': '{{Between(400, 16000)}}GB', 'readLatency': '{{Between(50, 120)}}us', 'writeLatency': '{{Between(10, 40)}}us',
+        AssertMeetsDatasheet(
+            $$"""
+            { 'type': 'nvme-ssd', 'capacity': '{{Between(400, 16000)}}GB', 'readLatency': '{{Between(
+                50,
+                120
+            )}}us', 'writeLatency': '{{Between(10, 40)}}us',
               'sequentialRead': {{readRate}}, 'randomReadIops': {{Between(0.3 * readRate, readRate) / 4096}},
-              'sequentialWrite': {{writeRate}}, 'randomWriteIops': {{Between(0.08 * writeRate, 0.6 * writeRate) / 4096}} }
-            """);
+              'sequentialWrite': {{writeRate}}, 'randomWriteIops': {{Between(0.08 * writeRate, 0.6 * writeRate)
+                / 4096}} }
+            """
+        );
     }
 
     [Theory]
     [InlineData("'type': 'sata-ssd', 'sequentialRead': '3GB/s'", "Is this an nvme-ssd?")]
-    [InlineData("'type': 'nvme-ssd', 'sequentialRead': '1GB/s', 'randomReadIops': '1M'", "more than the sequentialRead")]
+    [InlineData(
+        "'type': 'nvme-ssd', 'sequentialRead': '1GB/s', 'randomReadIops': '1M'",
+        "more than the sequentialRead"
+    )]
     [InlineData("'type': 'sata-ssd', 'readLatency': '1ms', 'randomReadIops': '90k'", "in flight")]
     [InlineData("'type': 'nvme-ssd', 'readLatency': '50us', 'randomReadIops': 580", "One read at a time")]
     [InlineData("'type': 'hdd', 'randomReadIops': 5000", "no distance to seek")]
     public void Figures_that_cannot_all_be_true_are_refused(string device, string reason) =>
-        Assert.Contains(reason, Assert.Single(Assert.Throws<InputException>(() => Sim.Parse($"'devices': {{ {device} }}")).Problems).Message);
+        Assert.Contains(
+            reason,
+            Assert.Single(Assert.Throws<InputException>(() => Sim.Parse($"'devices': {{ {device} }}")).Problems).Message
+        );
 
     [Fact]
     public void An_unusual_figure_gets_a_note_and_a_missing_one_follows_the_rest() =>
-        Assert.Contains("sequential latency", Assert.Single(Sim.Parse("'devices': { 'type': 'nvme-ssd', 'readLatency': '20us', 'sequentialRead': '1GB/s' }").Cases[0].Warnings));
+        Assert.Contains(
+            "sequential latency",
+            Assert.Single(
+                Sim.Parse("'devices': { 'type': 'nvme-ssd', 'readLatency': '20us', 'sequentialRead': '1GB/s' }")
+                    .Cases[0]
+                    .Warnings
+            )
+        );
 
     [Theory]
     [InlineData(true, 25e-6)]
     [InlineData(false, 3015e-6)]
     public void A_flush_is_cheap_only_with_power_loss_protection(bool isProtected, double latency) =>
-        Sim.Near(latency, Sim.Run(Writes, "engines.flushCommits=true", $"devices.powerLossProtection={isProtected}", "run.warmup=0", "run.operations=1000").Metric("latencyMean"), 0.02);
+        Sim.Near(
+            latency,
+            Sim.Run(
+                    Writes,
+                    "engines.flushCommits=true",
+                    $"devices.powerLossProtection={isProtected}",
+                    "run.warmup=0",
+                    "run.operations=1000"
+                )
+                .Metric("latencyMean"),
+            0.02
+        );
 
     [Fact]
     public void Without_suspend_a_read_waits_for_whole_programs()
     {
-        IReadOnlyList<CaseResult> results = Sim.RunAll(Writes, "workload={\"mix\":{\"get\":1,\"put\":1},\"clients\":256,\"rate\":100000}", "sweep.devices.suspend=[true,false]");
+        IReadOnlyList<CaseResult> results = Sim.RunAll(
+            Writes,
+            "workload={\"mix\":{\"get\":1,\"put\":1},\"clients\":256,\"rate\":100000}",
+            "sweep.devices.suspend=[true,false]"
+        );
 
-        Assert.InRange(results[1].Metric("operations.get.latencyP99") / results[0].Metric("operations.get.latencyP99"), 4, 30);
+        Assert.InRange(
+            results[1].Metric("operations.get.latencyP99") / results[0].Metric("operations.get.latencyP99"),
+            4,
+            30
+        );
     }
 
     [Fact]
     public void A_small_write_rewrites_its_whole_indirection_unit() =>
-        Sim.Near(4, Sim.Run(Writes, "devices.capacity=20GB", "devices.indirectionUnit=16KiB", "run.warmup=0").Metric("flashAmp"), 0.02);
+        Sim.Near(
+            4,
+            Sim.Run(Writes, "devices.capacity=20GB", "devices.indirectionUnit=16KiB", "run.warmup=0")
+                .Metric("flashAmp"),
+            0.02
+        );
 
     [Fact]
     public void A_separate_frontier_helps_when_some_data_is_cold()
     {
-        IReadOnlyList<CaseResult> results = Sim.RunAll(Writes, "workload.distribution=zipfian", "run.mode=count", "sweep.devices.separateGcFrontier=[false,true]");
+        IReadOnlyList<CaseResult> results = Sim.RunAll(
+            Writes,
+            "workload.distribution=zipfian",
+            "run.mode=count",
+            "sweep.devices.separateGcFrontier=[false,true]"
+        );
 
         Assert.InRange(results[1].Metric("flashAmp") / results[0].Metric("flashAmp"), 0.2, 0.9);
     }
@@ -73,11 +127,13 @@ public class CatalogueTests
     [Fact]
     public void Without_TRIM_deleted_files_are_copied_too()
     {
-        IReadOnlyList<CaseResult> results = Sim.RunAll("""
+        IReadOnlyList<CaseResult> results = Sim.RunAll(
+            """
             'data': { 'rows': 100000 }, 'workload': { 'mix': { 'put': 1 } }, 'sweep': { 'devices.trim': [true, false] },
             'engines': { 'type': 'lsm-tiered', 'memtableSize': '256KiB', 'fileSize': '256KiB', 'wal': false },
             'devices': { 'type': 'nvme-ssd', 'capacity': '72MB', 'eraseBlockSize': '2MiB' }, 'run': { 'mode': 'count', 'warmup': '1M', 'operations': '1M' }
-            """);
+            """
+        );
 
         Assert.True(results[1].Metric("flashAmp") > results[0].Metric("flashAmp"));
     }
@@ -86,17 +142,33 @@ public class CatalogueTests
     [Fact]
     public void The_wear_of_the_NAND_counts_what_GC_programs()
     {
-        CaseResult result = Sim.Run(Writes, "data.rows=234M", "devices=crucial-m500", "workload.rate=1000", "run.operations=50M", "run.scale=2048");
+        CaseResult result = Sim.Run(
+            Writes,
+            "data.rows=234M",
+            "devices=crucial-m500",
+            "workload.rate=1000",
+            "run.operations=50M",
+            "run.scale=2048"
+        );
 
-        Sim.Near(3000.0 * Size.TiB / (1000 * 4096 * result.Metric("flashAmp") * 365 * 86_400), result.Metric("endurance.nandLifeYears"), 0.03);
+        Sim.Near(
+            3000.0 * Size.TiB / (1000 * 4096 * result.Metric("flashAmp") * 365 * 86_400),
+            result.Metric("endurance.nandLifeYears"),
+            0.03
+        );
         Sim.Near(72e12 / (1000.0 * 4096 * 365 * 86_400), result.Metric("lifeYears"), 0.03);
     }
 
     private static void AssertMeetsDatasheet(string device)
     {
-        DeviceReport report = new DeviceBench(Sim.Parse($"'devices': {device}"), new Registry()).Run(jobs: 1, ratingsOnly: true);
+        DeviceReport report = new DeviceBench(Sim.Parse($"'devices': {device}"), new Registry()).Run(
+            jobs: 1,
+            ratingsOnly: true
+        );
 
         Assert.True(report.Ratings.Count(test => test.Rating.Value is not null) >= 3);
-        Assert.All(report.Ratings.Where(test => test.Rating.Value is not null), test => Sim.Near(test.Rating.Value!.Value, test.Simulated!.Value, 0.1));
+        Assert.All(report.Ratings.Where(test => test.Rating.Value is not null), test =>
+            Sim.Near(test.Rating.Value!.Value, test.Simulated!.Value, 0.1)
+        );
     }
 }

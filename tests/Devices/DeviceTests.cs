@@ -40,7 +40,11 @@ public class DeviceTests
 
     [Fact]
     public void Sequential_disk_reads_pay_no_seek() =>
-        Assert.InRange(Sim.Run(Reads, "devices.type=hdd", "workload.distribution=sequential").Metric("throughput") * 4096, 142e6, 285e6);
+        Assert.InRange(
+            Sim.Run(Reads, "devices.type=hdd", "workload.distribution=sequential").Metric("throughput") * 4096,
+            142e6,
+            285e6
+        );
 
     [Theory]
     [InlineData("sata-ssd", 1, "get", 1 / 110e-6)]
@@ -50,12 +54,29 @@ public class DeviceTests
     [InlineData("nvme-ssd", 256, "get", 700_000)]
     [InlineData("nvme-ssd", 256, "put", 114_000)]
     public void Flash_meets_its_datasheet(string device, int depth, string call, double iops) =>
-        Sim.Near(iops, Sim.Run(Reads, $"devices.type={device}", $"workload.clients={depth}", $"workload.mix={{\"{call}\":1}}", "run.operations=100k").Metric("throughput"), 0.1);
+        Sim.Near(
+            iops,
+            Sim.Run(
+                    Reads,
+                    $"devices.type={device}",
+                    $"workload.clients={depth}",
+                    $"workload.mix={{\"{call}\":1}}",
+                    "run.operations=100k"
+                )
+                .Metric("throughput"),
+            0.1
+        );
 
     [Fact]
     public void Reads_wait_behind_programs_and_erases()
     {
-        CaseResult result = Sim.Run(Reads, "workload.mix.put=1", "workload.clients=256", "workload.rate=100k", "run.operations=200k");
+        CaseResult result = Sim.Run(
+            Reads,
+            "workload.mix.put=1",
+            "workload.clients=256",
+            "workload.rate=100k",
+            "run.operations=200k"
+        );
 
         Assert.InRange(result.Metric("operations.get.latencyP99"), 200e-6, 600e-6);
     }
@@ -63,7 +84,13 @@ public class DeviceTests
     [Fact]
     public void Other_data_leaves_garbage_collection_less_room()
     {
-        IReadOnlyList<CaseResult> results = Sim.RunAll(Reads, "data.rows=25k", "workload.mix={\"put\":1}", "run.mode=count", "sweep.data.otherData=[0,\"74%\"]");
+        IReadOnlyList<CaseResult> results = Sim.RunAll(
+            Reads,
+            "data.rows=25k",
+            "workload.mix={\"put\":1}",
+            "run.mode=count",
+            "sweep.data.otherData=[0,\"74%\"]"
+        );
 
         Assert.InRange(results[0].Metric("flashAmp"), 1, 1.02);
         Assert.InRange(results[1].Metric("flashAmp"), 1.2, 3);

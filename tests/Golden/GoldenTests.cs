@@ -4,7 +4,9 @@ using System.Text.RegularExpressions;
 
 namespace IndexSim.Tests;
 
-/// <summary>Every figure of every golden scenario is what it was, so that a change shows all its effects in its diff.</summary>
+/// <summary>
+/// Every figure of every golden scenario is what it was, so that a change shows all its effects in its diff.
+/// </summary>
 public partial class GoldenTests
 {
     private static readonly string Folder = Path.Combine(Shell.Repository, "tests", "Golden");
@@ -38,8 +40,9 @@ public partial class GoldenTests
     // A figure has a line of its own, and a timeline's series shares one.
     private static string Text(JsonObject result)
     {
-        string json = result.ToJsonString(Indented);
-        return ListOfNumbers().Replace(json, list => string.Concat(list.Value.Where(c => !char.IsWhiteSpace(c)))) + "\n";
+        string json = result.ToJsonString(Indented).Replace(Shell.Repository, ".", StringComparison.Ordinal);
+        return ListOfNumbers().Replace(json, list => string.Concat(list.Value.Where(c => !char.IsWhiteSpace(c))))
+            + "\n";
     }
 
     [GeneratedRegex(@"\[[-+.,0-9E\s]+\]")]

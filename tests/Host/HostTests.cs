@@ -7,7 +7,9 @@ public class HostTests
         'devices': [{ 'type': 'simple', 'latency': '1ms' }], 'run': { 'warmup': 1000, 'operations': 20000 }
         """;
 
-    private const string Cached = "'data': { 'rows': 10000 }, 'host': { 'cache': '1GiB' }, 'engines': ['btree-clustered'], 'run': { 'operations': 20000 }";
+    private const string Cached =
+        "'data': { 'rows': 10000 }, 'host': { 'cache': '1GiB' }, 'engines': ['btree-clustered'], 'run': "
+        + "{ 'operations': 20000 }";
 
     [Fact]
     public void A_rate_that_cannot_be_sustained_is_overloaded_and_has_no_latency()
@@ -31,26 +33,42 @@ public class HostTests
     [Fact]
     public void Cached_gets_are_limited_by_the_cores()
     {
-        CaseResult result = Sim.Run(Cached, "workload.mix.get=1", "host.cores=4", "host.cpu.operation=10us", "host.cpu.comparison=0ns");
+        CaseResult result = Sim.Run(
+            Cached,
+            "workload.mix.get=1",
+            "host.cores=4",
+            "host.cpu.operation=10us",
+            "host.cpu.comparison=0ns"
+        );
 
         Sim.Near(400_000, result.Metric("throughput"), 0.01);
         Assert.Equal("cpu", result.Phase.Bottleneck);
     }
 
-    // A sync is a write and a flush, of 1 ms each. With many clients, half are in one sync while the rest gather for the next.
+    // A sync is a write and a flush, of 1 ms each. With many clients, half are in one sync while the rest gather for
+    // the next.
     [Theory]
     [InlineData(1, 500)]
     [InlineData(32, 8000)]
     public void Synced_commits_share_a_flush(int clients, double throughput)
     {
-        CaseResult result = Sim.Run(Cached, "workload.mix.put=1", "engines.sync=commit", $"workload.clients={clients}", "devices={\"type\":\"simple\",\"latency\":\"1ms\"}");
+        CaseResult result = Sim.Run(
+            Cached,
+            "workload.mix.put=1",
+            "engines.sync=commit",
+            $"workload.clients={clients}",
+            "devices={\"type\":\"simple\",\"latency\":\"1ms\"}"
+        );
 
         Sim.Near(throughput, result.Metric("throughput"), 0.03);
     }
 
     [Fact]
     public void A_full_device_is_a_result() =>
-        Assert.Equal(Status.OutOfSpace, Sim.Run(Cached, "workload.mix.insert=1", "run.operations=200k", "devices.capacity=8MiB").Phase.Status);
+        Assert.Equal(
+            Status.OutOfSpace,
+            Sim.Run(Cached, "workload.mix.insert=1", "run.operations=200k", "devices.capacity=8MiB").Phase.Status
+        );
 
     [Fact]
     public void A_hash_index_refuses_scans()
@@ -66,13 +84,25 @@ public class HostTests
     [InlineData(7)]
     [InlineData(64)]
     public void Raw_fits_a_drive_exactly_at_any_scale(int scale) =>
-        Assert.Equal(Status.Ok, Sim.Run(Queue, "data.rows=100003", "devices={\"type\":\"nvme-ssd\",\"capacity\":409612288}", $"run.scale={scale}", "workload.mix={\"put\":1}").Phase.Status);
+        Assert.Equal(
+            Status.Ok,
+            Sim.Run(
+                Queue,
+                "data.rows=100003",
+                "devices={\"type\":\"nvme-ssd\",\"capacity\":409612288}",
+                $"run.scale={scale}",
+                "workload.mix={\"put\":1}"
+            ).Phase.Status
+        );
 
     [Fact]
     public void Phases_share_one_database_and_replace_the_mix()
     {
         IReadOnlyList<CaseResult> results = Sim.RunAll(
-            Cached + ", 'phases': [{ 'name': 'grow', 'warmup': 0, 'workload': { 'mix': { 'insert': 1 } } }, { 'name': 'read', 'workload': { 'mix': { 'get': 1 } } }]");
+            Cached
+                + ", 'phases': [{ 'name': 'grow', 'warmup': 0, 'workload': { 'mix': { 'insert': "
+                + "1 } } }, { 'name': 'read', 'workload': { 'mix': { 'get': 1 } } }]"
+        );
 
         Assert.Equal(["grow", "read"], results.Select(result => result.Phase.Phase));
         Sim.Near(30_000 * 122, results[1].Metric("databaseSize"), 0.03);
@@ -82,7 +112,13 @@ public class HostTests
     [Fact]
     public void A_cold_cache_is_reported_as_drift_and_automatic_warm_up_cures_it()
     {
-        IReadOnlyList<CaseResult> results = Sim.RunAll(Cached, "data.rows=500k", "workload.mix.get=1", "run.operations=4000", "sweep.run.warmup=[0,\"auto\"]");
+        IReadOnlyList<CaseResult> results = Sim.RunAll(
+            Cached,
+            "data.rows=500k",
+            "workload.mix.get=1",
+            "run.operations=4000",
+            "sweep.run.warmup=[0,\"auto\"]"
+        );
 
         Assert.Contains(results[0].Warnings, warning => warning.StartsWith("Not steady", StringComparison.Ordinal));
         Assert.Equal(0, results[1].Metric("readsPerOp"), 0.001);
@@ -91,7 +127,10 @@ public class HostTests
     [Fact]
     public void The_operating_system_caches_what_the_block_cache_misses()
     {
-        CaseResult result = Sim.Run("'data': { 'rows': 100000 }, 'workload': { 'mix': { 'get': 1 } }, 'host': { 'memory': '1GiB', 'cache': '1MiB' }, 'engines': ['lsm-leveled']");
+        CaseResult result = Sim.Run(
+            "'data': { 'rows': 100000 }, 'workload': { 'mix': { 'get': 1 } }, 'host': { 'memory': "
+                + "'1GiB', 'cache': '1MiB' }, 'engines': ['lsm-leveled']"
+        );
 
         Assert.InRange(result.Metric("readsPerOp"), 0.85, 1);
         Assert.Equal(0, result.Metric("deviceReadsPerOp"), 0.001);

@@ -8,15 +8,25 @@ public class PageCacheTests
     private const string Host = "'host': { 'memory': '4096KiB', 'cache': '96KiB' }";
 
     private readonly Machine _machine = Sim.Load(
-        $"'data': {{ 'loadOrder': 'none' }}, {Host}, 'engines': [{{ 'type': 'btree-cow', 'directIo': false }}], 'run': {{ 'scale': 1 }}");
+        $"'data': {{ 'loadOrder': 'none' }}, {Host}, 'engines': [{{ 'type': 'btree-cow', 'directIo': "
+            + $"false }}], 'run': {{ 'scale': 1 }}"
+    );
 
     private readonly IFile _file;
     private readonly long _before;
 
-    public PageCacheTests() => (_file, _before) = (_machine.Files.Create(), _machine.Device.BytesStored);
+    public PageCacheTests()
+    {
+        _file = _machine.Files.Create();
+        _before = _machine.Device.BytesStored;
+    }
 
     private (long Stored, long Absorbed, long Dirty) Pages =>
-        ((_machine.Device.BytesStored - _before) / Size.Page, _machine.OsCache!.AbsorbedBytes / Size.Page, _machine.OsCache.DirtyBytes / Size.Page);
+        (
+            (_machine.Device.BytesStored - _before) / Size.Page,
+            _machine.OsCache!.AbsorbedBytes / Size.Page,
+            _machine.OsCache.DirtyBytes / Size.Page
+        );
 
     [Fact]
     public void A_rewrite_is_absorbed_and_a_sync_writes_the_rest()
@@ -56,12 +66,19 @@ public class PageCacheTests
     [InlineData("count", 8192)]
     public void Bytes_are_on_the_device_or_absorbed_or_still_dirty(string mode, int pageSize)
     {
-        Machine machine = Sim.Load($$"""
+        Machine machine = Sim.Load(
+            $$"""
             'data': { 'rows': 50000 }, {{Host}}, 'workload': { 'mix': { 'update': 1 }, 'distribution': 'zipfian' }, 'run': { 'mode': '{{mode}}', 'scale': 1 },
             'engines': [{ 'type': 'btree-clustered', 'pageSize': {{pageSize}}, 'directIo': false, 'wal': false }]
-            """);
-        long Accounted() => machine.Device.BytesStored - machine.Files.Padding + machine.OsCache!.AbsorbedBytes + machine.OsCache.DirtyBytes;
-        (long before, long absorbed) = (Accounted(), machine.OsCache!.AbsorbedBytes);
+            """
+        );
+        long Accounted() =>
+            machine.Device.BytesStored
+            - machine.Files.Padding
+            + machine.OsCache!.AbsorbedBytes
+            + machine.OsCache.DirtyBytes;
+        long before = Accounted();
+        long absorbed = machine.OsCache!.AbsorbedBytes;
         machine.Background.Tally.Clear();
         var phase = new PhaseState(machine, machine.Spec.Phases[0], 0);
         (mode == "timed" ? new TimedRunner(machine) : (IRunner)new CountRunner(machine)).Run(phase, 20_000);

@@ -2,13 +2,20 @@ namespace IndexSim.Tests;
 
 public class BTreeTests
 {
-    private const string Table = "'data': { 'rows': 100000 }, 'engines': ['btree-clustered'], 'run': { 'mode': 'count', 'warmup': 50000, 'operations': 100000 }";
+    private const string Table =
+        "'data': { 'rows': 100000 }, 'engines': ['btree-clustered'], 'run': { 'mode': 'count', 'warmup': "
+        + "50000, 'operations': 100000 }";
 
     [Theory]
     [InlineData(1)]
     [InlineData(0.9)]
     public void Ascending_keys_split_at_the_right_edge(double fill) =>
-        Sim.Near(fill, Sim.Run(Table, $"engines.appendFill={fill}", "run.warmup=0", "run.operations=1").Metric("structure.leafFill"), 0.01);
+        Sim.Near(
+            fill,
+            Sim.Run(Table, $"engines.appendFill={fill}", "run.warmup=0", "run.operations=1")
+                .Metric("structure.leafFill"),
+            0.01
+        );
 
     [Fact]
     public void Deleting_most_rows_merges_the_leaves()
@@ -28,15 +35,23 @@ public class BTreeTests
         Sim.Near(missRate, result.Metric("readsPerOp"), 0.02);
         Sim.Near(missRate * 16384, result.Metric("writtenPerOp.eviction"), 0.02);
 
-        // One descent serves the read and the write. The root's second child is nearly empty, which costs part of a comparison.
+        // One descent serves the read and the write. The root's second child is nearly empty, which costs part of a
+        // comparison.
         Assert.InRange(result.Metric("comparisonsPerOp"), Math.Log2(100_000), Math.Log2(100_000) + 1);
     }
 
     [Fact]
     public void A_cached_tree_is_written_once_for_each_turn_of_the_log()
     {
-        CaseResult result = Sim.Run(Table, "workload.mix.put=1", "host.cache=1GiB", "engines.logSize=2MiB", "run.operations=300000");
-        double pages = result.Metric("structure.leafPages"), putsPerTurn = 0.75 * 2 * Size.MiB / result.Metric("writtenPerOp.wal");
+        CaseResult result = Sim.Run(
+            Table,
+            "workload.mix.put=1",
+            "host.cache=1GiB",
+            "engines.logSize=2MiB",
+            "run.operations=300000"
+        );
+        double pages = result.Metric("structure.leafPages");
+        double putsPerTurn = 0.75 * 2 * Size.MiB / result.Metric("writtenPerOp.wal");
 
         // A clean page waits for its next put, and is then dirty for a turn.
         Sim.Near(pages / (putsPerTurn + pages), result.Metric("pageWritesPerOp"), 0.05);
@@ -45,12 +60,31 @@ public class BTreeTests
 
     [Fact]
     public void A_row_larger_than_a_page_is_read_from_overflow_pages() =>
-        Sim.Near(4, Sim.Run(Table, "data.rows=5000", "data.valueSize=60000", "workload.mix.get=1", "host.cache=1MiB", "run.warmup=1000", "run.operations=5000").Metric("readsPerOp"), 0.15);
+        Sim.Near(
+            4,
+            Sim.Run(
+                    Table,
+                    "data.rows=5000",
+                    "data.valueSize=60000",
+                    "workload.mix.get=1",
+                    "host.cache=1MiB",
+                    "run.warmup=1000",
+                    "run.operations=5000"
+                )
+                .Metric("readsPerOp"),
+            0.15
+        );
 
     [Fact]
     public void A_miniature_reports_the_comparisons_and_height_of_the_full_tree()
     {
-        CaseResult result = Sim.Run(Table, "data.rows=1B", "run.scale=8192", "workload.mix.get=1", "run.operations=100M");
+        CaseResult result = Sim.Run(
+            Table,
+            "data.rows=1B",
+            "run.scale=8192",
+            "workload.mix.get=1",
+            "run.operations=100M"
+        );
 
         Sim.Near(Math.Log2(1e9), result.Metric("comparisonsPerOp"), 0.02);
         Assert.Equal(4, result.Metric("structure.height"));

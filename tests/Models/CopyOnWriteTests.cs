@@ -36,7 +36,9 @@ public class CopyOnWriteTests
     [Fact]
     public void Past_the_trigger_clients_write_leaves_and_drop_them()
     {
-        CaseResult result = Run("'wal': false, 'dirtyTarget': 0.01, 'dirtyTrigger': 0.0625, 'evictionSleep': '60s', 'dropWhenBehind': true");
+        CaseResult result = Run(
+            "'wal': false, 'dirtyTarget': 0.01, 'dirtyTrigger': 0.0625, 'evictionSleep': '60s', 'dropWhenBehind': true"
+        );
 
         Sim.Near(0.74, result.Metric("pageWritesPerOp"), 0.02);
         Sim.Near(0.74, result.Metric("readsPerOp"), 0.02);
@@ -45,7 +47,8 @@ public class CopyOnWriteTests
     [Fact]
     public void The_log_sets_how_often_a_checkpoint_writes_the_dirty_pages()
     {
-        // An update logs 146 B, so 1,000 come between checkpoints. They reach 1 - 1/e of the leaves and all 8 inner pages.
+        // An update logs 146 B, so 1,000 come between checkpoints. They reach 1 - 1/e of the leaves and all 8 inner
+        // pages.
         CaseResult result = Run("'logSize': 146000");
 
         Sim.Near(0.632 + 0.008, result.Metric("pageWritesPerOp"), 0.02);
@@ -64,7 +67,10 @@ public class CopyOnWriteTests
     public void A_compressed_leaf_is_rounded_up_to_the_allocation_unit()
     {
         // 64 + 31 x (22 + 53) is 2,389 B.
-        CaseResult result = Run("'wal': false, 'dirtyTarget': 0, 'allocationSize': 512, 'compression': 'zstd'", "data.compressesTo=0.5");
+        CaseResult result = Run(
+            "'wal': false, 'dirtyTarget': 0, 'allocationSize': 512, 'compression': 'zstd'",
+            "data.compressesTo=0.5"
+        );
 
         Assert.Equal(2560, result.Metric("bytesWrittenPerOp"));
     }
@@ -96,14 +102,19 @@ public class CopyOnWriteTests
     [Fact]
     public void WiredTiger_options_become_settings()
     {
-        Study study = Sim.Parse("""
+        Study study = Sim.Parse(
+            """
             'engines': [{ 'type': 'wiredtiger', 'options': {
               'cache_size': '1GB', 'leaf_page_max': '16KB', 'split_pct': 75, 'eviction_dirty_target': 10, 'block_compressor': 'snappy',
               'checkpoint': '(wait=60,log_size=2GB)', 'log': '(enabled)', 'transaction_sync': '(enabled=true,method=fsync)' } }]
-            """);
+            """
+        );
         var settings = (CopyOnWriteSettings)Assert.Single(study.Cases).Spec.Engine;
 
-        Assert.Equal((Size.GiB, 16384, 0.75, 0.1), (settings.CacheSize, settings.PageSize, settings.AppendFill, settings.DirtyTarget));
+        Assert.Equal(
+            (Size.GiB, 16384, 0.75, 0.1),
+            (settings.CacheSize, settings.PageSize, settings.AppendFill, settings.DirtyTarget)
+        );
         Assert.Equal((Duration.FromSeconds(60), 2 * Size.GiB), (settings.CheckpointInterval, settings.LogSize));
         Assert.Equal((Codec.Snappy, true, SyncPolicy.Commit), (settings.Compression, settings.Wal, settings.Sync));
     }

@@ -6,13 +6,16 @@ namespace IndexSim.Tests;
 public class FractalTreeTests
 {
     // 12 MB of rows and a cache of a sixth of that.
-    private const string Rows = "'data': { 'rows': 100000, 'keySize': 16, 'valueSize': 104, 'loadOrder': 'random' }, 'host': { 'cache': '2MiB' }";
+    private const string Rows =
+        "'data': { 'rows': 100000, 'keySize': 16, 'valueSize': 104, 'loadOrder': 'random' }, 'host': "
+        + "{ 'cache': '2MiB' }";
     private const string Small = "'type': 'fractal-tree', 'nodeSize': '64KiB', 'basementSize': '4KiB'";
 
     [Fact]
     public void Random_puts_write_far_less_than_in_a_btree_and_more_as_the_fanout_grows()
     {
-        double narrow = Run("put", $"{Small}, 'fanout': 8").Metric("writeAmp"), wide = Run("put", $"{Small}, 'fanout': 64").Metric("writeAmp");
+        double narrow = Run("put", $"{Small}, 'fanout': 8").Metric("writeAmp");
+        double wide = Run("put", $"{Small}, 'fanout': 64").Metric("writeAmp");
 
         Assert.InRange(narrow, 2, Run("put", "'type': 'btree-clustered', 'pageSize': '16KiB'").Metric("writeAmp") / 10);
         Assert.True(wide > 2 * narrow, $"{wide} against {narrow}");
@@ -32,7 +35,9 @@ public class FractalTreeTests
     [InlineData("false", 0)]
     public void An_insert_reads_only_to_check_that_its_key_is_new(string checks, int reads)
     {
-        Machine machine = Sim.Load($"'data': {{ 'rows': 5000 }}, 'engines': [{{ {Small}, 'uniqueChecks': {checks} }}], 'run': {{ 'scale': 1 }}");
+        Machine machine = Sim.Load(
+            $"'data': {{ 'rows': 5000 }}, 'engines': [{{ {Small}, 'uniqueChecks': {checks} }}], 'run': {{ 'scale': 1 }}"
+        );
         var tally = new Tally();
         machine.Steps.Begin(tally, null);
         machine.Dataset.Indexes[0].Insert(Key.At(100, 1), new Entry(100, 1));
@@ -49,25 +54,36 @@ public class FractalTreeTests
             'workload': { 'mix': { 'get': 1, 'put': 1 } }, 'engines': [{ 'type': 'fractal-tree', 'nodeSize': '256KiB', 'basementSize': '16KiB' }],
             'run': { 'mode': 'count', 'scale': 1, 'warmup': 400000, 'operations': 1000000 }
             """;
-        CaseResult full = Sim.Run(Scenario), miniature = Sim.Run(Scenario, "run.scale=16");
+        CaseResult full = Sim.Run(Scenario);
+        CaseResult miniature = Sim.Run(Scenario, "run.scale=16");
 
-        Assert.All(["readAmp", "writeAmp", "spaceAmp"], metric => Sim.Near(full.Metric(metric), miniature.Metric(metric), 0.15));
+        Assert.All(["readAmp", "writeAmp", "spaceAmp"], metric =>
+            Sim.Near(full.Metric(metric), miniature.Metric(metric), 0.15)
+        );
     }
 
     [Fact]
     public void TokuDB_options_give_the_same_run_as_their_settings()
     {
-        CaseResult byOptions = Run("put", """
+        CaseResult byOptions = Run(
+            "put",
+            """
             'type': 'tokudb', 'options': { 'tokudb_fanout': 8, 'tokudb_block_size': '64K', 'tokudb_read_block_size': '4K', 'tokudb_row_format': 'tokudb_uncompressed',
             'tokudb_directio': 'ON', 'tokudb_commit_sync': 'OFF', 'tokudb_checkpointing_period': 0, 'tokudb_cleaner_period': 0, 'tokudb_cache_size': '2M' }
-            """);
+            """
+        );
         CaseResult bySettings = Run("put", $"{Small}, 'fanout': 8");
 
-        Assert.All(["writeAmp", "readsPerOp", "bytesWrittenPerOp"], metric => Assert.Equal(bySettings.Metric(metric), byOptions.Metric(metric)));
+        Assert.All(["writeAmp", "readsPerOp", "bytesWrittenPerOp"], metric =>
+            Assert.Equal(bySettings.Metric(metric), byOptions.Metric(metric))
+        );
     }
 
-    private static CaseResult Run(string operation, string engine) => Sim.Run($$"""
-        {{Rows}}, 'workload': { 'mix': { '{{operation}}': 1 } }, 'engines': [{ {{engine}} }],
-        'run': { 'mode': 'count', 'scale': 1, 'warmup': 30000, 'operations': 60000 }
-        """);
+    private static CaseResult Run(string operation, string engine) =>
+        Sim.Run(
+            $$"""
+            {{Rows}}, 'workload': { 'mix': { '{{operation}}': 1 } }, 'engines': [{ {{engine}} }],
+            'run': { 'mode': 'count', 'scale': 1, 'warmup': 30000, 'operations': 60000 }
+            """
+        );
 }

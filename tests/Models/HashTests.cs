@@ -43,17 +43,33 @@ public class HashTests
     [InlineData(true)]
     public void A_miniature_stands_at_the_same_place_in_its_round(bool splitOnOverflow)
     {
-        CaseResult At(int scale) => Sim.Run(Linear, "data.rows=160000", $"run.scale={scale}", $"engines.splitOnOverflow={(splitOnOverflow ? "true" : "false")}");
-        (CaseResult full, CaseResult miniature) = (At(1), At(8));
+        CaseResult At(int scale) =>
+            Sim.Run(
+                Linear,
+                "data.rows=160000",
+                $"run.scale={scale}",
+                $"engines.splitOnOverflow={(splitOnOverflow ? "true" : "false")}"
+            );
+        CaseResult full = At(1);
+        CaseResult miniature = At(8);
 
-        Assert.Equal(full.Metric("structure.splitShare"), miniature.Metric("structure.splitShare"), splitOnOverflow ? 0.05 : 0.005);
+        Assert.Equal(
+            full.Metric("structure.splitShare"),
+            miniature.Metric("structure.splitShare"),
+            splitOnOverflow ? 0.05 : 0.005
+        );
         Sim.Near(full.Metric("structure.leafPages"), miniature.Metric("structure.leafPages"), 0.03);
     }
 
     [Fact]
     public void Extendible_hashing_reads_one_page_and_averages_ln_2_full_over_a_doubling()
     {
-        CaseResult[] doubling = [.. Enumerable.Range(0, 8).Select(step => Sim.Run(Extendible, $"data.rows={(int)(12_000 * Math.Pow(2, step / 8.0))}"))];
+        CaseResult[] doubling =
+        [
+            .. Enumerable
+                .Range(0, 8)
+                .Select(step => Sim.Run(Extendible, $"data.rows={(int)(12_000 * Math.Pow(2, step / 8.0))}")),
+        ];
         double[] fills = [.. doubling.Select(result => result.Metric("structure.leafFill"))];
 
         Assert.All(doubling, result => Assert.InRange(result.Metric("readsPerOp"), 0.98, 1));
@@ -64,7 +80,8 @@ public class HashTests
     [Fact]
     public void The_directory_doubles_with_the_table()
     {
-        CaseResult small = Sim.Run(Extendible, "data.rows=16000"), large = Sim.Run(Extendible, "data.rows=32000");
+        CaseResult small = Sim.Run(Extendible, "data.rows=16000");
+        CaseResult large = Sim.Run(Extendible, "data.rows=32000");
 
         Assert.Equal(small.Metric("structure.directoryDepth") + 1, large.Metric("structure.directoryDepth"));
         Assert.Equal(2 * small.Metric("memory.indexes"), large.Metric("memory.indexes"));
@@ -86,15 +103,24 @@ public class HashTests
         Sim.Near(memory / (100_000 * 116), result.Metric("cacheAmp"), 0.001);
         Assert.InRange(result.Metric("operations.get.readsPerOp"), 0.99, 1.01);
 
-        // The log, a hash store that is 93% full, and a partition of 25,000 for each 31 stores of 123, in records of 120 B.
+        // The log, a hash store that is 93% full, and a partition of 25,000 for each 31 stores of 123, in records of
+        // 120 B.
         Sim.Near((1 + (1 / 0.93) + (25_000.0 / 31 / 123)) * 120 / 116, result.Metric("writeAmp"), 0.1);
     }
 
-    // Records of 1 KiB end on page boundaries, so a log can be wholly written by the time that a failed insert freezes it.
+    // Records of 1 KiB end on page boundaries, so a log can be wholly written by the time that a failed insert freezes
+    // it.
     [Fact]
     public void A_miniature_of_silt_keeps_its_signature()
     {
-        CaseResult result = Sim.Run(Silt, "data.rows=100M", "data.keySize=20", "data.valueSize=1000", "run.scale=1024", "run.operations=60M");
+        CaseResult result = Sim.Run(
+            Silt,
+            "data.rows=100M",
+            "data.keySize=20",
+            "data.valueSize=1000",
+            "run.scale=1024",
+            "run.operations=60M"
+        );
 
         Assert.InRange((result.Metric("memory.indexes") + result.Metric("memory.filters")) / 100e6, 0.4, 0.8);
         Assert.InRange(result.Metric("operations.get.readsPerOp"), 0.99, 1.01);
@@ -102,12 +128,19 @@ public class HashTests
 
     [Fact]
     public void Short_tags_make_silt_read_the_wrong_records() =>
-        Sim.Near(1 + (15.5 * 8 * 0.93 / 256), Sim.Run(Silt, "engines.tagBits=8").Metric("operations.get.readsPerOp"), 0.06);
+        Sim.Near(
+            1 + (15.5 * 8 * 0.93 / 256),
+            Sim.Run(Silt, "engines.tagBits=8").Metric("operations.get.readsPerOp"),
+            0.06
+        );
 
     [Fact]
     public void Silt_stops_writes_until_its_logs_are_converted()
     {
-        var machine = Sim.Load("'data': { 'loadOrder': 'none' }, 'engines': [{ 'type': 'silt', 'partitions': 1, 'logSlots': 64 }], 'run': { 'scale': 1 }");
+        var machine = Sim.Load(
+            "'data': { 'loadOrder': 'none' }, 'engines': [{ 'type': 'silt', 'partitions': 1, 'logSlots': "
+                + "64 }], 'run': { 'scale': 1 }"
+        );
         for (int key = 0; key < 200; key++)
         {
             machine.Dataset.Indexes[0].Put(Key.At(key), new Entry(100, 0));

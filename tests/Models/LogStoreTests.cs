@@ -3,8 +3,11 @@ namespace IndexSim.Tests;
 /// <summary>What sets each of the named index+log engines apart.</summary>
 public class LogStoreTests
 {
-    private const string TinyWiscKey = "'type': 'wisckey', 'segmentSize': '8KiB', 'memtableSize': '4KiB', 'fileSize': '2KiB', 'blockSize': 512, 'baseLevelSize': '8KiB'";
-    private const string TinyForestDb = "'type': 'forestdb', 'segmentSize': '8KiB', 'pageSize': 512, 'writeBufferKeys': 64";
+    private const string TinyWiscKey =
+        "'type': 'wisckey', 'segmentSize': '8KiB', 'memtableSize': '4KiB', 'fileSize': '2KiB', 'blockSize': "
+        + "512, 'baseLevelSize': '8KiB'";
+    private const string TinyForestDb =
+        "'type': 'forestdb', 'segmentSize': '8KiB', 'pageSize': 512, 'writeBufferKeys': 64";
 
     public static string[] TinyEngines { get; } =
     [
@@ -21,8 +24,11 @@ public class LogStoreTests
     [InlineData(TinyForestDb)]
     public void Write_amplification_falls_as_values_grow(string engine)
     {
-        double WriteAmp(int size) => Run(engine, "'put': 1", $"data.valueSize={size}", "engines.segmentSize=64KiB").Metric("writeAmp");
-        (double small, double medium, double large) = (WriteAmp(16), WriteAmp(256), WriteAmp(4096));
+        double WriteAmp(int size) =>
+            Run(engine, "'put': 1", $"data.valueSize={size}", "engines.segmentSize=64KiB").Metric("writeAmp");
+        double small = WriteAmp(16);
+        double medium = WriteAmp(256);
+        double large = WriteAmp(4096);
 
         Assert.True(small > 2 * medium && medium > 1.1 * large, $"{small}, {medium}, {large}");
     }
@@ -31,14 +37,36 @@ public class LogStoreTests
     [InlineData(TinyWiscKey)]
     [InlineData(TinyForestDb)]
     public void A_scan_pays_a_read_for_each_row(string engine) =>
-        Assert.InRange(Run(engine, "'scan': 1", "workload.scanLength=64", "workload.scanLengths=fixed", "run.operations=200", "run.warmup=0").Metric("readsPerOp"), 55, 75);
+        Assert.InRange(
+            Run(
+                    engine,
+                    "'scan': 1",
+                    "workload.scanLength=64",
+                    "workload.scanLengths=fixed",
+                    "run.operations=200",
+                    "run.warmup=0"
+                )
+                .Metric("readsPerOp"),
+            55,
+            75
+        );
 
     [Fact]
     public void Prefetching_shortens_a_scan()
     {
-        double Throughput(int prefetch) => Run(
-            TinyWiscKey, "'scan': 1", $"engines.scanPrefetch={prefetch}", "workload.scanLength=64", "workload.scanLengths=fixed", "workload.clients=1",
-            "run.mode=timed", "run.operations=100", "run.warmup=0").Metric("throughput");
+        double Throughput(int prefetch) =>
+            Run(
+                    TinyWiscKey,
+                    "'scan': 1",
+                    $"engines.scanPrefetch={prefetch}",
+                    "workload.scanLength=64",
+                    "workload.scanLengths=fixed",
+                    "workload.clients=1",
+                    "run.mode=timed",
+                    "run.operations=100",
+                    "run.warmup=0"
+                )
+                .Metric("throughput");
 
         Assert.True(Throughput(32) > 2 * Throughput(1));
     }
@@ -46,7 +74,9 @@ public class LogStoreTests
     [Fact]
     public void A_trie_does_not_grow_with_its_keys()
     {
-        double Leaves(string engine, int keySize) => Run(engine, "'get': 1", $"data.keySize={keySize}", "run.operations=10", "run.warmup=0").Metric("structure.leafPages");
+        double Leaves(string engine, int keySize) =>
+            Run(engine, "'get': 1", $"data.keySize={keySize}", "run.operations=10", "run.warmup=0")
+                .Metric("structure.leafPages");
 
         Assert.Equal(Leaves(TinyForestDb, 16), Leaves(TinyForestDb, 64));
         Assert.True(Leaves("'type': 'index-log', 'pageSize': 512", 64) > 4 * Leaves(TinyForestDb, 64));
@@ -55,13 +85,16 @@ public class LogStoreTests
     [Fact]
     public void A_trie_has_sub_trees_only_where_keys_share_a_chunk()
     {
-        Host.Machine machine = Sim.Load($"'data': {{ 'loadOrder': 'none' }}, 'engines': [{{ {TinyForestDb} }}], 'run': {{ 'scale': 1 }}");
+        Host.Machine machine = Sim.Load(
+            $"'data': {{ 'loadOrder': 'none' }}, 'engines': [{{ {TinyForestDb} }}], 'run': {{ 'scale': 1 }}"
+        );
         var expected = new SortedSet<long>();
         IIndex index = machine.Store.Open(new IndexSpec("test", 16, 10, () => expected.Count));
         var random = new RandomStream(1, "keys");
         for (int call = 0; call < 20_000; call++)
         {
-            long slot = random.NextBelow(20), key = Key.At(slot, slot % 4 == 0 ? random.NextBelow(2000) : 7);
+            long slot = random.NextBelow(20);
+            long key = Key.At(slot, slot % 4 == 0 ? random.NextBelow(2000) : 7);
             if (call % 3 == 0 && expected.Remove(key))
             {
                 index.Delete(key);
@@ -76,7 +109,7 @@ public class LogStoreTests
         }
 
         List<long> scanned = [];
-        for (index.Seek(Key.At(1, 8)); index.Next(out long key, out _);)
+        for (index.Seek(Key.At(1, 8)); index.Next(out long key, out _); )
         {
             scanned.Add(key);
         }
@@ -89,7 +122,9 @@ public class LogStoreTests
     [Fact]
     public void A_larger_write_buffer_writes_fewer_nodes()
     {
-        double Nodes(int keys) => Run(TinyForestDb, "'put': 1", $"engines.writeBufferKeys={keys}", "run.operations=2000", "run.warmup=0").Metric("writtenPerOp.checkpoint");
+        double Nodes(int keys) =>
+            Run(TinyForestDb, "'put': 1", $"engines.writeBufferKeys={keys}", "run.operations=2000", "run.warmup=0")
+                .Metric("writtenPerOp.checkpoint");
 
         Assert.True(Nodes(8) > 3 * Nodes(512));
     }
@@ -100,16 +135,26 @@ public class LogStoreTests
     [InlineData("faster", 16, 64.0 / 7)]
     [InlineData("faster", 100, 64.0 / 7)]
     public void A_hash_index_takes_memory_for_each_key(string engine, int keySize, double bytes) =>
-        Sim.Near(4000 * bytes, Run($"'type': '{engine}'", "'get': 1", $"data.keySize={keySize}", "run.operations=10", "run.warmup=0").Metric("memory.indexes"), 0.001);
+        Sim.Near(
+            4000 * bytes,
+            Run($"'type': '{engine}'", "'get': 1", $"data.keySize={keySize}", "run.operations=10", "run.warmup=0")
+                .Metric("memory.indexes"),
+            0.001
+        );
 
     [Fact]
     public void A_lower_merge_trigger_trades_writes_for_space()
     {
-        CaseResult Merging(string trigger) => Run("'type': 'bitcask', 'segmentSize': '8KiB'", "'put': 1", $"engines.mergeTrigger={trigger}");
-        (CaseResult eager, CaseResult lazy) = (Merging("0.25"), Merging("0.6"));
+        CaseResult Merging(string trigger) =>
+            Run("'type': 'bitcask', 'segmentSize': '8KiB'", "'put': 1", $"engines.mergeTrigger={trigger}");
+        CaseResult eager = Merging("0.25");
+        CaseResult lazy = Merging("0.6");
 
         Assert.InRange(eager.Metric("spaceAmp"), 1.12, 1.12 / 0.75);
-        Assert.True(lazy.Metric("spaceAmp") > eager.Metric("spaceAmp") && eager.Metric("writeAmp") > 1.5 * lazy.Metric("writeAmp"));
+        Assert.True(
+            lazy.Metric("spaceAmp") > eager.Metric("spaceAmp")
+                && eager.Metric("writeAmp") > 1.5 * lazy.Metric("writeAmp")
+        );
     }
 
     [Theory]
@@ -118,10 +163,14 @@ public class LogStoreTests
     [InlineData(0, 100, true)]
     public void Hot_updates_write_nothing_while_they_fit_in_the_mutable_tail(double mutable, int hotRows, bool writes)
     {
-        Host.Machine machine = Sim.Load($$"""
+        Host.Machine machine = Sim.Load(
+            $$"""
             'data': { 'loadOrder': 'none' }, 'host': { 'cache': '64KiB' }, 'run': { 'scale': 1 },
-            'engines': [{ 'type': 'faster', 'segmentSize': '8KiB', 'mutableShare': {{mutable.ToString(System.Globalization.CultureInfo.InvariantCulture)}} }]
-            """);
+            'engines': [{ 'type': 'faster', 'segmentSize': '8KiB', 'mutableShare': {{mutable.ToString(
+                System.Globalization.CultureInfo.InvariantCulture
+            )}} }]
+            """
+        );
         IIndex index = machine.Store.Open(new IndexSpec("test", 16, 100, () => 4000));
         long StoredAfter(int puts, int rows)
         {
@@ -138,14 +187,18 @@ public class LogStoreTests
         Assert.Equal(writes, StoredAfter(hotRows, hotRows) < StoredAfter(5000, hotRows));
     }
 
-    // The scenario's own table has half of the cache, so the tail holds 264 records, 237 of them mutable. An LRU cache would keep row 0.
+    // The scenario's own table has half of the cache, so the tail holds 264 records, 237 of them mutable. An LRU cache
+    // would keep row 0.
     [Theory]
     [InlineData(0, 3)]
     [InlineData(3745, 0)]
     [InlineData(3999, 0)]
     public void The_tail_is_the_only_cache(int row, int misses)
     {
-        Host.Machine machine = Sim.Load("'data': { 'loadOrder': 'none' }, 'host': { 'cache': '64KiB' }, 'engines': [{ 'type': 'faster', 'segmentSize': 512 }], 'run': { 'scale': 1 }");
+        Host.Machine machine = Sim.Load(
+            "'data': { 'loadOrder': 'none' }, 'host': { 'cache': '64KiB' }, 'engines': [{ 'type': "
+                + "'faster', 'segmentSize': 512 }], 'run': { 'scale': 1 }"
+        );
         IIndex index = machine.Store.Open(new IndexSpec("test", 16, 100, () => 4000));
         for (int put = 0; put < 4000; put++)
         {
@@ -159,10 +212,12 @@ public class LogStoreTests
         Assert.Equal(misses, tally[Counter.Misses]);
     }
 
-    private static CaseResult Run(string engine, string mix, params string[] overrides) => Sim.Run(
-        $$"""
-        'data': { 'rows': 4000, 'loadOrder': 'random' }, 'host': { 'cache': '16KiB' }, 'workload': { 'mix': { {{mix}} } }, 'engines': { {{engine}} },
-        'run': { 'mode': 'count', 'scale': 1, 'warmup': 8000, 'operations': 8000 }
-        """,
-        overrides);
+    private static CaseResult Run(string engine, string mix, params string[] overrides) =>
+        Sim.Run(
+            $$"""
+            'data': { 'rows': 4000, 'loadOrder': 'random' }, 'host': { 'cache': '16KiB' }, 'workload': { 'mix': { {{mix}} } }, 'engines': { {{engine}} },
+            'run': { 'mode': 'count', 'scale': 1, 'warmup': 8000, 'operations': 8000 }
+            """,
+            overrides
+        );
 }

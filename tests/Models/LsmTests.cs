@@ -36,11 +36,19 @@ public class LsmTests
 
     [Fact]
     public void Tombstones_are_dropped_with_the_rows_they_delete() =>
-        Assert.InRange(Sim.Run(Tree, "workload.mix={\"delete\":1}", "run.operations=1M").Metric("databaseSize"), 0, 0.15 * 100_000 * 116);
+        Assert.InRange(
+            Sim.Run(Tree, "workload.mix={\"delete\":1}", "run.operations=1M").Metric("databaseSize"),
+            0,
+            0.15 * 100_000 * 116
+        );
 
     [Fact]
     public void Compacting_after_the_load_leaves_one_run() =>
-        Assert.Equal(1, Sim.Run(Tree, "data.loadOrder=random", "data.compactAfterLoad=true", "workload.mix={\"get\":1}").Metric("structure.runs"));
+        Assert.Equal(
+            1,
+            Sim.Run(Tree, "data.loadOrder=random", "data.compactAfterLoad=true", "workload.mix={\"get\":1}")
+                .Metric("structure.runs")
+        );
 
     [Fact]
     public void Writers_that_outrun_the_device_build_debt_and_stall()

@@ -19,9 +19,13 @@ public class ModelPropertyTests
     [MemberData(nameof(Histories))]
     public void A_model_agrees_with_a_sorted_dictionary(string engine, int seed)
     {
-        const int Keys = 3000, Calls = 24_000;
+        const int Keys = 3000;
+        const int Calls = 24_000;
         int longestValue = seed == 3 ? 1500 : 120;
-        Machine machine = Sim.Load($"'data': {{ 'loadOrder': 'none' }}, 'host': {{ 'cache': '16KiB' }}, 'engines': [{{ {engine} }}], 'run': {{ 'scale': 1 }}");
+        Machine machine = Sim.Load(
+            $"'data': {{ 'loadOrder': 'none' }}, 'host': {{ 'cache': '16KiB' }}, 'engines': "
+                + $"[{{ {engine} }}], 'run': {{ 'scale': 1 }}"
+        );
         var expected = new SortedList<long, Entry>();
         IIndex index = machine.Store.Open(new IndexSpec("test", 16, longestValue, () => expected.Count));
         var random = new RandomStream(seed, "history");
@@ -31,7 +35,8 @@ public class ModelPropertyTests
         {
             // The history starts with ascending keys, and has a spell in which deletes empty most of the index.
             long key = Key.At(call < Keys / 3 ? call : random.NextBelow(Keys));
-            double draw = call < Keys / 3 ? 0 : random.NextShare(), puts = call is > Calls / 2 and < Calls * 9 / 10 ? 0.02 : 0.5;
+            double draw = call < Keys / 3 ? 0 : random.NextShare();
+            double puts = call is > Calls / 2 and < Calls * 9 / 10 ? 0.02 : 0.5;
             machine.Steps.Begin(new Tally(), list);
             if (draw < puts)
             {
@@ -44,7 +49,10 @@ public class ModelPropertyTests
             }
             else if (draw < 0.95 || !canScan)
             {
-                Assert.Equal(expected.TryGetValue(key, out Entry want) ? want : null, index.Get(key, out Entry got) ? got : (Entry?)null);
+                Assert.Equal(
+                    expected.TryGetValue(key, out Entry want) ? want : null,
+                    index.Get(key, out Entry got) ? got : (Entry?)null
+                );
             }
             else
             {
@@ -71,10 +79,12 @@ public class ModelPropertyTests
     [MemberData(nameof(EnginesAndModes))]
     public void Bytes_balance_between_the_model_and_the_device(string engine, string mode)
     {
-        Machine machine = Sim.Load($$"""
+        Machine machine = Sim.Load(
+            $$"""
             'data': { 'rows': 3000, 'loadOrder': 'random', 'secondaryIndexes': [{ 'keySize': 8 }] }, 'host': { 'cache': '32KiB' },
             'workload': { 'mix': { {{EveryCall}} }, 'clients': 8 }, 'engines': [{ {{engine}} }], 'run': { 'mode': '{{mode}}', 'scale': 1 }
-            """);
+            """
+        );
         long storedBefore = machine.Device.BytesStored - machine.Files.Padding + ((Store)machine.Store).BufferedBytes;
         machine.Background.Tally.Clear();
         var phase = new PhaseState(machine, machine.Spec.Phases[0], 0);
@@ -85,7 +95,10 @@ public class ModelPropertyTests
 
         Tally total = phase.Total();
         Assert.True(total.DataBytesWritten > total[Counter.BytesPut] / 2);
-        Assert.Equal(total.DataBytesWritten + total[Cause.Wal] + total[Cause.Binlog], machine.Device.BytesStored - machine.Files.Padding + ((Store)machine.Store).BufferedBytes - storedBefore);
+        Assert.Equal(
+            total.DataBytesWritten + total[Cause.Wal] + total[Cause.Binlog],
+            machine.Device.BytesStored - machine.Files.Padding + ((Store)machine.Store).BufferedBytes - storedBefore
+        );
         Assert.All(machine.Dataset.Indexes.OfType<ISelfChecking>(), index => index.CheckInvariants());
     }
 
@@ -93,28 +106,33 @@ public class ModelPropertyTests
     [MemberData(nameof(OrderedEngines))]
     public void A_secondary_index_has_one_entry_for_each_row(string engine)
     {
-        Machine machine = Sim.Load($$"""
+        Machine machine = Sim.Load(
+            $$"""
             'data': { 'rows': 2000, 'loadOrder': 'none', 'secondaryIndexes': [{ 'keySize': 8 }, { 'keySize': 4 }] },
             'workload': { 'mix': { {{EveryCall}} } }, 'engines': [{ {{engine}} }], 'run': { 'scale': 1 }
-            """);
+            """
+        );
         new CountRunner(machine).Run(new PhaseState(machine, machine.Spec.Phases[0], 0), 10_000);
 
         Assert.InRange(machine.Dataset.LiveRows, 1000, 2000);
         Assert.All(machine.Dataset.Indexes, index => Assert.Equal(machine.Dataset.LiveRows, Scan(index, 0).Count()));
     }
 
-    // Pools and arrays still grow now and then, when a job or a queue is the largest so far. A steady allocation would show in every window.
+    // Pools and arrays still grow now and then, when a job or a queue is the largest so far. A steady allocation would
+    // show in every window.
     [Theory]
     [MemberData(nameof(EnginesAndModes))]
     public void A_steady_state_allocates_nothing_per_operation(string engine, string mode)
     {
         const int Operations = 20_000;
         string scans = Sim.CanScan(engine) ? ", 'scan': 0.2" : "";
-        Machine machine = Sim.Load($$"""
+        Machine machine = Sim.Load(
+            $$"""
             'data': { 'rows': 3000, 'loadOrder': 'random' }, 'host': { 'cache': '32KiB' }, 'engines': [{ {{engine}} }],
             'devices': [{ 'type': 'nvme-ssd', 'capacity': '64MiB' }],
             'workload': { 'mix': { 'get': 2, 'put': 2, 'update': 1{{scans}} }, 'distribution': 'zipfian', 'scanLength': 10 }, 'run': { 'scale': 1 }
-            """);
+            """
+        );
         var phase = new PhaseState(machine, machine.Spec.Phases[0], 0);
         TimedRunner? timed = mode == "timed" ? new TimedRunner(machine) : null;
         IRunner runner = timed ?? (IRunner)new CountRunner(machine);
@@ -132,7 +150,7 @@ public class ModelPropertyTests
 
     private static IEnumerable<KeyValuePair<long, Entry>> Scan(IIndex index, long from)
     {
-        for (index.Seek(from); index.Next(out long key, out Entry entry);)
+        for (index.Seek(from); index.Next(out long key, out Entry entry); )
         {
             yield return KeyValuePair.Create(key, entry);
         }

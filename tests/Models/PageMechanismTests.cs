@@ -3,14 +3,19 @@ namespace IndexSim.Tests;
 /// <summary>Each optional mechanism of the B-trees, against a figure worked out by hand.</summary>
 public class PageMechanismTests
 {
-    private const string Run = "'data': { 'rows': 50000 }, 'run': { 'mode': 'count', 'scale': 1, 'warmup': 20000, 'operations': 40000 }";
+    private const string Run =
+        "'data': { 'rows': 50000 }, 'run': { 'mode': 'count', 'scale': 1, 'warmup': 20000, 'operations': 40000 }";
     private const string Indexed = "data.secondaryIndexes=[{ \"keySize\": 8 }]";
 
     [Fact]
     public void Descriptors_and_reserved_frames_shrink_the_pool()
     {
         CaseResult result = Tree("get", "3MiB", "'frameOverhead': 4096, 'reservedFrames': 50");
-        Sim.Near(1 - (((192 * 0.8) - 50 - 1) / result.Metric("structure.leafPages")), result.Metric("readsPerOp"), 0.015);
+        Sim.Near(
+            1 - (((192 * 0.8) - 50 - 1) / result.Metric("structure.leafPages")),
+            result.Metric("readsPerOp"),
+            0.015
+        );
     }
 
     [Fact]
@@ -24,7 +29,8 @@ public class PageMechanismTests
     [Fact]
     public void Splitting_at_runs_leaves_narrow_pages_emptier_after_a_random_load()
     {
-        double Fill(string settings) => Tree("get", "1MiB", $"'pageSize': 2048, {settings}", "data.loadOrder=random").Metric("structure.leafFill");
+        double Fill(string settings) =>
+            Tree("get", "1MiB", $"'pageSize': 2048, {settings}", "data.loadOrder=random").Metric("structure.leafFill");
         Assert.InRange(Fill("'splitAtRuns': false"), 0.68, 0.73);
         Assert.InRange(Fill("'splitAtRuns': true"), 0.62, 0.68);
     }
@@ -60,7 +66,9 @@ public class PageMechanismTests
     [Fact]
     public void Deleted_rows_keep_their_space_until_they_are_purged()
     {
-        double Leaves(string purge) => Tree("delete", "16MiB", $"'undo': true, 'purge': {purge}", "run.operations=130000").Metric("structure.leafPages");
+        double Leaves(string purge) =>
+            Tree("delete", "16MiB", $"'undo': true, 'purge': {purge}", "run.operations=130000")
+                .Metric("structure.leafPages");
         Assert.Equal(376, Leaves("false"));
         Assert.InRange(Leaves("true"), 19, 55);
     }
@@ -75,14 +83,21 @@ public class PageMechanismTests
     [Fact]
     public void The_cleaner_keeps_to_its_budget()
     {
-        CaseResult result = Tree("update", "16MiB", "'maxDirtyShare': 0.01, 'cleanerIops': 100", "run.mode=timed", "workload.rate=1000");
+        CaseResult result = Tree(
+            "update",
+            "16MiB",
+            "'maxDirtyShare': 0.01, 'cleanerIops': 100",
+            "run.mode=timed",
+            "workload.rate=1000"
+        );
         Sim.Near(100, result.Metric("pageWritesPerOp") * result.Metric("throughput"), 0.05);
     }
 
     [Fact]
     public void A_change_buffer_spares_inserts_the_read_of_a_secondary_leaf()
     {
-        double Reads(double share) => Tree("insert", "512KiB", $"'changeBufferShare': {share}", Indexed).Metric("readsPerOp");
+        double Reads(double share) =>
+            Tree("insert", "512KiB", $"'changeBufferShare': {share}", Indexed).Metric("readsPerOp");
         Assert.InRange(Reads(0), 0.8, 1);
         Assert.InRange(Reads(0.25), 0, 0.02);
     }
@@ -99,10 +114,19 @@ public class PageMechanismTests
     [Fact]
     public void Read_ahead_overlaps_the_reads_of_a_long_scan()
     {
-        double Latency(int pages) => Tree(
-            "scan", "1MiB", $"'readAheadPages': {pages}, 'readAheadThreshold': 1", "workload.scanLength=10000", "workload.clients=1",
-            "run.mode=timed", "run.warmup=0", "run.operations=100", "devices=[{ \"type\": \"simple\", \"latency\": \"10ms\", \"parallelism\": 8 }]")
-            .Metric("latencyMean");
+        double Latency(int pages) =>
+            Tree(
+                    "scan",
+                    "1MiB",
+                    $"'readAheadPages': {pages}, 'readAheadThreshold': 1",
+                    "workload.scanLength=10000",
+                    "workload.clients=1",
+                    "run.mode=timed",
+                    "run.warmup=0",
+                    "run.operations=100",
+                    "devices=[{ \"type\": \"simple\", \"latency\": \"10ms\", \"parallelism\": 8 }]"
+                )
+                .Metric("latencyMean");
         Assert.InRange(Latency(0) / Latency(8), 5, 8);
     }
 
@@ -110,13 +134,18 @@ public class PageMechanismTests
     public void Heap_rows_are_aligned()
     {
         // 4 + (25 + 116, rounded up to 144) goes 55 times into 8,168 B.
-        Assert.Equal(Math.Ceiling(50000 / 55.0), Case("postgres", "get", "1MiB", "'purge': true").Metric("structure.heapPages"));
+        Assert.Equal(
+            Math.Ceiling(50000 / 55.0),
+            Case("postgres", "get", "1MiB", "'purge': true").Metric("structure.heapPages")
+        );
     }
 
     [Fact]
     public void Dead_versions_pile_up_unless_they_are_pruned_and_vacuumed()
     {
-        double Pages(string settings) => Case("postgres", "update", "64MiB", settings, Indexed, "run.operations=130000").Metric("structure.heapPages") / 910;
+        double Pages(string settings) =>
+            Case("postgres", "update", "64MiB", settings, Indexed, "run.operations=130000")
+                .Metric("structure.heapPages") / 910;
         Sim.Near(4, Pages("'purge': false"), 0.01);
         Assert.InRange(Pages("'purge': true"), 1, 1.25);
     }
@@ -138,6 +167,16 @@ public class PageMechanismTests
     private static CaseResult Tree(string call, string cache, string settings, params string[] overrides) =>
         Case("btree-clustered", call, cache, settings, overrides);
 
-    private static CaseResult Case(string type, string call, string cache, string settings, params string[] overrides) => Sim.Run(
-        $"{Run}, 'workload': {{ 'mix': {{ '{call}': 1 }} }}, 'host': {{ 'cache': '{cache}' }}, 'engines': [{{ 'type': '{type}', {settings} }}]", overrides);
+    private static CaseResult Case(
+        string type,
+        string call,
+        string cache,
+        string settings,
+        params string[] overrides
+    ) =>
+        Sim.Run(
+            $"{Run}, 'workload': {{ 'mix': {{ '{call}': 1 }} }}, 'host': {{ 'cache': '{cache}' }}, 'engines': "
+                + $"[{{ 'type': '{type}', {settings} }}]",
+            overrides
+        );
 }

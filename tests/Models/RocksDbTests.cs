@@ -12,27 +12,48 @@ public class RocksDbTests
     [Fact]
     public void Options_become_settings()
     {
-        LeveledLsmSettings settings = Translate("""
+        LeveledLsmSettings settings = Translate(
+            """
             'write_buffer_size': '32M', 'max_background_jobs': 8, 'filter_policy': 'bloomfilter:12:false', 'optimize_filters_for_hits': 'true',
             'compression_per_level': 'kNoCompression:kNoCompression:kLZ4Compression:kZSTD', 'level0_file_num_compaction_trigger': 40, 'arena_block_size': 0,
             'compaction_style': 'kCompactionStyleUniversal', 'compaction_options_universal': '{size_ratio=20;max_size_amplification_percent=25;}'
-            """).Settings;
+            """
+        ).Settings;
 
-        Assert.Equal((32 * Size.MiB, 6, 12, false, null), (settings.Lsm.MemtableSize, settings.Lsm.CompactionThreads, settings.Lsm.BloomBitsPerKey, settings.Lsm.BloomOnLastLevel, settings.Lsm.ArenaBlockSize));
-        Assert.Equal([Codec.None, Codec.Lz4, Codec.Zstd], [settings.Lsm.CodecAt(1, false), settings.Lsm.CodecAt(2, false), settings.Lsm.CodecAt(3, true)]);
+        Assert.Equal(
+            (32 * Size.MiB, 6, 12, false, null),
+            (
+                settings.Lsm.MemtableSize,
+                settings.Lsm.CompactionThreads,
+                settings.Lsm.BloomBitsPerKey,
+                settings.Lsm.BloomOnLastLevel,
+                settings.Lsm.ArenaBlockSize
+            )
+        );
+        Assert.Equal(
+            [Codec.None, Codec.Lz4, Codec.Zstd],
+            [settings.Lsm.CodecAt(1, false), settings.Lsm.CodecAt(2, false), settings.Lsm.CodecAt(3, true)]
+        );
         Assert.Equal((40, 40), (settings.Lsm.L0Slowdown, settings.Lsm.L0Stop));
-        Assert.Equal((CompactionStyle.Universal, 0.2, 1.25), (settings.Compaction, settings.Universal.SizeRatio, settings.MaxSpaceAmp));
+        Assert.Equal(
+            (CompactionStyle.Universal, 0.2, 1.25),
+            (settings.Compaction, settings.Universal.SizeRatio, settings.MaxSpaceAmp)
+        );
     }
 
     [Fact]
     public void Ignored_options_are_listed() =>
         Assert.Equal(
             "The model ignores these options: paranoid_checks, write_bufer_size (is it write_buffer_size?).",
-            Assert.Single(Translate("'paranoid_checks': true, 'write_bufer_size': 1").Notes));
+            Assert.Single(Translate("'paranoid_checks': true, 'write_bufer_size': 1").Notes)
+        );
 
     [Fact]
     public void A_bad_option_is_refused_by_its_own_name() =>
-        Assert.Equal("engines[0].options.compaction_pri", Assert.Single(Assert.Throws<InputException>(() => Translate("'compaction_pri': 'kFastest'")).Problems).Path);
+        Assert.Equal(
+            "engines[0].options.compaction_pri",
+            Assert.Single(Assert.Throws<InputException>(() => Translate("'compaction_pri': 'kFastest'")).Problems).Path
+        );
 
     // Measured on RocksDB: 145 B for a 16 B key and a 100 B value, and 0.9% to 1.0% at ten bits.
     [Fact]
@@ -45,7 +66,14 @@ public class RocksDbTests
     [Fact]
     public void Compression_shrinks_files_and_costs_CPU()
     {
-        IReadOnlyList<CaseResult> results = Sim.RunAll(Tree, "data.compressesTo=0.5", "data.compactAfterLoad=true", "run.warmup=0", "workload.mix={\"get\":1}", "sweep.engines.compression=[\"none\",\"zlib\"]");
+        IReadOnlyList<CaseResult> results = Sim.RunAll(
+            Tree,
+            "data.compressesTo=0.5",
+            "data.compactAfterLoad=true",
+            "run.warmup=0",
+            "workload.mix={\"get\":1}",
+            "sweep.engines.compression=[\"none\",\"zlib\"]"
+        );
 
         Sim.Near(0.51, results[1].Metric("databaseSize") / results[0].Metric("databaseSize"), 0.02);
         Assert.True(results[1].Metric("cpuPerOp") > results[0].Metric("cpuPerOp") + 5e-6);
@@ -54,7 +82,14 @@ public class RocksDbTests
     [Fact]
     public void Least_overlap_writes_less_than_taking_the_largest_file()
     {
-        double[] writeAmps = [.. Sim.RunAll(Tree, "sweep.engines.filePriority=[\"least-overlap\",\"round-robin\",\"oldest\",\"coldest\",\"largest\"]").Select(result => result.Metric("writeAmp"))];
+        double[] writeAmps =
+        [
+            .. Sim.RunAll(
+                    Tree,
+                    "sweep.engines.filePriority=[\"least-overlap\",\"round-robin\",\"oldest\",\"coldest\",\"largest\"]"
+                )
+                .Select(result => result.Metric("writeAmp")),
+        ];
 
         Assert.Equal(5, writeAmps.Distinct().Count());
         Assert.True(writeAmps[0] < 0.95 * writeAmps[^1]);
@@ -64,7 +99,11 @@ public class RocksDbTests
     public void Single_deletes_keep_a_hot_secondary_index_small()
     {
         IReadOnlyList<CaseResult> results = Sim.RunAll(
-            Tree, "data.secondaryIndexes={\"keySize\":90}", "workload.distribution=zipfian", "sweep.engines.singleDelete=[false,true]");
+            Tree,
+            "data.secondaryIndexes={\"keySize\":90}",
+            "workload.distribution=zipfian",
+            "sweep.engines.singleDelete=[false,true]"
+        );
 
         Assert.InRange(results[1].Metric("writeAmp") / results[0].Metric("writeAmp"), 0.4, 0.9);
     }
@@ -73,7 +112,12 @@ public class RocksDbTests
     public void Read_ahead_fetches_the_same_blocks_in_fewer_requests()
     {
         IReadOnlyList<CaseResult> results = Sim.RunAll(
-            Tree, "workload={\"mix\":{\"scan\":1},\"scanLength\":2000}", "run.warmup=0", "run.operations=200", "sweep.engines.maxReadAhead=[0,\"256KiB\"]");
+            Tree,
+            "workload={\"mix\":{\"scan\":1},\"scanLength\":2000}",
+            "run.warmup=0",
+            "run.operations=200",
+            "sweep.engines.maxReadAhead=[0,\"256KiB\"]"
+        );
 
         Assert.Equal(results[0].Metric("readsPerOp"), results[1].Metric("readsPerOp"));
         Assert.InRange(results[1].Metric("deviceReadsPerOp") / results[0].Metric("deviceReadsPerOp"), 0.1, 0.6);
@@ -83,14 +127,20 @@ public class RocksDbTests
     public void Prefix_filters_spare_a_short_scan_the_runs_that_lack_its_prefix()
     {
         IReadOnlyList<CaseResult> results = Sim.RunAll(
-            Tree, "workload={\"mix\":{\"scan\":1,\"put\":1},\"rowsPerPrefix\":2}", "host.cache=0", "sweep.engines.prefixFilters=[false,true]");
+            Tree,
+            "workload={\"mix\":{\"scan\":1,\"put\":1},\"rowsPerPrefix\":2}",
+            "host.cache=0",
+            "sweep.engines.prefixFilters=[false,true]"
+        );
 
         Assert.InRange(results[1].Metric("readsPerOp") / results[0].Metric("readsPerOp"), 0.25, 0.6);
     }
 
     private static (LeveledLsmSettings Settings, IReadOnlyList<string> Notes) Translate(string options)
     {
-        Named<EngineSettings> engine = Sim.Parse($"'engines': {{ 'type': 'rocksdb', 'options': {{ {options} }} }}").Scenario.Engines[0];
+        Named<EngineSettings> engine = Sim.Parse(
+            $"'engines': {{ 'type': 'rocksdb', 'options': {{ {options} }} }}"
+        ).Scenario.Engines[0];
         return ((LeveledLsmSettings)engine.Settings, engine.Notes);
     }
 }

@@ -21,20 +21,26 @@ public class CompatibilityTests
     [InlineData("result.json")]
     public void A_scenario_keeps_its_meaning_and_its_results_keep_their_fields(string file)
     {
-        StudyResult result = Study.Load(Path.Combine(Folder, file)).Run(cancellation: TestContext.Current.CancellationToken);
+        StudyResult result = Study
+            .Load(Path.Combine(Folder, file))
+            .Run(cancellation: TestContext.Current.CancellationToken);
         JsonObject now = result.ToJson();
 
         Assert.Empty(Leaves(Saved["scenario"]).Except(Leaves(now["scenario"])));
-        Assert.Empty(Leaves(Saved["results"]).Select(leaf => leaf.Path).Except(Leaves(now["results"]).Select(leaf => leaf.Path)));
+        Assert.Empty(
+            Leaves(Saved["results"]).Select(leaf => leaf.Path).Except(Leaves(now["results"]).Select(leaf => leaf.Path))
+        );
         Assert.Equal([Outcome.Held, Outcome.Held, Outcome.Held], result.Checks().Select(check => check.Outcome));
     }
 
     // How many warnings or levels there are is a finding, and no part of the format.
-    private static IEnumerable<(string Path, string Value)> Leaves(JsonNode? node, string path = "") => node switch
-    {
-        JsonObject members => members.SelectMany(member => Leaves(member.Value, $"{path}.{member.Key}")),
-        JsonArray items when !path.EndsWith(".warnings", StringComparison.Ordinal) =>
-            items.SelectMany((item, i) => Leaves(item, path.EndsWith(".levels", StringComparison.Ordinal) ? path : $"{path}[{i}]")),
-        _ => [(path, node?.ToJsonString() ?? "null")],
-    };
+    private static IEnumerable<(string Path, string Value)> Leaves(JsonNode? node, string path = "") =>
+        node switch
+        {
+            JsonObject members => members.SelectMany(member => Leaves(member.Value, $"{path}.{member.Key}")),
+            JsonArray items when !path.EndsWith(".warnings", StringComparison.Ordinal) => items.SelectMany(
+                (item, i) => Leaves(item, path.EndsWith(".levels", StringComparison.Ordinal) ? path : $"{path}[{i}]")
+            ),
+            _ => [(path, node?.ToJsonString() ?? "null")],
+        };
 }

@@ -8,11 +8,21 @@ public class CultureTests
     [Theory]
     [InlineData("'data': { 'rows': '8B' }, 'run': { 'scale': 1 }", "100,000,000")]
     [InlineData("'sweep': { 'seed': '1..20000' }", "20,000")]
-    [InlineData("'data': { 'rows': '40k' }, 'engines': 'raw', 'workload': { 'rate': '90M', 'theta': '0.5' }, 'run': { 'scale': 2000, 'operations': '1M' }", "Scale 2,000")]
+    [InlineData(
+        "'data': { 'rows': '40k' }, 'engines': 'raw', 'workload': { 'rate': '90M', 'theta': '0.5' }, 'run': "
+            + "{ 'scale': 2000, 'operations': '1M' }",
+        "Scale 2,000"
+    )]
     public void Results_and_messages_are_the_same_with_a_decimal_comma(string body, string figure)
     {
         var comma = (CultureInfo)CultureInfo.InvariantCulture.Clone();
-        comma.NumberFormat = new NumberFormatInfo { NumberDecimalSeparator = ",", NumberGroupSeparator = ".", PercentSymbol = "pc", NegativeSign = "\u2212" };
+        comma.NumberFormat = new NumberFormatInfo
+        {
+            NumberDecimalSeparator = ",",
+            NumberGroupSeparator = ".",
+            PercentSymbol = "pc",
+            NegativeSign = "\u2212",
+        };
         string usual = Outcome(body);
         using var restore = new InvariantCulture();
         CultureInfo.CurrentCulture = comma;

@@ -2,7 +2,9 @@ using System.Text.Json.Nodes;
 
 namespace IndexSim.Tests;
 
-/// <summary>Settings drawn from the edges of their declared ranges end in a result or a message, never in a crash or a hang.</summary>
+/// <summary>
+/// Settings drawn from the edges of their declared ranges end in a result or a message, never in a crash or a hang.
+/// </summary>
 public class OddScenarioTests
 {
     private static readonly Registry Types = new();
@@ -26,11 +28,16 @@ public class OddScenarioTests
             try
             {
                 StudyResult result = Study.Parse(scenario, registry: Types).Run(cancellation: patience.Token);
-                finished += result.ToJson().ToJsonString().Contains("\"status\":\"ok\"", StringComparison.Ordinal) ? 1 : 0;
+                finished += result.ToJson().ToJsonString().Contains("\"status\":\"ok\"", StringComparison.Ordinal)
+                    ? 1
+                    : 0;
             }
             catch (Exception error) when (error is not InputException)
             {
-                failures.Add($"{scenario}\n{error.Message} {error.StackTrace?.Split('\n').FirstOrDefault(line => line.Contains("IndexSim", StringComparison.Ordinal))}");
+                failures.Add(
+                    $"{scenario}\n{error.Message} "
+                        + $"{error.StackTrace?.Split('\n').FirstOrDefault(line => line.Contains("IndexSim", StringComparison.Ordinal))}"
+                );
             }
             catch (InputException refusal)
             {
@@ -47,12 +54,22 @@ public class OddScenarioTests
         T Pick<T>(params IReadOnlyList<T> choices) => choices[(int)random.NextBelow(choices.Count)];
         JsonObject Vary(object defaults, JsonObject json, int changes)
         {
-            Setting[] settings = [.. Setting.Of(defaults.GetType()).Where(setting => !setting.IsGroup && setting.ItemType is null && !json.ContainsKey(setting.Key))];
+            Setting[] settings =
+            [
+                .. Setting
+                    .Of(defaults.GetType())
+                    .Where(setting => !setting.IsGroup && setting.ItemType is null && !json.ContainsKey(setting.Key)),
+            ];
             for (int i = 0; i < changes; i++)
             {
                 Setting setting = Pick(settings);
-                double least = setting.Declared.Min, number = Math.Min(setting.Declared.Max, Pick(least, Math.Max(2 * least, 1), Math.Max(least, 4096)));
-                json[setting.Key] = setting.Type == typeof(bool) ? !(bool)setting.Get(defaults)!
+                double least = setting.Declared.Min;
+                double number = Math.Min(
+                    setting.Declared.Max,
+                    Pick(least, Math.Max(2 * least, 1), Math.Max(least, 4096))
+                );
+                json[setting.Key] =
+                    setting.Type == typeof(bool) ? !(bool)setting.Get(defaults)!
                     : setting.Type.IsEnum ? Pick(setting.Choices)
                     : setting.Type == typeof(Duration) ? Quantity.Write(Duration.FromSeconds(Math.Min(number, 1)))
                     : number;
@@ -63,30 +80,60 @@ public class OddScenarioTests
 
         JsonObject Component(ComponentKind kind, int changes)
         {
-            Component type = Pick([.. Types.Components.Where(component => component.Kind == kind && component.Name != "trace" && (kind != ComponentKind.Device || component.Model is null))]);
+            Component type = Pick([
+                .. Types.Components.Where(component =>
+                    component.Kind == kind
+                    && component.Name != "trace"
+                    && (kind != ComponentKind.Device || component.Model is null)
+                ),
+            ]);
             return Vary(type.Defaults(), new JsonObject { ["type"] = type.Name }, changes);
         }
 
-        JsonObject workload = Component(ComponentKind.Workload, 1), engine = Component(ComponentKind.Engine, 4);
+        JsonObject workload = Component(ComponentKind.Workload, 1);
+        JsonObject engine = Component(ComponentKind.Engine, 4);
         if (Types.Find((string)workload["type"]!)!.SettingsType == typeof(Workloads.MixSettings))
         {
-            workload["mix"] = new JsonObject { [Pick("get", "getAbsent", "scan", "put")] = 1, [Pick("update", "insert", "delete")] = Pick(0, 1, 5) };
+            workload["mix"] = new JsonObject
+            {
+                [Pick("get", "getAbsent", "scan", "put")] = 1,
+                [Pick("update", "insert", "delete")] = Pick(0, 1, 5),
+            };
         }
 
-        foreach (string size in Sizes.Where(key => Setting.Find(Types.Find((string)engine["type"]!)!.SettingsType, key) is not null))
+        foreach (
+            string size in Sizes.Where(key =>
+                Setting.Find(Types.Find((string)engine["type"]!)!.SettingsType, key) is not null
+            )
+        )
         {
             engine[size] = size == "baseLevelSize" ? 8192 : Pick(64, 4096);
         }
 
-        var data = new JsonObject { ["rows"] = Pick(1, 3, 500), ["secondaryIndexes"] = Pick(0, 0, 1) == 0 ? new JsonArray() : new JsonObject() };
+        var data = new JsonObject
+        {
+            ["rows"] = Pick(1, 3, 500),
+            ["secondaryIndexes"] = Pick(0, 0, 1) == 0 ? new JsonArray() : new JsonObject(),
+        };
         return new JsonObject
         {
             ["data"] = Vary(new DataSettings(), data, 2),
             ["workload"] = workload,
-            ["host"] = new JsonObject { ["cache"] = Pick(0, 50_000), ["memory"] = Pick("auto", "1MiB", "1GiB"), ["cores"] = Pick(1, 4) },
+            ["host"] = new JsonObject
+            {
+                ["cache"] = Pick(0, 50_000),
+                ["memory"] = Pick("auto", "1MiB", "1GiB"),
+                ["cores"] = Pick(1, 4),
+            },
             ["engines"] = engine,
             ["devices"] = Component(ComponentKind.Device, 1),
-            ["run"] = new JsonObject { ["mode"] = Pick("timed", "count"), ["scale"] = Pick(1, 1, 7), ["warmup"] = Pick("0", "auto"), ["operations"] = Pick(1, 1000) },
+            ["run"] = new JsonObject
+            {
+                ["mode"] = Pick("timed", "count"),
+                ["scale"] = Pick(1, 1, 7),
+                ["warmup"] = Pick("0", "auto"),
+                ["operations"] = Pick(1, 1000),
+            },
         };
     }
 }

@@ -15,14 +15,16 @@ public class ReadingTests
     [InlineData("500MB/s", Unit.BytesPerSecond, 5e8)]
     [InlineData("95%", Unit.Share, 0.95)]
     [InlineData("5ms", Unit.Any, 0.005)]
-    public void Quantities_are_read_with_their_units(string text, Unit unit, double value) => Assert.Equal(value, Quantity.Read(text, unit));
+    public void Quantities_are_read_with_their_units(string text, Unit unit, double value) =>
+        Assert.Equal(value, Quantity.Read(text, unit));
 
     [Theory]
     [InlineData("80µs", 80e-6)]
     [InlineData("1h30m", 5400)]
     [InlineData("5 years", 157_680_000)]
     [InlineData("7.4ms", 0.0074)]
-    public void Times_are_read_with_their_units(string text, double seconds) => Assert.Equal(seconds, Quantity.ReadDuration(text).Seconds);
+    public void Times_are_read_with_their_units(string text, double seconds) =>
+        Assert.Equal(seconds, Quantity.ReadDuration(text).Seconds);
 
     [Theory]
     [InlineData("'engines': [{ 'type': 'lsm-leveled', 'fanuot': 4 }]", "engines[0].fanuot", "Did you mean \"fanout\"?")]
@@ -40,10 +42,22 @@ public class ReadingTests
     [InlineData("'run': { 'duration': 60 }", "run.duration", "needs a unit")]
     [InlineData("'run': { 'duration': '1h', 'mode': 'count' }", "run.duration", "no clock")]
     [InlineData("'data': { 'rows': '8B' }, 'run': { 'scale': 1 }", "run.scale", "past the limit")]
-    [InlineData("'devices': [{ 'type': 'sata-ssd', 'sequentialRead': '600Mb/s' }]", "devices[0].sequentialRead", "bits")]
-    [InlineData("'devices': [{ 'type': 'sata-ssd', 'capacity': '1GiB', 'rawCapacity': '1GiB' }]", "devices[0].rawCapacity", "leaves GC no room")]
+    [InlineData(
+        "'devices': [{ 'type': 'sata-ssd', 'sequentialRead': '600Mb/s' }]",
+        "devices[0].sequentialRead",
+        "bits"
+    )]
+    [InlineData(
+        "'devices': [{ 'type': 'sata-ssd', 'capacity': '1GiB', 'rawCapacity': '1GiB' }]",
+        "devices[0].rawCapacity",
+        "leaves GC no room"
+    )]
     [InlineData("'sweep': { 'engines.fanuot': [4] }", "engines.fanuot", "Did you mean \"fanout\"?")]
-    [InlineData("'expect': [{ 'metric': 'writeAmp', 'min': 1, 'engine': 'lsm-level' }]", "expect[0].engine", "Did you mean \"lsm-leveled\"?")]
+    [InlineData(
+        "'expect': [{ 'metric': 'writeAmp', 'min': 1, 'engine': 'lsm-level' }]",
+        "expect[0].engine",
+        "Did you mean \"lsm-leveled\"?"
+    )]
     public void Bad_input_names_the_line_the_path_and_a_remedy(string body, string path, string advice)
     {
         InputProblem problem = Assert.Single(Assert.Throws<InputException>(() => Sim.Parse($"\n\n{body}")).Problems);
@@ -54,11 +68,19 @@ public class ReadingTests
 
     [Fact]
     public void All_problems_are_reported_at_once() =>
-        Assert.Equal([1, 2, 3], Assert.Throws<InputException>(() => Sim.Parse("'run': 1,\n'data': { 'x': 1 },\n'devices': 'floppy'")).Problems.Select(problem => problem.Origin.Line));
+        Assert.Equal(
+            [1, 2, 3],
+            Assert
+                .Throws<InputException>(() => Sim.Parse("'run': 1,\n'data': { 'x': 1 },\n'devices': 'floppy'"))
+                .Problems.Select(problem => problem.Origin.Line)
+        );
 
     [Fact]
     public void Broken_JSON_names_its_line() =>
-        Assert.Equal(2, Assert.Single(Assert.Throws<InputException>(() => Sim.Parse("'seed': 1\n'name': 'x'")).Problems).Origin.Line);
+        Assert.Equal(
+            2,
+            Assert.Single(Assert.Throws<InputException>(() => Sim.Parse("'seed': 1\n'name': 'x'")).Problems).Origin.Line
+        );
 
     [Fact]
     public void A_named_workload_brings_rows_that_the_scenario_can_override()
@@ -75,15 +97,19 @@ public class ReadingTests
     [InlineData("100M", 128)]
     [InlineData("8B", 1024)]
     public void The_automatic_scale_follows_from_the_size(string rows, long scale) =>
-        Assert.All(Sim.Parse($"'data': {{ 'rows': '{rows}' }}").Cases, one => Assert.Equal(scale, one.Spec.Scale.Factor));
+        Assert.All(Sim.Parse($"'data': {{ 'rows': '{rows}' }}").Cases, one =>
+            Assert.Equal(scale, one.Spec.Scale.Factor)
+        );
 
     [Fact]
-    public void Every_bundled_scenario_resolves_to_one_with_the_same_cases() =>
-        Assert.All(Bundle.Scenarios, scenario =>
+    public void Every_bundled_scenario_resolves_to_one_with_the_same_cases() => Assert.All(Bundle.Scenarios, scenario =>
         {
             Study original = Study.Load(scenario.Name);
             JsonObject resolved = original.Resolved();
-            Assert.Equal(original.Cases.Select(one => ScenarioWriter.Fingerprint(one.Spec)), Study.Parse(resolved.ToJsonString()).Cases.Select(one => ScenarioWriter.Fingerprint(one.Spec)));
+            Assert.Equal(
+                original.Cases.Select(one => ScenarioWriter.Fingerprint(one.Spec)),
+                Study.Parse(resolved.ToJsonString()).Cases.Select(one => ScenarioWriter.Fingerprint(one.Spec))
+            );
         });
 
     [Fact]
@@ -98,7 +124,11 @@ public class ReadingTests
     [Fact]
     public void A_phase_that_names_a_benchmark_runs_its_operations_with_the_other_keys_kept()
     {
-        WorkloadSettings phase = Sim.Parse("'workload': { 'mix': { 'put': 1 }, 'clients': 3 }, 'phases': [{}, { 'workload': 'ycsb-c' }]").Scenario.Phases[1].Workload;
+        WorkloadSettings phase = Sim.Parse(
+                "'workload': { 'mix': { 'put': 1 }, 'clients': 3 }, 'phases': [{}, { 'workload': 'ycsb-c' }]"
+            )
+            .Scenario.Phases[1]
+            .Workload;
 
         Assert.Equal((0, 3), (phase.Profile().Writes, phase.Clients));
     }
@@ -107,12 +137,22 @@ public class ReadingTests
     [InlineData("10m", 1)]
     [InlineData("10M", 0)]
     public void A_warm_up_that_could_be_minutes_has_a_note(string warmup, int notes) =>
-        Assert.Equal(notes, Sim.Parse($"'run': {{ 'warmup': '{warmup}' }}").Cases[0].Warnings.Count(warning => warning.Contains("not as minutes", StringComparison.Ordinal)));
+        Assert.Equal(
+            notes,
+            Sim.Parse($"'run': {{ 'warmup': '{warmup}' }}")
+                .Cases[0]
+                .Warnings.Count(warning => warning.Contains("not as minutes", StringComparison.Ordinal))
+        );
 
     [Fact]
     public void Nesting_is_refused_just_past_its_limit()
     {
-        static string Refusal(int depth) => Assert.Throws<InputException>(() => Sim.Parse($"'name': {new string('[', depth - 1)}{new string(']', depth - 1)}")).Message;
+        static string Refusal(int depth) =>
+            Assert
+                .Throws<InputException>(() =>
+                    Sim.Parse($"'name': {new string('[', depth - 1)}{new string(']', depth - 1)}")
+                )
+                .Message;
 
         Assert.Contains("Expected one value", Refusal(32));
         Assert.Contains("limit of 32 deep", Refusal(33));

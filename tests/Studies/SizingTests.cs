@@ -2,7 +2,9 @@ using System.Text.Json.Nodes;
 
 namespace IndexSim.Tests;
 
-/// <summary>Verdicts that can be worked out by hand: the raw engine on a device that takes 1 ms a request is an M/D/1 queue.</summary>
+/// <summary>
+/// Verdicts that can be worked out by hand: the raw engine on a device that takes 1 ms a request is an M/D/1 queue.
+/// </summary>
 public sealed class SizingTests : IDisposable
 {
     private const string Queue = """
@@ -27,7 +29,12 @@ public sealed class SizingTests : IDisposable
     [InlineData("'rate': 500, 'maxFull': '80%', 'growth': '15%', 'life': '5y'", "fail fail fail", null)]
     public void The_cheapest_that_passes_is_recommended(string requirements, string verdicts, string? recommended)
     {
-        (int exit, string output, _) = Shell.Run("size", _shell.Scenario($"{Queue}, 'requirements': {{ {requirements} }}"), "-f", "json");
+        (int exit, string output, _) = Shell.Run(
+            "size",
+            _shell.Scenario($"{Queue}, 'requirements': {{ {requirements} }}"),
+            "-f",
+            "json"
+        );
         JsonArray results = JsonNode.Parse(output)!["results"]!.AsArray();
 
         Assert.Equal(verdicts, string.Join(' ', results.Select(result => (string?)result!["verdict"])));
@@ -38,9 +45,14 @@ public sealed class SizingTests : IDisposable
     [Fact]
     public void The_highest_rate_and_the_frontier_follow_queueing_theory()
     {
-        Assessment[] sized = [.. Size($"{Queue}, 'requirements': {{ 'rate': 200, 'latencyP99': '5ms' }}").Select(result => result.Sizing!)];
+        Assessment[] sized =
+        [
+            .. Size($"{Queue}, 'requirements': {{ 'rate': 200, 'latencyP99': '5ms' }}")
+                .Select(result => result.Sizing!),
+        ];
 
-        // By Erlang's formula for M/D/1, 1% wait more than 4 service times at a load of 0.561. The search stops within 4% of 1,000.
+        // By Erlang's formula for M/D/1, 1% wait more than 4 service times at a load of 0.561. The search stops within
+        // 4% of 1,000.
         Assert.InRange(sized[0].MaxRate!.Value, 561 - 50, 561 + 10);
         Assert.Equal("device", sized[0].Limit);
         Assert.Equal([true, true, false], sized.Select(one => one.OnFrontier));
@@ -65,21 +77,38 @@ public sealed class SizingTests : IDisposable
     [Fact]
     public void An_overloaded_candidate_has_no_p99_whether_a_bound_or_the_simulation_finds_it()
     {
-        CaseResult bounded = Size($"{Queue}, 'requirements': {{ 'rate': 1500 }}", "host.memory=1MiB")[0], simulated = Size($"{Queue}, 'requirements': {{ 'rate': 1500 }}")[0];
+        CaseResult bounded = Size($"{Queue}, 'requirements': {{ 'rate': 1500 }}", "host.memory=1MiB")[0];
+        CaseResult simulated = Size($"{Queue}, 'requirements': {{ 'rate': 1500 }}")[0];
 
         Assert.Equal((true, false), (bounded.Sizing!.RuledOut, simulated.Sizing!.RuledOut));
-        Assert.All([bounded, simulated], result => Assert.Equal((Status.Overloaded, null), (result.Phase.Status, result["latencyP99"])));
+        Assert.All([bounded, simulated], result =>
+            Assert.Equal((Status.Overloaded, null), (result.Phase.Status, result["latencyP99"]))
+        );
         Assert.All([bounded, simulated], result => Sim.Near(1000, result.Sizing!.Findings[0].Actual!.Value, 0.02));
     }
 
     [Theory]
-    [InlineData("'engines': 'btree-clustered', 'devices': { 'type': 'simple', 'parallelism': 2 }, 'workload': { 'mix': { 'get': 1 }, 'distribution': 'zipfian' }")]
+    [InlineData(
+        "'engines': 'btree-clustered', 'devices': { 'type': 'simple', 'parallelism': 2 }, 'workload': { 'mix': "
+            + "{ 'get': 1 }, 'distribution': 'zipfian' }"
+    )]
     [InlineData("'engines': 'lsm-leveled', 'devices': 'hdd', 'workload': { 'mix': { 'get': 1 } }")]
-    [InlineData("'engines': 'index-log', 'devices': { 'type': 'sata-ssd', 'count': 2, 'raid': 1 }, 'workload': { 'mix': { 'get': 3, 'put': 1 } }, 'host': { 'cores': 64 }")]
+    [InlineData(
+        "'engines': 'index-log', 'devices': { 'type': 'sata-ssd', 'count': 2, 'raid': 1 }, 'workload': "
+            + "{ 'mix': { 'get': 3, 'put': 1 } }, 'host': { 'cores': 64 }"
+    )]
     [InlineData("'engines': 'raw', 'devices': 'ebs-gp3', 'workload': { 'mix': { 'get': 1 } }")]
     public void No_bound_is_below_what_the_simulation_does(string candidate)
     {
-        string[] shared = ["data.rows=50000", "data.valueSize=1000", "host.memory=4MiB", "workload.clients=256", "run.operations=20000", .. candidate.Contains("lsm") ? ["engines.memtableSize=256KiB"] : Array.Empty<string>()];
+        string[] shared =
+        [
+            "data.rows=50000",
+            "data.valueSize=1000",
+            "host.memory=4MiB",
+            "workload.clients=256",
+            "run.operations=20000",
+            .. candidate.Contains("lsm") ? ["engines.memtableSize=256KiB"] : Array.Empty<string>(),
+        ];
         CaseResult bounded = Size($"{candidate}, 'requirements': {{ 'rate': '5M' }}", shared)[0];
 
         Assert.True(bounded.Sizing!.RuledOut);
@@ -92,10 +121,12 @@ public sealed class SizingTests : IDisposable
     public void Endurance_has_to_last_the_period(int tbw, Verdict verdict)
     {
         // 1,000 writes of 4 KiB a second are 646 TB in five years.
-        CaseResult result = Size($$"""
+        CaseResult result = Size(
+            $$"""
             'data': { 'rows': 20000, 'valueSize': '4KiB' }, 'workload': { 'mix': { 'put': 1 } }, 'engines': 'raw', 'run': { 'operations': 40000 },
             'devices': { 'type': 'nvme-ssd', 'capacity': '1GB', 'enduranceTbw': {{tbw}} }, 'requirements': { 'rate': 1000, 'life': '5y' }
-            """)[0];
+            """
+        )[0];
 
         Assert.Equal(verdict, result.Sizing!.Verdict);
         Sim.Near(5.0 * tbw / 646, result.Metric("lifeYears"), 0.02);
@@ -105,10 +136,12 @@ public sealed class SizingTests : IDisposable
     public void The_verdict_flips_at_the_share_of_writes_that_wears_the_drive_out()
     {
         // The drive is good for 550 writes a second.
-        Flip flip = Size("""
+        Flip flip = Size(
+            """
             'data': { 'rows': 20000, 'valueSize': '4KiB' }, 'workload': { 'mix': { 'get': 1 } }, 'engines': 'raw', 'run': { 'operations': 20000 },
             'devices': { 'type': 'nvme-ssd', 'capacity': '1GB', 'enduranceTbw': 355 }, 'requirements': { 'rate': 1000, 'life': '5y' }
-            """)[0].Sizing!.Flips[1];
+            """
+        )[0].Sizing!.Flips[1];
 
         Assert.Equal(("writeShare", 0, "life"), (flip.Of, flip.Now, flip.Fails));
         Assert.InRange(flip.HoldsUpTo, 0.499, 0.55);
@@ -117,11 +150,13 @@ public sealed class SizingTests : IDisposable
     [Fact]
     public void Cost_adds_the_server_and_every_drive_and_rents_a_volume_by_the_month()
     {
-        IReadOnlyList<CaseResult> results = Size("""
+        IReadOnlyList<CaseResult> results = Size(
+            """
             'data': { 'rows': '1T' }, 'host': { 'cores': 8, 'memory': '64GiB' }, 'engines': 'raw',
             'devices': [{ 'type': 'simple', 'capacity': '1GB', 'count': 3, 'price': 200 }, { 'type': 'cloud-volume', 'capacity': '100GiB', 'pricePerGBMonth': 0.1 }],
             'requirements': { 'rate': 10, 'life': '3y' }, 'prices': { 'server': 1000, 'core': 50, 'memoryPerGiB': 5 }
-            """);
+            """
+        );
 
         Assert.Equal([1720 + 600, 1720 + (36 * 10)], results.Select(result => Math.Round(result.Sizing!.Cost.Total)));
     }
@@ -129,7 +164,10 @@ public sealed class SizingTests : IDisposable
     [Fact]
     public void When_nothing_passes_it_says_what_fails_by_how_much()
     {
-        (int exit, string table, _) = Shell.Run("size", _shell.Scenario($"{Queue}, 'requirements': {{ 'rate': 5000 }}"));
+        (int exit, string table, _) = Shell.Run(
+            "size",
+            _shell.Scenario($"{Queue}, 'requirements': {{ 'rate': 5000 }}")
+        );
 
         Assert.Equal(1, exit);
         Assert.Matches(@"(?s)Nothing passes.*four.*overloaded:\s+ops/s\s+4000\s+against\s+5000\s+\(-20.0%\)", table);
@@ -141,9 +179,11 @@ public sealed class SizingTests : IDisposable
     [InlineData("'requirements': { 'rate': 5 }, 'run': { 'mode': 'count' }", "needs the clock")]
     [InlineData("'requirements': { 'rate': 5, 'latencyP99': 5 }", "needs a unit")]
     [InlineData("'requirements': { 'rate': 5, 'growth': 10, 'life': '50y' }", "20%")]
-    public void A_question_that_cannot_be_answered_is_refused(string body, string message) => Assert.Contains(message, Assert.Throws<InputException>(() => Size(body)).Message);
+    public void A_question_that_cannot_be_answered_is_refused(string body, string message) =>
+        Assert.Contains(message, Assert.Throws<InputException>(() => Size(body)).Message);
 
-    private static IReadOnlyList<CaseResult> Size(string body, params string[] overrides) => Sim.Parse(body, overrides).ForSizing().Run().Results;
+    private static IReadOnlyList<CaseResult> Size(string body, params string[] overrides) =>
+        Sim.Parse(body, overrides).ForSizing().Run().Results;
 
     [Theory]
     [InlineData("2k")] // Nothing leaves memory.
@@ -151,8 +191,14 @@ public sealed class SizingTests : IDisposable
     public void A_run_too_short_to_wear_the_drive_cannot_pass_on_life(string operations)
     {
         CaseResult result = Sim.Parse(
-            "'data': { 'rows': '10k' }, 'engines': 'lsm-leveled', 'devices': { 'type': 'nvme-ssd', 'capacity': '1TB', 'price': 1 }, "
-            + $"'requirements': {{ 'rate': '1k', 'life': '5y' }}, 'run': {{ 'warmup': 0, 'operations': '{operations}' }}").ForSizing().Run(cancellation: TestContext.Current.CancellationToken).Results[0];
+                "'data': { 'rows': '10k' }, 'engines': 'lsm-leveled', 'devices': { 'type': "
+                    + "'nvme-ssd', 'capacity': '1TB', 'price': 1 }, "
+                    + $"'requirements': {{ 'rate': '1k', 'life': '5y' }}, 'run': {{ 'warmup': 0, 'operations': "
+                    + $"'{operations}' }}"
+            )
+            .ForSizing()
+            .Run(cancellation: TestContext.Current.CancellationToken)
+            .Results[0];
 
         Assert.Equal(Verdict.Close, result.Sizing!.Findings.Single(finding => finding.Name == "life").Verdict);
         Assert.False(result.Sizing.Recommended);

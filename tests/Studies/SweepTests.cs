@@ -32,9 +32,14 @@ public sealed class SweepTests : IDisposable
     [InlineData("engines.wal=true,false", "true false")]
     public void A_sweep_takes_lists_and_ranges_in_the_unit_of_its_key(string sweep, string values)
     {
-        string resolved = Shell.Run("check", _shell.Scenario("'engines': 'lsm-leveled'"), "--sweep", sweep, "-f", "json").Out;
+        string resolved = Shell
+            .Run("check", _shell.Scenario("'engines': 'lsm-leveled'"), "--sweep", sweep, "-f", "json")
+            .Out;
 
-        Assert.Equal(values, string.Join(' ', Study.Parse(resolved).Cases.Select(one => one.Sweep.Single().Value!.ToString())));
+        Assert.Equal(
+            values,
+            string.Join(' ', Study.Parse(resolved).Cases.Select(one => one.Sweep.Single().Value!.ToString()))
+        );
     }
 
     [Theory]
@@ -55,9 +60,11 @@ public sealed class SweepTests : IDisposable
     [Fact]
     public void Points_measure_the_same_operations_however_long_each_warmed_up()
     {
-        IReadOnlyList<CaseResult> results = Sim.RunAll("""
+        IReadOnlyList<CaseResult> results = Sim.RunAll(
+            """
             'data': { 'rows': 20000 }, 'engines': 'btree-clustered', 'run': { 'mode': 'count', 'operations': 5000 }, 'sweep': { 'host.cache': ['64KiB', '1MiB', '4MiB'] }
-            """);
+            """
+        );
 
         // The log's bytes count the puts among the operations.
         Assert.Single(results.Select(result => Math.Round(result.Metric("writtenPerOp.wal"), 6)).Distinct());
@@ -69,7 +76,11 @@ public sealed class SweepTests : IDisposable
         Study study = Sim.Parse(Grid);
         using var interrupt = new CancellationTokenSource();
         int loads = 0;
-        var options = new RunOptions { Journal = new Journal(_shell.PathOf("journal")), Cancellation = interrupt.Token };
+        var options = new RunOptions
+        {
+            Journal = new Journal(_shell.PathOf("journal")),
+            Cancellation = interrupt.Token,
+        };
         void StopAtTheFifth(CaseProgress progress)
         {
             if (progress.Stage == "loading" && ++loads == 5)
@@ -78,15 +89,22 @@ public sealed class SweepTests : IDisposable
             }
         }
 
-        InterruptedException stop = Assert.Throws<InterruptedException>(() => study.Run(options with { Progress = StopAtTheFifth }));
+        InterruptedException stop = Assert.Throws<InterruptedException>(() =>
+            study.Run(options with { Progress = StopAtTheFifth })
+        );
         File.WriteAllText(Directory.GetFiles(_shell.PathOf("journal"))[0], "[{\"Pha");
         var journal = new Journal(_shell.PathOf("journal"));
-        StudyResult resumed = study.Run(new RunOptions { Journal = journal, Cancellation = TestContext.Current.CancellationToken });
+        StudyResult resumed = study.Run(
+            new RunOptions { Journal = journal, Cancellation = TestContext.Current.CancellationToken }
+        );
         journal.Discard();
 
         Assert.InRange(stop.Finished[0].Results.Count, 8, 23);
         Assert.Equal(3, journal.Resumed);
-        Assert.Equal(study.Run(cancellation: TestContext.Current.CancellationToken).ToJson().ToJsonString(), resumed.ToJson().ToJsonString());
+        Assert.Equal(
+            study.Run(cancellation: TestContext.Current.CancellationToken).ToJson().ToJsonString(),
+            resumed.ToJson().ToJsonString()
+        );
         Assert.Empty(Directory.GetFiles(_shell.PathOf("journal")));
     }
 
@@ -98,7 +116,12 @@ public sealed class SweepTests : IDisposable
     {
         string[] shards = Shards(command, body, count);
 
-        Assert.All(["json", "csv", "table"], format => Assert.Equal(Shell.Run(command, _shell.Scenario(body), "-f", format), Shell.Run(["merge", .. shards.Reverse(), "-f", format])));
+        Assert.All(["json", "csv", "table"], format =>
+            Assert.Equal(
+                Shell.Run(command, _shell.Scenario(body), "-f", format),
+                Shell.Run(["merge", .. shards.Reverse(), "-f", format])
+            )
+        );
     }
 
     [Fact]
@@ -133,5 +156,14 @@ public sealed class SweepTests : IDisposable
     }
 
     private string[] Shards(string command, string body, int count) =>
-        [.. Enumerable.Range(1, count).Select(i => _shell.Write($"{i}-of-{count}.json", Shell.Run(command, _shell.Scenario(body), "--shard", $"{i}/{count}").Out))];
+        [
+            .. Enumerable
+                .Range(1, count)
+                .Select(i =>
+                    _shell.Write(
+                        $"{i}-of-{count}.json",
+                        Shell.Run(command, _shell.Scenario(body), "--shard", $"{i}/{count}").Out
+                    )
+                ),
+        ];
 }

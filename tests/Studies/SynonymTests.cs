@@ -4,13 +4,32 @@ public class SynonymTests
 {
     [Theory]
     [InlineData("'engine': 'lsm-levelled', 'device': 'ssd'", "'engines': ['lsm-leveled'], 'devices': ['sata-ssd']")]
-    [InlineData("'engines': ['B-Tree', 'tiered'], 'drives': ['disk', 'NVMe']", "'engines': ['btree-clustered', 'lsm-tiered'], 'devices': ['hdd', 'nvme-ssd']")]
-    [InlineData("'workload': { 'mix': { 'read': 0.95, 'Writes': 0.05 }, 'distribution': 'zipf' }", "'workload': { 'mix': { 'get': 0.95, 'put': 0.05 }, 'distribution': 'zipfian' }")]
-    [InlineData("'workload': 'ycsb-a', 'data': { 'value_length': 10 }, 'host': { 'RAM': '1GiB' }", "'workload': 'ycsb-a', 'data': { 'valueSize': 10 }, 'host': { 'memory': '1GiB' }")]
-    [InlineData("'device': { 'type': 'hdd', 'logDevice': { 'type': 'nvme', 'size': '1TB' } }", "'devices': { 'type': 'hdd', 'logDevice': { 'type': 'nvme-ssd', 'capacity': '1TB' } }")]
-    [InlineData("'phase': { 'ops': 5, 'workload': { 'threads': 2 } }", "'phases': { 'operations': 5, 'workload': { 'clients': 2 } }")]
-    [InlineData("'sweep': { 'workload.threads': '1..3', 'workload.mix': { 'read': 1 } }", "'sweep': { 'workload.clients': '1..3', 'workload.mix': { 'get': 1 } }")]
-    public void Synonyms_give_the_same_scenario(string typed, string clean) => Assert.Equal(Resolved(clean), Resolved(typed));
+    [InlineData(
+        "'engines': ['B-Tree', 'tiered'], 'drives': ['disk', 'NVMe']",
+        "'engines': ['btree-clustered', 'lsm-tiered'], 'devices': ['hdd', 'nvme-ssd']"
+    )]
+    [InlineData(
+        "'workload': { 'mix': { 'read': 0.95, 'Writes': 0.05 }, 'distribution': 'zipf' }",
+        "'workload': { 'mix': { 'get': 0.95, 'put': 0.05 }, 'distribution': 'zipfian' }"
+    )]
+    [InlineData(
+        "'workload': 'ycsb-a', 'data': { 'value_length': 10 }, 'host': { 'RAM': '1GiB' }",
+        "'workload': 'ycsb-a', 'data': { 'valueSize': 10 }, 'host': { 'memory': '1GiB' }"
+    )]
+    [InlineData(
+        "'device': { 'type': 'hdd', 'logDevice': { 'type': 'nvme', 'size': '1TB' } }",
+        "'devices': { 'type': 'hdd', 'logDevice': { 'type': 'nvme-ssd', 'capacity': '1TB' } }"
+    )]
+    [InlineData(
+        "'phase': { 'ops': 5, 'workload': { 'threads': 2 } }",
+        "'phases': { 'operations': 5, 'workload': { 'clients': 2 } }"
+    )]
+    [InlineData(
+        "'sweep': { 'workload.threads': '1..3', 'workload.mix': { 'read': 1 } }",
+        "'sweep': { 'workload.clients': '1..3', 'workload.mix': { 'get': 1 } }"
+    )]
+    public void Synonyms_give_the_same_scenario(string typed, string clean) =>
+        Assert.Equal(Resolved(clean), Resolved(typed));
 
     [Theory]
     [InlineData("workload.threads=3", "workload.clients=3")]
@@ -20,7 +39,8 @@ public class SynonymTests
     [InlineData("sweep.host.cpus=[1]", "sweep.host.cores=[1]")]
     public void A_synonym_on_the_command_line_replaces_the_real_key(string typed, string clean)
     {
-        const string Body = "'workload': { 'clients': 8 }, 'run': { 'operations': 9 }, 'sweep': { 'host.cores': [2, 3] }";
+        const string Body =
+            "'workload': { 'clients': 8 }, 'run': { 'operations': 9 }, 'sweep': { 'host.cores': [2, 3] }";
         Assert.Equal(Resolved(Body, clean), Resolved(Body, typed));
     }
 
@@ -28,9 +48,16 @@ public class SynonymTests
     public void Weights_and_shares_give_the_same_results()
     {
         static string Run(string get, string put) =>
-            Sim.Parse($"'data': {{ 'rows': 500 }}, 'engines': 'lsm-leveled', 'workload': {{ 'mix': {{ 'get': {get}, 'put': {put} }} }}").Run().ToJson()["results"]!.ToJsonString();
+            Sim.Parse(
+                    $"'data': {{ 'rows': 500 }}, 'engines': 'lsm-leveled', 'workload': {{ 'mix': {{ 'get': "
+                        + $"{get}, 'put': {put} }} }}"
+                )
+                .Run()
+                .ToJson()["results"]!.ToJsonString();
 
-        Assert.Single(new HashSet<string> { Run("0.95", "0.05"), Run("95", "5"), Run("19", "1"), Run("'95%'", "'5%'") });
+        Assert.Single(
+            new HashSet<string> { Run("0.95", "0.05"), Run("95", "5"), Run("19", "1"), Run("'95%'", "'5%'") }
+        );
     }
 
     [Theory]
@@ -55,22 +82,37 @@ public class SynonymTests
 
     [Fact]
     public void An_expectation_may_name_an_engine_as_the_list_does() =>
-        Assert.Equal("lsm-leveled", Sim.Parse("'engines': 'lsm', 'expect': { 'metric': 'writeAmp', 'min': 1, 'engine': 'lsm' }").Scenario.Expect[0].Engine);
+        Assert.Equal(
+            "lsm-leveled",
+            Sim.Parse("'engines': 'lsm', 'expect': { 'metric': 'writeAmp', 'min': 1, 'engine': 'lsm' }")
+                .Scenario.Expect[0]
+                .Engine
+        );
 
     [Fact]
     public void Every_row_is_of_a_real_name_and_hides_no_bundled_scenario()
     {
-        static IEnumerable<string> Within(Type type) => Setting.Of(type).SelectMany(setting => setting.Choices.Append(setting.Key).Concat(Within(setting.ItemType ?? setting.Type)));
+        static IEnumerable<string> Within(Type type) =>
+            Setting
+                .Of(type)
+                .SelectMany(setting =>
+                    setting.Choices.Append(setting.Key).Concat(Within(setting.ItemType ?? setting.Type))
+                );
         IReadOnlyList<Component> types = new Registry().Components;
         HashSet<string> real =
         [
-            .. ScenarioSection.Keys, .. types.Select(type => type.Name),
-            .. types.Select(type => type.SettingsType).Concat(ScenarioSection.All.Select(section => section.Type)).SelectMany(Within),
+            .. ScenarioSection.Keys,
+            .. types.Select(type => type.Name),
+            .. types
+                .Select(type => type.SettingsType)
+                .Concat(ScenarioSection.All.Select(section => section.Type))
+                .SelectMany(Within),
         ];
 
         Assert.All(Synonyms.Table, row => Assert.Contains(row[0], real));
         Assert.All(Bundle.Scenarios, scenario => Assert.Empty(Synonyms.Of(scenario.Name)));
     }
 
-    private static string Resolved(string body, params string[] overrides) => Sim.Parse(body, overrides).Resolved().ToJsonString();
+    private static string Resolved(string body, params string[] overrides) =>
+        Sim.Parse(body, overrides).Resolved().ToJsonString();
 }

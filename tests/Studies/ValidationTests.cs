@@ -20,9 +20,14 @@ public class ValidationTests
     [InlineData("seek-over-tombstones")]
     public void The_case_holds(string name)
     {
-        IReadOnlyList<Check> checks = Study.Load(name).Run(cancellation: TestContext.Current.CancellationToken).Checks();
+        IReadOnlyList<Check> checks = Study
+            .Load(name)
+            .Run(cancellation: TestContext.Current.CancellationToken)
+            .Checks();
 
         Assert.NotEmpty(checks);
-        Assert.All(checks, check => Assert.True(check.Outcome == Outcome.Held, $"{check.Expectation.Metric} is {check.Simulated}"));
+        Assert.All(checks, check =>
+            Assert.True(check.Outcome == Outcome.Held, $"{check.Expectation.Metric} is {check.Simulated}")
+        );
     }
 }

@@ -15,13 +15,25 @@ internal sealed class Browser(IPlaywright driver, IBrowser chromium) : IAsyncDis
     /// <summary>Skips the test if there is no browser, unless the environment requires one.</summary>
     public static async Task<Browser> Start()
     {
-        string? program = (Environment.GetEnvironmentVariable("PATH") ?? "").Split(Path.PathSeparator)
-            .SelectMany(folder => Programs.Select(name => Path.Combine(folder, name))).FirstOrDefault(File.Exists);
-        Assert.SkipWhen(program is null && string.IsNullOrEmpty(Environment.GetEnvironmentVariable(Required)), "Chromium is not on PATH.");
+        string? program = (Environment.GetEnvironmentVariable("PATH") ?? "")
+            .Split(Path.PathSeparator)
+            .SelectMany(folder => Programs.Select(name => Path.Combine(folder, name)))
+            .FirstOrDefault(File.Exists);
+        Assert.SkipWhen(
+            program is null && string.IsNullOrEmpty(Environment.GetEnvironmentVariable(Required)),
+            "Chromium is not on PATH."
+        );
         Assert.True(program is not null, $"{Required} is set, and Chromium is not on PATH.");
 
         IPlaywright driver = await Playwright.CreateAsync();
-        string[] quiet = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
+        string[] quiet =
+        [
+            "--disable-gpu",
+            "--disable-quic",
+            "--disable-background-networking",
+            "--disable-component-update",
+            "--disable-sync",
+        ];
         return new Browser(driver, await driver.Chromium.LaunchAsync(new() { ExecutablePath = program, Args = quiet }));
     }
 

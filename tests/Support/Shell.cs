@@ -16,8 +16,13 @@ internal sealed class Shell : IDisposable
 
     public static (int Exit, string Out, string Error) Run(CancellationToken cancellation, params string[] args)
     {
-        using StringWriter output = new(), error = new();
-        int exit = App.Run(args, new Terminal(Terminal.Plain(output), Terminal.Plain(error)) { JournalFolder = Journal }, cancellation);
+        using StringWriter output = new();
+        using StringWriter error = new();
+        int exit = App.Run(
+            args,
+            new Terminal(Terminal.Plain(output), Terminal.Plain(error)) { JournalFolder = Journal },
+            cancellation
+        );
         return (exit, output.ToString().ReplaceLineEndings("\n"), error.ToString().ReplaceLineEndings("\n"));
     }
 

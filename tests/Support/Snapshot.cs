@@ -1,6 +1,8 @@
 namespace IndexSim.Tests;
 
-/// <summary>Holds text to a file that is kept in the repository. <c>scripts/update-golden.sh</c> rewrites those files.</summary>
+/// <summary>
+/// Holds text to a file that is kept in the repository. <c>scripts/update-golden.sh</c> rewrites those files.
+/// </summary>
 internal static class Snapshot
 {
     private static readonly bool IsUpdating = Environment.GetEnvironmentVariable("INDEXSIM_UPDATE_GOLDEN") == "1";

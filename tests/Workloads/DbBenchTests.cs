@@ -23,7 +23,9 @@ public class DbBenchTests
     [Fact]
     public void Readrandom_after_fillrandom_misses_one_key_in_e()
     {
-        Machine machine = Sim.Load($"{Small}, 'workload': 'dbbench-fillrandom', 'phases': [{{ }}, {{ 'workload': 'dbbench-readrandom' }}]");
+        Machine machine = Sim.Load(
+            $"{Small}, 'workload': 'dbbench-fillrandom', 'phases': [{{ }}, {{ 'workload': 'dbbench-readrandom' }}]"
+        );
         Play(machine, 0);
         Sim.Near(1 / Math.E, 1 - (Play(machine, 1).Foreground()[Counter.BytesReturned] / 116 / 20_000), 0.03);
     }
@@ -31,7 +33,8 @@ public class DbBenchTests
     [Fact]
     public void A_seek_reads_a_block_and_returns_nothing()
     {
-        Tally cost = Play(Sim.Load($"{Small}, 'workload': 'dbbench-seekrandom', 'host': {{ 'cache': '16KiB' }}"), 0).Foreground();
+        Tally cost = Play(Sim.Load($"{Small}, 'workload': 'dbbench-seekrandom', 'host': {{ 'cache': '16KiB' }}"), 0)
+            .Foreground();
 
         Assert.Equal(0, cost[Counter.BytesReturned]);
         Assert.InRange(cost[Counter.Misses] / 20_000, 0.9, 2);
@@ -40,10 +43,12 @@ public class DbBenchTests
     [Fact]
     public void The_writer_keeps_its_own_pace_while_the_readers_wait_for_the_device()
     {
-        CaseResult result = Sim.Run("""
+        CaseResult result = Sim.Run(
+            """
             'data': { 'rows': 20000 }, 'workload': { 'type': 'dbbench-readwhilewriting', 'clients': 3, 'rate': 200, 'passes': 0.5 },
             'engines': ['raw'], 'devices': [{ 'type': 'simple', 'latency': '1ms', 'parallelism': 8 }]
-            """);
+            """
+        );
 
         Sim.Near(1000, result.Metric("operations.put.throughput"), 0.01);
         Sim.Near(200, result.Metric("operations.get.throughput"), 0.08);
@@ -51,15 +56,27 @@ public class DbBenchTests
 
     [Fact]
     public void In_count_mode_the_writer_takes_one_clients_share() =>
-        Sim.Near(0.25, Sim.Run($"{Small}, 'workload': {{ 'type': 'dbbench-readwhilewriting', 'clients': 3 }}, 'run': {{ 'mode': 'count' }}").Metric("operations.put.share"), 0.03);
+        Sim.Near(
+            0.25,
+            Sim.Run(
+                    $"{Small}, 'workload': {{ 'type': 'dbbench-readwhilewriting', 'clients': 3 }}, 'run': "
+                        + $"{{ 'mode': 'count' }}"
+                )
+                .Metric("operations.put.share"),
+            0.03
+        );
 
     [Fact]
     public void A_batch_shares_one_sync()
     {
-        static double Throughput(int batch) => Sim.Run($$"""
-            'data': { 'rows': 2000 }, 'workload': { 'type': 'dbbench-fillseq', 'rowsPerTransaction': {{batch}} },
-            'engines': [{ 'type': 'lsm-leveled', 'sync': 'commit' }], 'devices': [{ 'type': 'simple', 'latency': '10ms' }]
-            """).Metric("throughput");
+        static double Throughput(int batch) =>
+            Sim.Run(
+                    $$"""
+                    'data': { 'rows': 2000 }, 'workload': { 'type': 'dbbench-fillseq', 'rowsPerTransaction': {{batch}} },
+                    'engines': [{ 'type': 'lsm-leveled', 'sync': 'commit' }], 'devices': [{ 'type': 'simple', 'latency': '10ms' }]
+                    """
+                )
+                .Metric("throughput");
 
         Sim.Near(10, Throughput(10) / Throughput(1), 0.05);
     }
@@ -68,7 +85,10 @@ public class DbBenchTests
     [Fact]
     public void Mixgraph_writes_values_of_36_bytes()
     {
-        PhaseState phase = Play(Sim.Load($"{Small}, 'workload': {{ 'type': 'dbbench-mixgraph', 'mix': {{ 'put': 1 }} }}"), 0);
+        PhaseState phase = Play(
+            Sim.Load($"{Small}, 'workload': {{ 'type': 'dbbench-mixgraph', 'mix': {{ 'put': 1 }} }}"),
+            0
+        );
         Sim.Near(36.4, (phase.Foreground()[Counter.BytesPut] / 20_000) - 16, 0.03);
     }
 
@@ -78,9 +98,18 @@ public class DbBenchTests
     [InlineData(64)]
     public void The_hottest_of_thirty_ranges_takes_79_percent(int scale)
     {
-        var chooser = new KeyRangeChooser(new KeyRangeSettings(), new KeySpace(30_000, LoadOrder.Sequential, 1), new Scale(scale));
+        var chooser = new KeyRangeChooser(
+            new KeyRangeSettings(),
+            new KeySpace(30_000, LoadOrder.Sequential, 1),
+            new Scale(scale)
+        );
         var random = new RandomStream(1, "test");
-        Sim.Near(0.791, Enumerable.Range(0, 20_000).CountBy(_ => chooser.NextPlace(random) / 1000).Max(range => range.Value) / 20_000.0, 0.015);
+        Sim.Near(
+            0.791,
+            Enumerable.Range(0, 20_000).CountBy(_ => chooser.NextPlace(random) / 1000).Max(range => range.Value)
+                / 20_000.0,
+            0.015
+        );
     }
 
     private static PhaseState Play(Machine machine, int number)

@@ -30,13 +30,21 @@ public class DistributionTests
     {
         double Weight(int ranks) => Enumerable.Range(1, ranks).Sum(rank => Math.Pow(rank, -theta));
 
-        Sim.Near(Weight(scale) / Weight(20 * scale), Shares(new MixSettings { Distribution = Distribution.Zipfian, Theta = theta }, 20, scale)[0], 0.03);
+        Sim.Near(
+            Weight(scale) / Weight(20 * scale),
+            Shares(new MixSettings { Distribution = Distribution.Zipfian, Theta = theta }, 20, scale)[0],
+            0.03
+        );
     }
 
     // Zipf(0.99) over ten billion items has the normaliser 26.469, whatever the number of rows.
     [Fact]
     public void The_hottest_YCSB_row_gets_under_four_percent() =>
-        Sim.Near(1 / 26.469, Shares(new MixSettings { Distribution = Distribution.YcsbZipfian }, 1_000_000, 1)[0], 0.03);
+        Sim.Near(
+            1 / 26.469,
+            Shares(new MixSettings { Distribution = Distribution.YcsbZipfian }, 1_000_000, 1)[0],
+            0.03
+        );
 
     // The first key that YCSB loads is user6284781860667377211.
     [Fact]
@@ -68,6 +76,13 @@ public class DistributionTests
     private static double[] Shares(MixSettings settings, int rows, int scale)
     {
         RowChooser chooser = Chooser(settings, rows, scale);
-        return [.. Enumerable.Range(0, Draws).CountBy(_ => chooser.Next()).Select(row => (double)row.Value / Draws).OrderDescending()];
+        return
+        [
+            .. Enumerable
+                .Range(0, Draws)
+                .CountBy(_ => chooser.Next())
+                .Select(row => (double)row.Value / Draws)
+                .OrderDescending(),
+        ];
     }
 }

@@ -21,10 +21,19 @@ public sealed class TraceTests : IDisposable
     {
         string file = Path.Combine(Shell.Repository, "tests/Fixtures/traces/rocksdb.txt").Replace('\\', '/');
         string length = passes == 1 ? "" : $", 'operations': {2000 * passes}";
-        CaseResult result = Sim.Run($"{Parts}, 'workload': {{ 'type': 'trace', 'file': '{file}' }}, 'run': {{ 'mode': '{mode}'{length} }}");
+        CaseResult result = Sim.Run(
+            $"{Parts}, 'workload': {{ 'type': 'trace', 'file': '{file}' }}, 'run': {{ 'mode': '{mode}'{length} }}"
+        );
 
         Assert.Equal(2000 * passes, result.Metric("operationCount"));
-        Assert.Equal((0.692, 0.255, 0.053), (result.Metric("operations.get.share"), result.Metric("operations.put.share"), result.Metric("operations.scan.share")));
+        Assert.Equal(
+            (0.692, 0.255, 0.053),
+            (
+                result.Metric("operations.get.share"),
+                result.Metric("operations.put.share"),
+                result.Metric("operations.scan.share")
+            )
+        );
     }
 
     [Theory]
@@ -36,17 +45,38 @@ public sealed class TraceTests : IDisposable
     [InlineData("put  a 50\nget a\nscan b 7\ndelete a")]
     public void Csv_is_read_as_people_save_it(string text)
     {
-        (Call, string, int?, int?)[] expected = [(Call.Put, "a", 50, null), (Call.Get, "a", null, null), (Call.Scan, "b", null, 7), (Call.Delete, "a", null, null)];
-        foreach ((string name, Encoding encoding) in new[] { ("t.csv", Encoding.UTF8), ("t.csv.gz", Encoding.Unicode), ("t.csv.zst", Encoding.ASCII) })
+        (Call, string, int?, int?)[] expected =
+        [
+            (Call.Put, "a", 50, null),
+            (Call.Get, "a", null, null),
+            (Call.Scan, "b", null, 7),
+            (Call.Delete, "a", null, null),
+        ];
+        foreach (
+            (string name, Encoding encoding) in new[]
+            {
+                ("t.csv", Encoding.UTF8),
+                ("t.csv.gz", Encoding.Unicode),
+                ("t.csv.zst", Encoding.ASCII),
+            }
+        )
         {
             Stream file = File.Create(_shell.PathOf(name));
-            file = name == "t.csv.gz" ? new GZipStream(file, CompressionMode.Compress) : name == "t.csv.zst" ? new ZstdSharp.CompressionStream(file, leaveOpen: false) : file;
+            file =
+                name == "t.csv.gz" ? new GZipStream(file, CompressionMode.Compress)
+                : name == "t.csv.zst" ? new ZstdSharp.CompressionStream(file, leaveOpen: false)
+                : file;
             using (var writer = new StreamWriter(file, encoding))
             {
                 writer.Write(text);
             }
 
-            Assert.Equal(expected, TraceReader.Read(_shell.PathOf(name)).Select(line => (line.Call, line.Key, line.ValueSize, line.ScanLength)));
+            Assert.Equal(
+                expected,
+                TraceReader
+                    .Read(_shell.PathOf(name))
+                    .Select(line => (line.Call, line.Key, line.ValueSize, line.ScanLength))
+            );
         }
     }
 
@@ -78,7 +108,12 @@ public sealed class TraceTests : IDisposable
     [InlineData("scan,a,5\nput,b,100", ", 'preload': 'all'", 2, 2 * 116)]
     [InlineData("scan,a,50\nget,b", ", 'otherRows': 8", 10, 11 * 116)]
     [InlineData("0,k,1,4,70,1,get,0\n0,gone,4,0,1,get,0\n1,gone,4,30,1,set,60\n2,gone,4,30,1,gets,0", "", 1, 74 + 34)]
-    public void Keys_keep_their_order_and_sizes_and_those_needed_are_loaded(string text, string settings, int loaded, int returned)
+    public void Keys_keep_their_order_and_sizes_and_those_needed_are_loaded(
+        string text,
+        string settings,
+        int loaded,
+        int returned
+    )
     {
         Machine machine = Sim.Load(Scenario(text, settings));
         Assert.Equal(loaded, machine.Dataset.LiveRows);
@@ -91,7 +126,10 @@ public sealed class TraceTests : IDisposable
     [Fact]
     public void A_sample_keeps_its_share_of_the_keys_and_of_skewed_operations()
     {
-        string text = string.Join('\n', Enumerable.Range(1, 1600).SelectMany(rank => Enumerable.Repeat($"get,k{rank}", 3200 / rank)));
+        string text = string.Join(
+            '\n',
+            Enumerable.Range(1, 1600).SelectMany(rank => Enumerable.Repeat($"get,k{rank}", 3200 / rank))
+        );
         TraceCensus census = TraceCensus.Of(_shell.Write("t.csv", text), 10_000);
         TraceKey[] sample = census.Sample(new Scale(16), seed: 1);
 
@@ -108,7 +146,12 @@ public sealed class TraceTests : IDisposable
         Assert.Equal(0, Shell.Run("run", scenario, "--shard", "2/2", "--output", _shell.PathOf("2.json")).Exit);
         File.Delete(_shell.PathOf("t.csv"));
 
-        Assert.Equal(0, Shell.Run("merge", _shell.PathOf("1.json"), _shell.PathOf("2.json"), "--output", _shell.PathOf("all.json")).Exit);
+        Assert.Equal(
+            0,
+            Shell
+                .Run("merge", _shell.PathOf("1.json"), _shell.PathOf("2.json"), "--output", _shell.PathOf("all.json"))
+                .Exit
+        );
         Assert.Equal(0, Shell.Run("report", _shell.PathOf("all.json"), "--output", _shell.PathOf("all.html")).Exit);
         (int exit, _, string error) = Shell.Run("run", _shell.PathOf("all.json"));
         Assert.Equal(2, exit);
@@ -118,8 +161,10 @@ public sealed class TraceTests : IDisposable
     [Theory]
     [InlineData("trace", "maxKeys")]
     [InlineData("dbbench-mixgraph", "writeSizes.sigma")]
-    public void Its_settings_are_listed(string name, string key) => Assert.Contains(key, Shell.Run("list", name).Out, StringComparison.Ordinal);
+    public void Its_settings_are_listed(string name, string key) =>
+        Assert.Contains(key, Shell.Run("list", name).Out, StringComparison.Ordinal);
 
     private string Scenario(string text, string settings) =>
-        $"{Parts}, 'workload': {{ 'type': 'trace', 'file': '{_shell.Write("t.csv", text).Replace('\\', '/')}'{settings} }}";
+        $"{Parts}, 'workload': {{ 'type': 'trace', 'file': "
+        + $"'{_shell.Write("t.csv", text).Replace('\\', '/')}'{settings} }}";
 }

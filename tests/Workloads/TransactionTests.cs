@@ -15,16 +15,26 @@ public class TransactionTests
         """;
 
     public static TheoryData<string> Benchmarks =>
-        [.. new Registry().Components.Where(component => component.SettingsType == typeof(TransactionsSettings) || component.Name == "linkbench").Select(component => component.Name)];
+        [
+            .. new Registry()
+                .Components.Where(component =>
+                    component.SettingsType == typeof(TransactionsSettings) || component.Name == "linkbench"
+                )
+                .Select(component => component.Name),
+        ];
 
     [Theory]
     [MemberData(nameof(Benchmarks))]
     public void A_benchmark_runs_on_every_ordered_engine_as_a_miniature(string name)
     {
-        IReadOnlyList<CaseResult> results = Sim.RunAll($$"""
-            'data': { 'rows': 8000 }, 'workload': { 'type': '{{name}}', 'clients': 2 }, 'run': { 'scale': 4, 'warmup': 0, 'operations': {{(name.EndsWith("scan", StringComparison.Ordinal) ? 8 : 400)}} },
+        IReadOnlyList<CaseResult> results = Sim.RunAll(
+            $$"""
+            'data': { 'rows': 8000 }, 'workload': { 'type': '{{name}}', 'clients': 2 }, 'run': { 'scale': 4, 'warmup': 0, 'operations': {{(
+                name.EndsWith("scan", StringComparison.Ordinal) ? 8 : 400
+            )}} },
             'engines': ['innodb', 'postgres', 'wiredtiger', 'myrocks', 'lsm-tiered', 'tokudb', 'index-log']
-            """);
+            """
+        );
 
         Assert.All(results, result => Assert.True(result.Metric("throughput") > 0));
     }
@@ -35,12 +45,19 @@ public class TransactionTests
         Machine machine = Sim.Load($"{Shop}, 'engines': 'btree-clustered', {Count}");
         var phase = new PhaseState(machine, machine.Spec.Phases[0], 0);
         new CountRunner(machine).Run(phase, 2000);
-        (Tally buy, Tally browse) = (phase.Tallies[0], phase.Tallies[1]);
+        Tally buy = phase.Tallies[0];
+        Tally browse = phase.Tallies[1];
 
         Sim.Near(500, buy[Counter.Operations], 0.15);
-        Assert.Equal((100 + (3 * 50), 100), (buy[Counter.BytesPut] / buy[Counter.Operations], buy[Counter.BytesReturned] / buy[Counter.Operations]));
+        Assert.Equal(
+            (100 + (3 * 50), 100),
+            (buy[Counter.BytesPut] / buy[Counter.Operations], buy[Counter.BytesReturned] / buy[Counter.Operations])
+        );
         Assert.Equal(10 * 50, browse[Counter.BytesReturned] / browse[Counter.Operations]);
-        Assert.Equal([500, 5000 + (3 * buy[Counter.Operations]), 5000 + (3 * buy[Counter.Operations])], machine.Dataset.Indexes.Select(index => (double)Entries(index).Count));
+        Assert.Equal(
+            [500, 5000 + (3 * buy[Counter.Operations]), 5000 + (3 * buy[Counter.Operations])],
+            machine.Dataset.Indexes.Select(index => (double)Entries(index).Count)
+        );
     }
 
     [Theory]
@@ -48,24 +65,38 @@ public class TransactionTests
     [InlineData("workload.transactions.browse.statements.index=week", "no index called")]
     [InlineData("workload.transactions.buy.name=a.b", "cannot have a dot")]
     [InlineData("phases={\"workload\": {\"copies\": 2}}", "other tables")]
-    public void A_mistake_in_a_transaction_is_named(string change, string message) => Assert.Contains(message, Assert.Throws<InputException>(() => Sim.Parse(Shop, change)).Message);
+    public void A_mistake_in_a_transaction_is_named(string change, string message) =>
+        Assert.Contains(message, Assert.Throws<InputException>(() => Sim.Parse(Shop, change)).Message);
 
     [Fact]
     public void The_binlog_holds_both_images_of_an_updated_row()
     {
-        CaseResult result = Sim.Run($"'data': {{ 'rows': 5000 }}, 'workload': 'sysbench-update-nonindex', 'engines': {{ 'type': 'innodb', 'options': {{ 'log_bin': 'mysql-bin' }} }}, {Count}");
+        CaseResult result = Sim.Run(
+            $"'data': {{ 'rows': 5000 }}, 'workload': 'sysbench-update-nonindex', 'engines': {{ 'type': "
+                + $"'innodb', 'options': {{ 'log_bin': 'mysql-bin' }} }}, {Count}"
+        );
 
         Assert.Equal((2 * 188) + 90 + 110, result.Metric("writtenPerOp.binlog"));
-        Assert.Equal((result.Metric("writtenPerOp.binlog") + result.Metric("writtenPerOp.wal")) / 188, result.Metric("walAmp"), 6);
+        Assert.Equal(
+            (result.Metric("writtenPerOp.binlog") + result.Metric("writtenPerOp.wal")) / 188,
+            result.Metric("walAmp"),
+            6
+        );
     }
 
     [Fact]
     public void MyRocks_looks_for_a_new_key_unless_it_is_bulk_loading_and_never_reads_a_secondary_index()
     {
-        double[] reads = [.. Sim.RunAll($$"""
-            'data': { 'rows': 20000, 'loadOrder': 'random', 'secondaryIndexes': { 'keySize': 8 } }, 'workload': { 'mix': { 'insert': 1 } }, 'host': { 'cache': '16KiB' }, {{Count}},
-            'engines': [{ 'type': 'myrocks', 'cacheMetadata': false }, { 'type': 'myrocks', 'name': 'bulk', 'options': { 'rocksdb_bulk_load': 1 } }]
-            """).Select(result => result.Metric("readsPerOp"))];
+        double[] reads =
+        [
+            .. Sim.RunAll(
+                    $$"""
+                    'data': { 'rows': 20000, 'loadOrder': 'random', 'secondaryIndexes': { 'keySize': 8 } }, 'workload': { 'mix': { 'insert': 1 } }, 'host': { 'cache': '16KiB' }, {{Count}},
+                    'engines': [{ 'type': 'myrocks', 'cacheMetadata': false }, { 'type': 'myrocks', 'name': 'bulk', 'options': { 'rocksdb_bulk_load': 1 } }]
+                    """
+                )
+                .Select(result => result.Metric("readsPerOp")),
+        ];
 
         Assert.InRange(reads[0], 0.95, 1.1);
         Assert.Equal(0, reads[1]);
@@ -73,13 +104,24 @@ public class TransactionTests
 
     [Fact]
     public void MyRocks_syncs_its_commits_by_default() =>
-        Assert.Equal(Models.SyncPolicy.Commit, ((Models.StoreSettings)Sim.Parse("'engines': 'myrocks'").Cases[0].Spec.Engine).Sync);
+        Assert.Equal(
+            Models.SyncPolicy.Commit,
+            ((Models.StoreSettings)Sim.Parse("'engines': 'myrocks'").Cases[0].Spec.Engine).Sync
+        );
 
     [Fact]
-    public void A_file_that_moves_to_a_compressed_level_is_compressed() => Sim.Near(0.55, Sim.Run("""
-        'data': { 'rows': 50000, 'compressesTo': 0.5 }, 'workload': { 'mix': { 'get': 1 } }, 'run': { 'mode': 'count', 'operations': 100 },
-        'engines': { 'type': 'lsm-leveled', 'memtableSize': '16KiB', 'baseLevelSize': '64KiB', 'compression': 'zlib', 'uncompressedLevels': 2 }
-        """).Metric("spaceAmp"), 0.08);
+    public void A_file_that_moves_to_a_compressed_level_is_compressed() =>
+        Sim.Near(
+            0.55,
+            Sim.Run(
+                    """
+                    'data': { 'rows': 50000, 'compressesTo': 0.5 }, 'workload': { 'mix': { 'get': 1 } }, 'run': { 'mode': 'count', 'operations': 100 },
+                    'engines': { 'type': 'lsm-leveled', 'memtableSize': '16KiB', 'baseLevelSize': '64KiB', 'compression': 'zlib', 'uncompressedLevels': 2 }
+                    """
+                )
+                .Metric("spaceAmp"),
+            0.08
+        );
 
     [Theory]
     [InlineData(100_000)]
@@ -89,7 +131,12 @@ public class TransactionTests
         int[] degrees = [.. Enumerable.Range(0, nodes).Select(rank => Degrees.Of(rank, nodes))];
 
         Sim.Near(4.1, degrees.Average(), 0.08);
-        Assert.Equal([0.453, 0.775, 0.958, 0.9983], new List<int> { 0, 1, 5, 100 }.Select(most => Math.Round(degrees.Count(degree => degree <= most) / (double)nodes, 4)));
+        Assert.Equal(
+            [0.453, 0.775, 0.958, 0.9983],
+            new List<int> { 0, 1, 5, 100 }.Select(most =>
+                Math.Round(degrees.Count(degree => degree <= most) / (double)nodes, 4)
+            )
+        );
     }
 
     [Theory]
@@ -97,12 +144,17 @@ public class TransactionTests
     [InlineData("{ 'type': 'myrocks', 'memtableSize': '16KiB', 'fileSize': '16KiB', 'baseLevelSize': '64KiB' }")]
     public void LinkBench_keeps_one_index_entry_for_each_link(string engine)
     {
-        Machine machine = Sim.Load($"'data': {{ 'rows': 3000 }}, 'workload': 'linkbench', 'engines': {engine}, {Count}");
+        Machine machine = Sim.Load(
+            $"'data': {{ 'rows': 3000 }}, 'workload': 'linkbench', 'engines': {engine}, {Count}"
+        );
         var phase = new PhaseState(machine, machine.Spec.Phases[0], 0);
         new CountRunner(machine).Run(phase, 30_000);
 
         // A link's tag is the low half of its index key.
-        Assert.Equal(Entries(machine.Dataset.Indexes[0]).Select(link => link.Entry.Tag).Order(), Entries(machine.Dataset.Indexes[1]).Select(entry => (uint)entry.Key).Order());
+        Assert.Equal(
+            Entries(machine.Dataset.Indexes[0]).Select(link => link.Entry.Tag).Order(),
+            Entries(machine.Dataset.Indexes[1]).Select(entry => (uint)entry.Key).Order()
+        );
         Assert.Equal(10, phase.Tallies.Count(kind => kind[Counter.Operations] > 0));
         Sim.Near(0.507, phase.Tallies[0][Counter.Operations] / 30_000, 0.02);
     }
@@ -110,7 +162,7 @@ public class TransactionTests
     private static List<(long Key, Entry Entry)> Entries(IIndex index)
     {
         List<(long, Entry)> entries = [];
-        for (index.Seek(0); index.Next(out long key, out Entry entry);)
+        for (index.Seek(0); index.Next(out long key, out Entry entry); )
         {
             entries.Add((key, entry));
         }
@@ -121,9 +173,14 @@ public class TransactionTests
     [Fact]
     public void Read_amplification_counts_the_reads_of_a_transaction_that_also_writes()
     {
-        static double ReadAmp(string statements) => Sim.Run(
-            $"'data': {{ 'rows': '20k' }}, 'host': {{ 'cache': '256KiB' }}, 'engines': 'btree-clustered', 'run': {{ 'mode': 'count', 'operations': '5k' }}, "
-            + $"'workload': {{ 'type': 'transactions', 'transactions': {{ 'statements': [{statements}] }} }}").Metric("readAmp");
+        static double ReadAmp(string statements) =>
+            Sim.Run(
+                    $"'data': {{ 'rows': '20k' }}, 'host': {{ 'cache': '256KiB' }}, 'engines': "
+                        + $"'btree-clustered', 'run': {{ 'mode': 'count', 'operations': '5k' }}, "
+                        + $"'workload': {{ 'type': 'transactions', 'transactions': {{ 'statements': "
+                        + $"[{statements}] }} }}"
+                )
+                .Metric("readAmp");
 
         Sim.Near(ReadAmp("{ 'do': 'get' }"), ReadAmp("{ 'do': 'get' }, { 'do': 'update' }"), 0.03);
     }

@@ -11,12 +11,17 @@ internal sealed class DeviceCommand(Terminal terminal) : Command<DeviceCommand.O
     {
         if (settings.Sweeps.Length > 0)
         {
-            throw new InputException(new Origin("--sweep"), "A device is tested as it is. To sweep it, run a scenario with the raw engine.");
+            throw new InputException(
+                new Origin("--sweep"),
+                "A device is tested as it is. To sweep it, run a scenario with the raw engine."
+            );
         }
 
         Registry registry = settings.Registry;
         string scenario = new JsonObject { ["engines"] = "raw", ["devices"] = settings.Name }.ToJsonString();
-        IEnumerable<string> overrides = settings.Overrides.Select(assignment => assignment.StartsWith("devices.", StringComparison.Ordinal) ? assignment : $"devices.{assignment}");
+        IEnumerable<string> overrides = settings.Overrides.Select(assignment =>
+            assignment.StartsWith("devices.", StringComparison.Ordinal) ? assignment : $"devices.{assignment}"
+        );
         Study study = Study.Parse(scenario, "indexsim device", overrides, registry);
         using var destination = new Destination(terminal, settings.Output, settings.Name);
         DeviceReport report = new DeviceBench(study, registry).Run(settings.Jobs, cancellation: cancellationToken);

@@ -10,10 +10,23 @@ internal sealed class ExplainCommand(Terminal terminal) : Command<ExplainCommand
     {
         Study study = Study.Load(settings.File, settings.Assignments, settings.Registry);
         using var destination = new Destination(terminal, settings.Output, settings.File);
-        IReadOnlyList<Explanation> explanations = ProgressDisplay.Watch(
-            study.Cases.Count, terminal, progress => Explainer.Run(study, new RunOptions { Jobs = settings.Jobs, Progress = progress, Cancellation = cancellationToken }));
+        IReadOnlyList<Explanation> explanations = ProgressDisplay.Watch(study.Cases.Count, terminal, progress =>
+            Explainer.Run(
+                study,
+                new RunOptions
+                {
+                    Jobs = settings.Jobs,
+                    Progress = progress,
+                    Cancellation = cancellationToken,
+                }
+            )
+        );
         destination.Write(ExplainView.Of(study, explanations, settings.Topic), settings.Format);
-        foreach (string warning in RunView.Warnings(new StudyResult(study, [.. explanations.Select(explanation => explanation.Result)])))
+        foreach (
+            string warning in RunView.Warnings(
+                new StudyResult(study, [.. explanations.Select(explanation => explanation.Result)])
+            )
+        )
         {
             terminal.Warn(warning);
         }
@@ -28,7 +41,9 @@ internal sealed class ExplainCommand(Terminal terminal) : Command<ExplainCommand
         public string File { get; init; } = "";
 
         [CommandOption("-t|--topic <WORD>")]
-        [Description("Show only the topics with this word, such as comparisons, oneil, fanout, write or amplification.")]
+        [Description(
+            "Show only the topics with this word, such as comparisons, oneil, fanout, write or amplification."
+        )]
         public string Topic { get; init; } = "";
     }
 }

@@ -15,10 +15,19 @@ internal sealed class FiveMinuteCommand(Terminal terminal) : Command<FiveMinuteC
 
     public override int Execute(CommandContext context, Options settings, CancellationToken cancellationToken)
     {
-        using var destination = new Destination(terminal, settings.Output, settings.File is null ? [] : [settings.File]);
-        Document document = settings.Eras ? FiveMinuteView.Eras()
+        using var destination = new Destination(
+            terminal,
+            settings.Output,
+            settings.File is null ? [] : [settings.File]
+        );
+        Document document =
+            settings.Eras ? FiveMinuteView.Eras()
             : settings.File is null ? ForPrices(settings)
-            : ForScenario(Study.Load(settings.File, settings.Assignments, settings.Registry), settings, cancellationToken);
+            : ForScenario(
+                Study.Load(settings.File, settings.Assignments, settings.Registry),
+                settings,
+                cancellationToken
+            );
         destination.Write(document, settings.Format);
         return ExitCode.Done;
     }
@@ -28,7 +37,13 @@ internal sealed class FiveMinuteCommand(Terminal terminal) : Command<FiveMinuteC
         try
         {
             double? value = text is null ? null : Quantity.Read(text.Trim().TrimStart('$', '€', '£'), unit);
-            return value < least || value > most ? throw new FormatException(unit == Unit.Bytes ? $"It has to be from {Size.Text(least)} to {Size.Text(most)}." : "It has to be above zero.") : value;
+            return value < least || value > most
+                ? throw new FormatException(
+                    unit == Unit.Bytes
+                        ? $"It has to be from {Size.Text(least)} to {Size.Text(most)}."
+                        : "It has to be above zero."
+                )
+                : value;
         }
         catch (FormatException error)
         {
@@ -36,18 +51,25 @@ internal sealed class FiveMinuteCommand(Terminal terminal) : Command<FiveMinuteC
         }
     }
 
-    private static long? PageSize(Options settings) => (long?)Read("--page-size", settings.PageSize, Unit.Bytes, 64, 16 * Size.MiB);
+    private static long? PageSize(Options settings) =>
+        (long?)Read("--page-size", settings.PageSize, Unit.Bytes, 64, 16 * Size.MiB);
 
     // Flags come first, then the device or scenario, then the example.
     private BreakEven Rule(Options settings, long pageSize, CaseSpec? spec, Scenario? scenario)
     {
-        double? iops = Read("--iops", settings.Iops, Unit.Count) ?? (spec is null ? null : BreakEven.IopsOf(spec, pageSize));
-        double? device = Read("--device-price", settings.DevicePrice, Unit.Number) ?? spec?.DeviceCost((scenario?.Requirements ?? new()).Period);
-        double? ram = Read("--ram-price", settings.RamPrice, Unit.Number) ?? (scenario?.Prices.MemoryPerGiB > 0 ? scenario.Prices.MemoryPerGiB : null);
+        double? iops = Read("--iops", settings.Iops, Unit.Count)
+            ?? (spec is null ? null : BreakEven.IopsOf(spec, pageSize));
+        double? device = Read("--device-price", settings.DevicePrice, Unit.Number)
+            ?? spec?.DeviceCost((scenario?.Requirements ?? new()).Period);
+        double? ram = Read("--ram-price", settings.RamPrice, Unit.Number)
+            ?? (scenario?.Prices.MemoryPerGiB > 0 ? scenario.Prices.MemoryPerGiB : null);
         (string Flag, double? Value)[] figures = [("--iops", iops), ("--device-price", device), ("--ram-price", ram)];
         if (figures.Any(figure => figure.Value is null))
         {
-            terminal.Warn($"Callaghan's example of 2018 stands in for {string.Join(", ", figures.Where(figure => figure.Value is null).Select(figure => figure.Flag))}.");
+            terminal.Warn(
+                "Callaghan's example of 2018 stands in for "
+                    + $"{string.Join(", ", figures.Where(figure => figure.Value is null).Select(figure => figure.Flag))}."
+            );
         }
 
         return new BreakEven(pageSize, iops ?? Example.Iops, device ?? Example.DevicePrice, ram ?? Example.RamPrice);
@@ -55,13 +77,43 @@ internal sealed class FiveMinuteCommand(Terminal terminal) : Command<FiveMinuteC
 
     private Document ForPrices(Options settings)
     {
-        CaseSpec? spec = settings.Device is null ? null
-            : Study.Parse(new JsonObject { ["engines"] = "raw", ["devices"] = settings.Device }.ToJsonString(), "--device", settings.Assignments, settings.Registry).Cases[0].Spec;
-        spec = spec is not null && spec.Device.StatedCapacity() is null ? spec with { Capacity = 1_000_000_000_000 } : spec;
+        CaseSpec? spec = settings.Device is null
+            ? null
+            : Study
+                .Parse(
+                    new JsonObject { ["engines"] = "raw", ["devices"] = settings.Device }.ToJsonString(),
+                    "--device",
+                    settings.Assignments,
+                    settings.Registry
+                )
+                .Cases[0]
+                .Spec;
+        spec =
+            spec is not null && spec.Device.StatedCapacity() is null
+                ? spec with
+                {
+                    Capacity = 1_000_000_000_000,
+                }
+                : spec;
         BreakEven rule = Rule(settings, PageSize(settings) ?? Example.PageSize, spec, null);
         bool isMeasured = spec is not null && settings.Iops is null;
-        long[] sizes = [.. Enumerable.Range(0, 6).Select(i => (long)Size.KiB << (2 * i)).Append(rule.PageSize).Distinct().Order()];
-        return FiveMinuteView.Of(rule, [.. sizes.Select(size => rule with { PageSize = size, Iops = isMeasured ? BreakEven.IopsOf(spec!, size) : rule.Iops })], isMeasured ? settings.Device : null);
+        long[] sizes =
+        [
+            .. Enumerable.Range(0, 6).Select(i => (long)Size.KiB << (2 * i)).Append(rule.PageSize).Distinct().Order(),
+        ];
+        return FiveMinuteView.Of(
+            rule,
+            [
+                .. sizes.Select(size =>
+                    rule with
+                    {
+                        PageSize = size,
+                        Iops = isMeasured ? BreakEven.IopsOf(spec!, size) : rule.Iops,
+                    }
+                ),
+            ],
+            isMeasured ? settings.Device : null
+        );
     }
 
     private Document ForScenario(Study study, Options settings, CancellationToken cancellation)
@@ -74,7 +126,11 @@ internal sealed class FiveMinuteCommand(Terminal terminal) : Command<FiveMinuteC
 
         var sweep = new CacheSweep(study, one, new RunOptions { Jobs = settings.Jobs, Cancellation = cancellation });
         BreakEven rule = Rule(settings, sweep.PageSize, one.Spec, study.Points[0]);
-        return FiveMinuteView.Of(rule, $"{one.Engine} on {one.Device}, at {Figure.Number(sweep.Rate)} operations a second", sweep.Price(rule));
+        return FiveMinuteView.Of(
+            rule,
+            $"{one.Engine} on {one.Device}, at {Figure.Number(sweep.Rate)} operations a second",
+            sweep.Price(rule)
+        );
     }
 
     internal sealed class Options : RunningOptions
@@ -100,7 +156,9 @@ internal sealed class FiveMinuteCommand(Terminal terminal) : Command<FiveMinuteC
         public string? PageSize { get; init; }
 
         [CommandOption("--device <NAME>")]
-        [Description("A device or device file, whose model gives the IOPS at each page size, and its price if it has one.")]
+        [Description(
+            "A device or device file, whose model gives the IOPS at each page size, and its price if it has one."
+        )]
         public string? Device { get; init; }
 
         [CommandOption("--eras")]
@@ -108,8 +166,10 @@ internal sealed class FiveMinuteCommand(Terminal terminal) : Command<FiveMinuteC
         public bool Eras { get; init; }
 
         public override ValidationResult Validate() =>
-            Eras && (File ?? RamPrice ?? DevicePrice ?? Iops ?? PageSize ?? Device) is not null ? ValidationResult.Error("--eras has its own figures, so give no others.")
-            : File is not null && (PageSize ?? Device) is not null ? ValidationResult.Error("A scenario has its own page size and device. Change them with --set.")
+            Eras && (File ?? RamPrice ?? DevicePrice ?? Iops ?? PageSize ?? Device) is not null
+                ? ValidationResult.Error("--eras has its own figures, so give no others.")
+            : File is not null && (PageSize ?? Device) is not null
+                ? ValidationResult.Error("A scenario has its own page size and device. Change them with --set.")
             : base.Validate();
     }
 }

@@ -34,10 +34,25 @@ internal sealed class ListCommand(Terminal terminal) : Command<ListCommand.Optio
             return CatalogueView.Of(section);
         }
 
-        BundledScenario scenario = Bundle.FindScenario(name) ?? throw NewCommand.Unknown(name, registry, CatalogueView.Sections.Select(one => one.Name));
+        BundledScenario scenario = Bundle.FindScenario(name)
+            ?? throw NewCommand.Unknown(name, registry, CatalogueView.Sections.Select(one => one.Name));
         return new Document(
-            [new Heading(scenario.Name), new Paragraph(scenario.Description), new Paragraph($"\"indexsim new {scenario.Name}\" prints it, and \"indexsim run {scenario.Name}\" runs it.")],
-            [new JsonObject { ["kind"] = "scenario", ["name"] = scenario.Name, ["description"] = scenario.Description }]);
+            [
+                new Heading(scenario.Name),
+                new Paragraph(scenario.Description),
+                new Paragraph(
+                    $"\"indexsim new {scenario.Name}\" prints it, and \"indexsim run {scenario.Name}\" runs it."
+                ),
+            ],
+            [
+                new JsonObject
+                {
+                    ["kind"] = "scenario",
+                    ["name"] = scenario.Name,
+                    ["description"] = scenario.Description,
+                },
+            ]
+        );
     }
 
     internal sealed class Options : FormatOptions

@@ -33,11 +33,14 @@ internal class FormatOptions : OutputOptions
     protected virtual OutputFormat UsualFormat => OutputFormat.Table;
 
     public override ValidationResult Validate() =>
-        FormatName is null || Parse(FormatName) is not null ? base.Validate()
-        : ValidationResult.Error($"There is no format \"{FormatName}\". {Spelling.Suggest(FormatName, Formats)}");
+        FormatName is null || Parse(FormatName) is not null
+            ? base.Validate()
+            : ValidationResult.Error($"There is no format \"{FormatName}\". {Spelling.Suggest(FormatName, Formats)}");
 
     private static OutputFormat? Parse(string? name) =>
-        name == "md" ? OutputFormat.Markdown : Array.IndexOf(Formats, name?.ToLowerInvariant()) is >= 0 and var index ? (OutputFormat)index : null;
+        name == "md" ? OutputFormat.Markdown
+        : Array.IndexOf(Formats, name?.ToLowerInvariant()) is >= 0 and var index ? (OutputFormat)index
+        : null;
 }
 
 internal class ScenarioOptions : FormatOptions
@@ -47,7 +50,10 @@ internal class ScenarioOptions : FormatOptions
     public string[] Overrides { get; init; } = [];
 
     [CommandOption("--sweep <PATH=VALUES>")]
-    [Description("Try a list or a range, as in --sweep engines.fanout=4,8,16 or --sweep host.cache=1GiB..64GiBx2. May be repeated.")]
+    [Description(
+        "Try a list or a range, as in --sweep engines.fanout=4,8,16 or --sweep host.cache=1GiB..64GiBx2. "
+            + "May be repeated."
+    )]
     public string[] Sweeps { get; init; } = [];
 
     /// <summary>The overrides and the sweeps, each as path=value.</summary>
@@ -57,14 +63,24 @@ internal class ScenarioOptions : FormatOptions
     {
         string[] sides = sweep.Split('=', 2, StringSplitOptions.TrimEntries);
         string[] values = sides[^1].Split(',', StringSplitOptions.TrimEntries | StringSplitOptions.RemoveEmptyEntries);
-        return sides is not [{ Length: > 0 }, { Length: > 0 }] ? throw new InputException(new Origin("--sweep"), $"Cannot use \"{Spelling.Shorten(sweep)}\". Write path=values, as in --sweep engines.fanout=4,8,16.")
+        return sides is not [{ Length: > 0 }, { Length: > 0 }]
+                ? throw new InputException(
+                    new Origin("--sweep"),
+                    $"Cannot use \"{Spelling.Shorten(sweep)}\". Write path=values, as in --sweep engines.fanout=4,8,16."
+                )
             : sides[1] is ['[' or '{', ..] ? $"sweep.{sweep}"
-            : values.Any(value => value is ['0', >= '0' and <= '9', ..]) ? throw new InputException(new Origin("--sweep"), "Commas separate the values here, so write 1M or 1000000 in place of 1,000,000.")
+            : values.Any(value => value is ['0', >= '0' and <= '9', ..])
+                ? throw new InputException(
+                    new Origin("--sweep"),
+                    "Commas separate the values here, so write 1M or 1000000 in place of 1,000,000."
+                )
             : $"sweep.{sides[0]}={new JsonArray([.. values.Select(Value)]).ToJsonString()}";
     }
 
     private static JsonNode Value(string text) =>
-        text is "true" or "false" ? text == "true" : decimal.TryParse(text, NumberStyles.Float, CultureInfo.InvariantCulture, out decimal number) ? number : text;
+        text is "true" or "false" ? text == "true"
+        : decimal.TryParse(text, NumberStyles.Float, CultureInfo.InvariantCulture, out decimal number) ? number
+        : text;
 }
 
 internal class RunningOptions : ScenarioOptions
@@ -75,7 +91,8 @@ internal class RunningOptions : ScenarioOptions
 
     public int Jobs => JobCount ?? Environment.ProcessorCount;
 
-    public override ValidationResult Validate() => Jobs >= 1 ? base.Validate() : ValidationResult.Error("--jobs must be 1 or more.");
+    public override ValidationResult Validate() =>
+        Jobs >= 1 ? base.Validate() : ValidationResult.Error("--jobs must be 1 or more.");
 }
 
 /// <summary>The options of a command that can write a report beside its usual output.</summary>

@@ -21,7 +21,11 @@ internal sealed class ReportCommand(Terminal terminal) : Command<ReportCommand.O
         }
         catch (InputException) when (IsScenario(file, registry))
         {
-            throw new InputException(new Origin(file), $"This is a scenario, and a report is made from a result. Use \"indexsim run {file} --report report.html\".");
+            throw new InputException(
+                new Origin(file),
+                "This is a scenario, and a report is made from a result. "
+                    + $"Use \"indexsim run {file} --report report.html\"."
+            );
         }
     }
 

@@ -12,7 +12,10 @@ internal sealed class RunCommand(Terminal terminal) : Command<RunCommand.Options
         Study study = Study.Load(settings.File, settings.Assignments, settings.Registry);
         if (!settings.Steps)
         {
-            return new StudyRun(terminal, settings) { ShowsDetails = settings.Details }.Execute(study, cancellationToken);
+            return new StudyRun(terminal, settings) { ShowsDetails = settings.Details }.Execute(
+                study,
+                cancellationToken
+            );
         }
 
         using var destination = new Destination(terminal, settings.Output, settings.File);
@@ -31,6 +34,8 @@ internal sealed class RunCommand(Terminal terminal) : Command<RunCommand.Options
         public bool Steps { get; init; }
 
         public override ValidationResult Validate() =>
-            Steps && (Report ?? ShardText) is not null ? ValidationResult.Error("--steps measures nothing, so it takes no --report or --shard.") : base.Validate();
+            Steps && (Report ?? ShardText) is not null
+                ? ValidationResult.Error("--steps measures nothing, so it takes no --report or --shard.")
+                : base.Validate();
     }
 }

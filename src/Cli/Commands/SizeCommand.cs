@@ -6,5 +6,8 @@ namespace IndexSim.Cli;
 internal sealed class SizeCommand(Terminal terminal) : Command<StudyOptions>
 {
     public override int Execute(CommandContext context, StudyOptions settings, CancellationToken cancellationToken) =>
-        new StudyRun(terminal, settings).Execute(Study.Load(settings.File, settings.Assignments, settings.Registry).ForSizing(), cancellationToken);
+        new StudyRun(terminal, settings).Execute(
+            Study.Load(settings.File, settings.Assignments, settings.Registry).ForSizing(),
+            cancellationToken
+        );
 }

@@ -9,12 +9,24 @@ internal sealed class ValidateCommand(Terminal terminal) : Command<ValidateComma
     public override int Execute(CommandContext context, Options settings, CancellationToken cancellationToken)
     {
         string[] sources = [.. settings.Paths.SelectMany(Expand)];
-        Study[] all = sources.Length > 0 ? [.. sources.Select(source => Study.Load(source, settings.Assignments, settings.Registry))]
-            : [.. Bundle.Scenarios.Where(scenario => scenario.HasExpectations).Select(scenario => Study.Parse(scenario.Text, scenario.Name, settings.Assignments, settings.Registry))];
+        Study[] all =
+            sources.Length > 0
+                ? [.. sources.Select(source => Study.Load(source, settings.Assignments, settings.Registry))]
+                :
+                [
+                    .. Bundle
+                        .Scenarios.Where(scenario => scenario.HasExpectations)
+                        .Select(scenario =>
+                            Study.Parse(scenario.Text, scenario.Name, settings.Assignments, settings.Registry)
+                        ),
+                ];
         Study[] studies = [.. all.Where(study => study.Scenario.Expect.Count > 0)];
         if (studies.Length == 0)
         {
-            throw new InputException(new Origin(string.Join(", ", settings.Paths)), "There is nothing to validate: no scenario here has \"expect\".");
+            throw new InputException(
+                new Origin(string.Join(", ", settings.Paths)),
+                "There is nothing to validate: no scenario here has \"expect\"."
+            );
         }
 
         foreach (Study skipped in all.Except(studies))
@@ -24,9 +36,14 @@ internal sealed class ValidateCommand(Terminal terminal) : Command<ValidateComma
 
         using var destination = new Destination(terminal, settings.Output, sources);
         IReadOnlyList<StudyResult> results = ProgressDisplay.Watch(
-            studies.Sum(study => study.Cases.Count), terminal, progress => Study.RunAll(studies, settings.Jobs, progress, cancellationToken));
+            studies.Sum(study => study.Cases.Count),
+            terminal,
+            progress => Study.RunAll(studies, settings.Jobs, progress, cancellationToken)
+        );
         destination.Write(ChecksView.Of(results), settings.Format);
-        return results.SelectMany(result => result.Checks()).Any(check => check.Outcome == Outcome.Failed) ? ExitCode.Failed : ExitCode.Done;
+        return results.SelectMany(result => result.Checks()).Any(check => check.Outcome == Outcome.Failed)
+            ? ExitCode.Failed
+            : ExitCode.Done;
     }
 
     // A folder on disk, a folder of bundled scenarios, or one scenario.
@@ -34,17 +51,24 @@ internal sealed class ValidateCommand(Terminal terminal) : Command<ValidateComma
     {
         if (!Directory.Exists(path))
         {
-            return Bundle.Scenarios.Where(scenario => !File.Exists(path) && scenario.Folder.Split('/').Contains(path)).Select(scenario => scenario.Name).DefaultIfEmpty(path);
+            return Bundle
+                .Scenarios.Where(scenario => !File.Exists(path) && scenario.Folder.Split('/').Contains(path))
+                .Select(scenario => scenario.Name)
+                .DefaultIfEmpty(path);
         }
 
         string[] files = Directory.GetFiles(path, "*.json", new EnumerationOptions { RecurseSubdirectories = true });
-        return files.Length > 0 ? files.Order(StringComparer.Ordinal) : throw new InputException(new Origin(path), "This folder has no .json files.");
+        return files.Length > 0
+            ? files.Order(StringComparer.Ordinal)
+            : throw new InputException(new Origin(path), "This folder has no .json files.");
     }
 
     internal sealed class Options : RunningOptions
     {
         [CommandArgument(0, "[PATH]")]
-        [Description("Scenario files, folders of them, or bundled names such as theory. By default, all bundled scenarios.")]
+        [Description(
+            "Scenario files, folders of them, or bundled names such as theory. By default, all bundled scenarios."
+        )]
         public string[] Paths { get; init; } = [];
     }
 }

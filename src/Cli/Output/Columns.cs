@@ -6,13 +6,24 @@ internal sealed record Column<T>(string Header, Func<T, string> Cell);
 internal static class Columns
 {
     public static Sheet Table<T>(IEnumerable<T> rows, params IReadOnlyList<Column<T>> columns) =>
-        new([.. columns.Select(column => column.Header)], [.. rows.Select(row => (IReadOnlyList<string>)[.. columns.Select(column => column.Cell(row))])]);
+        new(
+            [.. columns.Select(column => column.Header)],
+            [.. rows.Select(row => (IReadOnlyList<string>)[.. columns.Select(column => column.Cell(row))])]
+        );
 
-    /// <summary>As many tables as it takes to fit the terminal, each starting with the keys. A column with no figures is left out.</summary>
-    public static IEnumerable<Sheet> Fit<T>(IReadOnlyList<T> rows, IReadOnlyList<Column<T>> keys, params IEnumerable<Column<T>> columns)
+    /// <summary>
+    /// As many tables as it takes to fit the terminal, each starting with the keys. A column with no figures is left
+    /// out.
+    /// </summary>
+    public static IEnumerable<Sheet> Fit<T>(
+        IReadOnlyList<T> rows,
+        IReadOnlyList<Column<T>> keys,
+        params IEnumerable<Column<T>> columns
+    )
     {
         const int Gap = 2;
-        int Width(Column<T> column) => rows.Select(row => column.Cell(row).Length).Append(column.Header.TrimStart('>').Length).Max() + Gap;
+        int Width(Column<T> column) =>
+            rows.Select(row => column.Cell(row).Length).Append(column.Header.TrimStart('>').Length).Max() + Gap;
         List<Column<T>> page = [];
         foreach (Column<T> column in columns.Where(column => rows.Any(row => column.Cell(row) != Figure.Absent)))
         {

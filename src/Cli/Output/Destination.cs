@@ -3,8 +3,8 @@ using IndexSim.Studies;
 namespace IndexSim.Cli;
 
 /// <summary>
-/// Standard output, or a file that is replaced in one step once its new text is complete. A path that cannot be written is
-/// found out when this is made, before a long run.
+/// Standard output, or a file that is replaced in one step once its new text is complete. A path that cannot be written
+/// is found out when this is made, before a long run.
 /// </summary>
 internal sealed class Destination : IDisposable
 {
@@ -15,7 +15,8 @@ internal sealed class Destination : IDisposable
 
     public Destination(Terminal terminal, string? path, params IEnumerable<string> inputs)
     {
-        (_terminal, _path) = (terminal, path);
+        _terminal = terminal;
+        _path = path;
         if (path is null)
         {
             return;
@@ -33,7 +34,9 @@ internal sealed class Destination : IDisposable
         }
 
         // Something that exists but is empty may be a device or a pipe, which must be written to and not replaced.
-        bool isInPlace = Path.GetDirectoryName(Path.GetFullPath(path)) is "/dev" or "/dev/fd" || new FileInfo(_target) is { Exists: true, Length: 0 };
+        bool isInPlace =
+            Path.GetDirectoryName(Path.GetFullPath(path)) is "/dev" or "/dev/fd"
+            || new FileInfo(_target) is { Exists: true, Length: 0 };
         _draft = isInPlace ? null : $"{_target}.{Environment.ProcessId}.tmp";
         Guard(() => File.AppendAllText(_draft ?? path, ""));
     }
@@ -80,7 +83,9 @@ internal sealed class Destination : IDisposable
     {
         try
         {
-            return new FileInfo(path) is { LinkTarget: not null } link ? link.ResolveLinkTarget(returnFinalTarget: true)!.FullName : Path.GetFullPath(path);
+            return new FileInfo(path) is { LinkTarget: not null } link
+                ? link.ResolveLinkTarget(returnFinalTarget: true)!.FullName
+                : Path.GetFullPath(path);
         }
         catch (IOException error)
         {
@@ -96,7 +101,10 @@ internal sealed class Destination : IDisposable
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException)
         {
-            string reason = error is DirectoryNotFoundException ? "Its folder does not exist." : _draft is null ? error.Message : error.Message.Replace(_draft, _path, StringComparison.Ordinal);
+            string reason =
+                error is DirectoryNotFoundException ? "Its folder does not exist."
+                : _draft is null ? error.Message
+                : error.Message.Replace(_draft, _path, StringComparison.Ordinal);
             throw new InputException(new Origin(_path ?? "standard output"), $"Cannot write this file. {reason}");
         }
     }

@@ -24,7 +24,9 @@ internal sealed record Paragraph(string Text) : Block;
 /// <summary>Labels with text beside them, which wraps in its own column.</summary>
 internal sealed record Facts(IReadOnlyList<(string Label, string Text)> Rows) : Block;
 
-/// <summary>A table of text. A column whose header starts with &gt; holds figures, and is aligned to the right.</summary>
+/// <summary>
+/// A table of text. A column whose header starts with &gt; holds figures, and is aligned to the right.
+/// </summary>
 internal sealed record Sheet(IReadOnlyList<string> Headers, IReadOnlyList<IReadOnlyList<string>> Rows) : Block
 {
     public bool IsFigure(int column) => Headers[column].StartsWith('>');
@@ -32,22 +34,29 @@ internal sealed record Sheet(IReadOnlyList<string> Headers, IReadOnlyList<IReadO
     public string Header(int column) => Headers[column].TrimStart('>');
 }
 
-/// <summary>A command's answer in all formats: blocks for people to read, a JSON value, and flat records for CSV.</summary>
+/// <summary>
+/// A command's answer in all formats: blocks for people to read, a JSON value, and flat records for CSV.
+/// </summary>
 internal sealed record Document(IReadOnlyList<Block> Blocks, Func<JsonNode> Json, Func<IEnumerable<JsonObject>> Records)
 {
-    private static readonly JsonSerializerOptions Indented = new() { WriteIndented = true, NewLine = "\n", Encoder = JavaScriptEncoder.UnsafeRelaxedJsonEscaping };
+    private static readonly JsonSerializerOptions Indented = new()
+    {
+        WriteIndented = true,
+        NewLine = "\n",
+        Encoder = JavaScriptEncoder.UnsafeRelaxedJsonEscaping,
+    };
 
     /// <summary>For an answer whose JSON is simply its records.</summary>
     public Document(IReadOnlyList<Block> blocks, IEnumerable<JsonObject> records)
-        : this(blocks, () => new JsonArray([.. records]), () => records)
-    {
-    }
+        : this(blocks, () => new JsonArray([.. records]), () => records) { }
 
     public static string ToText(JsonNode json) => json.ToJsonString(Indented) + "\n";
 
     /// <summary>A JSON value as a cell: a string without its quotes, and anything else as JSON.</summary>
     public static string Cell(JsonNode? value) =>
-        value?.GetValueKind() == JsonValueKind.String ? value.GetValue<string>() : value?.ToJsonString(new JsonSerializerOptions(Indented) { WriteIndented = false }) ?? "";
+        value?.GetValueKind() == JsonValueKind.String
+            ? value.GetValue<string>()
+            : value?.ToJsonString(new JsonSerializerOptions(Indented) { WriteIndented = false }) ?? "";
 
     public string ToText(OutputFormat format)
     {
@@ -74,14 +83,27 @@ internal sealed record Document(IReadOnlyList<Block> Blocks, Func<JsonNode> Json
     {
         JsonObject[] records = [.. Records()];
         string[] columns = [.. records.SelectMany(record => record.Select(field => field.Key)).Distinct()];
-        using var csv = new CsvWriter(text, new CsvConfiguration(CultureInfo.InvariantCulture) { NewLine = "\n" }, leaveOpen: true);
-        foreach (IEnumerable<JsonNode?> row in records.Select(record => columns.Select(column => record[column])).Prepend(columns.Select(column => JsonValue.Create(column))))
+        using var csv = new CsvWriter(
+            text,
+            new CsvConfiguration(CultureInfo.InvariantCulture) { NewLine = "\n" },
+            leaveOpen: true
+        );
+        foreach (
+            IEnumerable<JsonNode?> row in records
+                .Select(record => columns.Select(column => record[column]))
+                .Prepend(columns.Select(column => JsonValue.Create(column)))
+        )
         {
             foreach (JsonNode? field in row)
             {
                 // A spreadsheet would run text that starts like a formula. A negative number is no such thing.
                 string cell = Cell(field);
-                csv.WriteField(field?.GetValueKind() == JsonValueKind.String && cell is ['=' or '+' or '-' or '@' or '\t' or '\r', ..] ? "'" + cell : cell);
+                csv.WriteField(
+                    field?.GetValueKind() == JsonValueKind.String
+                    && cell is ['=' or '+' or '-' or '@' or '\t' or '\r', ..]
+                        ? "'" + cell
+                        : cell
+                );
             }
 
             csv.NextRecord();

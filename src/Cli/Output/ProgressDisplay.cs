@@ -13,8 +13,16 @@ internal static class ProgressDisplay
             return run(null);
         }
 
-        return terminal.Error.Progress().AutoClear(true)
-            .Columns(new SpinnerColumn(), new ProgressBarColumn { Width = 16 }, new PercentageColumn(), new ElapsedTimeColumn(), new TaskDescriptionColumn { Alignment = Justify.Left })
+        return terminal
+            .Error.Progress()
+            .AutoClear(true)
+            .Columns(
+                new SpinnerColumn(),
+                new ProgressBarColumn { Width = 16 },
+                new PercentageColumn(),
+                new ElapsedTimeColumn(),
+                new TaskDescriptionColumn { Alignment = Justify.Left }
+            )
             .Start(context =>
             {
                 ProgressTask bar = context.AddTask("starting", maxValue: cases);
@@ -25,6 +33,8 @@ internal static class ProgressDisplay
     private static void Show(ProgressTask bar, CaseProgress progress)
     {
         bar.Increment(progress.IsDone ? 1 : 0);
-        bar.Description = Markup.Escape(Terminal.Harmless($"{progress.Case.Engine} on {progress.Case.Device}: {progress.Stage}"));
+        bar.Description = Markup.Escape(
+            Terminal.Harmless($"{progress.Case.Engine} on {progress.Case.Device}: {progress.Stage}")
+        );
     }
 }

@@ -13,12 +13,21 @@ internal sealed class ResultOutput : IDisposable
     public ResultOutput(Terminal terminal, FormatOptions settings, params IEnumerable<string> inputs)
     {
         string? report = (settings as IReportOptions)?.Report;
-        if (report is { Length: > 0 } && settings.Output is { Length: > 0 } output && Path.GetFullPath(report) == Path.GetFullPath(output))
+        if (
+            report is { Length: > 0 }
+            && settings.Output is { Length: > 0 } output
+            && Path.GetFullPath(report) == Path.GetFullPath(output)
+        )
         {
-            throw new InputException(new Origin(report), "--report and --output name the same file. Choose another name for one.");
+            throw new InputException(
+                new Origin(report),
+                "--report and --output name the same file. Choose another name for one."
+            );
         }
 
-        (_terminal, _settings, _destination) = (terminal, settings, new Destination(terminal, settings.Output, inputs));
+        _terminal = terminal;
+        _settings = settings;
+        _destination = new Destination(terminal, settings.Output, inputs);
         try
         {
             _report = report is null ? null : new Destination(terminal, report, inputs);
@@ -34,7 +43,10 @@ internal sealed class ResultOutput : IDisposable
 
     public int Write(StudyResult result)
     {
-        if (_settings.FormatName is null && Path.GetExtension(_settings.Output)?.ToLowerInvariant() is ".html" or ".htm")
+        if (
+            _settings.FormatName is null
+            && Path.GetExtension(_settings.Output)?.ToLowerInvariant() is ".html" or ".htm"
+        )
         {
             _destination.Write(ReportPage.Of(result));
         }
@@ -50,14 +62,20 @@ internal sealed class ResultOutput : IDisposable
         }
 
         int failures = result.Checks().Count(check => check.Outcome == Outcome.Failed);
-        bool isAnswered = !result.Study.IsSizing || Ranking.Questions(result).All(question => question.Any(one => one.Sizing!.Recommended));
+        bool isAnswered =
+            !result.Study.IsSizing
+            || Ranking.Questions(result).All(question => question.Any(one => one.Sizing!.Recommended));
         if (result.Shard is null && (failures > 0 || !isAnswered))
         {
-            _terminal.Note(isAnswered ? $"{Figure.Count(failures, "expectation")} failed." : "No candidate meets the requirements.");
+            _terminal.Note(
+                isAnswered ? $"{Figure.Count(failures, "expectation")} failed." : "No candidate meets the requirements."
+            );
         }
 
         // A shard cannot judge the whole, and a scheduler would take a failure for a crash.
-        return result.Shard is not null || (failures == 0 && isAnswered && result.Results.Any(one => one.IsFinished)) ? ExitCode.Done : ExitCode.Failed;
+        return result.Shard is not null || (failures == 0 && isAnswered && result.Results.Any(one => one.IsFinished))
+            ? ExitCode.Done
+            : ExitCode.Failed;
     }
 
     /// <summary>Goes to standard output, since a file would pass for a whole result and might replace one.</summary>
@@ -73,5 +91,6 @@ internal sealed class ResultOutput : IDisposable
         _report?.Dispose();
     }
 
-    private Document View(StudyResult result) => result.Study.IsSizing ? SizingView.Of(result) : RunView.Of(result, ShowsDetails);
+    private Document View(StudyResult result) =>
+        result.Study.IsSizing ? SizingView.Of(result) : RunView.Of(result, ShowsDetails);
 }

@@ -28,9 +28,13 @@ internal static class TextRenderer
         }
     }
 
-    private static Grid ToGrid(Facts facts) => facts.Rows.Aggregate(
-        new Grid().AddColumn(new GridColumn { NoWrap = true, Padding = new Padding(2, 0, 2, 0) }).AddColumn(new GridColumn { Padding = new Padding(0) }),
-        (grid, row) => grid.AddRow(new Text(Terminal.Harmless(row.Label)), new Text(Terminal.Harmless(row.Text))));
+    private static Grid ToGrid(Facts facts) =>
+        facts.Rows.Aggregate(
+            new Grid()
+                .AddColumn(new GridColumn { NoWrap = true, Padding = new Padding(2, 0, 2, 0) })
+                .AddColumn(new GridColumn { Padding = new Padding(0) }),
+            (grid, row) => grid.AddRow(new Text(Terminal.Harmless(row.Label)), new Text(Terminal.Harmless(row.Text)))
+        );
 
     private static Table ToTable(Sheet sheet)
     {
@@ -38,12 +42,14 @@ internal static class TextRenderer
         for (int i = 0; i < sheet.Headers.Count; i++)
         {
             bool isShort = sheet.IsFigure(i) || sheet.Rows.All(row => row[i].Length <= 24);
-            table.AddColumn(new TableColumn(new Text(sheet.Header(i), Bold))
-            {
-                Alignment = sheet.IsFigure(i) ? Justify.Right : Justify.Left,
-                NoWrap = isShort,
-                Padding = new Padding(0, 0, i == sheet.Headers.Count - 1 ? 0 : 2, 0),
-            });
+            table.AddColumn(
+                new TableColumn(new Text(sheet.Header(i), Bold))
+                {
+                    Alignment = sheet.IsFigure(i) ? Justify.Right : Justify.Left,
+                    NoWrap = isShort,
+                    Padding = new Padding(0, 0, i == sheet.Headers.Count - 1 ? 0 : 2, 0),
+                }
+            );
         }
 
         foreach (IReadOnlyList<string> row in sheet.Rows)
@@ -62,7 +68,9 @@ internal static class TextRenderer
             int last = line.FindLastIndex(segment => !string.IsNullOrWhiteSpace(segment.Text));
             foreach ((int i, Segment segment) in line.Take(last + 1).Index())
             {
-                console.Write(new Verbatim(new Segment(i == last ? segment.Text.TrimEnd() : segment.Text, segment.Style)));
+                console.Write(
+                    new Verbatim(new Segment(i == last ? segment.Text.TrimEnd() : segment.Text, segment.Style))
+                );
             }
 
             console.WriteLine();

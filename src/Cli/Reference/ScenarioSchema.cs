@@ -5,8 +5,9 @@ using IndexSim.Studies;
 namespace IndexSim.Cli;
 
 /// <summary>
-/// A JSON Schema of scenarios, for editors to complete and check keys with. It knows one spelling of each key, and cannot
-/// check a quantity that is written with a unit; <c>indexsim check</c> does. Draft 7 is the one that most editors know.
+/// A JSON Schema of scenarios, for editors to complete and check keys with. It knows one spelling of each key, and
+/// cannot check a quantity that is written with a unit; <c>indexsim check</c> does. Draft 7 is the one that most
+/// editors know.
 /// </summary>
 internal static class ScenarioSchema
 {
@@ -16,7 +17,10 @@ internal static class ScenarioSchema
         var keys = (JsonObject)root["properties"]!;
         foreach (ScenarioSection section in ScenarioSection.All)
         {
-            keys[section.Name] = Described(section.IsList ? OneOrList(section.Name) : Reference(section.Name), section.Description + ".");
+            keys[section.Name] = Described(
+                section.IsList ? OneOrList(section.Name) : Reference(section.Name),
+                section.Description + "."
+            );
         }
 
         keys["workload"] = Described(Reference("workload"), "The operations: a mix, or a named benchmark.");
@@ -25,8 +29,14 @@ internal static class ScenarioSchema
         keys["sweep"] = Typed("object", "For each path, a list or a range of values. All combinations run.");
         keys["$schema"] = Typed("string", "Where an editor finds this schema.");
 
-        var definitions = new JsonObject(ScenarioSection.All.Select(section => KeyValuePair.Create(section.Name, (JsonNode?)Keys(section.Type))));
-        definitions["phases"]!["properties"]!["workload"] = new JsonObject { ["description"] = "Keys that replace the workload's in this phase.", ["type"] = new JsonArray("string", "object") };
+        var definitions = new JsonObject(
+            ScenarioSection.All.Select(section => KeyValuePair.Create(section.Name, (JsonNode?)Keys(section.Type)))
+        );
+        definitions["phases"]!["properties"]!["workload"] = new JsonObject
+        {
+            ["description"] = "Keys that replace the workload's in this phase.",
+            ["type"] = new JsonArray("string", "object"),
+        };
         foreach (IGrouping<ComponentKind, Component> kind in registry.Components.GroupBy(component => component.Kind))
         {
             definitions[Names.Dashed(kind.Key)] = AnyOfKind([.. kind]);
@@ -46,22 +56,46 @@ internal static class ScenarioSchema
     private static JsonObject AnyOfKind(Component[] all)
     {
         ComponentKind kind = all[0].Kind;
-        JsonObject Name() => new()
-        {
-            ["anyOf"] = new JsonArray([
-                .. all.Select(component => new JsonObject { ["const"] = component.Name, ["description"] = component.Description }),
-                .. kind == ComponentKind.Device ? [new JsonObject { ["type"] = "string", ["pattern"] = @"\.json$", ["description"] = "A device file" }] : Array.Empty<JsonObject>()]),
-        };
-
-        JsonObject Case(IGrouping<string, Component> model) => new()
-        {
-            ["if"] = new JsonObject
+        JsonObject Name() =>
+            new()
             {
-                ["properties"] = new JsonObject { ["type"] = new JsonObject { ["enum"] = new JsonArray([.. model.Select(component => (JsonNode)component.Name)]) } },
-                ["required"] = kind == ComponentKind.Workload && model.Key == "mix" ? new JsonArray() : new JsonArray("type"),
-            },
-            ["then"] = Reference($"type.{model.Key}"),
-        };
+                ["anyOf"] = new JsonArray([
+                    .. all.Select(component => new JsonObject
+                    {
+                        ["const"] = component.Name,
+                        ["description"] = component.Description,
+                    }),
+                    .. kind == ComponentKind.Device
+                        ?
+                        [
+                            new JsonObject
+                            {
+                                ["type"] = "string",
+                                ["pattern"] = @"\.json$",
+                                ["description"] = "A device file",
+                            },
+                        ]
+                        : Array.Empty<JsonObject>(),
+                ]),
+            };
+
+        JsonObject Case(IGrouping<string, Component> model) =>
+            new()
+            {
+                ["if"] = new JsonObject
+                {
+                    ["properties"] = new JsonObject
+                    {
+                        ["type"] = new JsonObject
+                        {
+                            ["enum"] = new JsonArray([.. model.Select(component => (JsonNode)component.Name)]),
+                        },
+                    },
+                    ["required"] =
+                        kind == ComponentKind.Workload && model.Key == "mix" ? new JsonArray() : new JsonArray("type"),
+                },
+                ["then"] = Reference($"type.{model.Key}"),
+            };
 
         return new JsonObject
         {
@@ -72,7 +106,9 @@ internal static class ScenarioSchema
                 ["type"] = "object",
                 ["properties"] = new JsonObject { ["type"] = Name() },
                 ["required"] = kind == ComponentKind.Workload ? new JsonArray() : new JsonArray("type"),
-                ["allOf"] = new JsonArray([.. all.GroupBy(component => component.Model ?? component.Name).Select(Case)]),
+                ["allOf"] = new JsonArray([
+                    .. all.GroupBy(component => component.Model ?? component.Name).Select(Case),
+                ]),
             },
         };
     }
@@ -101,7 +137,9 @@ internal static class ScenarioSchema
         return new JsonObject
         {
             ["type"] = "object",
-            ["properties"] = new JsonObject(Setting.Of(type).Select(setting => KeyValuePair.Create(setting.Key, (JsonNode?)Key(setting, defaults)))),
+            ["properties"] = new JsonObject(
+                Setting.Of(type).Select(setting => KeyValuePair.Create(setting.Key, (JsonNode?)Key(setting, defaults)))
+            ),
             ["additionalProperties"] = false,
         };
     }
@@ -122,35 +160,52 @@ internal static class ScenarioSchema
     {
         // A choice that starts with its key may leave that out, as in "raid": 5.
         IEnumerable<JsonNode> Spellings(string choice) =>
-            choice.StartsWith(setting.Key, StringComparison.Ordinal) && int.TryParse(choice[setting.Key.Length..], out int number) ? [choice, number] : [choice];
+            choice.StartsWith(setting.Key, StringComparison.Ordinal)
+            && int.TryParse(choice[setting.Key.Length..], out int number)
+                ? [choice, number]
+                : [choice];
 
         return setting switch
         {
-            { ItemType: { } item } => new() { ["anyOf"] = new JsonArray(new JsonObject { ["type"] = "array", ["items"] = Keys(item) }, Keys(item)) },
+            { ItemType: { } item } => new()
+            {
+                ["anyOf"] = new JsonArray(new JsonObject { ["type"] = "array", ["items"] = Keys(item) }, Keys(item)),
+            },
             { IsGroup: true } => Keys(setting.Type),
-            { Type.IsEnum: true } => new() { ["enum"] = new JsonArray([.. setting.Choices.Concat(setting.IsOptional ? ["auto"] : []).SelectMany(Spellings)]) },
+            { Type.IsEnum: true } => new()
+            {
+                ["enum"] = new JsonArray([
+                    .. setting.Choices.Concat(setting.IsOptional ? ["auto"] : []).SelectMany(Spellings),
+                ]),
+            },
             _ when setting.Type == typeof(bool) => new() { ["type"] = "boolean" },
             _ when setting.Type == typeof(string) || setting.Type == typeof(Duration) => new() { ["type"] = "string" },
             _ => new()
             {
-                ["type"] = new JsonArray(setting.Type == typeof(int) || setting.Type == typeof(long) ? "integer" : "number", "string"),
+                ["type"] = new JsonArray(
+                    setting.Type == typeof(int) || setting.Type == typeof(long) ? "integer" : "number",
+                    "string"
+                ),
                 ["minimum"] = setting.Declared.Min,
                 ["maximum"] = setting.Declared.Max,
             },
         };
     }
 
-    private static JsonObject Typed(string type, string description) => new() { ["description"] = description, ["type"] = type };
+    private static JsonObject Typed(string type, string description) =>
+        new() { ["description"] = description, ["type"] = type };
 
     private static JsonObject Reference(string name) => new() { ["$ref"] = $"#/definitions/{name}" };
 
     // In draft 7, whatever stands beside a $ref is ignored.
-    private static JsonObject Described(JsonObject schema, string description) => new() { ["description"] = description, ["allOf"] = new JsonArray(schema) };
+    private static JsonObject Described(JsonObject schema, string description) =>
+        new() { ["description"] = description, ["allOf"] = new JsonArray(schema) };
 
-    private static JsonObject OneOrList(string name) => new()
-    {
-        ["if"] = new JsonObject { ["type"] = "array" },
-        ["then"] = new JsonObject { ["items"] = Reference(name) },
-        ["else"] = Reference(name),
-    };
+    private static JsonObject OneOrList(string name) =>
+        new()
+        {
+            ["if"] = new JsonObject { ["type"] = "array" },
+            ["then"] = new JsonObject { ["items"] = Reference(name) },
+            ["else"] = Reference(name),
+        };
 }

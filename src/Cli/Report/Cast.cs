@@ -14,7 +14,11 @@ internal sealed class Cast
     {
         Study = study;
         Column<CaseResult> engine = new("engine", result => result.Case.Engine);
-        Column<CaseResult>[] others = [new("device", result => result.Case.Device), new("phase", result => result.Phase.Phase)];
+        Column<CaseResult>[] others =
+        [
+            new("device", result => result.Case.Device),
+            new("phase", result => result.Phase.Phase),
+        ];
         Axes = [.. RunView.SweepColumns(study).Where(axis => Varies(axis.Column))];
         Keys = [engine, .. others.Where(Varies), .. Axes.Select(axis => axis.Column)];
 
@@ -22,12 +26,25 @@ internal sealed class Cast
         if (study.Study.IsSizing)
         {
             // The numbers that the tables of candidates give. With several questions they would repeat.
-            _numbers = Ranking.Questions(study).ToArray() is [var only] ? only.Index().ToDictionary(one => one.Item, one => one.Index + 1, _numbers.Comparer) : _numbers;
-            measured = [.. measured.OrderBy(result => result.Sizing!.Verdict).ThenBy(result => result.Sizing!.Cost.Total)];
+            _numbers = Ranking.Questions(study).ToArray() is [var only]
+                ? only.Index().ToDictionary(one => one.Item, one => one.Index + 1, _numbers.Comparer)
+                : _numbers;
+            measured =
+            [
+                .. measured.OrderBy(result => result.Sizing!.Verdict).ThenBy(result => result.Sizing!.Cost.Total),
+            ];
         }
 
         Drawn = [.. measured.Take(MostDrawn)];
-        Omissions = measured.Length > MostDrawn ? [new Paragraph($"Only the first {MostDrawn} of {Figure.Count(measured.Length, "result")} are drawn here.")] : [];
+        Omissions =
+            measured.Length > MostDrawn
+                ?
+                [
+                    new Paragraph(
+                        $"Only the first {MostDrawn} of {Figure.Count(measured.Length, "result")} are drawn here."
+                    ),
+                ]
+                : [];
     }
 
     public StudyResult Study { get; }
@@ -45,9 +62,13 @@ internal sealed class Cast
 
     /// <summary>A result's value of each key, with the key's name where the value alone would say nothing.</summary>
     public static string Label(CaseResult result, IEnumerable<Column<CaseResult>> keys) =>
-        string.Join(", ", keys.Select(key => key.Header is ['>', .. var name] ? $"{name} {key.Cell(result)}" : key.Cell(result)));
+        string.Join(
+            ", ",
+            keys.Select(key => key.Header is ['>', .. var name] ? $"{name} {key.Cell(result)}" : key.Cell(result))
+        );
 
-    public string Label(CaseResult result) => (_numbers.TryGetValue(result, out int number) ? $"#{number} " : "") + Label(result, Keys);
+    public string Label(CaseResult result) =>
+        (_numbers.TryGetValue(result, out int number) ? $"#{number} " : "") + Label(result, Keys);
 
     private bool Varies(Column<CaseResult> column) => Study.Results.DistinctBy(column.Cell).Skip(1).Any();
 }

@@ -32,52 +32,110 @@ internal static class Html
             new XElement(
                 "head",
                 new XElement("meta", new XAttribute("charset", "utf-8")),
-                new XElement("meta", new XAttribute("http-equiv", "Content-Security-Policy"), new XAttribute("content", Policy)),
-                new XElement("meta", new XAttribute("name", "viewport"), new XAttribute("content", "width=device-width, initial-scale=1")),
+                new XElement(
+                    "meta",
+                    new XAttribute("http-equiv", "Content-Security-Policy"),
+                    new XAttribute("content", Policy)
+                ),
+                new XElement(
+                    "meta",
+                    new XAttribute("name", "viewport"),
+                    new XAttribute("content", "width=device-width, initial-scale=1")
+                ),
                 Text("title", title),
-                new XElement("style", Style)),
+                new XElement("style", Style)
+            ),
             Box(
                 "body",
                 Text("h1", title),
                 opening.Select(Element),
-                Box("nav", sections.Select(section => Text("a", section.Title, new XAttribute("href", "#" + Slug(section.Title))))),
-                sections.Select(section => Box("section", new XAttribute("id", Slug(section.Title)), Text("h2", section.Title), section.Blocks.Select(Element)))));
+                Box(
+                    "nav",
+                    sections.Select(section =>
+                        Text("a", section.Title, new XAttribute("href", "#" + Slug(section.Title)))
+                    )
+                ),
+                sections.Select(section =>
+                    Box(
+                        "section",
+                        new XAttribute("id", Slug(section.Title)),
+                        Text("h2", section.Title),
+                        section.Blocks.Select(Element)
+                    )
+                )
+            )
+        );
         return $"<!DOCTYPE html>\n{Write(page)}\n";
     }
 
     /// <summary>Users' text without the characters that XML cannot hold.</summary>
-    public static string Clean(string text) => string.Concat(text.EnumerateRunes().Select(rune => Rune.IsControl(rune) || rune.Value is 0xFFFE or 0xFFFF ? " " : rune.ToString()));
+    public static string Clean(string text) =>
+        string.Concat(
+            text.EnumerateRunes()
+                .Select(rune => Rune.IsControl(rune) || rune.Value is 0xFFFE or 0xFFFF ? " " : rune.ToString())
+        );
 
-    private static XElement? Element(Block block) => block switch
-    {
-        Heading heading => Text("h3", heading.Text),
-        Paragraph paragraph => Text("p", paragraph.Text),
-        Bullets bullets => Box("ul", bullets.Items.Select(item => Text("li", item))),
-        Sheet sheet => Table(sheet),
-        Chart chart => Box("figure", chart.Svg, Box("figcaption", SaveLink(chart))),
-        Gallery gallery => Box("div", Class("gallery"), gallery.Charts.Select(Element)),
-        Fold fold => Box("details", fold.IsOpen ? new XAttribute("open", "") : null, Text("summary", fold.Caption), fold.Blocks.Select(Element)),
-        _ => null,
-    };
+    private static XElement? Element(Block block) =>
+        block switch
+        {
+            Heading heading => Text("h3", heading.Text),
+            Paragraph paragraph => Text("p", paragraph.Text),
+            Bullets bullets => Box("ul", bullets.Items.Select(item => Text("li", item))),
+            Sheet sheet => Table(sheet),
+            Chart chart => Box("figure", chart.Svg, Box("figcaption", SaveLink(chart))),
+            Gallery gallery => Box("div", Class("gallery"), gallery.Charts.Select(Element)),
+            Fold fold => Box(
+                "details",
+                fold.IsOpen ? new XAttribute("open", "") : null,
+                Text("summary", fold.Caption),
+                fold.Blocks.Select(Element)
+            ),
+            _ => null,
+        };
 
     private static XElement Table(Sheet sheet)
     {
-        XElement Row(string tag, IEnumerable<string> cells) => Box("tr", cells.Select((cell, column) => Text(tag, cell, sheet.IsFigure(column) ? Class("figure") : null)));
-        return Box("div", Class("sheet"), Box("table", Box("thead", Row("th", sheet.Headers.Select((_, column) => sheet.Header(column)))), Box("tbody", sheet.Rows.Select(row => Row("td", row)))));
+        XElement Row(string tag, IEnumerable<string> cells) =>
+            Box("tr", cells.Select((cell, column) => Text(tag, cell, sheet.IsFigure(column) ? Class("figure") : null)));
+        return Box(
+            "div",
+            Class("sheet"),
+            Box(
+                "table",
+                Box("thead", Row("th", sheet.Headers.Select((_, column) => sheet.Header(column)))),
+                Box("tbody", sheet.Rows.Select(row => Row("td", row)))
+            )
+        );
     }
 
-    private static XElement SaveLink(Chart chart) => Text(
-        "a", "Save SVG", new XAttribute("download", Slug(chart.Title) + ".svg"), new XAttribute("href", "data:image/svg+xml;base64," + Convert.ToBase64String(Encoding.UTF8.GetBytes(Write(chart.Svg)))));
+    private static XElement SaveLink(Chart chart) =>
+        Text(
+            "a",
+            "Save SVG",
+            new XAttribute("download", Slug(chart.Title) + ".svg"),
+            new XAttribute(
+                "href",
+                "data:image/svg+xml;base64," + Convert.ToBase64String(Encoding.UTF8.GetBytes(Write(chart.Svg)))
+            )
+        );
 
-    private static XElement Text(string tag, string text, params XAttribute?[] attributes) => new(tag, attributes, Clean(text));
+    private static XElement Text(string tag, string text, params XAttribute?[] attributes) =>
+        new(tag, attributes, Clean(text));
 
     // The empty text forces an end tag: HTML reads <div /> as an element that is still open.
     private static XElement Box(string tag, params object?[] content) => new(tag, "", content);
 
     private static XAttribute Class(string name) => new("class", name);
 
-    private static string Write(XElement element) => element.ToString(SaveOptions.DisableFormatting).ReplaceLineEndings("\n");
+    private static string Write(XElement element) =>
+        element.ToString(SaveOptions.DisableFormatting).ReplaceLineEndings("\n");
 
     private static string Slug(string text) =>
-        string.Join('-', string.Concat(text.Select(letter => char.IsAsciiLetterOrDigit(letter) ? char.ToLowerInvariant(letter) : ' ')).Split(' ', StringSplitOptions.RemoveEmptyEntries));
+        string.Join(
+            '-',
+            string.Concat(
+                    text.Select(letter => char.IsAsciiLetterOrDigit(letter) ? char.ToLowerInvariant(letter) : ' ')
+                )
+                .Split(' ', StringSplitOptions.RemoveEmptyEntries)
+        );
 }

@@ -2,21 +2,26 @@ using IndexSim.Core;
 
 namespace IndexSim.Cli;
 
-/// <summary>How figures of one kind are written, and the units that an axis may count them in, smallest first.</summary>
+/// <summary>
+/// How figures of one kind are written, and the units that an axis may count them in, smallest first.
+/// </summary>
 internal sealed record Dimension(Func<double?, string> Text, params (string Name, double Size)[] Units)
 {
     public static Dimension Ratio { get; } = new(Figure.Short, ("×", 1));
 
     public static Dimension Rate { get; } = new(value => Figure.Number(value), ("ops/s", 1));
 
-    public static Dimension Time { get; } = new(Figure.Time, ("us", 1e-6), ("ms", 1e-3), ("s", 1), ("min", 60), ("h", 3600), ("days", 86_400));
+    public static Dimension Time { get; } =
+        new(Figure.Time, ("us", 1e-6), ("ms", 1e-3), ("s", 1), ("min", 60), ("h", 3600), ("days", 86_400));
 
-    public static Dimension Bytes { get; } = new(Figure.Bytes, ("bytes", 1), ("KiB", Size.KiB), ("MiB", Size.MiB), ("GiB", Size.GiB), ("TiB", Size.TiB));
+    public static Dimension Bytes { get; } =
+        new(Figure.Bytes, ("bytes", 1), ("KiB", Size.KiB), ("MiB", Size.MiB), ("GiB", Size.GiB), ("TiB", Size.TiB));
 
     public static Dimension Count(string unit) => new(Figure.Short, (unit, 1));
 
     /// <summary>The largest unit of which the figure is at least two.</summary>
-    public (string Name, double Size) UnitFor(double figure) => Units.LastOrDefault(unit => figure >= 2 * unit.Size, Units[0]);
+    public (string Name, double Size) UnitFor(double figure) =>
+        Units.LastOrDefault(unit => figure >= 2 * unit.Size, Units[0]);
 }
 
 /// <summary>A metric or a timeline's series, with its name for people.</summary>
@@ -39,5 +44,7 @@ internal sealed record Indicator(string Metric, string Name, Dimension Dimension
     /// <summary>The name as it stands inside a sentence.</summary>
     public string Noun => Name.ToLowerInvariant();
 
-    public string Text(double? value) => Dimension.Text(value) + (Dimension.Units is [var only] ? (Dimension == Dimension.Ratio ? "" : " " + only.Name) : "");
+    public string Text(double? value) =>
+        Dimension.Text(value)
+        + (Dimension.Units is [var only] ? (Dimension == Dimension.Ratio ? "" : " " + only.Name) : "");
 }

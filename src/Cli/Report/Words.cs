@@ -7,7 +7,10 @@ internal static class Words
     /// <summary>"a, b and c", or the first few and how many more.</summary>
     public static string List(IReadOnlyList<string> items, string last = "and")
     {
-        string[] parts = items.Count > MostListed ? [.. items.Take(MostListed - 1), Figure.Count(items.Count - MostListed + 1, "other")] : [.. items];
+        string[] parts =
+            items.Count > MostListed
+                ? [.. items.Take(MostListed - 1), Figure.Count(items.Count - MostListed + 1, "other")]
+                : [.. items];
 
         // A label of several parts has commas of its own.
         string comma = parts.Any(part => part.Contains(',', StringComparison.Ordinal)) ? "; " : ", ";
@@ -15,5 +18,6 @@ internal static class Words
     }
 
     /// <summary>Cuts the middle out, since long names tend to differ at their ends.</summary>
-    public static string Shorten(string text, int most) => text.Length <= most ? text : $"{text[..(most / 2)]}…{text[^((most - 1) / 2)..]}";
+    public static string Shorten(string text, int most) =>
+        text.Length <= most ? text : $"{text[..(most / 2)]}…{text[^((most - 1) / 2)..]}";
 }

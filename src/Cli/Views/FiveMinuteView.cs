@@ -13,20 +13,38 @@ internal static class FiveMinuteView
         Block[] blocks =
         [
             .. Working(rule),
-            Columns.Table(bySize, new(">page", one => Figure.Bytes(one.PageSize)), new(">IOPS", one => Figure.Number(one.Iops)), new(">break-even", one => Figure.Time(one.Seconds))),
-            new Paragraph(device is null
-                ? "These hold IOPS fixed. A real device does fewer large reads, so its interval levels off: see it with --device NAME."
-                : $"IOPS come from the model of {device}. Once bandwidth limits them, a larger page no longer shortens the interval."),
+            Columns.Table(
+                bySize,
+                new(">page", one => Figure.Bytes(one.PageSize)),
+                new(">IOPS", one => Figure.Number(one.Iops)),
+                new(">break-even", one => Figure.Time(one.Seconds))
+            ),
+            new Paragraph(
+                device is null
+                    ? "These hold IOPS fixed. A real device does fewer large reads, so its interval levels off: "
+                        + "see it with --device NAME."
+                    : $"IOPS come from the model of {device}. "
+                        + "Once bandwidth limits them, a larger page no longer shortens the interval."
+            ),
         ];
-        return new Document(blocks, () => With(Record(rule), "pageSizes", bySize.Select(Record)), () => bySize.Select(Record));
+        return new Document(
+            blocks,
+            () => With(Record(rule), "pageSizes", bySize.Select(Record)),
+            () => bySize.Select(Record)
+        );
     }
 
     public static Document Of(BreakEven rule, string subject, IReadOnlyList<CachePoint> points)
     {
         CachePoint best = points.MinBy(point => point.Cost)!;
-        string finding = best == points[0] ? "The smallest cache is the cheapest: at this rate few pages are touched often enough to pay for RAM."
-            : best.ColdestInterval is null || best == points[^1] ? $"The cheapest cache, {Figure.Bytes(best.Cache)}, holds all that is read: even its coldest page pays for its RAM."
-            : $"The cheapest cache is {Figure.Bytes(best.Cache)}. Its coldest pages are touched once in {Figure.Time(best.ColdestInterval)}, and the rule says {Figure.Time(rule.Seconds)}.";
+        string finding =
+            best == points[0]
+                ? "The smallest cache is the cheapest: at this rate few pages are touched often enough to pay for RAM."
+            : best.ColdestInterval is null || best == points[^1]
+                ? $"The cheapest cache, {Figure.Bytes(best.Cache)}, holds all that is read: "
+                    + "even its coldest page pays for its RAM."
+            : $"The cheapest cache is {Figure.Bytes(best.Cache)}. Its coldest pages are touched once in "
+                + $"{Figure.Time(best.ColdestInterval)}, and the rule says {Figure.Time(rule.Seconds)}.";
         Block[] blocks =
         [
             .. Working(rule),
@@ -39,10 +57,12 @@ internal static class FiveMinuteView
                 new(">IO cost", point => Figure.Number(point.IoCost)),
                 new(">total", point => Figure.Number(point.Cost)),
                 new(">coldest page", point => Figure.Time(point.ColdestInterval)),
-                new("", point => point == best ? "cheapest" : "")),
+                new("", point => point == best ? "cheapest" : "")
+            ),
             new Paragraph(finding),
         ];
-        IEnumerable<JsonObject> Records() => points.Select(point => (JsonObject)JsonSerializer.SerializeToNode(point, JsonSerializerOptions.Web)!);
+        IEnumerable<JsonObject> Records() =>
+            points.Select(point => (JsonObject)JsonSerializer.SerializeToNode(point, JsonSerializerOptions.Web)!);
         JsonObject Json()
         {
             JsonObject json = Record(rule);
@@ -63,23 +83,40 @@ internal static class FiveMinuteView
             new(">device", era => Formula.Text($"{era.Rule.DevicePrice}")),
             new(">RAM/GiB", era => Formula.Text($"{era.Rule.RamPrice}")),
             new(">gives", era => Formula.Text($"{era.Rule.Seconds} s")),
-            new(">said", era => era.Published));
+            new(">said", era => era.Published)
+        );
         return new Document(
-            [new Heading("The five-minute rule over thirty years"), table, new Paragraph("Prices are US dollars of the day. The page, IOPS and device price of 1997 are unverified.")],
-            BreakEven.Eras.Select(era => new JsonObject([new("source", era.Source), .. Record(era.Rule).Select(field => KeyValuePair.Create(field.Key, field.Value?.DeepClone()))])));
+            [
+                new Heading("The five-minute rule over thirty years"),
+                table,
+                new Paragraph(
+                    "Prices are US dollars of the day. The page, IOPS and device price of 1997 are unverified."
+                ),
+            ],
+            BreakEven.Eras.Select(era => new JsonObject([
+                new("source", era.Source),
+                .. Record(era.Rule).Select(field => KeyValuePair.Create(field.Key, field.Value?.DeepClone())),
+            ]))
+        );
     }
 
     private static Block[] Working(BreakEven rule) =>
-    [
-        new Heading("The five-minute rule"),
-        new Facts(
         [
-            ("break-even", "= (pages per GiB / IOPS) x (device price / RAM price per GiB)"),
-            ("", Formula.Text($"= ({rule.PagesPerGiB} / {rule.Iops}) x ({rule.DevicePrice:#,0.####} / {rule.RamPrice:#,0.####})")),
-            ("", Formula.Text($"= {rule.Seconds} s")),
-        ]),
-        new Paragraph($"Keep a page of {Figure.Bytes(rule.PageSize)} in RAM if it is read more often than once in {Figure.Time(rule.Seconds)}."),
-    ];
+            new Heading("The five-minute rule"),
+            new Facts([
+                ("break-even", "= (pages per GiB / IOPS) x (device price / RAM price per GiB)"),
+                (
+                    "",
+                    Formula.Text($"= ({rule.PagesPerGiB} / {rule.Iops}) x ({rule.DevicePrice:#,0.####} / ")
+                        + Formula.Text($"{rule.RamPrice:#,0.####})")
+                ),
+                ("", Formula.Text($"= {rule.Seconds} s")),
+            ]),
+            new Paragraph(
+                $"Keep a page of {Figure.Bytes(rule.PageSize)} in RAM if it is read more often than once in "
+                    + $"{Figure.Time(rule.Seconds)}."
+            ),
+        ];
 
     private static JsonObject With(JsonObject json, string key, IEnumerable<JsonObject> items)
     {
@@ -87,12 +124,13 @@ internal static class FiveMinuteView
         return json;
     }
 
-    private static JsonObject Record(BreakEven rule) => new()
-    {
-        ["breakEvenSeconds"] = rule.Seconds,
-        ["pageSize"] = rule.PageSize,
-        ["iops"] = rule.Iops,
-        ["devicePrice"] = rule.DevicePrice,
-        ["ramPrice"] = rule.RamPrice,
-    };
+    private static JsonObject Record(BreakEven rule) =>
+        new()
+        {
+            ["breakEvenSeconds"] = rule.Seconds,
+            ["pageSize"] = rule.PageSize,
+            ["iops"] = rule.Iops,
+            ["devicePrice"] = rule.DevicePrice,
+            ["ramPrice"] = rule.RamPrice,
+        };
 }

@@ -11,7 +11,9 @@ internal static class SizingView
     public static IReadOnlyList<Column<CaseResult>> Figures { get; } =
     [
         new(">p50", result => Figure.Time(result["latencyP50"])),
-        new(">p99", result => result.Phase.Status == Status.Overloaded ? "overloaded" : Figure.Time(result["latencyP99"])),
+        new(">p99", result =>
+            result.Phase.Status == Status.Overloaded ? "overloaded" : Figure.Time(result["latencyP99"])
+        ),
         new(">p99.9", result => Figure.Time(result["latencyP999"])),
         new(">full", result => Figure.Percent(result["fullnessPeak"])),
         new(">TB/day", result => Figure.Short(result["endurance.terabytesPerDay"])),
@@ -20,18 +22,25 @@ internal static class SizingView
         new("limit", result => result.Sizing!.Limit ?? Figure.Absent),
     ];
 
-    public static Document Of(StudyResult study) => new(
-        [new Heading(study.Study.Title), .. Ranking.Questions(study).SelectMany(question => Blocks(study, question))], study.ToJson, () => study.Results.Select(Record));
+    public static Document Of(StudyResult study) =>
+        new(
+            [
+                new Heading(study.Study.Title),
+                .. Ranking.Questions(study).SelectMany(question => Blocks(study, question)),
+            ],
+            study.ToJson,
+            () => study.Results.Select(Record)
+        );
 
     /// <summary>What a candidate is, its cost and its verdict.</summary>
     public static IReadOnlyList<Column<CaseResult>> Choices(StudyResult study) =>
-    [
-        new("engine", result => result.Case.Engine),
-        new("device", result => result.Case.Device),
-        .. RunView.SweepColumns(study).Where(axis => Ranking.IsChoice(axis.Path)).Select(axis => axis.Column),
-        new(">cost", result => SizingWords.Cost(result.Sizing!.Cost)),
-        new("verdict", result => Names.Dashed(result.Sizing!.Verdict) + (result.Sizing.Recommended ? " *" : "")),
-    ];
+        [
+            new("engine", result => result.Case.Engine),
+            new("device", result => result.Case.Device),
+            .. RunView.SweepColumns(study).Where(axis => Ranking.IsChoice(axis.Path)).Select(axis => axis.Column),
+            new(">cost", result => SizingWords.Cost(result.Sizing!.Cost)),
+            new("verdict", result => Names.Dashed(result.Sizing!.Verdict) + (result.Sizing.Recommended ? " *" : "")),
+        ];
 
     public static IEnumerable<Block> Frontier(CaseResult[] all, SizingWords words)
     {
@@ -44,7 +53,8 @@ internal static class SizingView
                 new(">cost", result => SizingWords.Cost(result.Sizing!.Cost)),
                 new(">headroom", result => Figure.Percent(result.Sizing!.Headroom)),
                 new(">up to ops/s", result => Figure.Number(result.Sizing!.Flips[0].HoldsUpTo)),
-                new("then", result => SizingWords.Failure(result.Sizing!.Flips[0].Fails!)));
+                new("then", result => SizingWords.Failure(result.Sizing!.Flips[0].Fails!))
+            );
         }
     }
 
@@ -84,8 +94,14 @@ internal static class SizingView
         Assessment sizing = result.Sizing!;
         (string Key, JsonNode? Value)[] fields =
         [
-            ("verdict", Names.Dashed(sizing.Verdict)), ("cost", sizing.Cost.Total), ("recommended", sizing.Recommended), ("onFrontier", sizing.OnFrontier),
-            ("maxRate", sizing.MaxRate), ("limit", sizing.Limit), ("headroom", sizing.Headroom), ("shortfalls", SizingWords.Shortfalls(result)),
+            ("verdict", Names.Dashed(sizing.Verdict)),
+            ("cost", sizing.Cost.Total),
+            ("recommended", sizing.Recommended),
+            ("onFrontier", sizing.OnFrontier),
+            ("maxRate", sizing.MaxRate),
+            ("limit", sizing.Limit),
+            ("headroom", sizing.Headroom),
+            ("shortfalls", SizingWords.Shortfalls(result)),
         ];
         foreach ((string key, JsonNode? value) in fields)
         {

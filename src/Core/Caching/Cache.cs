@@ -4,7 +4,9 @@ public enum CachePolicy
 {
     Lru,
 
-    /// <summary>New items enter the old part of the list and reach the young part when touched again, as in InnoDB.</summary>
+    /// <summary>
+    /// New items enter the old part of the list and reach the young part when touched again, as in InnoDB.
+    /// </summary>
     Midpoint,
 
     /// <summary>A hand sweeps use counts down and evicts at zero, as in PostgreSQL.</summary>
@@ -12,8 +14,8 @@ public enum CachePolicy
 }
 
 /// <summary>
-/// Replacement among items of any size. There is no lookup table: an item's owner keeps the frame number that it was given,
-/// and the frame remembers the item's id, so a stale number is simply a miss.
+/// Replacement among items of any size. There is no lookup table: an item's owner keeps the frame number that it was
+/// given, and the frame remembers the item's id, so a stale number is simply a miss.
 /// </summary>
 /// <param name="policy">Which item leaves.</param>
 /// <param name="capacity">The cache's size in bytes, which may change as other structures grow.</param>
@@ -88,11 +90,13 @@ public sealed class Cache(CachePolicy policy, Func<long> capacity)
         return true;
     }
 
-    /// <summary>Makes room for an item and returns its frame. The newest item stays even if it is larger than the cache.</summary>
+    /// <summary>
+    /// Makes room for an item and returns its frame. The newest item stays even if it is larger than the cache.
+    /// </summary>
     public int Add(long id, int size)
     {
         Ghosts?.Missed(id);
-        for (long room = Capacity - size; Bytes > room && Bytes > 0;)
+        for (long room = Capacity - size; Bytes > room && Bytes > 0; )
         {
             int victim = Victim();
             Evicting?.Invoke(victim);
@@ -106,7 +110,14 @@ public sealed class Cache(CachePolicy policy, Func<long> capacity)
             Arrays.Reserve(ref _frames, _frameCount);
         }
 
-        _frames[frame] = new Frame { Id = id, Size = size, Uses = 1, Newer = frame, Older = frame };
+        _frames[frame] = new Frame
+        {
+            Id = id,
+            Size = size,
+            Uses = 1,
+            Newer = frame,
+            Older = frame,
+        };
         MoveToFront(frame, Old);
         Bytes += size;
         return frame;
@@ -160,7 +171,7 @@ public sealed class Cache(CachePolicy policy, Func<long> capacity)
 
         _frames[frame].IsYoung = true;
         _youngBytes += _frames[frame].Size;
-        for (double limit = YoungShare * Capacity; _youngBytes > limit;)
+        for (double limit = YoungShare * Capacity; _youngBytes > limit; )
         {
             int last = _frames[Young].Newer;
             _frames[last].IsYoung = false;

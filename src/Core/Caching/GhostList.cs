@@ -1,8 +1,8 @@
 namespace IndexSim.Core;
 
 /// <summary>
-/// Remembers the items that a cache evicted last, a tenth of its size. They are the ones that a little more memory would
-/// have kept, so how often they are asked for again is what that memory would be worth.
+/// Remembers the items that a cache evicted last, a tenth of its size. They are the ones that a little more memory
+/// would have kept, so how often they are asked for again is what that memory would be worth.
 /// </summary>
 public sealed class GhostList(Steps steps)
 {
@@ -16,7 +16,7 @@ public sealed class GhostList(Steps steps)
     {
         Forget(id);
         _places[id] = _order.AddLast((id, size));
-        for (_bytes += size; _bytes > Share * capacity && _order.Count > 1;)
+        for (_bytes += size; _bytes > Share * capacity && _order.Count > 1; )
         {
             Forget(_order.First!.Value.Id);
         }

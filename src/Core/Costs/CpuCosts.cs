@@ -1,11 +1,24 @@
 namespace IndexSim.Core;
 
-/// <summary>What the host's processor charges. The defaults are assumed, for an embedded engine on a current server.</summary>
+/// <summary>
+/// What the host's processor charges. The defaults are assumed, for an embedded engine on a current server.
+/// </summary>
 public sealed record CpuCosts
 {
-    public static CpuCosts Free { get; } = new() { Operation = default, Comparison = default, IoCall = default, IoKibibyte = default };
+    public static CpuCosts Free { get; } =
+        new()
+        {
+            Operation = default,
+            Comparison = default,
+            IoCall = default,
+            IoKibibyte = default,
+        };
 
-    [Setting("Fixed cost of an operation: parsing, locks and copying. Assumed; SQL over a network costs ten times more.", Min = 1e-8, Max = 10)]
+    [Setting(
+        "Fixed cost of an operation: parsing, locks and copying. Assumed; SQL over a network costs ten times more.",
+        Min = 1e-8,
+        Max = 10
+    )]
     public Duration Operation { get; init; } = Duration.FromMicroseconds(2);
 
     [Setting("One key comparison or filter probe, with its processor cache misses. Assumed.", Max = 0.001)]

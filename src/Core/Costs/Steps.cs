@@ -1,12 +1,15 @@
 namespace IndexSim.Core;
 
 /// <summary>
-/// Where a model says what a call cost. The model applies the call at once and notes comparisons, IO and waits here; the
-/// host plays them out afterwards in virtual time. In count mode they are only counted.
+/// Where a model says what a call cost. The model applies the call at once and notes comparisons, IO and waits here;
+/// the host plays them out afterwards in virtual time. In count mode they are only counted.
 /// </summary>
 public sealed class Steps(CpuCosts cpu, Scale scale)
 {
-    private static readonly double[] SmallSearches = [.. Enumerable.Range(0, 4096).Select(size => Math.Log2(Math.Max(size, 2)))];
+    private static readonly double[] SmallSearches =
+    [
+        .. Enumerable.Range(0, 4096).Select(size => Math.Log2(Math.Max(size, 2))),
+    ];
 
     private readonly double _comparisonCost = cpu.Comparison.Nanoseconds;
     private readonly double _missingKeys = Math.Log2(scale.Factor);
@@ -27,10 +30,14 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
 
     public CpuCosts Cpu => cpu;
 
-    /// <summary>Null unless someone is watching step by step. A model shows it each split, flush, merge and pass of GC.</summary>
+    /// <summary>
+    /// Null unless someone is watching step by step. A model shows it each split, flush, merge and pass of GC.
+    /// </summary>
     public Action<Picture>? Watcher { get; init; }
 
-    /// <summary>For the host: starts an operation or a slice of background work. Without a list, steps are only counted.</summary>
+    /// <summary>
+    /// For the host: starts an operation or a slice of background work. Without a list, steps are only counted.
+    /// </summary>
     public void Begin(Tally tally, StepList? list)
     {
         Tally = tally;
@@ -63,10 +70,14 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
         Compute(comparisons * _comparisonCost);
     }
 
-    /// <summary>A binary search among things whose number is the same at any scale: the rows of a page, the files of a level.</summary>
+    /// <summary>
+    /// A binary search among things whose number is the same at any scale: the rows of a page, the files of a level.
+    /// </summary>
     public void Search(long size) => Compare(Log2(size));
 
-    /// <summary>A binary search among things that the miniature has thinned out: the entries of a memtable or a file.</summary>
+    /// <summary>
+    /// A binary search among things that the miniature has thinned out: the entries of a memtable or a file.
+    /// </summary>
     public void SearchAtFullSize(long size) => Compare(Log2(size) + _missingKeys);
 
     public void ProbeFilter(bool keyIsPresent, bool passed)
@@ -116,7 +127,10 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
         }
     }
 
-    /// <summary>Waits for a page that is still being read. A simulated page stands for many, so it is the same one only now and then.</summary>
+    /// <summary>
+    /// Waits for a page that is still being read. A simulated page stands for many, so it is the same one only now and
+    /// then.
+    /// </summary>
     public void WaitForPage(Token token)
     {
         if (token.IsPending && token.Position % scale.Factor == 0)
@@ -138,7 +152,15 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
 
     /// <summary>For the file layer: one request to a device.</summary>
     public void Io(Device device, IoKind kind, long address, int length, bool streamed = false) =>
-        Add(streamed ? StepKind.StreamIo : _inGroup ? StepKind.StartIo : StepKind.Io, kind, address, length, device);
+        Add(
+            streamed ? StepKind.StreamIo
+                : _inGroup ? StepKind.StartIo
+                : StepKind.Io,
+            kind,
+            address,
+            length,
+            device
+        );
 
     private static double Log2(long size) => size < SmallSearches.Length ? SmallSearches[size] : Math.Log2(size);
 

@@ -28,7 +28,9 @@ public enum Counter
     /// <summary>Touches of the items in a <see cref="GhostList"/>, per item.</summary>
     ColdTouches,
 
-    /// <summary>In a transaction that may also write, the part of <see cref="BytesMissed"/> that is due to its gets and scans.</summary>
+    /// <summary>
+    /// In a transaction that may also write, the part of <see cref="BytesMissed"/> that is due to its gets and scans.
+    /// </summary>
     BytesMissedByQueries,
 }
 

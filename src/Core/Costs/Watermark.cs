@@ -21,7 +21,9 @@ public sealed class Watermark(Clock clock, Action? raised = null)
     public void WakeAt(long position, Actor actor) => _waiters.Enqueue(actor, (position, _arrivals++));
 }
 
-/// <summary>Something that will have happened once a watermark reaches a position. The default token has already happened.</summary>
+/// <summary>
+/// Something that will have happened once a watermark reaches a position. The default token has already happened.
+/// </summary>
 public readonly record struct Token(Watermark? Watermark, long Position)
 {
     public bool IsPending => Watermark is not null && Watermark.Position < Position;

@@ -1,6 +1,8 @@
 namespace IndexSim.Core;
 
-/// <summary>Times an array's requests: splits each at the real stripe size, and completes it with its slowest member.</summary>
+/// <summary>
+/// Times an array's requests: splits each at the real stripe size, and completes it with its slowest member.
+/// </summary>
 internal sealed class ArrayController(ArraySettings array, Device[] members, DeviceContext context)
 {
     private readonly StripeLayout _layout = new(array, array.StripeSize);
@@ -29,7 +31,10 @@ internal sealed class ArrayController(ArraySettings array, Device[] members, Dev
     {
         ref (long End, int Rotation) last = ref _last[(int)request.Kind];
         bool stays = context.Scale == Scale.Full || request.Address == last.End;
-        last = (request.Address + request.Length, stays ? last.Rotation : (int)context.Random.NextBelow(array.Count / array.Copies) * array.Copies);
+        last = (
+            request.Address + request.Length,
+            stays ? last.Rotation : (int)context.Random.NextBelow(array.Count / array.Copies) * array.Copies
+        );
         return last.Rotation;
     }
 
@@ -61,8 +66,9 @@ internal sealed class ArrayController(ArraySettings array, Device[] members, Dev
 
     private void Split(Job job, IoKind kind)
     {
-        long start = job.Request.Address, end = start + Math.Max(1, job.Request.Length);
-        for (long address = start; address < end;)
+        long start = job.Request.Address;
+        long end = start + Math.Max(1, job.Request.Length);
+        for (long address = start; address < end; )
         {
             StripePiece piece = _layout.First(address, end);
             int member = (piece.Member + job.Rotation) % members.Length;
@@ -86,11 +92,13 @@ internal sealed class ArrayController(ArraySettings array, Device[] members, Dev
         }
     }
 
-    // A partial stripe reads its old data and parity before it writes both. A stream is assumed to be gathered into whole stripes.
+    // A partial stripe reads its old data and parity before it writes both. A stream is assumed to be gathered into
+    // whole stripes.
     private void SendWithParity(Job job, IoKind kind, int member, in StripePiece piece, long address)
     {
         long stripeStart = address / _stripe * _stripe;
-        long from = Math.Max(job.Request.Address, stripeStart), to = Math.Min(job.Request.Address + job.Request.Length, stripeStart + _stripe);
+        long from = Math.Max(job.Request.Address, stripeStart);
+        long to = Math.Min(job.Request.Address + job.Request.Length, stripeStart + _stripe);
         if (kind == IoKind.Read && to - from == _stripe)
         {
             return;
@@ -104,7 +112,13 @@ internal sealed class ArrayController(ArraySettings array, Device[] members, Dev
         }
         else if (!job.Request.Continues && address + piece.Length == to)
         {
-            Send(job, parity, kind, piece.Address / array.StripeSize * array.StripeSize, Math.Min(to - from, array.StripeSize));
+            Send(
+                job,
+                parity,
+                kind,
+                piece.Address / array.StripeSize * array.StripeSize,
+                Math.Min(to - from, array.StripeSize)
+            );
         }
     }
 
@@ -122,12 +136,14 @@ internal sealed class ArrayController(ArraySettings array, Device[] members, Dev
     private void Send(Job job, int member, IoKind kind, long address, long length)
     {
         Part part = _idleParts.TryPop(out Part? idle) ? idle : new Part(context.Clock, this);
-        (part.Job, part.Member) = (job, member);
+        part.Job = job;
+        part.Member = member;
         job.Pending++;
         _queued[member]++;
 
         // A real stripe can reach past the end of a miniature member.
-        members[member].Submit(new IoRequest(kind, address % members[member].Capacity, (int)length, part, job.Request.Continues));
+        members[member]
+            .Submit(new IoRequest(kind, address % members[member].Capacity, (int)length, part, job.Request.Continues));
     }
 
     private void Complete(Part part)

@@ -24,11 +24,22 @@ public sealed record ArraySettings : ICheckedSettings
     [Setting("How an array lays data out: 0, 1, 10 or 5.")]
     public RaidLevel Raid { get; init; } = RaidLevel.Raid0;
 
-    [Setting("The bytes that go to one member of an array before the next. The default is assumed.", Unit.Bytes, Min = Size.Page, Max = Size.GiB)]
+    [Setting(
+        "The bytes that go to one member of an array before the next. The default is assumed.",
+        Unit.Bytes,
+        Min = Size.Page,
+        Max = Size.GiB
+    )]
     public long StripeSize { get; init; } = 256 * Size.KiB;
 
     /// <summary>How many members hold each byte of data.</summary>
-    public int Copies => Raid switch { RaidLevel.Raid1 => Count, RaidLevel.Raid10 => 2, _ => 1 };
+    public int Copies =>
+        Raid switch
+        {
+            RaidLevel.Raid1 => Count,
+            RaidLevel.Raid10 => 2,
+            _ => 1,
+        };
 
     /// <summary>The array's usable size, in members.</summary>
     public int DataMembers => Raid == RaidLevel.Raid5 ? Count - 1 : Count / Copies;

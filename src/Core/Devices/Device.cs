@@ -18,8 +18,8 @@ public enum IoKind : byte
 public readonly record struct IoRequest(IoKind Kind, long Address, int Length, Actor Waiter, bool Continues = false);
 
 /// <summary>
-/// A block device in two halves. <see cref="Store"/> and <see cref="Trim"/> change where data lies and take no time, so they
-/// also run in count mode. <see cref="Submit"/> takes time and changes no data.
+/// A block device in two halves. <see cref="Store"/> and <see cref="Trim"/> change where data lies and take no time, so
+/// they also run in count mode. <see cref="Submit"/> takes time and changes no data.
 /// </summary>
 public abstract class Device(long capacity)
 {
@@ -34,7 +34,9 @@ public abstract class Device(long capacity)
     /// <summary>Bytes written to flash, garbage collection included; null if the device has no flash.</summary>
     public virtual long? BytesProgrammed => null;
 
-    /// <summary>How many bytes must be written before the device behaves as it will from then on, at its present fullness.</summary>
+    /// <summary>
+    /// How many bytes must be written before the device behaves as it will from then on, at its present fullness.
+    /// </summary>
     public virtual long BytesToAge => 0;
 
     /// <summary>Those that share a name are reported as one.</summary>
@@ -42,17 +44,16 @@ public abstract class Device(long capacity)
 
     public virtual void Store(long address, long length) => BytesStored += length;
 
-    /// <summary>Stores a part of a sequential write of <paramref name="whole"/> bytes. An array's parity depends on how long that is.</summary>
+    /// <summary>
+    /// Stores a part of a sequential write of <paramref name="whole"/> bytes. An array's parity depends on how long
+    /// that is.
+    /// </summary>
     public virtual void StorePart(long address, long length, long whole) => Store(address, length);
 
-    public virtual void Trim(long address, long length)
-    {
-    }
+    public virtual void Trim(long address, long length) { }
 
     /// <summary>Timed requests are about to begin. Whatever work the untimed writes left over is forgiven.</summary>
-    public virtual void StartClock()
-    {
-    }
+    public virtual void StartClock() { }
 
     public abstract void Submit(in IoRequest request);
 }

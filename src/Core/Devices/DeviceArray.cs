@@ -1,8 +1,8 @@
 namespace IndexSim.Core;
 
 /// <summary>
-/// Identical devices as one. This half places data, in stripes that shrink with the miniature so that its small files still
-/// spread over every member. <see cref="ArrayController"/> times requests.
+/// Identical devices as one. This half places data, in stripes that shrink with the miniature so that its small files
+/// still spread over every member. <see cref="ArrayController"/> times requests.
 /// </summary>
 internal sealed class DeviceArray : Device
 {
@@ -14,7 +14,8 @@ internal sealed class DeviceArray : Device
     public DeviceArray(ArraySettings array, Device[] members, DeviceContext context)
         : base(members[0].Capacity * array.DataMembers)
     {
-        (_array, _members) = (array, members);
+        _array = array;
+        _members = members;
         _layout = new StripeLayout(array, context.Scale.ShrinkToPages(array.StripeSize), members[0].Capacity);
         _controller = new ArrayController(array, members, context);
         Resources = [.. members.SelectMany(member => member.Resources)];
@@ -24,7 +25,8 @@ internal sealed class DeviceArray : Device
 
     public override long BytesOnMembers => _members.Sum(member => member.BytesStored);
 
-    public override long? BytesProgrammed => _members[0].BytesProgrammed is null ? null : _members.Sum(member => member.BytesProgrammed);
+    public override long? BytesProgrammed =>
+        _members[0].BytesProgrammed is null ? null : _members.Sum(member => member.BytesProgrammed);
 
     public override long BytesToAge => _members.Sum(member => member.BytesToAge);
 
@@ -37,7 +39,8 @@ internal sealed class DeviceArray : Device
         Place(address, length, fillsStripes, static (member, at, bytes) => member.Store(at, bytes));
     }
 
-    public override void Trim(long address, long length) => Place(address, length, fillsStripes: true, static (member, at, bytes) => member.Trim(at, bytes));
+    public override void Trim(long address, long length) =>
+        Place(address, length, fillsStripes: true, static (member, at, bytes) => member.Trim(at, bytes));
 
     public override void StartClock() => Array.ForEach(_members, member => member.StartClock());
 
@@ -46,7 +49,7 @@ internal sealed class DeviceArray : Device
     // Where whole stripes change, parity changes once for each; otherwise with every piece.
     private void Place(long address, long length, bool fillsStripes, Action<Device, long, long> change)
     {
-        for (long end = Math.Min(address + length, Capacity); address < end;)
+        for (long end = Math.Min(address + length, Capacity); address < end; )
         {
             StripePiece piece = _layout.First(address, end);
             for (int copy = 0; copy < _array.Copies; copy++)

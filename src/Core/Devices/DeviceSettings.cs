@@ -3,20 +3,30 @@ namespace IndexSim.Core;
 /// <summary>The settings of one kind of device, and its factory.</summary>
 public abstract record DeviceSettings : ICheckedSettings
 {
-    [Setting("Usable size. By default, half as much again as the engine can come to need.", Unit.Bytes, Min = Size.MiB, Max = 1e17)]
+    [Setting(
+        "Usable size. By default, half as much again as the engine can come to need.",
+        Unit.Bytes,
+        Min = Size.MiB,
+        Max = 1e17
+    )]
     public long? Capacity { get; init; }
 
     [Setting("Purchase price, in any currency.", Unit.Number)]
     public double? Price { get; init; }
 
-    /// <summary>The other settings, and every method but <see cref="BuildArray"/> and <see cref="ArrayCost"/>, are about one member.</summary>
+    /// <summary>
+    /// The other settings, and every method but <see cref="BuildArray"/> and <see cref="ArrayCost"/>, are about one
+    /// member.
+    /// </summary>
     [Inline]
     public ArraySettings Array { get; init; } = new();
 
     /// <summary>The device that takes the log, if this one does not.</summary>
     public DeviceSettings? LogDevice { get; init; }
 
-    /// <summary>The capacity that the settings give or imply, or null if the device is to be sized for the data.</summary>
+    /// <summary>
+    /// The capacity that the settings give or imply, or null if the device is to be sized for the data.
+    /// </summary>
     public virtual long? StatedCapacity() => Capacity;
 
     /// <summary>The largest scale at which a device of this capacity still behaves like the real one.</summary>
@@ -25,7 +35,9 @@ public abstract record DeviceSettings : ICheckedSettings
     /// <summary>The host bytes that the device is rated to take in its life, or null if it has no rating.</summary>
     public virtual double? Endurance(long capacity) => null;
 
-    /// <summary>The bytes that its flash can be programmed with, raw capacity times cycles, or null if that is not known.</summary>
+    /// <summary>
+    /// The bytes that its flash can be programmed with, raw capacity times cycles, or null if that is not known.
+    /// </summary>
     public virtual double? NandEndurance(long capacity) => null;
 
     /// <summary>More random reads a second than the device can ever do, or null if no bound is known.</summary>
@@ -50,11 +62,15 @@ public abstract record DeviceSettings : ICheckedSettings
 
     public abstract Device Build(DeviceContext context);
 
-    /// <summary>The whole array, or the device alone if its count is 1. The context's capacity is the usable size.</summary>
+    /// <summary>
+    /// The whole array, or the device alone if its count is 1. The context's capacity is the usable size.
+    /// </summary>
     public Device BuildArray(DeviceContext context)
     {
         DeviceContext member = context with { Capacity = MemberCapacity(context.Capacity) };
-        return Array.Count == 1 ? Build(member) : new DeviceArray(Array, [.. Enumerable.Range(0, Array.Count).Select(_ => Build(member))], context);
+        return Array.Count == 1
+            ? Build(member)
+            : new DeviceArray(Array, [.. Enumerable.Range(0, Array.Count).Select(_ => Build(member))], context);
     }
 }
 

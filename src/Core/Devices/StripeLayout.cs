@@ -8,7 +8,10 @@ namespace IndexSim.Core;
 /// <param name="EndsStripe">Whether its unit is the last of the stripe.</param>
 internal readonly record struct StripePiece(int Member, int Parity, long Address, long Length, bool EndsStripe);
 
-/// <summary>Maps an array's addresses to its members'. RAID 5 is left-symmetric: parity steps back a member with each stripe, and data follows it.</summary>
+/// <summary>
+/// Maps an array's addresses to its members'. RAID 5 is left-symmetric: parity steps back a member with each stripe,
+/// and data follows it.
+/// </summary>
 internal sealed class StripeLayout(ArraySettings array, long unit, long memberCapacity = long.MaxValue)
 {
     private readonly int _columns = array.DataMembers;
@@ -28,6 +31,12 @@ internal sealed class StripeLayout(ArraySettings array, long unit, long memberCa
         (long column, long offset) = Math.DivRem(within, width);
         int parity = array.Count - 1 - (int)(stripe % array.Count);
         long member = array.Raid == RaidLevel.Raid5 ? (parity + 1 + column) % array.Count : column * array.Copies;
-        return new StripePiece((int)member, parity, (stripe * unit) + offset, Math.Min(width - offset, end - address), column == _columns - 1);
+        return new StripePiece(
+            (int)member,
+            parity,
+            (stripe * unit) + offset,
+            Math.Min(width - offset, end - address),
+            column == _columns - 1
+        );
     }
 }

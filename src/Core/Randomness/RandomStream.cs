@@ -1,6 +1,9 @@
 namespace IndexSim.Core;
 
-/// <summary>A SplitMix64 sequence. Each component draws from its own named stream, so a change to one leaves the others' draws alone.</summary>
+/// <summary>
+/// A SplitMix64 sequence. Each component draws from its own named stream, so a change to one leaves the others' draws
+/// alone.
+/// </summary>
 public sealed class RandomStream(long seed, string name)
 {
     private readonly List<RandomStream> _branches = [];

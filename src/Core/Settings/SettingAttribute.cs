@@ -1,6 +1,8 @@
 namespace IndexSim.Core;
 
-/// <summary>How a number is written in a scenario. Times, flags, names and choices are known by their property's type.</summary>
+/// <summary>
+/// How a number is written in a scenario. Times, flags, names and choices are known by their property's type.
+/// </summary>
 public enum Unit
 {
     Count,
@@ -35,6 +37,8 @@ public sealed class SettingAttribute(string description, Unit unit = Unit.Count)
     public double Max { get; init; } = unit == Unit.Share ? 1 : 1e18;
 }
 
-/// <summary>Marks a property whose own settings are written among its owner's keys, so that models can share a group of them.</summary>
+/// <summary>
+/// Marks a property whose own settings are written among its owner's keys, so that models can share a group of them.
+/// </summary>
 [AttributeUsage(AttributeTargets.Property)]
 public sealed class InlineAttribute : Attribute;

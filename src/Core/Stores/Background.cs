@@ -1,8 +1,9 @@
 namespace IndexSim.Core;
 
 /// <summary>
-/// One background thread of a store. A job such as a compaction spans many calls of <see cref="Work"/>: the first reserves
-/// its inputs, each notes a slice of its cost, and the last makes its result visible. Time passes between the calls.
+/// One background thread of a store. A job such as a compaction spans many calls of <see cref="Work"/>: the first
+/// reserves its inputs, each notes a slice of its cost, and the last makes its result visible. Time passes between the
+/// calls.
 /// </summary>
 public interface IWorker
 {
@@ -30,12 +31,17 @@ public sealed class Background(Steps steps, Clock clock)
 
     public void Add(IWorker worker) => _workers.Add(worker);
 
-    /// <summary>Calls <paramref name="tick"/> once a period of simulated time. Count mode has no clock, so there it is never called.</summary>
+    /// <summary>
+    /// Calls <paramref name="tick"/> once a period of simulated time. Count mode has no clock, so there it is never
+    /// called.
+    /// </summary>
     public void Every(Duration period, Action tick) => _timers.Add((period, tick));
 
     public Watermark NewWatermark() => new(clock);
 
-    /// <summary>A watermark that wakes idle threads when it is raised, for a client to ask for work at a point among its steps.</summary>
+    /// <summary>
+    /// A watermark that wakes idle threads when it is raised, for a client to ask for work at a point among its steps.
+    /// </summary>
     public Watermark NewSignal() => new(clock, Wake);
 
     public void Wake() => IsWanted = true;
@@ -51,8 +57,7 @@ public sealed class Background(Steps steps, Clock clock)
                 do
                 {
                     steps.Begin(Tally, null);
-                }
-                while (worker.Work());
+                } while (worker.Work());
             }
         }
     }

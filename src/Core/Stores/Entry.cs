@@ -9,7 +9,9 @@ public enum EntryKind
     Reference,
 }
 
-/// <summary>What an index holds for a key: no payload, only the value's length and a tag, such as a version or an address.</summary>
+/// <summary>
+/// What an index holds for a key: no payload, only the value's length and a tag, such as a version or an address.
+/// </summary>
 public readonly record struct Entry
 {
     private const int LengthBits = 28;

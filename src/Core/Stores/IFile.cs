@@ -16,7 +16,9 @@ public enum FileKind
     Uncached,
 }
 
-/// <summary>A file with no contents. It grows as it is written, and each call notes its cost in <see cref="Steps"/>.</summary>
+/// <summary>
+/// A file with no contents. It grows as it is written, and each call notes its cost in <see cref="Steps"/>.
+/// </summary>
 public interface IFile
 {
     /// <summary>Takes device space for the first <paramref name="length"/> bytes.</summary>
@@ -24,7 +26,9 @@ public interface IFile
 
     void Read(long offset, int length);
 
-    /// <summary>Reads a part that the miniature has shrunk, such as a file's whole filter. It takes as long as the real one.</summary>
+    /// <summary>
+    /// Reads a part that the miniature has shrunk, such as a file's whole filter. It takes as long as the real one.
+    /// </summary>
     void ReadShrunken(long offset, int length);
 
     /// <summary>One request. Without a cause, the bytes were counted when they entered a buffer.</summary>

@@ -12,10 +12,15 @@ public interface IIndex
 
     void Delete(long key);
 
-    /// <summary>Starts a scan at the first key that is not below <paramref name="key"/>. A write ends the scan.</summary>
+    /// <summary>
+    /// Starts a scan at the first key that is not below <paramref name="key"/>. A write ends the scan.
+    /// </summary>
     void Seek(long key);
 
-    /// <summary>Starts a scan that the caller will end after the keys from <paramref name="first"/> to <paramref name="last"/>, which share a prefix.</summary>
+    /// <summary>
+    /// Starts a scan that the caller will end after the keys from <paramref name="first"/> to <paramref name="last"/>,
+    /// which share a prefix.
+    /// </summary>
     void SeekInPrefix(long key, long first, long last) => Seek(key);
 
     bool Next(out long key, out Entry entry);
@@ -23,7 +28,10 @@ public interface IIndex
     /// <summary>The index as it stands, at full size.</summary>
     IndexShape Describe();
 
-    /// <summary>Costs that the index counts for itself. Each becomes a metric: how much it rose in a phase, over how much its count did.</summary>
+    /// <summary>
+    /// Costs that the index counts for itself. Each becomes a metric: how much it rose in a phase, over how much its
+    /// count did.
+    /// </summary>
     IEnumerable<RunningTotal> Totals() => [];
 
     /// <summary>Every key where it lies, for an index of a few dozen.</summary>
@@ -35,7 +43,9 @@ public interface IIndex
 /// <param name="KeySize">Bytes in a key.</param>
 /// <param name="ValueSize">Bytes in a typical value.</param>
 /// <param name="LiveRows">How many keys exist, which a real engine with blind writes can only estimate.</param>
-/// <param name="PrimaryKeySize">For a secondary index, how many of the key's bytes are the primary key; otherwise 0.</param>
+/// <param name="PrimaryKeySize">
+/// For a secondary index, how many of the key's bytes are the primary key; otherwise 0.
+/// </param>
 public sealed record IndexSpec(string Name, int KeySize, int ValueSize, Func<long> LiveRows, int PrimaryKeySize = 0)
 {
     /// <summary>Bytes in the largest value.</summary>
@@ -60,7 +70,11 @@ public sealed record IndexSpec(string Name, int KeySize, int ValueSize, Func<lon
 /// <param name="CacheNeeded">The bytes that must be in memory for a get to read storage at most once.</param>
 /// <param name="Structure">Figures such as height, by their names in a result.</param>
 /// <param name="Levels">The tree from the top down.</param>
-public sealed record IndexShape(double CacheNeeded, IReadOnlyDictionary<string, double> Structure, IReadOnlyList<LevelShape> Levels);
+public sealed record IndexShape(
+    double CacheNeeded,
+    IReadOnlyDictionary<string, double> Structure,
+    IReadOnlyList<LevelShape> Levels
+);
 
 public sealed record RunningTotal(string Metric, double Total, double Count);
 

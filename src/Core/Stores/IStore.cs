@@ -1,6 +1,8 @@
 namespace IndexSim.Core;
 
-/// <summary>One engine instance. It owns the cache, the log and background work, and lends them to the indexes that it opens.</summary>
+/// <summary>
+/// One engine instance. It owns the cache, the log and background work, and lends them to the indexes that it opens.
+/// </summary>
 public interface IStore
 {
     /// <summary>Key and value bytes a second that writers may add: infinite when all is well, 0 in a stall.</summary>
@@ -14,23 +16,19 @@ public interface IStore
 
     IIndex Open(IndexSpec spec);
 
-    /// <summary>Reports a changed row for a binary log: the bytes of its before and after images, whichever it has.</summary>
-    void LogRow(int bytes)
-    {
-    }
+    /// <summary>
+    /// Reports a changed row for a binary log: the bytes of its before and after images, whichever it has.
+    /// </summary>
+    void LogRow(int bytes) { }
 
     /// <summary>Ends a transaction that wrote.</summary>
-    void Commit()
-    {
-    }
+    void Commit() { }
 
-    /// <summary>The writes that follow are the unmeasured load, so only the structure that they leave matters.</summary>
-    void BeginLoad()
-    {
-    }
+    /// <summary>
+    /// The writes that follow are the unmeasured load, so only the structure that they leave matters.
+    /// </summary>
+    void BeginLoad() { }
 
     /// <summary>Leaves pages clean, the cache cold and no work pending.</summary>
-    void EndLoad(bool compact)
-    {
-    }
+    void EndLoad(bool compact) { }
 }

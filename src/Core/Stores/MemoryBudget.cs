@@ -34,8 +34,10 @@ public sealed class MemoryBudget(long? total, long cache, Scale scale)
         {
             throw new CaseStoppedException(
                 Status.OutOfMemory,
-                $"Memtables ({Held(MemoryUse.Memtables)}), indexes ({Held(MemoryUse.Indexes)}) and filters ({Held(MemoryUse.Filters)}) "
-                + $"outgrew the host's {Size.Text(scale.Grow(total.Value))}. Raise host.memory.");
+                $"Memtables ({Held(MemoryUse.Memtables)}), "
+                    + $"indexes ({Held(MemoryUse.Indexes)}) and filters ({Held(MemoryUse.Filters)}) "
+                    + $"outgrew the host's {Size.Text(scale.Grow(total.Value))}. Raise host.memory."
+            );
         }
     }
 

@@ -1,6 +1,8 @@
 namespace IndexSim.Core;
 
-/// <summary>Bytes in use in a store's data files. The write-ahead log, undo and free pages are not among them.</summary>
+/// <summary>
+/// Bytes in use in a store's data files. The write-ahead log, undo and free pages are not among them.
+/// </summary>
 public sealed class SpaceGauge
 {
     private long _peak;

@@ -9,11 +9,24 @@ namespace IndexSim.Core;
 /// <param name="Value">Its result.</param>
 /// <param name="Simulated">The same cost in the simulation, if that showed it.</param>
 /// <param name="Reason">Why the two differ.</param>
-public sealed record Formula(string Topic, string Symbols, string Numbers, double Value, double? Simulated, string Reason)
+public sealed record Formula(
+    string Topic,
+    string Symbols,
+    string Numbers,
+    double Value,
+    double? Simulated,
+    string Reason
+)
 {
     /// <summary>The topics that every model has.</summary>
-    public const string Get = "Get, comparisons", Seek = "Seek, comparisons", Next = "Next, comparisons", Insert = "Insert, comparisons",
-        ReadAmp = "Read amplification", WriteAmp = "Write amplification", SpaceAmp = "Space amplification", CacheAmp = "Cache amplification";
+    public const string Get = "Get, comparisons";
+    public const string Seek = "Seek, comparisons";
+    public const string Next = "Next, comparisons";
+    public const string Insert = "Insert, comparisons";
+    public const string ReadAmp = "Read amplification";
+    public const string WriteAmp = "Write amplification";
+    public const string SpaceAmp = "Space amplification";
+    public const string CacheAmp = "Cache amplification";
 
     /// <summary>The parts of the cost, level by level from the top.</summary>
     public IReadOnlyList<FormulaTerm> Terms { get; init; } = [];
@@ -25,8 +38,8 @@ public sealed record Formula(string Topic, string Symbols, string Numbers, doubl
     public static double Bisect(double items) => Math.Ceiling(Math.Log2(Math.Max(1, items)));
 
     /// <summary>
-    /// The bytes written for each new one by a cleaner that takes the oldest segment, under uniform overwrites. That segment's
-    /// live share v solves v = exp(-(1 - v) / u), where u is the live share of all the space.
+    /// The bytes written for each new one by a cleaner that takes the oldest segment, under uniform overwrites. That
+    /// segment's live share v solves v = exp(-(1 - v) / u), where u is the live share of all the space.
     /// </summary>
     public static double CleaningCost(double liveShare)
     {
@@ -43,14 +56,29 @@ public sealed record Formula(string Topic, string Symbols, string Numbers, doubl
     {
         public object GetFormat(Type? formatType) => this;
 
-        public string Format(string? format, object? arg, IFormatProvider? formatProvider) => arg switch
-        {
-            null or double.PositiveInfinity or double.NaN => "unknown",
-            IEnumerable<double> terms => string.Join(" + ", terms.Select(term => Format(format, term, this))),
-            double or long or int when Convert.ToDouble(arg, CultureInfo.InvariantCulture) is var value => format == "B" ? Size.Text(value)
-                : value.ToString(format ?? (value >= 99.5 ? "#,0" : "0." + new string('#', Math.Clamp(2 - (int)Math.Floor(Math.Log10(Math.Max(value, 1e-9))), 1, 11))), CultureInfo.InvariantCulture),
-            _ => $"{arg}",
-        };
+        public string Format(string? format, object? arg, IFormatProvider? formatProvider) =>
+            arg switch
+            {
+                null or double.PositiveInfinity or double.NaN => "unknown",
+                IEnumerable<double> terms => string.Join(" + ", terms.Select(term => Format(format, term, this))),
+                double or long or int when Convert.ToDouble(arg, CultureInfo.InvariantCulture) is var value => format
+                == "B"
+                    ? Size.Text(value)
+                    : value.ToString(
+                        format
+                            ?? (
+                                value >= 99.5
+                                    ? "#,0"
+                                    : "0."
+                                        + new string(
+                                            '#',
+                                            Math.Clamp(2 - (int)Math.Floor(Math.Log10(Math.Max(value, 1e-9))), 1, 11)
+                                        )
+                            ),
+                        CultureInfo.InvariantCulture
+                    ),
+                _ => $"{arg}",
+            };
     }
 }
 
@@ -59,10 +87,22 @@ public sealed record FormulaTerm(string Level, double Value, double? Simulated);
 /// <summary>What a formula can draw on, all at full size.</summary>
 /// <param name="Data">The rows.</param>
 /// <param name="Cache">Bytes in the engine's cache.</param>
-/// <param name="Metrics">The results, and what a put costs with its background work: <c>insert.comparisons</c>, <c>insert.pageIos</c> and <c>insert.bytesMoved</c>.</param>
+/// <param name="Metrics">
+/// The results, and what a put costs with its background work: <c>insert.comparisons</c>, <c>insert.pageIos</c> and
+/// <c>insert.bytesMoved</c>.
+/// </param>
 /// <param name="Levels">The index's shape at the end.</param>
-/// <param name="StreamCost">O'Neil's IO_M / IO_S on the case's device: the time of a page of this size in a large request, over that of one alone.</param>
-public sealed record FormulaContext(DataSettings Data, long Cache, IReadOnlyDictionary<string, double> Metrics, IReadOnlyList<LevelShape> Levels, Func<int, double> StreamCost)
+/// <param name="StreamCost">
+/// O'Neil's IO_M / IO_S on the case's device: the time of a page of this size in a large request, over that of one
+/// alone.
+/// </param>
+public sealed record FormulaContext(
+    DataSettings Data,
+    long Cache,
+    IReadOnlyDictionary<string, double> Metrics,
+    IReadOnlyList<LevelShape> Levels,
+    Func<int, double> StreamCost
+)
 {
     /// <summary>Key and value bytes in a row.</summary>
     public double Row => Data.KeySize + Data.ValueSize;

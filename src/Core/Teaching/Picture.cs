@@ -3,7 +3,9 @@ namespace IndexSim.Core;
 /// <summary>A small structure just after something happened to it, for a person who is watching step by step.</summary>
 public sealed record Picture(string Event, IReadOnlyList<PictureRow> Rows);
 
-/// <summary>One level, as its pages, files or blocks from left to right, each with the names of what it holds.</summary>
+/// <summary>
+/// One level, as its pages, files or blocks from left to right, each with the names of what it holds.
+/// </summary>
 public sealed record PictureRow(string Label, IReadOnlyList<IReadOnlyList<string>> Boxes)
 {
     /// <summary>Stands for something that takes space but is no longer live.</summary>

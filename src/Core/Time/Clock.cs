@@ -1,6 +1,9 @@
 namespace IndexSim.Core;
 
-/// <summary>The virtual clock and its event queue: a binary heap of plain numbers. Events at one instant fire in the order they were scheduled.</summary>
+/// <summary>
+/// The virtual clock and its event queue: a binary heap of plain numbers. Events at one instant fire in the order they
+/// were scheduled.
+/// </summary>
 public sealed class Clock
 {
     // An event's order holds its sequence number above its actor's id, which keeps references out of the heap.

@@ -1,6 +1,8 @@
 namespace IndexSim.Core;
 
-/// <summary>Something that can be the bottleneck. Its utilisation is its busy time over elapsed time and servers.</summary>
+/// <summary>
+/// Something that can be the bottleneck. Its utilisation is its busy time over elapsed time and servers.
+/// </summary>
 public class Resource(string name, int servers = 1)
 {
     public string Name => name;

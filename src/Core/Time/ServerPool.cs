@@ -1,8 +1,8 @@
 namespace IndexSim.Core;
 
 /// <summary>
-/// Identical servers behind one first-come, first-served queue. A job's length is known when it arrives, so its end is too,
-/// and queueing takes no events.
+/// Identical servers behind one first-come, first-served queue. A job's length is known when it arrives, so its end is
+/// too, and queueing takes no events.
 /// </summary>
 public sealed class ServerPool(string name, int servers = 1) : Resource(name, servers)
 {

@@ -1,6 +1,8 @@
 namespace IndexSim.Core;
 
-/// <summary>A span of simulated time, or an instant counted from the start of a case. Whole nanoseconds, so sums are exact.</summary>
+/// <summary>
+/// A span of simulated time, or an instant counted from the start of a case. Whole nanoseconds, so sums are exact.
+/// </summary>
 public readonly record struct Duration(long Nanoseconds) : IComparable<Duration>
 {
     public static Duration Zero => default;

@@ -1,8 +1,8 @@
 namespace IndexSim.Core;
 
 /// <summary>
-/// The factor of a miniature: one simulated key stands for <see cref="Factor"/> real ones. Rows, caches, files, logs and
-/// timers shrink by it. Rows' and pages' own sizes and a device's speeds do not.
+/// The factor of a miniature: one simulated key stands for <see cref="Factor"/> real ones. Rows, caches, files, logs
+/// and timers shrink by it. Rows' and pages' own sizes and a device's speeds do not.
 /// </summary>
 public readonly record struct Scale(long Factor)
 {

@@ -14,7 +14,9 @@ public static class Size
     /// <summary>The unit in which an operating system caches files and most drives map addresses.</summary>
     public const int Page = 4 * KiB;
 
-    /// <summary>The request in which a background thread streams a file. Assumed; RocksDB's write buffer for files is this size.</summary>
+    /// <summary>
+    /// The request in which a background thread streams a file. Assumed; RocksDB's write buffer for files is this size.
+    /// </summary>
     public const int StreamRequest = MiB;
 
     /// <summary>How many units it takes to hold the bytes.</summary>
@@ -32,6 +34,13 @@ public static class Size
             bytes /= 1024;
         }
 
-        return bytes.ToString(bytes < 10 ? "0.##" : bytes < 100 ? "0.#" : "0", CultureInfo.InvariantCulture) + " " + units[unit];
+        return bytes.ToString(
+                bytes < 10 ? "0.##"
+                    : bytes < 100 ? "0.#"
+                    : "0",
+                CultureInfo.InvariantCulture
+            )
+            + " "
+            + units[unit];
     }
 }

@@ -33,7 +33,11 @@ public sealed record DataSettings : ICheckedSettings
     [Setting("How value sizes vary around valueSize. Each write draws a new size.")]
     public ValueDistribution ValueDistribution { get; init; } = ValueDistribution.Fixed;
 
-    [Setting("The largest value when sizes vary. By default twice the mean if uniform, and 16 times if log-normal.", Unit.Bytes, Max = 16 * Size.MiB)]
+    [Setting(
+        "The largest value when sizes vary. By default twice the mean if uniform, and 16 times if log-normal.",
+        Unit.Bytes,
+        Max = 16 * Size.MiB
+    )]
     public int? MaxValueSize { get; init; }
 
     [Setting("The standard deviation of the logarithm of log-normal value sizes.", Unit.Number, Max = 3)]
@@ -54,14 +58,18 @@ public sealed record DataSettings : ICheckedSettings
     [Setting("Device space held by files that never change: a size, or a share of the device.")]
     public SizeOrShare OtherData { get; init; }
 
-    /// <summary>From a workload with tables of its own: the key and value bytes, and the index entries, that each of <see cref="Rows"/> brings.</summary>
+    /// <summary>
+    /// From a workload with tables of its own: the key and value bytes, and the index entries, that each of
+    /// <see cref="Rows"/> brings.
+    /// </summary>
     public (double Bytes, double Entries)? PerRow { get; init; }
 
     /// <summary>From a workload that chooses its own value sizes: the largest that it writes.</summary>
     public int LargestWritten { get; init; }
 
     /// <summary>Key and value bytes in all rows and their secondary entries.</summary>
-    public double Bytes => Rows * (PerRow?.Bytes ?? KeySize + ValueSize + SecondaryIndexes.Sum(index => index.KeySize + KeySize));
+    public double Bytes =>
+        Rows * (PerRow?.Bytes ?? KeySize + ValueSize + SecondaryIndexes.Sum(index => index.KeySize + KeySize));
 
     /// <summary>Entries in all indexes.</summary>
     public double Entries => Rows * (PerRow?.Entries ?? 1 + SecondaryIndexes.Count);
@@ -70,12 +78,13 @@ public sealed record DataSettings : ICheckedSettings
     public int SmallestValue => SecondaryIndexes.Sum(index => index.KeySize);
 
     /// <summary>Uniform sizes reach as far above the mean as they can below it.</summary>
-    public int LargestDrawn => ValueDistribution switch
-    {
-        ValueDistribution.Fixed => ValueSize,
-        ValueDistribution.Uniform => Math.Min(MaxValueSize ?? (16 * Size.MiB), (2 * ValueSize) - SmallestValue),
-        _ => MaxValueSize ?? (16 * Math.Min(ValueSize, Size.MiB)),
-    };
+    public int LargestDrawn =>
+        ValueDistribution switch
+        {
+            ValueDistribution.Fixed => ValueSize,
+            ValueDistribution.Uniform => Math.Min(MaxValueSize ?? (16 * Size.MiB), (2 * ValueSize) - SmallestValue),
+            _ => MaxValueSize ?? (16 * Math.Min(ValueSize, Size.MiB)),
+        };
 
     public int LargestValue => Math.Max(LargestDrawn, LargestWritten);
 
@@ -83,13 +92,20 @@ public sealed record DataSettings : ICheckedSettings
     {
         if (MaxValueSize < ValueSize)
         {
-            yield return new(nameof(MaxValueSize), $"The largest value, {MaxValueSize} B, is below the mean of {ValueSize} B. Raise it, or lower valueSize.");
+            yield return new(
+                nameof(MaxValueSize),
+                $"The largest value, {MaxValueSize} B, is below the mean of {ValueSize} B. "
+                    + "Raise it, or lower valueSize."
+            );
         }
 
         int indexed = SmallestValue;
         if (indexed > ValueSize)
         {
-            yield return new(nameof(SecondaryIndexes), $"The indexed fields take {indexed} B, but they are part of a value of {ValueSize} B. Raise valueSize.");
+            yield return new(
+                nameof(SecondaryIndexes),
+                $"The indexed fields take {indexed} B, but they are part of a value of {ValueSize} B. Raise valueSize."
+            );
         }
     }
 }

@@ -28,7 +28,9 @@ public interface IWorkload
     /// <summary>Clients beside the settings' own, numbered after them, that never wait for an arrival.</summary>
     int DedicatedClients => 0;
 
-    /// <summary>Whether a run of a stated count starts only that many operations, though clients then stand idle at its end.</summary>
+    /// <summary>
+    /// Whether a run of a stated count starts only that many operations, though clients then stand idle at its end.
+    /// </summary>
     bool EndsExactly => false;
 
     /// <summary>Chooses for count mode's one client, which stands for them all.</summary>

@@ -6,28 +6,45 @@ public abstract record WorkloadSettings : ICheckedSettings
     [Setting("Operations in flight. With a rate, the workers that serve the arrivals.", Min = 1, Max = 100_000)]
     public int Clients { get; init; } = 16;
 
-    [Setting("Poisson arrivals a second (open loop). Without it, each client starts an operation when its last one ends.", Min = 0.001, Max = 1e9)]
+    [Setting(
+        "Poisson arrivals a second (open loop). Without it, each client starts an operation when its last one ends.",
+        Min = 0.001,
+        Max = 1e9
+    )]
     public double? Rate { get; init; }
 
     public abstract WorkloadProfile Profile();
 
-    /// <summary>The settings with any file that they name found, beside the scenario's folder or else the working one, and looked through.</summary>
+    /// <summary>
+    /// The settings with any file that they name found, beside the scenario's folder or else the working one, and
+    /// looked through.
+    /// </summary>
     /// <exception cref="BadFileException">The file cannot be used.</exception>
     public virtual WorkloadSettings Prepare(string folder) => this;
 
     /// <summary>The data as the workload will really build it, for planning space and scale.</summary>
     public virtual DataSettings Describe(DataSettings data) => data;
 
-    /// <summary>The operations in a whole run, if the workload has an end of its own. It then runs once through, with no warm-up, unless told otherwise.</summary>
+    /// <summary>
+    /// The operations in a whole run, if the workload has an end of its own. It then runs once through, with no
+    /// warm-up, unless told otherwise.
+    /// </summary>
     public virtual long? NaturalLength(DataSettings data) => null;
 
-    /// <summary>Text that is equal for two workloads if one can run on the other's dataset. It also has to change with any file that is read.</summary>
+    /// <summary>
+    /// Text that is equal for two workloads if one can run on the other's dataset. It also has to change with any file
+    /// that is read.
+    /// </summary>
     public virtual string Schema() => GetType().Name;
 
-    /// <summary>The fewest reads an operation can need if a perfect cache holds this share of the rows; 0 if that is not known.</summary>
+    /// <summary>
+    /// The fewest reads an operation can need if a perfect cache holds this share of the rows; 0 if that is not known.
+    /// </summary>
     public virtual double LeastMisses(DataSettings data, double cachedShare) => 0;
 
-    /// <summary>The same workload with this share of its operations writing, or null if it has no such share to change.</summary>
+    /// <summary>
+    /// The same workload with this share of its operations writing, or null if it has no such share to change.
+    /// </summary>
     public virtual WorkloadSettings? WithWriteShare(double share) => null;
 
     public virtual IEnumerable<SettingProblem> Check() => [];
@@ -35,7 +52,9 @@ public abstract record WorkloadSettings : ICheckedSettings
     /// <summary>Opens the workload's indexes in a store. All phases of a case share the result.</summary>
     public abstract IDataset OpenDataset(DatasetContext context);
 
-    /// <summary>Starts a phase that is expected to run about <paramref name="operations"/> simulated operations.</summary>
+    /// <summary>
+    /// Starts a phase that is expected to run about <paramref name="operations"/> simulated operations.
+    /// </summary>
     public abstract IWorkload Start(IDataset dataset, RandomStream random, long operations);
 }
 

@@ -3,8 +3,8 @@ using IndexSim.Core;
 namespace IndexSim.Devices;
 
 /// <summary>
-/// One arm over a spinning platter. Among the queued requests it serves the one with the least seek and rotation, unless
-/// the oldest has waited too long. It has no cache: a write completes on the platter.
+/// One arm over a spinning platter. Among the queued requests it serves the one with the least seek and rotation,
+/// unless the oldest has waited too long. It has no cache: a write completes on the platter.
 /// </summary>
 internal sealed class Disk : Device
 {
@@ -26,7 +26,8 @@ internal sealed class Disk : Device
     public Disk(DiskSettings settings, Duration averageSeek, DeviceContext context)
         : base(context.ScaledCapacity)
     {
-        (_settings, _context) = (settings, context);
+        _settings = settings;
+        _context = context;
         _arm = new Arm(context.Clock, this);
         _rotation = Duration.FromSeconds(60 / settings.Rpm);
 
@@ -74,9 +75,13 @@ internal sealed class Disk : Device
         _reorderable.RemoveAt(best);
         if (next.Request.Kind != IoKind.Flush)
         {
-            double outerRate = (next.Request.Kind == IoKind.Write ? _settings.SequentialWrite : null) ?? _settings.SequentialRead;
-            time += Duration.FromSeconds(next.Request.Length / (outerRate * (1 - (next.Track * (1 - _settings.InnerRate)))));
-            (_last, _track) = (next.Request, next.Track);
+            double outerRate = (next.Request.Kind == IoKind.Write ? _settings.SequentialWrite : null)
+                ?? _settings.SequentialRead;
+            time += Duration.FromSeconds(
+                next.Request.Length / (outerRate * (1 - (next.Track * (1 - _settings.InnerRate))))
+            );
+            _last = next.Request;
+            _track = next.Track;
         }
 
         _busy.Busy += time;
@@ -92,7 +97,12 @@ internal sealed class Disk : Device
             return _rotation;
         }
 
-        if (request.Kind == _last.Kind && (request.Address == _last.Address + _last.Length || (request.Continues && request.Waiter == _last.Waiter)))
+        if (
+            request.Kind == _last.Kind
+            && (
+                request.Address == _last.Address + _last.Length || (request.Continues && request.Waiter == _last.Waiter)
+            )
+        )
         {
             return Duration.Zero;
         }

@@ -13,7 +13,11 @@ public sealed record DiskSettings : DeviceSettings, IRated
     [Setting("Revolutions a minute.", Min = 100, Max = 100_000)]
     public double Rpm { get; init; } = 7200;
 
-    [Setting("Mean seek between random tracks. By default it follows from readLatency or randomReadIops, or is 7.4 ms (WD HC310), or 2.9 ms from 15,000 rpm (HGST C15K600).", Max = 1)]
+    [Setting(
+        "Mean seek between random tracks. By default it follows from readLatency or randomReadIops, "
+            + "or is 7.4 ms (WD HC310), or 2.9 ms from 15,000 rpm (HGST C15K600).",
+        Max = 1
+    )]
     public Duration? AverageSeek { get; init; }
 
     [Setting("Seek to the next track. Default from the WD Ultrastar DC HC310.", Max = 1)]
@@ -25,7 +29,11 @@ public sealed record DiskSettings : DeviceSettings, IRated
     [Setting("Random 4 KiB reads a second at queue depth 16, for a datasheet that gives no seek time.", Min = 1)]
     public double? RandomReadIops { get; init; }
 
-    [Setting("Random 4 KiB writes a second. Only for comparison: the model has no write cache, so its writes cost what reads do.", Min = 1)]
+    [Setting(
+        "Random 4 KiB writes a second. Only for comparison: "
+            + "the model has no write cache, so its writes cost what reads do.",
+        Min = 1
+    )]
     public double? RandomWriteIops { get; init; }
 
     [Setting("Transfer rate at the outer edge. Default from the Seagate Exos X24.", Unit.BytesPerSecond, Min = 1000)]
@@ -46,19 +54,20 @@ public sealed record DiskSettings : DeviceSettings, IRated
     public override double? MostReadsPerSecond() => Rpm / 60 * (QueueDepth + 1);
 
     public IEnumerable<Rating> Ratings() =>
-    [
-        new(IoKind.Read, Measure.Latency, 1, (ReadLatency ?? AverageSeek + HalfTurn)?.Seconds),
-        new(IoKind.Read, Measure.Iops, RatedDepth, RandomReadIops),
-        new(IoKind.Write, Measure.Iops, RatedDepth, RandomWriteIops),
-        new(IoKind.Read, Measure.Bandwidth, 1, SequentialRead, IsBurst: true),
-        new(IoKind.Write, Measure.Bandwidth, 1, SequentialWrite ?? SequentialRead, IsBurst: true),
-    ];
+        [
+            new(IoKind.Read, Measure.Latency, 1, (ReadLatency ?? AverageSeek + HalfTurn)?.Seconds),
+            new(IoKind.Read, Measure.Iops, RatedDepth, RandomReadIops),
+            new(IoKind.Write, Measure.Iops, RatedDepth, RandomWriteIops),
+            new(IoKind.Read, Measure.Bandwidth, 1, SequentialRead, IsBurst: true),
+            new(IoKind.Write, Measure.Bandwidth, 1, SequentialWrite ?? SequentialRead, IsBurst: true),
+        ];
 
     public override IEnumerable<string> Notes()
     {
         if (RandomWriteIops is not null)
         {
-            yield return "A disk's randomWriteIops is not used: the model has no write cache, so its random writes cost what reads do.";
+            yield return "A disk's randomWriteIops is not used: "
+                + "the model has no write cache, so its random writes cost what reads do.";
         }
 
         if (SequentialRead > 550 * Size.MB)
@@ -77,22 +86,36 @@ public sealed record DiskSettings : DeviceSettings, IRated
 
         if (ReadLatency < HalfTurn + TrackSeek)
         {
-            problems.Add(new(nameof(ReadLatency), $"At {Rpm:N0} rpm a read waits {HalfTurn.Seconds * 1000:0.00} ms for the platter, on top of its seek. Is this the rotational latency alone?"));
+            problems.Add(
+                new(
+                    nameof(ReadLatency),
+                    $"At {Rpm:N0} rpm a read waits {HalfTurn.Seconds * 1000:0.00} ms for the platter, "
+                        + "on top of its seek. Is this the rotational latency alone?"
+                )
+            );
         }
 
         if (RandomReadIops is { } rated && IopsWith(TrackSeek) is var most && rated > most)
         {
-            problems.Add(new(nameof(RandomReadIops), $"Even with no distance to seek, a disk of {Rpm:N0} rpm makes only {most:N0} reads a second at depth {RatedDepth}."));
+            problems.Add(
+                new(
+                    nameof(RandomReadIops),
+                    $"Even with no distance to seek, a disk of {Rpm:N0} rpm makes only {most:N0} reads a second "
+                        + $"at depth {RatedDepth}."
+                )
+            );
         }
 
         return problems;
     }
 
-    public override Device Build(DeviceContext context) => new Disk(this, AverageSeek ?? ReadLatency - HalfTurn ?? SeekFor(RandomReadIops), context);
+    public override Device Build(DeviceContext context) =>
+        new Disk(this, AverageSeek ?? ReadLatency - HalfTurn ?? SeekFor(RandomReadIops), context);
 
     private Duration SeekFor(double? iops) =>
-        iops is { } rated ? Duration.FromSeconds(Search(seek => IopsWith(Duration.FromSeconds(seek)) - rated))
-        : Duration.Max(TrackSeek, Duration.FromMilliseconds(Rpm < 15_000 ? 7.4 : 2.9));
+        iops is { } rated
+            ? Duration.FromSeconds(Search(seek => IopsWith(Duration.FromSeconds(seek)) - rated))
+            : Duration.Max(TrackSeek, Duration.FromMilliseconds(Rpm < 15_000 ? 7.4 : 2.9));
 
     // The test is noisy at the last digit, so the search may stop short of a root. Where it stops is close enough.
     private double Search(Func<double, double> excess)

@@ -3,7 +3,14 @@ using IndexSim.Core;
 namespace IndexSim.Devices;
 
 /// <summary>The six figures that every flash datasheet has. Rates are bytes a second.</summary>
-internal sealed record Datasheet(Duration ReadLatency, Duration WriteLatency, double ReadIops, double WriteIops, double ReadRate, double WriteRate)
+internal sealed record Datasheet(
+    Duration ReadLatency,
+    Duration WriteLatency,
+    double ReadIops,
+    double WriteIops,
+    double ReadRate,
+    double WriteRate
+)
 {
     // Figures are rounded, and measured on different days.
     private const double Leeway = 1.1;
@@ -11,21 +18,30 @@ internal sealed record Datasheet(Duration ReadLatency, Duration WriteLatency, do
     /// <summary>How many 4 KiB sequential writes take as long as one random one.</summary>
     public double WriteSlowdown => WriteRate / (Size.Page * WriteIops);
 
-    /// <summary>The given figures. Each missing one is the typical drive's, moved as far as it takes to agree with the rest.</summary>
+    /// <summary>
+    /// The given figures. Each missing one is the typical drive's, moved as far as it takes to agree with the rest.
+    /// </summary>
     public static Datasheet Of(FlashSettings given)
     {
         Datasheet typical = given.Typical;
         double readRate = given.SequentialRead ?? Math.Max(typical.ReadRate, (given.RandomReadIops ?? 0) * Size.Page);
-        double writeRate = given.SequentialWrite ?? Math.Max(Math.Min(typical.WriteRate, readRate), (given.RandomWriteIops ?? 0) * Size.Page);
+        double writeRate = given.SequentialWrite
+            ?? Math.Max(Math.Min(typical.WriteRate, readRate), (given.RandomWriteIops ?? 0) * Size.Page);
         double latency = given.ReadLatency?.Seconds ?? Math.Max(typical.ReadLatency.Seconds, 2 * Size.Page / readRate);
-        double iops = given.RandomReadIops ?? Math.Max(1 / latency, Math.Min(typical.ReadIops, Math.Min(readRate / Size.Page, given.QueueDepth / 2.0 / latency)));
+        double iops = given.RandomReadIops
+            ?? Math.Max(
+                1 / latency,
+                Math.Min(typical.ReadIops, Math.Min(readRate / Size.Page, given.QueueDepth / 2.0 / latency))
+            );
         return new Datasheet(
             given.ReadLatency ?? Duration.FromSeconds(Math.Clamp(latency, 1 / iops, given.QueueDepth / 2.0 / iops)),
             given.WriteLatency ?? typical.WriteLatency,
             iops,
-            given.RandomWriteIops ?? typical.WriteIops * writeRate / typical.WriteRate * Size.Page / given.IndirectionUnit,
+            given.RandomWriteIops
+                ?? typical.WriteIops * writeRate / typical.WriteRate * Size.Page / given.IndirectionUnit,
             readRate,
-            writeRate);
+            writeRate
+        );
     }
 
     public IEnumerable<SettingProblem> Contradictions(FlashSettings drive)
@@ -39,11 +55,19 @@ internal sealed record Datasheet(Duration ReadLatency, Duration WriteLatency, do
         {
             if (rate > drive.LinkLimit)
             {
-                yield return new(drive.Stated(other, key), $"{Megabytes(rate)} is more than a SATA link carries ({Megabytes(drive.LinkLimit)}). Is this an nvme-ssd?");
+                yield return new(
+                    drive.Stated(other, key),
+                    $"{Megabytes(rate)} is more than a SATA link carries ({Megabytes(drive.LinkLimit)}). "
+                        + "Is this an nvme-ssd?"
+                );
             }
             else if (iops * Size.Page > Leeway * rate)
             {
-                yield return new(key, $"{iops:N0} requests of 4 KiB a second are {Megabytes(iops * Size.Page)}, which is more than the {Names.Camel(other)} of {Megabytes(rate)}.");
+                yield return new(
+                    key,
+                    $"{iops:N0} requests of 4 KiB a second are {Megabytes(iops * Size.Page)}, "
+                        + $"which is more than the {Names.Camel(other)} of {Megabytes(rate)}."
+                );
             }
         }
 
@@ -52,18 +76,25 @@ internal sealed record Datasheet(Duration ReadLatency, Duration WriteLatency, do
         {
             yield return new(
                 nameof(drive.RandomReadIops),
-                $"One read at a time, at the readLatency, already makes {1 / ReadLatency.Seconds:N0} a second, which is more than the {ReadIops:N0} with a deep queue.");
+                $"One read at a time, at the readLatency, already makes {1 / ReadLatency.Seconds:N0} a second, "
+                    + $"which is more than the {ReadIops:N0} with a deep queue."
+            );
         }
         else if (inFlight > drive.DeepestQueue)
         {
             yield return new(
                 nameof(drive.RandomReadIops),
-                $"{ReadIops:N0} reads a second at this readLatency need {inFlight:N0} in flight, and the link takes {drive.DeepestQueue:N0}. Check the latency's unit.");
+                $"{ReadIops:N0} reads a second at this readLatency need {inFlight:N0} in flight, "
+                    + $"and the link takes {drive.DeepestQueue:N0}. Check the latency's unit."
+            );
         }
 
         if (ReadLatency.Seconds * Leeway < Size.Page / ReadRate)
         {
-            yield return new(nameof(drive.ReadLatency), $"Moving 4 KiB at the sequentialRead of {Megabytes(ReadRate)} takes longer than this.");
+            yield return new(
+                nameof(drive.ReadLatency),
+                $"Moving 4 KiB at the sequentialRead of {Megabytes(ReadRate)} takes longer than this."
+            );
         }
     }
 
@@ -72,12 +103,19 @@ internal sealed record Datasheet(Duration ReadLatency, Duration WriteLatency, do
         bool isNand = drive.Media == FlashMedia.Nand;
         if (isNand && ReadLatency < Duration.FromMicroseconds(35))
         {
-            yield return "readLatency is less than NAND takes to sense a page. Some datasheets give a sequential latency, and this has to be the random one.";
+            yield return "readLatency is less than NAND takes to sense a page. "
+                + "Some datasheets give a sequential latency, and this has to be the random one.";
         }
 
-        if (isNand && !drive.BurstWrites && drive.RawCapacity is null && FlashGeometry.ImpliedAmplification(drive) < 1.2)
+        if (
+            isNand
+            && !drive.BurstWrites
+            && drive.RawCapacity is null
+            && FlashGeometry.ImpliedAmplification(drive) < 1.2
+        )
         {
-            yield return "randomWriteIops is so near sequentialWrite that it implies over half the flash is spare. If it was measured on an empty drive, set burstWrites.";
+            yield return "randomWriteIops is so near sequentialWrite that it implies over half the flash is spare. "
+                + "If it was measured on an empty drive, set burstWrites.";
         }
 
         if (WriteRate > Leeway * ReadRate)

@@ -3,8 +3,8 @@ using IndexSim.Core;
 namespace IndexSim.Devices;
 
 /// <summary>
-/// The dies and the write buffer in front of them. Each die has a backlog of programs, GC copies and erases. A read goes
-/// ahead of that backlog once the slice in progress ends, and pushes the rest back.
+/// The dies and the write buffer in front of them. Each die has a backlog of programs, GC copies and erases. A read
+/// goes ahead of that backlog once the slice in progress ends, and pushes the rest back.
 /// </summary>
 internal sealed class Dies(FlashTiming timing, long slcCache) : Resource("dies", timing.Dies)
 {
@@ -19,7 +19,9 @@ internal sealed class Dies(FlashTiming timing, long slcCache) : Resource("dies",
     /// <summary>When everything now in the write buffer will have been programmed.</summary>
     public Duration BufferEmptyAt { get; private set; }
 
-    /// <summary>Senses <paramref name="units"/> read units on consecutive dies, and returns when the last is done.</summary>
+    /// <summary>
+    /// Senses <paramref name="units"/> read units on consecutive dies, and returns when the last is done.
+    /// </summary>
     public Duration Read(Duration arrival, int firstDie, int units)
     {
         Duration done = arrival;
@@ -30,7 +32,10 @@ internal sealed class Dies(FlashTiming timing, long slcCache) : Resource("dies",
             if (die.BacklogEnd > start)
             {
                 bool erasing = start < die.EraseEnd && start >= die.EraseEnd - timing.Erase;
-                start += arrival <= die.ReadsEnd ? Duration.Zero : (die.BacklogEnd - start) % (erasing ? timing.EraseSlice : timing.ProgramSlice);
+                start +=
+                    arrival <= die.ReadsEnd
+                        ? Duration.Zero
+                        : (die.BacklogEnd - start) % (erasing ? timing.EraseSlice : timing.ProgramSlice);
                 die.BacklogEnd += timing.Sense;
                 die.EraseEnd += die.EraseEnd > start ? timing.Sense : Duration.Zero;
             }
@@ -43,7 +48,10 @@ internal sealed class Dies(FlashTiming timing, long slcCache) : Resource("dies",
         return done;
     }
 
-    /// <summary>Buffers host bytes that bring <paramref name="copies"/> bytes of GC with them, and returns when the last has a slot.</summary>
+    /// <summary>
+    /// Buffers host bytes that bring <paramref name="copies"/> bytes of GC with them, and returns when the last has a
+    /// slot.
+    /// </summary>
     public Duration Write(Duration arrival, long bytes, double copies)
     {
         double copiesPerByte = copies / bytes;
@@ -73,14 +81,19 @@ internal sealed class Dies(FlashTiming timing, long slcCache) : Resource("dies",
         die.BacklogEnd = _slotFreeAt[_slot] + (timing.Program * (copies * FlashGeometry.CopyCost));
 
         // One real erase for each real block programmed, however small the miniature's GC unit is.
-        for (die.Programs += 1 + copies; die.Programs >= FlashTiming.ProgramsPerErase; die.Programs -= FlashTiming.ProgramsPerErase)
+        for (
+            die.Programs += 1 + copies;
+            die.Programs >= FlashTiming.ProgramsPerErase;
+            die.Programs -= FlashTiming.ProgramsPerErase
+        )
         {
             die.EraseEnd = die.BacklogEnd += timing.Erase;
         }
 
         Busy += die.BacklogEnd - start;
         _slot = (_slot + 1) % _slotFreeAt.Length;
-        (_slotBytes, _slotCopies) = (0, 0);
+        _slotBytes = 0;
+        _slotCopies = 0;
     }
 
     // An idle die moves data out of its share of the SLC cache at the native rate.

@@ -6,8 +6,8 @@ namespace IndexSim.Devices;
 internal sealed record FlashGeometry(FlashSettings Settings, long Capacity, long RawCapacity, long BlockSize)
 {
     /// <summary>
-    /// What a GC copy costs a die, in host writes of the same size: it reads as well as programs. Fitted to the Micron 7450 MAX
-    /// in the logs of Haas et al., "SSD-iq".
+    /// What a GC copy costs a die, in host writes of the same size: it reads as well as programs. Fitted to the Micron
+    /// 7450 MAX in the logs of Haas et al., "SSD-iq".
     /// </summary>
     public const double CopyCost = 1.5;
 
@@ -16,27 +16,38 @@ internal sealed record FlashGeometry(FlashSettings Settings, long Capacity, long
     // A small drive gets smaller blocks, so that its reserve is as minor a share as on a real one.
     private const int FewestBlocks = 256;
 
-    // A miniature's block keeps this many indirection units. With fewer, greedy GC would often find one that is empty by luck.
+    // A miniature's block keeps this many indirection units. With fewer, greedy GC would often find one that is empty
+    // by luck.
     private const int FewestUnits = 64;
 
     // A drive sold in decimal gigabytes with as many binary ones of flash, as consumer drives are.
     private const double ConsumerUtilisation = 1e9 / Size.GiB;
 
-    /// <summary>Whether a full drive still has a block's worth of dead pages, without which GC could not make progress.</summary>
+    /// <summary>
+    /// Whether a full drive still has a block's worth of dead pages, without which GC could not make progress.
+    /// </summary>
     public bool CanCollect => RawCapacity / BlockSize >= FewestBlocksFor(Settings, Capacity, BlockSize);
 
     public static FlashGeometry Of(FlashSettings settings, long capacity)
     {
         long block = BlockSizeFor(settings, settings.RawCapacity ?? capacity);
-        long derived = Math.Max((long)(capacity / Utilisation(settings)) + (settings.ReservedBlocks * block), FewestBlocksFor(settings, capacity, block) * block);
+        long derived = Math.Max(
+            (long)(capacity / Utilisation(settings)) + (settings.ReservedBlocks * block),
+            FewestBlocksFor(settings, capacity, block) * block
+        );
         return new FlashGeometry(settings, capacity, settings.RawCapacity ?? derived, block);
     }
 
-    public static long CapacityOf(FlashSettings settings, long raw) => (long)((raw - ((settings.ReservedBlocks + 2) * BlockSizeFor(settings, raw))) * Utilisation(settings));
+    public static long CapacityOf(FlashSettings settings, long raw) =>
+        (long)((raw - ((settings.ReservedBlocks + 2) * BlockSizeFor(settings, raw))) * Utilisation(settings));
 
-    public static long SmallestMiniature(FlashSettings settings) => (long)FewestBlocks / 2 * FewestUnits * settings.IndirectionUnit;
+    public static long SmallestMiniature(FlashSettings settings) =>
+        (long)FewestBlocks / 2 * FewestUnits * settings.IndirectionUnit;
 
-    /// <summary>Sequential writes need no copies, so the ratio of the two write figures gives GC's amplification on a full drive.</summary>
+    /// <summary>
+    /// Sequential writes need no copies, so the ratio of the two write figures gives GC's amplification on a full
+    /// drive.
+    /// </summary>
     public static double ImpliedAmplification(FlashSettings settings)
     {
         Datasheet sheet = Datasheet.Of(settings);
@@ -49,20 +60,37 @@ internal sealed record FlashGeometry(FlashSettings Settings, long Capacity, long
         long unit = Settings.IndirectionUnit;
         long block = Math.Max(context.Scale.ShrinkToPages(BlockSize), Math.Min(BlockSize, FewestUnits * unit));
 
-        // With B units to a block, greedy GC does as well as FIFO would with 1 / 2B more flash. A miniature's smaller blocks must not gain by that.
-        double luck = Settings.Gc == FlashGc.Greedy ? (1 + (unit / (2.0 * block))) / (1 + (unit / (2.0 * BlockSize))) : 1;
+        // With B units to a block, greedy GC does as well as FIFO would with 1 / 2B more flash. A miniature's smaller
+        // blocks must not gain by that.
+        double luck =
+            Settings.Gc == FlashGc.Greedy ? (1 + (unit / (2.0 * block))) / (1 + (unit / (2.0 * BlockSize))) : 1;
         double usable = (RawCapacity - (Settings.ReservedBlocks * BlockSize)) / luck / context.Scale.Factor;
-        long blocks = Math.Max((long)Math.Round(usable / block) + Settings.ReservedBlocks, FewestBlocksFor(Settings, context.ScaledCapacity, block));
-        return new FlashMap(blocks, (int)(block / Size.Page), Settings.ReservedBlocks, Settings.Gc, Settings.SeparateGcFrontier) { Watcher = context.Watcher };
+        long blocks = Math.Max(
+            (long)Math.Round(usable / block) + Settings.ReservedBlocks,
+            FewestBlocksFor(Settings, context.ScaledCapacity, block)
+        );
+        return new FlashMap(
+            blocks,
+            (int)(block / Size.Page),
+            Settings.ReservedBlocks,
+            Settings.Gc,
+            Settings.SeparateGcFrontier
+        )
+        {
+            Watcher = context.Watcher,
+        };
     }
 
     private static long FewestBlocksFor(FlashSettings settings, long capacity, long block) =>
         Size.Units(capacity, block) + settings.ReservedBlocks + (settings.SeparateGcFrontier ? 2 : 1);
 
     private static long BlockSizeFor(FlashSettings settings, long size) =>
-        (settings.EraseBlockSize ?? Math.Clamp(size / FewestBlocks, Scale.PagesPerFile * Size.Page, UsualBlockSize)) / Size.Page * Size.Page;
+        (settings.EraseBlockSize ?? Math.Clamp(size / FewestBlocks, Scale.PagesPerFile * Size.Page, UsualBlockSize))
+        / Size.Page
+        * Size.Page;
 
-    // Under uniform writes a collected block is v = 1 - 1/A live, and v = exp(-(1 - v) / u) gives the share u of the flash in use.
+    // Under uniform writes a collected block is v = 1 - 1/A live, and v = exp(-(1 - v) / u) gives the share u of the
+    // flash in use.
     private static double Utilisation(FlashSettings settings)
     {
         // Less than this would call for a drive with endless spare area.

@@ -3,8 +3,8 @@ using IndexSim.Core;
 namespace IndexSim.Devices;
 
 /// <summary>
-/// The page map and garbage collector. Host writes and GC copies are appended to open erase blocks; when the free blocks
-/// fall to the reserve, a victim's live pages are copied out and it is erased. Wear levelling is left out.
+/// The page map and garbage collector. Host writes and GC copies are appended to open erase blocks; when the free
+/// blocks fall to the reserve, a victim's live pages are copied out and it is erased. Wear levelling is left out.
 /// </summary>
 /// <remarks>Both tables grow on demand, so a large drive with little on it takes little memory.</remarks>
 internal sealed class FlashMap : ISelfChecking
@@ -30,7 +30,10 @@ internal sealed class FlashMap : ISelfChecking
 
     public FlashMap(long blocks, int blockPages, int reserve, FlashGc gc, bool separatesCopies)
     {
-        (_untouched, _blockPages, _reserve, _gc) = (blocks, blockPages, reserve, gc);
+        _untouched = blocks;
+        _blockPages = blockPages;
+        _reserve = reserve;
+        _gc = gc;
         _copies = separatesCopies ? new Frontier() : _host;
         Pages = blocks * blockPages;
     }
@@ -52,7 +55,7 @@ internal sealed class FlashMap : ISelfChecking
     public void Write(int first, int count)
     {
         Arrays.Reserve(ref _physical, first + count);
-        for (int page = first, end = first + count; page < end;)
+        for (int page = first, end = first + count; page < end; )
         {
             // GC must still find the later pages live, so they are only invalidated once they have room.
             int run = Math.Clamp(_host.End - _host.Next, 1, end - page);
@@ -96,15 +99,21 @@ internal sealed class FlashMap : ISelfChecking
         Invariant.Require(mapped.Length == LivePages, "live pages are counted");
         Invariant.Require(mapped.All(page => _logical[_physical[page] - 1] == page + 1), "the tables are inverses");
         Invariant.Require(
-            Enumerable.Range(0, _touched).All(block => _live[block] % NotSealed == _blockPages - _logical.AsSpan(block * _blockPages, _blockPages).Count(None)),
-            "blocks count their live pages");
+            Enumerable
+                .Range(0, _touched)
+                .All(block =>
+                    _live[block] % NotSealed
+                    == _blockPages - _logical.AsSpan(block * _blockPages, _blockPages).Count(None)
+                ),
+            "blocks count their live pages"
+        );
     }
 
     private void Invalidate(int first, int count)
     {
         Span<int> places = _physical.AsSpan(first, count);
         int[] logical = _logical;
-        for (int i = 0; i < places.Length;)
+        for (int i = 0; i < places.Length; )
         {
             if (places[i] == None)
             {
@@ -113,13 +122,14 @@ internal sealed class FlashMap : ISelfChecking
             }
 
             // Pages that were written together share a block, whose count is then changed once.
-            int block = (int)((uint)(places[i] - 1) / (uint)_blockPages), start = block * _blockPages, from = i;
+            int block = (int)((uint)(places[i] - 1) / (uint)_blockPages);
+            int start = block * _blockPages;
+            int from = i;
             do
             {
                 logical[places[i] - 1] = None;
                 places[i++] = None;
-            }
-            while (i < places.Length && (uint)(places[i] - 1 - start) < (uint)_blockPages);
+            } while (i < places.Length && (uint)(places[i] - 1 - start) < (uint)_blockPages);
             LivePages -= i - from;
 
             // Greedy GC would take an empty block first, so erasing it now changes nothing but the memory used.
@@ -133,7 +143,8 @@ internal sealed class FlashMap : ISelfChecking
     private void Append(Frontier frontier, int first, int count)
     {
         int next = frontier.Next;
-        Span<int> logical = _logical.AsSpan(next, count), physical = _physical.AsSpan(first, count);
+        Span<int> logical = _logical.AsSpan(next, count);
+        Span<int> physical = _physical.AsSpan(first, count);
         for (int i = 0; i < logical.Length; i++)
         {
             logical[i] = first + i + 1;
@@ -181,12 +192,30 @@ internal sealed class FlashMap : ISelfChecking
             }
         }
 
-        Watcher?.Invoke(new Picture($"flash GC copies {_live[victim]} of a block's {_blockPages} pages", [before!, Draw("filling", _copies.Block)]));
+        Watcher?.Invoke(
+            new Picture(
+                $"flash GC copies {_live[victim]} of a block's {_blockPages} pages",
+                [before!, Draw("filling", _copies.Block)]
+            )
+        );
         Erase(victim);
     }
 
-    private PictureRow Draw(string label, int block) => new(label, block < 0 ? [] :
-        [[.. _logical.Skip(block * _blockPages).Take(block == _copies.Block ? _copies.Next - (block * _blockPages) : _blockPages).Select(page => page == None ? PictureRow.Dead : $"{page - 1}")]]);
+    private PictureRow Draw(string label, int block) =>
+        new(
+            label,
+            block < 0
+                ? []
+                :
+                [
+                    [
+                        .. _logical
+                            .Skip(block * _blockPages)
+                            .Take(block == _copies.Block ? _copies.Next - (block * _blockPages) : _blockPages)
+                            .Select(page => page == None ? PictureRow.Dead : $"{page - 1}"),
+                    ],
+                ]
+        );
 
     private void Seal(Frontier frontier)
     {
@@ -220,7 +249,9 @@ internal sealed class FlashMap : ISelfChecking
             }
         }
 
-        (frontier.Block, frontier.Next, frontier.End) = (block, block * _blockPages, (block + 1) * _blockPages);
+        frontier.Block = block;
+        frontier.Next = block * _blockPages;
+        frontier.End = (block + 1) * _blockPages;
     }
 
     private void Erase(int block)

@@ -20,8 +20,8 @@ public enum FlashMedia
 }
 
 /// <summary>
-/// A flash drive, described by its datasheet. Dies, spare area and NAND timings are derived from that. A figure that is left
-/// out is that of a typical drive, adjusted to agree with the others.
+/// A flash drive, described by its datasheet. Dies, spare area and NAND timings are derived from that. A figure that is
+/// left out is that of a typical drive, adjusted to agree with the others.
 /// </summary>
 public abstract record FlashSettings : DeviceSettings, IRated
 {
@@ -43,16 +43,32 @@ public abstract record FlashSettings : DeviceSettings, IRated
     [Setting("Large writes.", Unit.BytesPerSecond, Min = Size.MB, Max = 1e12)]
     public double? SequentialWrite { get; init; }
 
-    [Setting("Whether the write figures are bursts on an empty drive, as on consumer datasheets. They then say nothing of the spare area.")]
+    [Setting(
+        "Whether the write figures are bursts on an empty drive, as on consumer datasheets. "
+            + "They then say nothing of the spare area."
+    )]
     public bool BurstWrites { get; init; }
 
-    [Setting("Bytes that can be written at sequentialWrite before the drive falls to sustainedWrite. It refills while the dies are idle.", Unit.Bytes)]
+    [Setting(
+        "Bytes that can be written at sequentialWrite before the drive falls to sustainedWrite. "
+            + "It refills while the dies are idle.",
+        Unit.Bytes
+    )]
     public long SlcCache { get; init; }
 
-    [Setting("Large writes once the SLC cache is full. By default, sequentialWrite.", Unit.BytesPerSecond, Min = Size.MB, Max = 1e12)]
+    [Setting(
+        "Large writes once the SLC cache is full. By default, sequentialWrite.",
+        Unit.BytesPerSecond,
+        Min = Size.MB,
+        Max = 1e12
+    )]
     public double? SustainedWrite { get; init; }
 
-    [Setting("Rated endurance, in decimal terabytes that the host may write. By default it follows from dwpd.", Unit.Number, Min = 0.001)]
+    [Setting(
+        "Rated endurance, in decimal terabytes that the host may write. By default it follows from dwpd.",
+        Unit.Number,
+        Min = 0.001
+    )]
     public double? EnduranceTbw { get; init; }
 
     [Setting("Rated endurance, in drive writes a day for five years.", Unit.Number, Min = 0.001)]
@@ -64,25 +80,47 @@ public abstract record FlashSettings : DeviceSettings, IRated
     [Setting("Whether the write buffer survives a power cut, so that a flush need not reach the NAND.")]
     public bool PowerLossProtection { get; init; } = true;
 
-    [Setting("A flush, which datasheets never give. By default 10 us with power-loss protection (drives take 2 to 60) and 3 ms without (0.5 to 9).", Max = 1)]
+    [Setting(
+        "A flush, which datasheets never give. "
+            + "By default 10 us with power-loss protection (drives take 2 to 60) and 3 ms without (0.5 to 9).",
+        Max = 1
+    )]
     public Duration? FlushLatency { get; init; }
 
     [Setting("Whether a read can suspend a program or an erase. Old drives make it wait.")]
     public bool Suspend { get; init; } = true;
 
-    [Setting("The unit in which addresses are mapped. A smaller write rewrites all of it.", Unit.Bytes, Min = Size.Page, Max = 64 * Size.Page)]
+    [Setting(
+        "The unit in which addresses are mapped. A smaller write rewrites all of it.",
+        Unit.Bytes,
+        Min = Size.Page,
+        Max = 64 * Size.Page
+    )]
     public int IndirectionUnit { get; init; } = Size.Page;
 
-    [Setting("Whether the drive is told of freed space. If not, what the engine has deleted stays live until it is overwritten.")]
+    [Setting(
+        "Whether the drive is told of freed space. "
+            + "If not, what the engine has deleted stays live until it is overwritten."
+    )]
     public bool Trim { get; init; } = true;
 
     [Setting("What holds the data.")]
     public FlashMedia Media { get; init; }
 
-    [Setting("All the flash, spare area included. By default it follows from the two write figures.", Unit.Bytes, Min = Size.MiB, Max = 1e17)]
+    [Setting(
+        "All the flash, spare area included. By default it follows from the two write figures.",
+        Unit.Bytes,
+        Min = Size.MiB,
+        Max = 1e17
+    )]
     public long? RawCapacity { get; init; }
 
-    [Setting("The unit that GC collects: a block from every die. By default 512 MiB (assumed), or less on a small drive.", Unit.Bytes, Min = 4 * Size.Page, Max = 64 * Size.GiB)]
+    [Setting(
+        "The unit that GC collects: a block from every die. By default 512 MiB (assumed), or less on a small drive.",
+        Unit.Bytes,
+        Min = 4 * Size.Page,
+        Max = 64 * Size.GiB
+    )]
     public long? EraseBlockSize { get; init; }
 
     [Setting("Erase blocks that GC keeps free. Assumed.", Min = 1, Max = 1_000_000)]
@@ -91,13 +129,18 @@ public abstract record FlashSettings : DeviceSettings, IRated
     [Setting("Which erase block GC collects next.")]
     public FlashGc Gc { get; init; } = FlashGc.Greedy;
 
-    [Setting("Whether GC's copies fill blocks of their own, apart from the host's writes, so that cold data settles together.")]
+    [Setting(
+        "Whether GC's copies fill blocks of their own, apart from the host's writes, "
+            + "so that cold data settles together."
+    )]
     public bool SeparateGcFrontier { get; init; }
 
     /// <summary>The depth at which a datasheet's IOPS are usually measured.</summary>
     internal abstract int QueueDepth { get; }
 
-    /// <summary>Whether reads and writes have a direction of the link each, and queues deeper than any host here fills.</summary>
+    /// <summary>
+    /// Whether reads and writes have a direction of the link each, and queues deeper than any host here fills.
+    /// </summary>
     internal abstract bool IsDuplex { get; }
 
     internal abstract Datasheet Typical { get; }
@@ -118,13 +161,15 @@ public abstract record FlashSettings : DeviceSettings, IRated
         }
     }
 
-    public override long? StatedCapacity() => Capacity ?? (RawCapacity is { } raw ? FlashGeometry.CapacityOf(this, raw) : null);
+    public override long? StatedCapacity() =>
+        Capacity ?? (RawCapacity is { } raw ? FlashGeometry.CapacityOf(this, raw) : null);
 
     public override long MaxScale(long capacity) => capacity / FlashGeometry.SmallestMiniature(this);
 
     public override double? Endurance(long capacity) => EnduranceTbw * 1e12 ?? Dwpd * capacity * 365 * 5;
 
-    public override double? NandEndurance(long capacity) => Media == FlashMedia.Nand ? (double)FlashGeometry.Of(this, capacity).RawCapacity * EraseCycles : null;
+    public override double? NandEndurance(long capacity) =>
+        Media == FlashMedia.Nand ? (double)FlashGeometry.Of(this, capacity).RawCapacity * EraseCycles : null;
 
     // A queue deeper than the datasheet's gets somewhat more out of the dies than its figure.
     public override double? MostReadsPerSecond() => 2 * Datasheet.Of(this).ReadIops;
@@ -153,7 +198,9 @@ public abstract record FlashSettings : DeviceSettings, IRated
         List<SettingProblem> problems = [.. base.Check(), .. sheet.Contradictions(this)];
         if (SustainedWrite > sheet.WriteRate)
         {
-            problems.Add(new(nameof(SustainedWrite), "The rate after the SLC cache is full cannot be above sequentialWrite."));
+            problems.Add(
+                new(nameof(SustainedWrite), "The rate after the SLC cache is full cannot be above sequentialWrite.")
+            );
         }
 
         if (!int.IsPow2(IndirectionUnit))
@@ -161,12 +208,21 @@ public abstract record FlashSettings : DeviceSettings, IRated
             problems.Add(new(nameof(IndirectionUnit), "This has to be a power of two, such as 16KiB."));
         }
 
-        if (RawCapacity is { } raw && StatedCapacity() is { } capacity && FlashGeometry.Of(this, capacity) is var geometry && (capacity < Size.MiB || !geometry.CanCollect))
+        if (
+            RawCapacity is { } raw
+            && StatedCapacity() is { } capacity
+            && FlashGeometry.Of(this, capacity) is var geometry
+            && (capacity < Size.MiB || !geometry.CanCollect)
+        )
         {
-            problems.Add(new(
-                nameof(RawCapacity),
-                $"{Size.Text(raw)} of flash leaves GC no room. It must exceed the capacity by the {ReservedBlocks} reserved erase blocks "
-                + $"of {Size.Text(geometry.BlockSize)}, and one for each frontier."));
+            problems.Add(
+                new(
+                    nameof(RawCapacity),
+                    $"{Size.Text(raw)} of flash leaves GC no room. "
+                        + $"It must exceed the capacity by the {ReservedBlocks} reserved erase blocks "
+                        + $"of {Size.Text(geometry.BlockSize)}, and one for each frontier."
+                )
+            );
         }
 
         return problems;
@@ -174,23 +230,31 @@ public abstract record FlashSettings : DeviceSettings, IRated
 
     public override IEnumerable<Formula> Explain(FormulaContext context, long capacity)
     {
-        double raw = FlashGeometry.Of(this, capacity).RawCapacity, used = (context["fullness"] ?? 1) * capacity, cost = Formula.CleaningCost(used / raw);
-        return Media != FlashMedia.Nand ? [] :
-        [
-            new Formula(
-                "Flash amplification",
-                Formula.Text($"1 / (1 - v), where v = exp(-(1 - v) / u) is live in a collected block, and u = {used:B} / {raw:B} of the flash is in use"),
-                Formula.Text($"1 / (1 - {1 - (1 / cost)})"),
-                cost,
-                context["flashAmp"],
-                "The formula is for small uniform writes. Pages that are written together and die together, as a log's or an LSM's do, leave GC little to copy."),
-        ];
+        double raw = FlashGeometry.Of(this, capacity).RawCapacity;
+        double used = (context["fullness"] ?? 1) * capacity;
+        double cost = Formula.CleaningCost(used / raw);
+        return Media != FlashMedia.Nand
+            ? []
+            :
+            [
+                new Formula(
+                    "Flash amplification",
+                    "1 / (1 - v), where v = exp(-(1 - v) / u) is live in a collected block, "
+                        + Formula.Text($"and u = {used:B} / {raw:B} of the flash is in use"),
+                    Formula.Text($"1 / (1 - {1 - (1 / cost)})"),
+                    cost,
+                    context["flashAmp"],
+                    "The formula is for small uniform writes. Pages that are written together and die "
+                        + "together, as a log's or an LSM's do, leave GC little to copy."
+                ),
+            ];
     }
 
     public override Device Build(DeviceContext context) => new FlashDrive(this, FlashTiming.Calibrated(this), context);
 
     /// <summary>The first of two keys if the user gave it, and else the second, from which it was filled in.</summary>
-    internal string Stated(string rate, string iops) => (rate == nameof(SequentialRead) ? SequentialRead : SequentialWrite) is null ? iops : rate;
+    internal string Stated(string rate, string iops) =>
+        (rate == nameof(SequentialRead) ? SequentialRead : SequentialWrite) is null ? iops : rate;
 }
 
 /// <summary>A SATA flash drive. The typical one is the Intel DC S4500, by its datasheet.</summary>
@@ -201,7 +265,8 @@ public sealed record SataSettings : FlashSettings
 
     internal override bool IsDuplex => false;
 
-    internal override Datasheet Typical => new(Duration.FromMicroseconds(110), Duration.FromMicroseconds(52), 72_000, 33_000, 500e6, 490e6);
+    internal override Datasheet Typical =>
+        new(Duration.FromMicroseconds(110), Duration.FromMicroseconds(52), 72_000, 33_000, 500e6, 490e6);
 }
 
 /// <summary>An NVMe flash drive. The typical one is the Solidigm D7-P5520 of 1.92 TB, by its datasheet.</summary>
@@ -212,5 +277,6 @@ public sealed record NvmeSettings : FlashSettings
 
     internal override bool IsDuplex => true;
 
-    internal override Datasheet Typical => new(Duration.FromMicroseconds(75), Duration.FromMicroseconds(15), 700_000, 114_000, 5300e6, 1900e6);
+    internal override Datasheet Typical =>
+        new(Duration.FromMicroseconds(75), Duration.FromMicroseconds(15), 700_000, 114_000, 5300e6, 1900e6);
 }

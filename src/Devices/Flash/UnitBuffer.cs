@@ -2,7 +2,8 @@ namespace IndexSim.Devices;
 
 /// <summary>
 /// Gathers writes to indirection units that are larger than a page. When a unit leaves the buffer, the pages of it that
-/// were not written meanwhile are read and programmed again, so small random writes are dear and sequential ones are not.
+/// were not written meanwhile are read and programmed again, so small random writes are dear and sequential ones are
+/// not.
 /// </summary>
 internal sealed class UnitBuffer(FlashMap map, int unitPages)
 {

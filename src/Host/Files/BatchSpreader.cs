@@ -3,9 +3,10 @@ using IndexSim.Core;
 namespace IndexSim.Host;
 
 /// <summary>
-/// Mixes a miniature's doublewrite batches with the writes around them. A batch keeps its real size while erase blocks shrink, so
-/// it would fill blocks of its own, which die whole and cost GC nothing. In a real block, many batches lie among long-lived pages.
-/// So a batch is timed at once, but enters the flash map a little at a time, at the pace that the last one would have needed.
+/// Mixes a miniature's doublewrite batches with the writes around them. A batch keeps its real size while erase blocks
+/// shrink, so it would fill blocks of its own, which die whole and cost GC nothing. In a real block, many batches lie
+/// among long-lived pages. So a batch is timed at once, but enters the flash map a little at a time, at the pace that
+/// the last one would have needed.
 /// </summary>
 internal sealed class BatchSpreader(Device device)
 {
@@ -20,7 +21,10 @@ internal sealed class BatchSpreader(Device device)
         if (_otherBytes > 0)
         {
             Release(double.PositiveInfinity);
-            (_pace, _batchBytes, _otherBytes, _due) = ((double)_batchBytes / _otherBytes, 0, 0, 0);
+            _pace = (double)_batchBytes / _otherBytes;
+            _batchBytes = 0;
+            _otherBytes = 0;
+            _due = 0;
         }
 
         _waiting.Enqueue((address, length, whole));
@@ -36,7 +40,11 @@ internal sealed class BatchSpreader(Device device)
 
     private void Release(double bytes)
     {
-        for (_due += bytes; _due > 0 && _waiting.TryDequeue(out (long Address, long Length, long Whole) piece); _due -= piece.Length)
+        for (
+            _due += bytes;
+            _due > 0 && _waiting.TryDequeue(out (long Address, long Length, long Whole) piece);
+            _due -= piece.Length
+        )
         {
             device.StorePart(piece.Address, piece.Length, piece.Whole);
         }

@@ -3,7 +3,10 @@ using IndexSim.Core;
 
 namespace IndexSim.Host;
 
-/// <summary>One file's pages in the operating system's cache. Dirty ones go to <paramref name="writeBack"/> in runs of neighbours.</summary>
+/// <summary>
+/// One file's pages in the operating system's cache. Dirty ones go to <paramref name="writeBack"/> in runs of
+/// neighbours.
+/// </summary>
 internal sealed class CachedPages(PageCache cache, Action<long, int> writeBack)
 {
     private const int LongestRun = Size.StreamRequest / Size.Page;
@@ -37,7 +40,9 @@ internal sealed class CachedPages(PageCache cache, Action<long, int> writeBack)
         int padding = 0;
         for (int page = (int)(offset / Size.Page), end = Reserve(offset + length); page < end; page++)
         {
-            int bytes = (int)(Math.Min(offset + length, (page + 1L) * Size.Page) - Math.Max(offset, (long)page * Size.Page));
+            int bytes = (int)(
+                Math.Min(offset + length, (page + 1L) * Size.Page) - Math.Max(offset, (long)page * Size.Page)
+            );
             Bring(page);
             if (IsDirty(page))
             {
@@ -64,7 +69,9 @@ internal sealed class CachedPages(PageCache cache, Action<long, int> writeBack)
         }
     }
 
-    /// <summary>If a page is dirty, writes it and the dirty pages next to it as one request. Returns the bytes written.</summary>
+    /// <summary>
+    /// If a page is dirty, writes it and the dirty pages next to it as one request. Returns the bytes written.
+    /// </summary>
     public int WriteBack(int page)
     {
         if (!IsDirty(page))
@@ -72,7 +79,8 @@ internal sealed class CachedPages(PageCache cache, Action<long, int> writeBack)
             return 0;
         }
 
-        int first = page, end;
+        int first = page;
+        int end;
         while (first > 0 && page - first < LongestRun - 1 && IsDirty(first - 1))
         {
             first--;

@@ -17,7 +17,8 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
     private int _extentCount;
     private long _length;
 
-    // How many extents lie side by side from the first. Their addresses need no look-up, which in a large file misses the processor's cache.
+    // How many extents lie side by side from the first. Their addresses need no look-up, which in a large file misses
+    // the processor's cache.
     private int _adjacent;
 
     private CachedPages? Cached => osCache is null ? null : _cached ??= new CachedPages(osCache, WriteToDevice);
@@ -51,7 +52,11 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
         int real = (int)Math.Min(files.Scale.Grow(length), Size.GiB);
         long pages = Size.RoundUp(offset + length, Size.Page) - (offset / Size.Page * Size.Page);
         Call(real, streamed: false);
-        ReadDevice(offset, Cached is null ? real : (int)((long)real * Cached.Fill(offset, length) / pages), streamed: false);
+        ReadDevice(
+            offset,
+            Cached is null ? real : (int)((long)real * Cached.Fill(offset, length) / pages),
+            streamed: false
+        );
     }
 
     public void Write(long offset, int length, Cause? cause)
@@ -111,7 +116,9 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
         }
 
         _cached?.Drop(_length);
-        (_extentCount, _adjacent, _length) = (0, 0, 0);
+        _extentCount = 0;
+        _adjacent = 0;
+        _length = 0;
     }
 
     private long Address(long offset)
@@ -123,11 +130,16 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
 
     // A stream's slice is charged as its share of a whole request.
     private double Requests(int length, bool streamed) =>
-        !streamed ? 1 : files.Scale == Scale.Full ? Size.Units(length, Size.StreamRequest) : (double)length / Size.StreamRequest;
+        !streamed ? 1
+        : files.Scale == Scale.Full ? Size.Units(length, Size.StreamRequest)
+        : (double)length / Size.StreamRequest;
 
     private void Call(int length, bool streamed, Cause? cause = null)
     {
-        _steps.Compute((Requests(length, streamed) * _steps.Cpu.IoCall.Nanoseconds) + (length * (_steps.Cpu.IoKibibyte.Nanoseconds / 1024.0)));
+        _steps.Compute(
+            (Requests(length, streamed) * _steps.Cpu.IoCall.Nanoseconds)
+                + (length * (_steps.Cpu.IoKibibyte.Nanoseconds / 1024.0))
+        );
         if (cause is { } counted)
         {
             _steps.Tally[counted] += length;
@@ -139,7 +151,11 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
         Call(length, streamed);
         Extend(offset + length);
         long first = offset / Sector * Sector;
-        ReadDevice(first, Cached?.Fill(offset, length) ?? (int)(streamed ? length : Size.RoundUp(offset + length, Sector) - first), streamed);
+        ReadDevice(
+            first,
+            Cached?.Fill(offset, length) ?? (int)(streamed ? length : Size.RoundUp(offset + length, Sector) - first),
+            streamed
+        );
     }
 
     private void ReadDevice(long first, int missing, bool streamed)
@@ -165,7 +181,7 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
     {
         long end = offset + length;
         Extend(end);
-        for (long from = offset; from < end;)
+        for (long from = offset; from < end; )
         {
             long to = Math.Min(end, ((from >> _extentBits) + 1) << _extentBits);
             files.Store(kind, Address(from), to - from, streamed ? long.MaxValue : length);

@@ -3,8 +3,11 @@ using IndexSim.Core;
 
 namespace IndexSim.Host;
 
-/// <summary>Gives files extents of one device, and trims them when they are freed. Its own metadata is left out.</summary>
-internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCache? osCache, string noun = "device") : IFileSystem
+/// <summary>
+/// Gives files extents of one device, and trims them when they are freed. Its own metadata is left out.
+/// </summary>
+internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCache? osCache, string noun = "device")
+    : IFileSystem
 {
     // Small enough that the tails of files waste little. A request is timed as one piece wherever its extents lie.
     private const int RealExtent = 16 * Size.KiB;
@@ -29,7 +32,9 @@ internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCa
     /// <summary>A power of two.</summary>
     public int ExtentSize { get; } = 1 << BitOperations.Log2((ulong)scale.ShrinkToPages(RealExtent));
 
-    /// <summary>Bytes written to round the ends of streamed files, and writes to the operating system's cache, up to a page.</summary>
+    /// <summary>
+    /// Bytes written to round the ends of streamed files, and writes to the operating system's cache, up to a page.
+    /// </summary>
     public long Padding { get; set; }
 
     /// <summary>Device space held by the store's files, on the log's device too.</summary>
@@ -83,7 +88,10 @@ internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCa
         if (endAddress > device.Capacity)
         {
             throw new CaseStoppedException(
-                Status.OutOfSpace, $"The {noun}'s {Size.Text(scale.Grow(device.Capacity))} filled up. Raise its capacity, or write less data.");
+                Status.OutOfSpace,
+                $"The {noun}'s {Size.Text(scale.Grow(device.Capacity))} filled up. "
+                    + "Raise its capacity, or write less data."
+            );
         }
     }
 

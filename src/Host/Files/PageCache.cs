@@ -3,8 +3,8 @@ using IndexSim.Core;
 namespace IndexSim.Host;
 
 /// <summary>
-/// The operating system's cache of data files, and the thread that writes its dirty pages back. Bytes that files were given
-/// are either on the device, absorbed or still dirty.
+/// The operating system's cache of data files, and the thread that writes its dirty pages back. Bytes that files were
+/// given are either on the device, absorbed or still dirty.
 /// </summary>
 internal sealed class PageCache : IWorker
 {
@@ -26,8 +26,12 @@ internal sealed class PageCache : IWorker
 
     public PageCache(Func<long> capacity, Steps steps, Background background, Scale scale)
     {
-        (_steps, _background) = (steps, background);
-        Pages = new Cache(CachePolicy.Lru, capacity) { Evicting = frame => _frames[frame].File.WriteBack(_frames[frame].Page) };
+        _steps = steps;
+        _background = background;
+        Pages = new Cache(CachePolicy.Lru, capacity)
+        {
+            Evicting = frame => _frames[frame].File.WriteBack(_frames[frame].Page),
+        };
         background.Add(this);
         background.Every(scale.Shrink(Duration.FromSeconds(ExpirySeconds)), Expire);
     }

@@ -3,19 +3,31 @@ using MathNet.Numerics.Statistics;
 
 namespace IndexSim.Host;
 
-/// <summary>One figure over ten consecutive batches of a run, which are long enough to be treated as independent.</summary>
+/// <summary>
+/// One figure over ten consecutive batches of a run, which are long enough to be treated as independent.
+/// </summary>
 internal sealed class BatchMeans
 {
     private const int Batches = 10;
 
     private readonly double[] _means;
 
-    public BatchMeans(IReadOnlyList<Snapshot> snapshots, Func<Snapshot, double> numerator, Func<Snapshot, double> denominator)
+    public BatchMeans(
+        IReadOnlyList<Snapshot> snapshots,
+        Func<Snapshot, double> numerator,
+        Func<Snapshot, double> denominator
+    )
     {
         int size = (snapshots.Count - 1) / Batches;
-        _means = [.. Enumerable.Range(0, Batches)
-            .Select(batch => (From: snapshots[batch * size], To: snapshots[(batch + 1) * size]))
-            .Select(span => (numerator(span.To) - numerator(span.From)) / (denominator(span.To) - denominator(span.From)))];
+        _means =
+        [
+            .. Enumerable
+                .Range(0, Batches)
+                .Select(batch => (From: snapshots[batch * size], To: snapshots[(batch + 1) * size]))
+                .Select(span =>
+                    (numerator(span.To) - numerator(span.From)) / (denominator(span.To) - denominator(span.From))
+                ),
+        ];
     }
 
     /// <summary>For a figure that each slice has of its own.</summary>
@@ -24,18 +36,25 @@ internal sealed class BatchMeans
 
     public double Mean => _means.Mean();
 
-    /// <summary>Half the width of the 95% confidence interval; not a number if some batch had nothing to measure.</summary>
-    public double HalfWidth => StudentT.InvCDF(0, 1, Batches - 1, 0.975) * _means.StandardDeviation() / Math.Sqrt(Batches);
+    /// <summary>
+    /// Half the width of the 95% confidence interval; not a number if some batch had nothing to measure.
+    /// </summary>
+    public double HalfWidth =>
+        StudentT.InvCDF(0, 1, Batches - 1, 0.975) * _means.StandardDeviation() / Math.Sqrt(Batches);
 
-    /// <summary>How much the second half differs from the first, as a share of the mean, or 0 if noise can explain it.</summary>
+    /// <summary>
+    /// How much the second half differs from the first, as a share of the mean, or 0 if noise can explain it.
+    /// </summary>
     public double Drift
     {
         get
         {
             const int Half = Batches / 2;
-            double[] early = _means[..Half], late = _means[Half..];
+            double[] early = _means[..Half];
+            double[] late = _means[Half..];
             double change = late.Mean() - early.Mean();
-            double noise = StudentT.InvCDF(0, 1, Batches - 2, 0.995) * Math.Sqrt((early.Variance() + late.Variance()) / Half);
+            double noise =
+                StudentT.InvCDF(0, 1, Batches - 2, 0.995) * Math.Sqrt((early.Variance() + late.Variance()) / Half);
             return Math.Abs(change) > noise ? change / _means.Mean() : 0;
         }
     }

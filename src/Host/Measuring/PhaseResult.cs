@@ -5,7 +5,9 @@ namespace IndexSim.Host;
 /// <summary>What one phase of one case measured, in bytes and seconds at full size.</summary>
 public sealed record PhaseResult(string Phase, Status Status, IReadOnlyList<string> Warnings)
 {
-    /// <summary>By dotted name, such as <c>operations.get.readsPerOp</c>. A metric that does not apply is absent.</summary>
+    /// <summary>
+    /// By dotted name, such as <c>operations.get.readsPerOp</c>. A metric that does not apply is absent.
+    /// </summary>
     public IReadOnlyDictionary<string, double> Metrics { get; init; } = new Dictionary<string, double>();
 
     /// <summary>Half the width of a 95% confidence interval, from batch means, for the metrics that have one.</summary>
@@ -15,7 +17,8 @@ public sealed record PhaseResult(string Phase, Status Status, IReadOnlyList<stri
     public string? Bottleneck { get; init; }
 
     /// <summary>The measured part in equal slices, as one series for each figure.</summary>
-    public IReadOnlyDictionary<string, IReadOnlyList<double>> Timeline { get; init; } = new Dictionary<string, IReadOnlyList<double>>();
+    public IReadOnlyDictionary<string, IReadOnlyList<double>> Timeline { get; init; } =
+        new Dictionary<string, IReadOnlyList<double>>();
 
     /// <summary>The primary index at the end, from the top down.</summary>
     public IReadOnlyList<LevelShape> Levels { get; init; } = [];

@@ -3,10 +3,13 @@ using IndexSim.Core;
 
 namespace IndexSim.Host;
 
-/// <summary>Turns what a recorder saw of the miniature into metrics at full size. docs/metrics.md defines each one.</summary>
+/// <summary>
+/// Turns what a recorder saw of the miniature into metrics at full size. docs/metrics.md defines each one.
+/// </summary>
 internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder recorder)
 {
-    private const double SecondsPerDay = 86_400, DaysPerYear = 365;
+    private const double SecondsPerDay = 86_400;
+    private const double DaysPerYear = 365;
 
     private readonly OrderedDictionary<string, double> _metrics = [];
     private readonly Scale _scale = machine.Spec.Scale;
@@ -35,7 +38,11 @@ internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder r
         AddSpace(shapes);
         AddKinds();
         AddIndexCosts();
-        return new PhaseResult(phase.Spec.Name, _diagnosis.IsOverloaded ? Status.Overloaded : Status.Ok, [.. phase.Warnings, .. _diagnosis.Warnings()])
+        return new PhaseResult(
+            phase.Spec.Name,
+            _diagnosis.IsOverloaded ? Status.Overloaded : Status.Ok,
+            [.. phase.Warnings, .. _diagnosis.Warnings()]
+        )
         {
             Metrics = _metrics,
             Confidence = Confidence(),
@@ -63,7 +70,9 @@ internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder r
             ("latencyP99", new BatchMeans(recorder.Snapshots, s => s.P99).HalfWidth),
             ("lifeYears", _metrics.GetValueOrDefault("lifeYears") * wear.HalfWidth / wear.Mean),
         ];
-        return widths.Where(width => _metrics.ContainsKey(width.Name) && double.IsFinite(width.HalfWidth)).ToDictionary();
+        return widths
+            .Where(width => _metrics.ContainsKey(width.Name) && double.IsFinite(width.HalfWidth))
+            .ToDictionary();
     }
 
     private void AddTimes()
@@ -93,18 +102,23 @@ internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder r
     {
         // The tally is used in place of the device's own count, which has a miniature's padding in it.
         double sent = _last.Sent - _first.Sent;
-        double share = sent == 0 ? 0 : (_total[Counter.DeviceBytesWritten] - (_last.SentToLog - _first.SentToLog)) / sent;
+        double share =
+            sent == 0 ? 0 : (_total[Counter.DeviceBytesWritten] - (_last.SentToLog - _first.SentToLog)) / sent;
         double PerDay(double bytes) => bytes * share / Seconds * SecondsPerDay;
 
         DeviceSettings device = machine.Spec.Device;
         long capacity = machine.Spec.MemberCapacity;
-        double written = PerDay(_last.Stored - _first.Stored), members = device.Array.Count;
+        double written = PerDay(_last.Stored - _first.Stored);
+        double members = device.Array.Count;
         Add("lifeYears", members * device.Endurance(capacity) / (written * DaysPerYear));
         if (_last.Programmed - _first.Programmed is { } programmed)
         {
             Add("endurance.terabytesPerDay", written / 1e12);
             Add("endurance.driveWritesPerDay", written / (members * capacity));
-            Add("endurance.nandLifeYears", members * device.NandEndurance(capacity) / (PerDay(programmed) * DaysPerYear));
+            Add(
+                "endurance.nandLifeYears",
+                members * device.NandEndurance(capacity) / (PerDay(programmed) * DaysPerYear)
+            );
         }
     }
 
@@ -135,7 +149,12 @@ internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder r
         Add("cpuPerOp", _total[Counter.CpuNanoseconds] / 1e9 / Operations);
         Add("deviceReadsPerOp", _total[Counter.DeviceReads] / Operations);
         Add("bytesReadPerOp", _total[Counter.DeviceBytesRead] / Operations);
-        Add("readAmp", phase.Tallies.Sum(kind => kind[kind[Counter.BytesPut] == 0 ? Counter.BytesMissed : Counter.BytesMissedByQueries]) / _total[Counter.BytesReturned]);
+        Add(
+            "readAmp",
+            phase.Tallies.Sum(kind =>
+                kind[kind[Counter.BytesPut] == 0 ? Counter.BytesMissed : Counter.BytesMissedByQueries]
+            ) / _total[Counter.BytesReturned]
+        );
     }
 
     private void AddForegroundCosts(string prefix, Tally tally)
@@ -210,7 +229,10 @@ internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder r
         foreach (RunningTotal now in machine.Dataset.Indexes[0].Totals())
         {
             RunningTotal? before = recorder.TotalsBefore.FirstOrDefault(total => total.Metric == now.Metric);
-            double countBefore = (before ?? recorder.TotalsBefore.FirstOrDefault(total => Figure(total) == Figure(now)))?.Count ?? 0;
+            double countBefore = (
+                before ?? recorder.TotalsBefore.FirstOrDefault(total => Figure(total) == Figure(now))
+            )?.Count
+                ?? 0;
             Add(now.Metric, (now.Total - (before?.Total ?? 0)) / (now.Count - countBefore));
         }
     }

@@ -5,7 +5,18 @@ namespace IndexSim.Host;
 
 /// <summary>Running totals at one moment of the measurement, and the state of things then.</summary>
 internal sealed record Snapshot(
-    Duration Time, long Completed, Tally Total, double Misses, long Stored, long? Programmed, Duration Held, Duration Lag, long Space, long Debt, double P99)
+    Duration Time,
+    long Completed,
+    Tally Total,
+    double Misses,
+    long Stored,
+    long? Programmed,
+    Duration Held,
+    Duration Lag,
+    long Space,
+    long Debt,
+    double P99
+)
 {
     /// <summary>Bytes sent to the data device. <see cref="Stored"/> adds an array's mirrors and parity.</summary>
     public long Sent { get; init; }
@@ -30,8 +41,12 @@ internal sealed class Recorder
 
     public Recorder(Machine machine, PhaseState phase, TimedRunner? timed)
     {
-        (_machine, _phase, _timed) = (machine, phase, timed);
-        Resources = timed is null ? [] : [.. machine.Hardware, .. timed.Pools.Select(pool => (pool.Name, (Resource)pool))];
+        _machine = machine;
+        _phase = phase;
+        _timed = timed;
+        Resources = timed is null
+            ? []
+            : [.. machine.Hardware, .. timed.Pools.Select(pool => (pool.Name, (Resource)pool))];
         _busyBefore = [.. Resources.Select(named => named.Resource.Busy)];
         Latencies = timed is null ? [] : [.. phase.Tallies.Select(_ => NewHistogram())];
         LatencySums = new double[Latencies.Length];
@@ -52,7 +67,9 @@ internal sealed class Recorder
     /// <summary>In nanoseconds, for each kind of operation.</summary>
     public LongHistogram[] Latencies { get; }
 
-    /// <summary>In seconds, for each kind of operation. A histogram's own mean is only as exact as its buckets.</summary>
+    /// <summary>
+    /// In seconds, for each kind of operation. A histogram's own mean is only as exact as its buckets.
+    /// </summary>
     public double[] LatencySums { get; }
 
     public double SpaceAmp => _spaceSum / _liveSum;
@@ -87,22 +104,25 @@ internal sealed class Recorder
     public void EndSlice()
     {
         SampleSpace();
-        Snapshots.Add(new Snapshot(
-            _machine.Clock.Now,
-            Completed,
-            _phase.Total(),
-            _phase.Foreground()[Counter.Misses],
-            _machine.Device.BytesOnMembers,
-            _machine.Device.BytesProgrammed,
-            _timed?.Admission.TimeHeld ?? Duration.Zero,
-            _timed?.Lag ?? Duration.Zero,
-            _machine.Space.Bytes,
-            _machine.Store.Debt,
-            _sliceLatencies.TotalCount == 0 ? 0 : _sliceLatencies.GetValueAtPercentile(99) / 1e9)
-        {
-            Sent = _machine.Device.BytesStored,
-            SentToLog = _machine.LogDevice?.BytesStored ?? 0,
-        });
+        Snapshots.Add(
+            new Snapshot(
+                _machine.Clock.Now,
+                Completed,
+                _phase.Total(),
+                _phase.Foreground()[Counter.Misses],
+                _machine.Device.BytesOnMembers,
+                _machine.Device.BytesProgrammed,
+                _timed?.Admission.TimeHeld ?? Duration.Zero,
+                _timed?.Lag ?? Duration.Zero,
+                _machine.Space.Bytes,
+                _machine.Store.Debt,
+                _sliceLatencies.TotalCount == 0 ? 0 : _sliceLatencies.GetValueAtPercentile(99) / 1e9
+            )
+            {
+                Sent = _machine.Device.BytesStored,
+                SentToLog = _machine.LogDevice?.BytesStored ?? 0,
+            }
+        );
         _sliceLatencies.Reset();
     }
 
@@ -116,7 +136,10 @@ internal sealed class Recorder
         PeakFullness = Math.Max(PeakFullness, _machine.Files.Fullness);
 
         // While a database fills from empty, one page over one row says nothing about it.
-        if (live > 0 && (_machine.Spec.Data.LoadOrder != LoadOrder.None || _machine.Dataset.LiveRows >= _machine.Rows / 10))
+        if (
+            live > 0
+            && (_machine.Spec.Data.LoadOrder != LoadOrder.None || _machine.Dataset.LiveRows >= _machine.Rows / 10)
+        )
         {
             SpaceAmpPeak = Math.Max(SpaceAmpPeak, (double)peak / live);
         }

@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Host;
 
-/// <summary>Holds writers back while the store asks for it: parks them in a stop, and spaces them out in a slowdown.</summary>
+/// <summary>
+/// Holds writers back while the store asks for it: parks them in a stop, and spaces them out in a slowdown.
+/// </summary>
 internal sealed class Admission(Machine machine)
 {
     private readonly Queue<Actor> _stopped = new();
@@ -53,7 +55,10 @@ internal sealed class Admission(Machine machine)
         writer.HasTurn = false;
     }
 
-    /// <summary>Wakes the next stopped writer if the stop is over, and returns whether it is. Waking all would be wasted if the first stops it again.</summary>
+    /// <summary>
+    /// Wakes the next stopped writer if the stop is over, and returns whether it is. Waking all would be wasted if the
+    /// first stops it again.
+    /// </summary>
     public bool Release()
     {
         if (machine.Store.WriteRateLimit == 0)
@@ -77,7 +82,8 @@ internal sealed class Admission(Machine machine)
     {
         if (writer.IsHeld != isHeld)
         {
-            (_heldBefore, _heldSince) = (TimeHeld, machine.Clock.Now);
+            _heldBefore = TimeHeld;
+            _heldSince = machine.Clock.Now;
             _held += isHeld ? 1 : -1;
             writer.IsHeld = isHeld;
         }

@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Host;
 
-/// <summary>Runs operations one after another: waits for an arrival, then for admission if it writes, then plays it out.</summary>
+/// <summary>
+/// Runs operations one after another: waits for an arrival, then for admission if it writes, then plays it out.
+/// </summary>
 internal sealed class ClientThread(Machine machine, TimedRunner runner, int number) : Player(machine)
 {
     private State _state;

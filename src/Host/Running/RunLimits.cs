@@ -3,12 +3,14 @@ using IndexSim.Core;
 namespace IndexSim.Host;
 
 /// <summary>
-/// Stops a timed run that would overflow the clock, fill the simulator's memory or take days. A scenario's plan is checked
-/// before it runs, but how much happens in a stated time is known only once it does.
+/// Stops a timed run that would overflow the clock, fill the simulator's memory or take days. A scenario's plan is
+/// checked before it runs, but how much happens in a stated time is known only once it does.
 /// </summary>
 internal sealed class RunLimits(Machine machine)
 {
-    /// <summary>Index entries in one case's miniature. Each takes 16 to 100 bytes of the simulator's own memory.</summary>
+    /// <summary>
+    /// Index entries in one case's miniature. Each takes 16 to 100 bytes of the simulator's own memory.
+    /// </summary>
     public const double Entries = 100e6;
 
     /// <summary>Operations in one case's miniature: most of a day's work.</summary>
@@ -39,24 +41,35 @@ internal sealed class RunLimits(Machine machine)
         {
             throw Past(
                 $"{Years} simulated years, or of {IdleTicks:N0} ticks of the engine's timers beyond one an operation",
-                "Raise workload.rate, shorten the run, lengthen the engine's intervals, or use count mode.");
+                "Raise workload.rate, shorten the run, lengthen the engine's intervals, or use count mode."
+            );
         }
     }
 
-    public void WatchPace(PhaseState phase, long completed) =>
-        (_mark, NextCheck) = ((machine.Clock.Now, completed, machine.Dataset.LiveRows), completed + (long)Math.Ceiling(PaceEffort / phase.Profile.Effort));
+    public void WatchPace(PhaseState phase, long completed)
+    {
+        _mark = (machine.Clock.Now, completed, machine.Dataset.LiveRows);
+        NextCheck = completed + (long)Math.Ceiling(PaceEffort / phase.Profile.Effort);
+    }
 
     /// <summary>Carries the pace since the last call on to the end of the phase.</summary>
     public void CheckPace(PhaseState phase, long completed, Duration end)
     {
         double spansLeft = (end - machine.Clock.Now) / (machine.Clock.Now - _mark.Time);
-        double rows = machine.Dataset.LiveRows, rowsLeft = spansLeft * Math.Max(0, rows - _mark.Rows);
+        double rows = machine.Dataset.LiveRows;
+        double rowsLeft = spansLeft * Math.Max(0, rows - _mark.Rows);
 
         // Puts into an empty database soon stop adding rows. Inserts never do.
-        double entries = (rows + (phase.Profile.Inserts > 0 ? rowsLeft / Doubt : 0)) * machine.Spec.Data.Entries / machine.Spec.Data.Rows;
+        double entries =
+            (rows + (phase.Profile.Inserts > 0 ? rowsLeft / Doubt : 0))
+            * machine.Spec.Data.Entries
+            / machine.Spec.Data.Rows;
         if (entries > Entries || spansLeft * (completed - _mark.Completed) * phase.Profile.Effort > Doubt * Operations)
         {
-            throw Past($"{Entries:N0} simulated entries or {Operations:N0} operations, at the pace that it reached", "Raise run.scale, or shorten the run.");
+            throw Past(
+                $"{Entries:N0} simulated entries or {Operations:N0} operations, at the pace that it reached",
+                "Raise run.scale, or shorten the run."
+            );
         }
 
         WatchPace(phase, completed);

@@ -4,8 +4,8 @@ namespace IndexSim.Host;
 
 /// <summary>
 /// Times one thread's sequential reads or writes in a miniature. Its files are far smaller than a real request, and a
-/// device is far slower on small requests, so the slices are added up and only whole requests are sent. Waiting for each
-/// in one piece would make one shrunken job in many very late, so its time is spread over the slices that follow.
+/// device is far slower on small requests, so the slices are added up and only whole requests are sent. Waiting for
+/// each in one piece would make one shrunken job in many very late, so its time is spread over the slices that follow.
 /// </summary>
 internal sealed class StreamPacer(Clock clock, Player thread) : Actor(clock)
 {
@@ -14,7 +14,10 @@ internal sealed class StreamPacer(Clock clock, Player thread) : Actor(clock)
     private Duration? _sentAt;
     private Duration? _blockedAt;
 
-    /// <summary>Adds a slice and its share of the waiting. Returns false if the thread must first wait for the request in flight.</summary>
+    /// <summary>
+    /// Adds a slice and its share of the waiting. Returns false if the thread must first wait for the request in
+    /// flight.
+    /// </summary>
     public bool TryAdd(in Step slice, ref Duration pause)
     {
         if (_bytes + slice.Length >= Size.StreamRequest)
@@ -27,7 +30,9 @@ internal sealed class StreamPacer(Clock clock, Player thread) : Actor(clock)
 
             _bytes -= Size.StreamRequest;
             _sentAt = Clock.Now;
-            ((Device)slice.Target!).Submit(new IoRequest(slice.Io, slice.Position, Size.StreamRequest, this, Continues: true));
+            ((Device)slice.Target!).Submit(
+                new IoRequest(slice.Io, slice.Position, Size.StreamRequest, this, Continues: true)
+            );
         }
 
         _bytes += slice.Length;

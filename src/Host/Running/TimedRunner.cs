@@ -22,8 +22,20 @@ internal sealed class TimedRunner : IRunner
         Admission = new Admission(machine);
         _limits = new RunLimits(machine);
         _alarm = new Alarm(machine.Clock);
-        Pools = [.. machine.Background.Workers.GroupBy(worker => worker.Pool).Select(pool => new Resource(pool.Key, pool.Count()))];
-        _workers = [.. machine.Background.Workers.Select(worker => new WorkerThread(machine, worker, Pools.First(pool => pool.Name == worker.Pool)))];
+        Pools =
+        [
+            .. machine
+                .Background.Workers.GroupBy(worker => worker.Pool)
+                .Select(pool => new Resource(pool.Key, pool.Count())),
+        ];
+        _workers =
+        [
+            .. machine.Background.Workers.Select(worker => new WorkerThread(
+                machine,
+                worker,
+                Pools.First(pool => pool.Name == worker.Pool)
+            )),
+        ];
         foreach ((Duration period, Action tick) in machine.Background.Timers)
         {
             machine.Clock.Schedule(period, new Ticker(machine.Clock, period, tick));
@@ -39,10 +51,14 @@ internal sealed class TimedRunner : IRunner
     public PhaseState? Phase { get; private set; }
 
     /// <summary>How long the oldest arrival that no client has taken has been waiting.</summary>
-    public Duration Lag => Phase?.Spec.Workload.Rate is null ? Duration.Zero : Duration.Max(_machine.Clock.Now - _nextArrival, Duration.Zero);
+    public Duration Lag =>
+        Phase?.Spec.Workload.Rate is null
+            ? Duration.Zero
+            : Duration.Max(_machine.Clock.Now - _nextArrival, Duration.Zero);
 
     /// <summary>Stops the case now if the arrivals of so many operations would take too long.</summary>
-    public void RequireTimeFor(PhaseState phase, long operations) => _limits.RequireTimeFor(operations / phase.Spec.Workload.Rate ?? 0, _completed + operations);
+    public void RequireTimeFor(PhaseState phase, long operations) =>
+        _limits.RequireTimeFor(operations / phase.Spec.Workload.Rate ?? 0, _completed + operations);
 
     /// <summary>Starts a part of a stated length, in which about so many operations are expected.</summary>
     public void BeginTimed(PhaseState phase, long operations, Duration length)
@@ -56,7 +72,7 @@ internal sealed class TimedRunner : IRunner
     {
         RequireTimeFor(phase, operations);
         StartClients(phase);
-        for (long end = _completed + operations; _completed < end;)
+        for (long end = _completed + operations; _completed < end; )
         {
             Advance();
         }
@@ -97,8 +113,8 @@ internal sealed class TimedRunner : IRunner
     }
 
     /// <summary>
-    /// The arrival time of a free client's next operation. Arrivals are drawn only as clients take them, in order, which
-    /// is a queue of any length that takes no memory.
+    /// The arrival time of a free client's next operation. Arrivals are drawn only as clients take them, in order,
+    /// which is a queue of any length that takes no memory.
     /// </summary>
     public Duration TakeArrival(PhaseState phase)
     {
@@ -135,10 +151,16 @@ internal sealed class TimedRunner : IRunner
         _machine.LogDevice?.StartClock();
         _nextArrival = _machine.Clock.Now;
         Scale scale = _machine.Spec.Scale;
-        _unstarted = phase.Workload.EndsExactly && phase.Spec is { Warmup: { } warmup, Operations: { } operations, Duration: null }
-            ? scale.Shrink(warmup) + scale.Shrink(operations)
-            : long.MaxValue;
-        for (_activeClients = 0; _activeClients < phase.Spec.Workload.Clients + phase.Workload.DedicatedClients; _activeClients++)
+        _unstarted =
+            phase.Workload.EndsExactly
+            && phase.Spec is { Warmup: { } warmup, Operations: { } operations, Duration: null }
+                ? scale.Shrink(warmup) + scale.Shrink(operations)
+                : long.MaxValue;
+        for (
+            _activeClients = 0;
+            _activeClients < phase.Spec.Workload.Clients + phase.Workload.DedicatedClients;
+            _activeClients++
+        )
         {
             if (_clients.Count == _activeClients)
             {
@@ -164,7 +186,10 @@ internal sealed class TimedRunner : IRunner
 
         if (Admission.Stopped > 0 && !Admission.Release() && Admission.Stopped == _activeClients && !IsWorking())
         {
-            throw new CaseStoppedException(Status.Overloaded, "The engine stopped all writes, and has no background work that would let them go on.");
+            throw new CaseStoppedException(
+                Status.Overloaded,
+                "The engine stopped all writes, and has no background work that would let them go on."
+            );
         }
     }
 

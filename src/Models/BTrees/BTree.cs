@@ -3,8 +3,8 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// A B+tree (Bayer and McCreight, 1972) on real keys, with pages filled by bytes. A full page splits in half, or at the right
-/// edge when keys ascend; an underfull one merges with a neighbour. Latches and prefix compression are left out.
+/// A B+tree (Bayer and McCreight, 1972) on real keys, with pages filled by bytes. A full page splits in half, or at the
+/// right edge when keys ascend; an underfull one merges with a neighbour. Latches and prefix compression are left out.
 /// </summary>
 internal sealed class BTree : IExchangingIndex, ISelfChecking
 {
@@ -25,7 +25,8 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
     private readonly Node[] _path = new Node[MostLevels];
     private readonly int[] _places = new int[MostLevels];
 
-    // By level, whether the last insert went just after the page's one before (1), just before it (-1), or elsewhere (0).
+    // By level, whether the last insert went just after the page's one before (1), just before it (-1), or elsewhere
+    // (0).
     private readonly int[] _runs = new int[MostLevels];
     private (long Turn, long Key) _descent = (-1, 0);
     private double _appendFill;
@@ -37,16 +38,29 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
     public BTree(BufferPool pool, int keySize, int valueSize, IndexSpec? spec = null)
     {
         bool isSecondary = spec is { IsSecondary: true };
-        (_settings, _store, _steps, _keySize) = (pool.Settings, pool.Store, pool.Store.Context.Steps, keySize);
-        _rowOverhead = isSecondary ? _settings.SecondaryRowOverhead ?? _settings.RowOverhead : _settings.RowOverhead + _settings.LengthOverhead(valueSize);
-        if (_settings.UsableBytes < 4 * (keySize + HeapIndex.PointerSize + Math.Max(_rowOverhead, _settings.ChildOverhead)))
+        _settings = pool.Settings;
+        _store = pool.Store;
+        _steps = pool.Store.Context.Steps;
+        _keySize = keySize;
+        _rowOverhead = isSecondary
+            ? _settings.SecondaryRowOverhead ?? _settings.RowOverhead
+            : _settings.RowOverhead + _settings.LengthOverhead(valueSize);
+        if (
+            _settings.UsableBytes
+            < 4 * (keySize + HeapIndex.PointerSize + Math.Max(_rowOverhead, _settings.ChildOverhead))
+        )
         {
-            throw new CaseStoppedException(Status.Unsupported, $"A page of {Size.Text(_settings.PageSize)} cannot hold four keys of {keySize} B. Raise pageSize.");
+            throw new CaseStoppedException(
+                Status.Unsupported,
+                $"A page of {Size.Text(_settings.PageSize)} cannot hold four keys of {keySize} B. Raise pageSize."
+            );
         }
 
         _file = pool.CreateFile(PageUse.Index, spec);
         _readAhead = new ReadAhead(_file, _settings, _steps);
-        (_isSecondary, _changeBuffer, _appendFill) = (isSecondary, isSecondary ? pool.ChangeBuffer : null, _settings.AppendFill);
+        _isSecondary = isSecondary;
+        _changeBuffer = isSecondary ? pool.ChangeBuffer : null;
+        _appendFill = _settings.AppendFill;
         LargestValue = (int)((_settings.UsableBytes / 2) - _keySize - _rowOverhead);
         _leafCapacity = 1 + (int)(_settings.UsableBytes / (keySize + _rowOverhead + Math.Min(valueSize, LargestValue)));
         _root = NewNode(level: 0);
@@ -65,7 +79,11 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         bool found = Find(key, out entry);
         if (found && isNewSearch && _settings.ReadsNeighbourLeaf)
         {
-            ReadIfAny(_places[0] == 0 ? _path[0].Previous : _places[0] == _path[0].Count - 1 ? _path[0].Next : null);
+            ReadIfAny(
+                _places[0] == 0 ? _path[0].Previous
+                : _places[0] == _path[0].Count - 1 ? _path[0].Next
+                : null
+            );
         }
 
         return found;
@@ -75,7 +93,11 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
     {
         if (entry.Length > LargestValue)
         {
-            throw new CaseStoppedException(Status.Unsupported, $"A page of {Size.Text(_settings.PageSize)} cannot hold two index entries of {_keySize + entry.Length} B. Raise pageSize.");
+            throw new CaseStoppedException(
+                Status.Unsupported,
+                $"A page of {Size.Text(_settings.PageSize)} cannot hold two index entries of "
+                    + $"{_keySize + entry.Length} B. Raise pageSize."
+            );
         }
 
         bool found = Find(key, out old, readLeaf: _changeBuffer is null);
@@ -93,7 +115,8 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         }
 
         // A run splits a leaf of rows early, to leave room for them to grow.
-        bool splits = Bytes(leaf) > (_runs[0] != 0 && !_isSecondary && leaf.Count > 2 ? _appendFill : 1) * _settings.UsableBytes;
+        bool splits =
+            Bytes(leaf) > (_runs[0] != 0 && !_isSecondary && leaf.Count > 2 ? _appendFill : 1) * _settings.UsableBytes;
         if (splits || _changeBuffer is null || !_changeBuffer.TryAdd(_file, leaf.Page, (int)RowBytes(leaf)))
         {
             if (_changeBuffer is not null)
@@ -112,7 +135,12 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
 
         if (level > 0)
         {
-            _steps.Watcher?.Invoke(new Picture($"key {PictureRow.Name(key)} splits a leaf{(level > 1 ? " and the page above" : "")}", Draw()));
+            _steps.Watcher?.Invoke(
+                new Picture(
+                    $"key {PictureRow.Name(key)} splits a leaf{(level > 1 ? " and the page above" : "")}",
+                    Draw()
+                )
+            );
         }
 
         return found;
@@ -131,7 +159,7 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         leaf.ValueBytes -= old.Length;
         leaf.RemoveAt(_places[0]);
         int pages = _file.PagesInUse;
-        for (int level = 0; level < _root.Level && TryMerge(level);)
+        for (int level = 0; level < _root.Level && TryMerge(level); )
         {
             level++;
         }
@@ -152,7 +180,8 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
 
     public void Seek(long key)
     {
-        (_scanLeaf, _scanPlace) = (Descend(key, readLeaf: true), _places[0]);
+        _scanLeaf = Descend(key, readLeaf: true);
+        _scanPlace = _places[0];
         _readAhead.Reset();
     }
 
@@ -161,7 +190,8 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         while (_scanLeaf is not null && _scanPlace == _scanLeaf.Count)
         {
             _readAhead.Leave(_scanLeaf);
-            (_scanLeaf, _scanPlace) = (_scanLeaf.Next, 0);
+            _scanLeaf = _scanLeaf.Next;
+            _scanPlace = 0;
             ReadIfAny(_scanLeaf);
         }
 
@@ -173,8 +203,17 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
     {
         Node[][] levels = [.. Levels()];
         double fill = levels[0].Sum(Bytes) / levels[0].Length / _settings.UsableBytes;
-        List<double> pages = TreeLevels.AtFullSize(levels, _store.Context.Scale, fill, _settings.UsableBytes / (_keySize + _settings.ChildOverhead));
-        return new IndexShape(pages.Skip(1).Sum() * _settings.PageSize, TreeLevels.Structure(pages, fill), TreeLevels.Shapes(pages, _ => _file.StoredSize));
+        List<double> pages = TreeLevels.AtFullSize(
+            levels,
+            _store.Context.Scale,
+            fill,
+            _settings.UsableBytes / (_keySize + _settings.ChildOverhead)
+        );
+        return new IndexShape(
+            pages.Skip(1).Sum() * _settings.PageSize,
+            TreeLevels.Structure(pages, fill),
+            TreeLevels.Shapes(pages, _ => _file.StoredSize)
+        );
     }
 
     public IReadOnlyList<PictureRow> Draw() => TreeLevels.Draw(Levels());
@@ -186,17 +225,39 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         foreach (Node[] level in levels)
         {
             long[] keys = [.. level.SelectMany(node => node.Keys.Take(node.Count))];
-            Invariant.Require(keys.Zip(keys.Skip(1)).All(pair => pair.First < pair.Second), "keys ascend along a level");
+            Invariant.Require(
+                keys.Zip(keys.Skip(1)).All(pair => pair.First < pair.Second),
+                "keys ascend along a level"
+            );
             Invariant.Require(level.All(node => Bytes(node) <= _settings.UsableBytes), "no page is overfull");
-            Invariant.Require(level.All(node => node.ValueBytes == node.Entries.Take(node.Count).Sum(entry => entry.Length)), "pages count their bytes");
+            Invariant.Require(
+                level.All(node => node.ValueBytes == node.Entries.Take(node.Count).Sum(entry => entry.Length)),
+                "pages count their bytes"
+            );
         }
 
         foreach ((Node[] below, Node[] above) in levels.Zip(levels.Skip(1)))
         {
-            (long Low, Node Child)[] children = [.. above.SelectMany(node => Enumerable.Range(0, node.Count).Select(i => (node.Keys[i], _nodes[node.ChildAt(i)])))];
-            Invariant.Require(children.Select(child => child.Child).SequenceEqual(below), "a level's chain is its parents' children");
-            Invariant.Require(children.All(child => child.Child.Count == 0 || child.Child.Keys[0] >= child.Low), "a child starts at its separator");
-            Invariant.Require(children.Zip(children.Skip(1)).All(pair => pair.First.Child.Count == 0 || pair.First.Child.Last < pair.Second.Low), "a child ends before the next separator");
+            (long Low, Node Child)[] children =
+            [
+                .. above.SelectMany(node =>
+                    Enumerable.Range(0, node.Count).Select(i => (node.Keys[i], _nodes[node.ChildAt(i)]))
+                ),
+            ];
+            Invariant.Require(
+                children.Select(child => child.Child).SequenceEqual(below),
+                "a level's chain is its parents' children"
+            );
+            Invariant.Require(
+                children.All(child => child.Child.Count == 0 || child.Child.Keys[0] >= child.Low),
+                "a child starts at its separator"
+            );
+            Invariant.Require(
+                children
+                    .Zip(children.Skip(1))
+                    .All(pair => pair.First.Child.Count == 0 || pair.First.Child.Last < pair.Second.Low),
+                "a child ends before the next separator"
+            );
         }
     }
 
@@ -222,8 +283,13 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
 
     private void Insert(int level, long key, Entry entry)
     {
-        (Node node, int place) = (_path[level], _places[level]);
-        _runs[level] = !_settings.SplitAtRuns ? 0 : place > 0 && node.HasAt(place - 1, node.LastInsert) ? 1 : node.HasAt(place, node.LastInsert) ? -1 : 0;
+        Node node = _path[level];
+        int place = _places[level];
+        _runs[level] =
+            !_settings.SplitAtRuns ? 0
+            : place > 0 && node.HasAt(place - 1, node.LastInsert) ? 1
+            : node.HasAt(place, node.LastInsert) ? -1
+            : 0;
         node.Insert(place, key, entry);
         node.LastInsert = key;
     }
@@ -232,13 +298,18 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
     private void Rebuild(double fill)
     {
         Node[][] levels = [.. Levels()];
-        (long Key, Entry Entry)[] rows = [.. levels[0].SelectMany(leaf => leaf.Keys.Take(leaf.Count).Zip(leaf.Entries))];
+        (long Key, Entry Entry)[] rows =
+        [
+            .. levels[0].SelectMany(leaf => leaf.Keys.Take(leaf.Count).Zip(leaf.Entries)),
+        ];
         foreach (int page in levels.SelectMany(level => level).Select(node => node.Page).OrderDescending())
         {
             _file.Free(page);
         }
 
-        (_root, _appendFill, _descent.Turn) = (NewNode(level: 0), fill, -1);
+        _root = NewNode(level: 0);
+        _appendFill = fill;
+        _descent.Turn = -1;
         foreach ((long key, Entry entry) in rows)
         {
             Exchange(key, entry, out _);
@@ -265,7 +336,8 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
             _path[level] = node;
             _steps.Search(node.Count);
             int place = _places[level] = node.LowerBound(key + 1, low, high) - 1;
-            (low, high) = (node.Keys[place], place + 1 < node.Count ? node.Keys[place + 1] : high);
+            low = node.Keys[place];
+            high = place + 1 < node.Count ? node.Keys[place + 1] : high;
             page = node.ChildAt(place);
             node = _nodes[page];
             high = node.Next is null && node.Count > 0 ? node.Last : high;
@@ -284,8 +356,9 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         return node;
     }
 
-    // Under random keys, leaves fill and split in waves, which fade as each generation of splits adds a variance of 1 / rows to
-    // their relative widths. A miniature lacks log2(scale) generations, so its load shares their variance among those it has.
+    // Under random keys, leaves fill and split in waves, which fade as each generation of splits adds a variance of 1 /
+    // rows to their relative widths. A miniature lacks log2(scale) generations, so its load shares their variance among
+    // those it has.
     private double Unevenness(Node node)
     {
         Scale scale = _store.Context.Scale;
@@ -304,7 +377,10 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         Node left = _path[level];
         bool isAppend = left.Next is null && _places[level] == left.Count - 1;
         double fill = level == 0 ? _appendFill : _settings.AppendFill;
-        double target = isAppend ? fill * _settings.UsableBytes : _runs[level] != 0 ? RunTarget(level) : (Bytes(left) + RowBytes(left)) / 2 * (1 + Unevenness(left));
+        double target =
+            isAppend ? fill * _settings.UsableBytes
+            : _runs[level] != 0 ? RunTarget(level)
+            : (Bytes(left) + RowBytes(left)) / 2 * (1 + Unevenness(left));
         int place = left.SplitPlace(target, _settings.UsableBytes, RowBytes(left), static entry => entry.Length);
         Node right = NewNode(level);
         MoveTail(left, place, right);
@@ -328,14 +404,17 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
     // InnoDB's rule: the page is cut one row past the new one, in the direction of the run.
     private double RunTarget(int level)
     {
-        (Node node, int place) = (_path[level], _places[level]);
-        int kept = _runs[level] > 0 ? (place + 2 < node.Count ? place + 2 : place) : (place > 1 ? place - 1 : place + 1);
+        Node node = _path[level];
+        int place = _places[level];
+        int kept =
+            _runs[level] > 0 ? (place + 2 < node.Count ? place + 2 : place) : (place > 1 ? place - 1 : place + 1);
         return Math.Min((kept + 0.5) * Bytes(node) / node.Count, _settings.UsableBytes);
     }
 
     private bool TryMerge(int level)
     {
-        Node node = _path[level], parent = _path[level + 1];
+        Node node = _path[level];
+        Node parent = _path[level + 1];
         if (node.Count > 0 && Bytes(node) >= _settings.MergeThreshold * _settings.UsableBytes)
         {
             return false;
@@ -343,12 +422,15 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
 
         // An only child has no neighbour to join, until its parent has joined one.
         int place = _places[level + 1];
-        return parent.Count == 1 || (place > 0 && TryJoin(parent, place - 1)) || (place + 1 < parent.Count && TryJoin(parent, place));
+        return parent.Count == 1
+            || (place > 0 && TryJoin(parent, place - 1))
+            || (place + 1 < parent.Count && TryJoin(parent, place));
     }
 
     private bool TryJoin(Node parent, int place)
     {
-        Node left = _nodes[parent.ChildAt(place)], right = _nodes[parent.ChildAt(place + 1)];
+        Node left = _nodes[parent.ChildAt(place)];
+        Node right = _nodes[parent.ChildAt(place + 1)];
         _file.Read(left == _path[left.Level] ? right.Page : left.Page);
         if (Bytes(left) + Bytes(right) > _settings.UsableBytes)
         {

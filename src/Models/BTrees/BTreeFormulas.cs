@@ -3,7 +3,9 @@ using static IndexSim.Core.Formula;
 
 namespace IndexSim.Models;
 
-/// <summary>The textbook costs of a B-tree, with its rows in the leaves or, if <paramref name="hasHeap"/>, behind them.</summary>
+/// <summary>
+/// The textbook costs of a B-tree, with its rows in the leaves or, if <paramref name="hasHeap"/>, behind them.
+/// </summary>
 internal sealed class BTreeFormulas(FormulaContext context, int pageSize, bool hasHeap)
 {
     // A key and a page number, or a key and a row's address.
@@ -15,7 +17,8 @@ internal sealed class BTreeFormulas(FormulaContext context, int pageSize, bool h
     /// <summary>Pages written for each one that is changed, and why.</summary>
     public (int Count, string Name) Copies { get; init; } = (1, "");
 
-    public string WriteReason { get; init; } = "That is the worst case, a page for each row. A page that is changed again while it is dirty is written once.";
+    public string WriteReason { get; init; } =
+        "That is the worst case, a page for each row. A page that is changed again while it is dirty is written once.";
 
     private double RowsPerLeaf => Math.Max(1, _fill * pageSize / (hasHeap ? _pointer : context.Row));
 
@@ -23,42 +26,95 @@ internal sealed class BTreeFormulas(FormulaContext context, int pageSize, bool h
 
     public static IEnumerable<Formula> Searches(FormulaContext context, IReadOnlyList<FormulaTerm> terms)
     {
-        const string Reason = "A search in a page is charged log2 of its entries, not rounded up, and pages of uneven size add a little.";
+        const string Reason =
+            "A search in a page is charged log2 of its entries, not rounded up, and pages of uneven size add a little.";
         Formula Search(string topic, string metric, string reason) =>
-            new(topic, "log2(rows), rounded up", Text($"log2({context.Data.Rows})"), Bisect(context.Data.Rows), context[metric], reason);
+            new(
+                topic,
+                "log2(rows), rounded up",
+                Text($"log2({context.Data.Rows})"),
+                Bisect(context.Data.Rows),
+                context[metric],
+                reason
+            );
         return
         [
-            Search(Get, "operations.get.comparisonsPerOp", Reason) with { Terms = terms },
+            Search(Get, "operations.get.comparisonsPerOp", Reason) with
+            {
+                Terms = terms,
+            },
             Search(Seek, "operations.scan.comparisonsPerOp", "A seek is the same descent as a get."),
-            new(Next, "none: the next row is beside this one", "0", 0, context["merge.perRow"] ?? 0, "Nothing is merged, so the two agree."),
-            Search(Insert, "insert.comparisons", "An insert is the same descent too. Secondary indexes, purge and GC add searches of their own."),
+            new(
+                Next,
+                "none: the next row is beside this one",
+                "0",
+                0,
+                context["merge.perRow"] ?? 0,
+                "Nothing is merged, so the two agree."
+            ),
+            Search(
+                Insert,
+                "insert.comparisons",
+                "An insert is the same descent too. Secondary indexes, purge and GC add searches of their own."
+            ),
         ];
     }
 
     public IEnumerable<Formula> All()
     {
-        double misses = UncachedLevels(), row = context.Row;
+        double misses = UncachedLevels();
+        double row = context.Row;
         string cached = context.Data.SecondaryIndexes.Count > 0 ? " Secondary indexes are not in the formula." : "";
         return
         [
             .. Searches(context, Terms()),
             new(
-                "Insert, random IOs (O'Neil)", "uncached levels + 1", Text($"{misses} + 1"), misses + 1, context["insert.pageIos"],
-                "The 1 is the page written back, which rows share when their page stays in the cache." + cached),
+                "Insert, random IOs (O'Neil)",
+                "uncached levels + 1",
+                Text($"{misses} + 1"),
+                misses + 1,
+                context["insert.pageIos"],
+                "The 1 is the page written back, which rows share when their page stays in the cache." + cached
+            ),
             new(
-                ReadAmp, "uncached levels x page / row", Text($"{misses} x {pageSize} / {row}"), misses * pageSize / row, context["readAmp"],
-                "The formula takes keys as uniform and a read as one row. Skew and scans read less; headers leave room for fewer rows in the cache."),
-            new(WriteAmp, $"{Copies.Name}page / row", Text($"{(Copies.Count > 1 ? $"{Copies.Count} x " : "")}{pageSize} / {row}"), Copies.Count * pageSize / row, context["writeAmp"], WriteReason),
+                ReadAmp,
+                "uncached levels x page / row",
+                Text($"{misses} x {pageSize} / {row}"),
+                misses * pageSize / row,
+                context["readAmp"],
+                "The formula takes keys as uniform and a read as one row. Skew and scans read less; "
+                    + "headers leave room for fewer rows in the cache."
+            ),
             new(
-                SpaceAmp, hasHeap ? "1 + (key + pointer) / row / fill" : "1 / fill", Text($"{(hasHeap ? Text($"1 + {_pointer} / {row}") : "1")} / {_fill}"),
-                hasHeap ? 1 + (_pointer / row / _fill) : 1 / _fill, context["spaceAmp"],
-                Text($"Leaves are {context["structure.leafFill"]:0%} full here, and each row and page has a header.") + cached),
+                WriteAmp,
+                $"{Copies.Name}page / row",
+                Text($"{(Copies.Count > 1 ? $"{Copies.Count} x " : "")}{pageSize} / {row}"),
+                Copies.Count * pageSize / row,
+                context["writeAmp"],
+                WriteReason
+            ),
             new(
-                CacheAmp, hasHeap ? "(key + pointer) / row / fill" : "(key + pointer) / (rows in a leaf x row) / fill",
-                hasHeap ? Text($"{_pointer} / {row} / {_fill}") : Text($"{_pointer} / ({RowsPerLeaf} x {row}) / {_fill}"),
-                _pointer / row / _fill / (hasHeap ? 1 : RowsPerLeaf), context["cacheAmp"],
-                hasHeap ? "The one read goes to the heap, so every key has to be cached. Headers and inner pages add the rest."
-                    : "Only a key for each leaf has to be cached. Headers and the levels above add the rest."),
+                SpaceAmp,
+                hasHeap ? "1 + (key + pointer) / row / fill" : "1 / fill",
+                Text($"{(hasHeap ? Text($"1 + {_pointer} / {row}") : "1")} / {_fill}"),
+                hasHeap ? 1 + (_pointer / row / _fill) : 1 / _fill,
+                context["spaceAmp"],
+                Text($"Leaves are {context["structure.leafFill"]:0%} full here, and each row and page has a header.")
+                    + cached
+            ),
+            new(
+                CacheAmp,
+                hasHeap ? "(key + pointer) / row / fill" : "(key + pointer) / (rows in a leaf x row) / fill",
+                hasHeap
+                    ? Text($"{_pointer} / {row} / {_fill}")
+                    : Text($"{_pointer} / ({RowsPerLeaf} x {row}) / {_fill}"),
+                _pointer / row / _fill / (hasHeap ? 1 : RowsPerLeaf),
+                context["cacheAmp"],
+                hasHeap
+                    ? "The one read goes to the heap, so every key has to be cached. "
+                        + "Headers and inner pages add the rest."
+                    : "Only a key for each leaf has to be cached. Headers and the levels above add the rest."
+            ),
         ];
     }
 
@@ -67,7 +123,8 @@ internal sealed class BTreeFormulas(FormulaContext context, int pageSize, bool h
     // The cache takes the levels from the root down, and holds a share of the first that does not fit.
     private double UncachedLevels()
     {
-        double room = (double)context.Cache / pageSize, misses = 0;
+        double room = (double)context.Cache / pageSize;
+        double misses = 0;
         foreach (double pages in Pages().AsEnumerable().Reverse().Concat(hasHeap ? [context.Bytes / pageSize] : []))
         {
             misses += Math.Max(0, 1 - (room / pages));
@@ -79,13 +136,23 @@ internal sealed class BTreeFormulas(FormulaContext context, int pageSize, bool h
 
     private FormulaTerm[] Terms()
     {
-        static double[] Searched(double rows, List<double> pages) => [.. pages.Select((count, level) => Math.Log2((level == 0 ? rows : pages[level - 1]) / count))];
+        static double[] Searched(double rows, List<double> pages) =>
+            [.. pages.Select((count, level) => Math.Log2((level == 0 ? rows : pages[level - 1]) / count))];
         double[] ideal = Searched(context.Data.Rows, Pages());
-        double[] built = Searched(context.Data.Rows, [.. context.Levels.Reverse().SkipWhile(level => level.Name != "leaves").Select(level => level.Count)]);
+        double[] built = Searched(
+            context.Data.Rows,
+            [.. context.Levels.Reverse().SkipWhile(level => level.Name != "leaves").Select(level => level.Count)]
+        );
         return
         [
-            .. Enumerable.Range(0, Math.Max(ideal.Length, built.Length)).Reverse()
-                .Select(level => new FormulaTerm(TreeLevels.Name(level), ideal.ElementAtOrDefault(level), built.ElementAtOrDefault(level))),
+            .. Enumerable
+                .Range(0, Math.Max(ideal.Length, built.Length))
+                .Reverse()
+                .Select(level => new FormulaTerm(
+                    TreeLevels.Name(level),
+                    ideal.ElementAtOrDefault(level),
+                    built.ElementAtOrDefault(level)
+                )),
         ];
     }
 }

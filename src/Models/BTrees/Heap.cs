@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>Rows in pages, in no order. Freed space is reused, and a row larger than a page takes a chain of pages.</summary>
+/// <summary>
+/// Rows in pages, in no order. Freed space is reused, and a row larger than a page takes a chain of pages.
+/// </summary>
 internal sealed class Heap : ISelfChecking
 {
     private const int None = -1;
@@ -29,7 +31,10 @@ internal sealed class Heap : ISelfChecking
     /// <param name="purges">Whether dead versions may be removed.</param>
     public Heap(BufferPool pool, int keySize, HeapSettings settings, bool purges)
     {
-        (_pool, _keySize, _settings, _purges) = (pool, keySize, settings, purges);
+        _pool = pool;
+        _keySize = keySize;
+        _settings = settings;
+        _purges = purges;
         _file = pool.CreateFile(PageUse.Heap);
         _usable = pool.Settings.PageSize - (settings.HeapPageOverhead ?? pool.Settings.PageOverhead);
         _vacuum = settings is { RowVersions: true, Vacuum: true } && purges ? new Vacuum(this, pool, settings) : null;
@@ -37,7 +42,10 @@ internal sealed class Heap : ISelfChecking
 
     public long LiveRows => _rowCount - _freeRows.Count;
 
-    /// <summary>Whether a row that an update leaves in its page needs no new index entry. Every update changes the secondary keys, if there are any.</summary>
+    /// <summary>
+    /// Whether a row that an update leaves in its page needs no new index entry. Every update changes the secondary
+    /// keys, if there are any.
+    /// </summary>
     public bool KeepsIndexEntries => !_settings.RowVersions || _pool.Store.Context.Data.SecondaryIndexes.Count == 0;
 
     public int Pages => _file.Length;
@@ -83,7 +91,11 @@ internal sealed class Heap : ISelfChecking
         (int first, Entry old) = _rows[row];
         int growth = Bytes(entry) - Bytes(old);
         bool isChain = _pages[first].Next != None;
-        if (_settings.RowVersions ? isChain || !MakeRoom(first, Bytes(entry)) : growth != 0 && (isChain || _pages[first].Used + growth > _usable))
+        if (
+            _settings.RowVersions
+                ? isChain || !MakeRoom(first, Bytes(entry))
+                : growth != 0 && (isChain || _pages[first].Used + growth > _usable)
+        )
         {
             uint moved = Insert(entry);
             Delete(row);
@@ -124,7 +136,10 @@ internal sealed class Heap : ISelfChecking
         }
     }
 
-    /// <summary>Removes a page's dead versions and offers its room to inserts. Returns false if it has had none since the last sweep.</summary>
+    /// <summary>
+    /// Removes a page's dead versions and offers its room to inserts. Returns false if it has had none since the last
+    /// sweep.
+    /// </summary>
     public bool Sweep(int page)
     {
         if (!_pages[page].NeedsSweep)
@@ -135,22 +150,40 @@ internal sealed class Heap : ISelfChecking
         _file.Modify(page);
         _pool.Store.Log.Record(0);
         _vacuum!.Count(-_pages[page].DeadRows);
-        (_pages[page].Dead, _pages[page].DeadRows, _pages[page].UnindexedDeadRows, _pages[page].NeedsSweep) = (0, 0, 0, false);
+        _pages[page].Dead = 0;
+        _pages[page].DeadRows = 0;
+        _pages[page].UnindexedDeadRows = 0;
+        _pages[page].NeedsSweep = false;
         Release(page);
         return true;
     }
 
     public void CheckInvariants()
     {
-        IGrouping<int, int>[] pages = [.. _rows.Take((int)_rowCount).Where(row => row.Page != None).GroupBy(row => row.Page, row => Bytes(row.Entry))];
+        IGrouping<int, int>[] pages =
+        [
+            .. _rows
+                .Take((int)_rowCount)
+                .Where(row => row.Page != None)
+                .GroupBy(row => row.Page, row => Bytes(row.Entry)),
+        ];
         Invariant.Require(pages.All(page => page.Sum() == _pages[page.Key].Used), "heap pages count their bytes");
         Invariant.Require(pages.All(page => page.Count() == 1 || page.Sum() <= _usable), "no heap page is overfull");
-        Invariant.Require(_pages.All(page => page.Used + page.Dead <= _usable || page.Next != None), "dead versions fit in their page");
-        long kept = _pages.Where(page => page.Used == 0 && page.NeedsSweep).Sum(page => Math.Max(1, Size.Units(page.Dead, _usable)));
-        Invariant.Require(pages.Sum(page => Size.Units(page.Sum(), _usable)) + kept == _file.PagesInUse, "every heap page in use holds a row or awaits vacuum");
+        Invariant.Require(
+            _pages.All(page => page.Used + page.Dead <= _usable || page.Next != None),
+            "dead versions fit in their page"
+        );
+        long kept = _pages
+            .Where(page => page.Used == 0 && page.NeedsSweep)
+            .Sum(page => Math.Max(1, Size.Units(page.Dead, _usable)));
+        Invariant.Require(
+            pages.Sum(page => Size.Units(page.Sum(), _usable)) + kept == _file.PagesInUse,
+            "every heap page in use holds a row or awaits vacuum"
+        );
     }
 
-    private int Bytes(Entry entry) => _settings.RowBytes(_keySize + entry.Length + _pool.Settings.LengthOverhead(entry.Length));
+    private int Bytes(Entry entry) =>
+        _settings.RowBytes(_keySize + entry.Length + _pool.Settings.LengthOverhead(entry.Length));
 
     private void Release(int page)
     {
@@ -170,13 +203,15 @@ internal sealed class Heap : ISelfChecking
     private void Bury(int page, int bytes, bool isIndexed)
     {
         ref HeapPage state = ref _pages[page];
-        (state.Dead, state.NeedsSweep) = (state.Dead + bytes, true);
+        state.Dead += bytes;
+        state.NeedsSweep = true;
         state.DeadRows++;
         state.UnindexedDeadRows += isIndexed ? 0 : 1;
         _vacuum?.Count(1);
     }
 
-    // Pruning frees the dead versions' bytes at once. Those that an index points at still count towards the next vacuum.
+    // Pruning frees the dead versions' bytes at once. Those that an index points at still count towards the next
+    // vacuum.
     private bool MakeRoom(int page, int bytes)
     {
         ref HeapPage state = ref _pages[page];
@@ -184,7 +219,9 @@ internal sealed class Heap : ISelfChecking
         {
             _pool.Store.Log.Record(0);
             _vacuum?.Count(-state.UnindexedDeadRows);
-            (state.Dead, state.DeadRows, state.UnindexedDeadRows) = (0, state.DeadRows - state.UnindexedDeadRows, 0);
+            state.Dead = 0;
+            state.DeadRows -= state.UnindexedDeadRows;
+            state.UnindexedDeadRows = 0;
         }
 
         return state.Used + state.Dead + bytes <= _usable;
@@ -194,7 +231,10 @@ internal sealed class Heap : ISelfChecking
     {
         int page;
         double limit = _usable - ((1 - _settings.HeapFill) * _pool.Settings.PageSize);
-        while (_roomy.TryPeek(out page) && (!_pages[page].IsOffered || _pages[page].Used + _pages[page].Dead + bytes > limit))
+        while (
+            _roomy.TryPeek(out page)
+            && (!_pages[page].IsOffered || _pages[page].Used + _pages[page].Dead + bytes > limit)
+        )
         {
             _pages[_roomy.Pop()].IsOffered = false;
         }

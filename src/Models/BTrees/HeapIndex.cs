@@ -3,8 +3,8 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// A B-tree whose entries point into a heap: every entry in a non-clustered index, and in a clustered one those with values
-/// above <paramref name="largestInline"/>.
+/// A B-tree whose entries point into a heap: every entry in a non-clustered index, and in a clustered one those with
+/// values above <paramref name="largestInline"/>.
 /// </summary>
 internal sealed class HeapIndex(BTree tree, Heap heap, int largestInline) : IIndex, ISelfChecking
 {
@@ -24,7 +24,11 @@ internal sealed class HeapIndex(BTree tree, Heap heap, int largestInline) : IInd
         bool wasInHeap = old.Kind == EntryKind.Reference;
         if (entry.Length > largestInline)
         {
-            entry = new Entry(PointerSize, wasInHeap ? heap.Update(old.Tag, entry) : heap.Insert(entry), EntryKind.Reference);
+            entry = new Entry(
+                PointerSize,
+                wasInHeap ? heap.Update(old.Tag, entry) : heap.Insert(entry),
+                EntryKind.Reference
+            );
         }
         else if (wasInHeap)
         {
@@ -60,7 +64,10 @@ internal sealed class HeapIndex(BTree tree, Heap heap, int largestInline) : IInd
         IndexShape index = tree.Describe();
         LevelShape rows = heap.Describe();
         return new IndexShape(
-            index.Levels.Sum(level => level.Bytes), new Dictionary<string, double>(index.Structure) { ["heapPages"] = rows.Count }, [.. index.Levels, rows]);
+            index.Levels.Sum(level => level.Bytes),
+            new Dictionary<string, double>(index.Structure) { ["heapPages"] = rows.Count },
+            [.. index.Levels, rows]
+        );
     }
 
     public IReadOnlyList<PictureRow> Draw() => tree.Draw();

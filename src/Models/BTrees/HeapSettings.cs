@@ -8,25 +8,44 @@ public sealed record HeapSettings
     [Setting("Bytes of each heap page that hold no rows. By default, pageOverhead.", Unit.Bytes, Max = Size.MiB)]
     public int? HeapPageOverhead { get; init; }
 
-    [Setting("Bytes for each row of the heap, beyond its key and value. Assumed: a slot and a length.", Unit.Number, Max = 1024)]
+    [Setting(
+        "Bytes for each row of the heap, beyond its key and value. Assumed: a slot and a length.",
+        Unit.Number,
+        Max = 1024
+    )]
     public double HeapRowOverhead { get; init; } = 4;
 
-    [Setting("A heap row with its overhead, and an index key, are rounded up to a multiple of this.", Unit.Bytes, Min = 1, Max = 64)]
+    [Setting(
+        "A heap row with its overhead, and an index key, are rounded up to a multiple of this.",
+        Unit.Bytes,
+        Min = 1,
+        Max = 64
+    )]
     public int RowAlignment { get; init; } = 1;
 
-    [Setting("Bytes for each row of the heap that are added after the rounding, such as a line pointer.", Unit.Bytes, Max = 64)]
+    [Setting(
+        "Bytes for each row of the heap that are added after the rounding, such as a line pointer.",
+        Unit.Bytes,
+        Max = 64
+    )]
     public int HeapSlotSize { get; init; }
 
     [Setting("How full inserts make a heap page. The rest is kept for updates.", Unit.Share, Min = 0.1)]
     public double HeapFill { get; init; } = 1;
 
-    [Setting("Whether an update writes a new version of the row and leaves the old one dead, instead of overwriting it.")]
+    [Setting(
+        "Whether an update writes a new version of the row and leaves the old one dead, instead of overwriting it."
+    )]
     public bool RowVersions { get; init; }
 
     [Setting("Whether a vacuum thread makes the room of dead versions available to other pages' rows.")]
     public bool Vacuum { get; init; } = true;
 
-    [Setting("Vacuum starts when the dead versions are more than vacuumThreshold and this share of the rows.", Unit.Number, Max = 100)]
+    [Setting(
+        "Vacuum starts when the dead versions are more than vacuumThreshold and this share of the rows.",
+        Unit.Number,
+        Max = 100
+    )]
     public double VacuumScaleFactor { get; init; } = 0.2;
 
     [Setting("Dead versions that vacuum allows in a table of any size.")]
@@ -37,6 +56,16 @@ public sealed record HeapSettings
     internal int RowBytes(int bytes) => Math.Max(1, Align((int)Math.Ceiling(bytes + HeapRowOverhead)) + HeapSlotSize);
 
     // Versions that are never vacuumed have no bound. This is room for the warm-up and a few more updates of every row.
-    internal double ExtraSpace(DataSettings data, bool purges) => (double)data.Rows * RowBytes(data.KeySize + data.ValueSize)
-        * ((1 / HeapFill) - 1 + (!RowVersions ? 0 : purges && Vacuum ? 1 + VacuumScaleFactor : 8));
+    internal double ExtraSpace(DataSettings data, bool purges) =>
+        (double)data.Rows
+        * RowBytes(data.KeySize + data.ValueSize)
+        * (
+            (1 / HeapFill)
+            - 1
+            + (
+                !RowVersions ? 0
+                : purges && Vacuum ? 1 + VacuumScaleFactor
+                : 8
+            )
+        );
 }

@@ -3,8 +3,8 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// A page of a B-tree. In an inner page each entry's tag is a child's page number, and each key is the lowest that the child
-/// may hold.
+/// A page of a B-tree. In an inner page each entry's tag is a child's page number, and each key is the lowest that the
+/// child may hold.
 /// </summary>
 internal sealed class Node(int page, int capacity) : TreePage(capacity)
 {
@@ -21,7 +21,15 @@ internal sealed class Node(int page, int capacity) : TreePage(capacity)
     /// <summary>The key that was inserted last, or -1.</summary>
     public long LastInsert { get; set; }
 
-    public void Reset(int level) => (Level, Count, ValueBytes, Next, Previous, LastInsert) = (level, 0, 0, null, null, -1);
+    public void Reset(int level)
+    {
+        Level = level;
+        Count = 0;
+        ValueBytes = 0;
+        Next = null;
+        Previous = null;
+        LastInsert = -1;
+    }
 
     public void Link(Node? next)
     {
@@ -29,10 +37,13 @@ internal sealed class Node(int page, int capacity) : TreePage(capacity)
         next?.Previous = this;
     }
 
-    /// <summary>Starts the processor loading both arrays at once, where a search would wait for one piece after another.</summary>
+    /// <summary>
+    /// Starts the processor loading both arrays at once, where a search would wait for one piece after another.
+    /// </summary>
     public void Preload()
     {
-        (int middle, int last) = (Count >> 1, Math.Max(Count - 1, 0));
+        int middle = Count >> 1;
+        int last = Math.Max(Count - 1, 0);
         _preloaded = Keys[middle] + Keys[last] + Entries[0].Tag + Entries[middle].Tag + Entries[last].Tag;
     }
 

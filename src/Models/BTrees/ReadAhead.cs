@@ -2,13 +2,19 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>Watches a scan, and reads the leaves ahead of it together once enough of them have come in file order.</summary>
+/// <summary>
+/// Watches a scan, and reads the leaves ahead of it together once enough of them have come in file order.
+/// </summary>
 internal sealed class ReadAhead(PagedFile file, PageSettings settings, Steps steps)
 {
     private int _inOrder;
     private int _ahead;
 
-    public void Reset() => (_inOrder, _ahead) = (0, 0);
+    public void Reset()
+    {
+        _inOrder = 0;
+        _ahead = 0;
+    }
 
     public void Leave(Node leaf)
     {

@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>An index whose rows' old versions go to an undo log. A deleted entry keeps its place, marked, until it is purged.</summary>
+/// <summary>
+/// An index whose rows' old versions go to an undo log. A deleted entry keeps its place, marked, until it is purged.
+/// </summary>
 internal sealed class UndoIndex(IIndex index, IndexSpec spec, UndoLog undo, Store store) : IIndex, ISelfChecking
 {
     public bool Get(long key, out Entry entry)

@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>Old versions of rows, in pages of the buffer pool, and the thread that purges the entries that deletes have marked.</summary>
+/// <summary>
+/// Old versions of rows, in pages of the buffer pool, and the thread that purges the entries that deletes have marked.
+/// </summary>
 internal sealed class UndoLog : IStorePart, IWorker
 {
     // Entries purged before time is allowed to pass.
@@ -23,7 +25,10 @@ internal sealed class UndoLog : IStorePart, IWorker
 
     public UndoLog(BufferPool pool, UndoSettings settings, bool purges)
     {
-        (_store, _settings, _purges, _usable) = (pool.Store, settings, purges, pool.Settings.UsableBytes);
+        _store = pool.Store;
+        _settings = settings;
+        _purges = purges;
+        _usable = pool.Settings.UsableBytes;
         _file = pool.CreateFile(PageUse.Undo);
         _segments = new Segment[_store.Context.Scale.Shrink(settings.UndoSegments)];
         _batch = _store.Context.Scale.Shrink(settings.PurgeBatch);
@@ -33,7 +38,10 @@ internal sealed class UndoLog : IStorePart, IWorker
 
     public string Pool => "purge";
 
-    /// <summary>Notes how to take back a write to a row. For an insert, which has no <paramref name="old"/> row, the key is enough.</summary>
+    /// <summary>
+    /// Notes how to take back a write to a row. For an insert, which has no <paramref name="old"/> row, the key is
+    /// enough.
+    /// </summary>
     public void Record(UndoIndex table, long key, int keySize, Entry? old)
     {
         _lastRow = (table, key);
@@ -58,7 +66,9 @@ internal sealed class UndoLog : IStorePart, IWorker
         }
     }
 
-    /// <summary>Queues a marked entry. Before a secondary one can go, its row is read to see that no version needs it.</summary>
+    /// <summary>
+    /// Queues a marked entry. Before a secondary one can go, its row is read to see that no version needs it.
+    /// </summary>
     public void PurgeLater(UndoIndex index, long key, bool isSecondary)
     {
         if (!_purges)
@@ -83,7 +93,13 @@ internal sealed class UndoLog : IStorePart, IWorker
     public bool Work()
     {
         _isPurging &= _marked.Count > 0;
-        for (int i = 0; _isPurging && i < Slice && _marked.TryDequeue(out (UndoIndex Index, long Key, UndoIndex? Table, long Row) entry); i++)
+        for (
+            int i = 0;
+            _isPurging
+                && i < Slice
+                && _marked.TryDequeue(out (UndoIndex Index, long Key, UndoIndex? Table, long Row) entry);
+            i++
+        )
         {
             entry.Table?.Get(entry.Row, out _);
             entry.Index.Purge(entry.Key);
@@ -97,7 +113,12 @@ internal sealed class UndoLog : IStorePart, IWorker
         _inTransaction = true;
         if (!segment.Exists)
         {
-            segment = new Segment { Exists = true, Header = _file.Allocate(), Page = _file.Allocate() };
+            segment = new Segment
+            {
+                Exists = true,
+                Header = _file.Allocate(),
+                Page = _file.Allocate(),
+            };
         }
 
         Change(segment.Header);

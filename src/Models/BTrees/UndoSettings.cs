@@ -5,13 +5,24 @@ namespace IndexSim.Models;
 /// <summary>The undo log of a clustered B-tree. The sizes default to those measured on InnoDB.</summary>
 public sealed record UndoSettings
 {
-    [Setting("Whether a write copies the old row to undo pages, and a delete only marks its entries until they are purged.")]
+    [Setting(
+        "Whether a write copies the old row to undo pages, and a delete only marks its entries until they are purged."
+    )]
     public bool Undo { get; init; }
 
-    [Setting("Rollback segments, which transactions use in turn. Each keeps a header page and an undo page busy.", Min = 1, Max = 4096)]
+    [Setting(
+        "Rollback segments, which transactions use in turn. Each keeps a header page and an undo page busy.",
+        Min = 1,
+        Max = 4096
+    )]
     public int UndoSegments { get; init; } = 128;
 
-    [Setting("Undo page bytes for each byte of an old value. An undo page is left when about three quarters full.", Unit.Number, Min = 1, Max = 4)]
+    [Setting(
+        "Undo page bytes for each byte of an old value. An undo page is left when about three quarters full.",
+        Unit.Number,
+        Min = 1,
+        Max = 4
+    )]
     public double UndoExpansion { get; init; } = 1.3;
 
     [Setting("Undo page bytes for each row updated or deleted, beyond the old value.", Unit.Bytes, Max = 4096)]

@@ -2,7 +2,10 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>The thread that reclaims a heap's dead versions. A pass reads every index through, and then rewrites the pages that had any.</summary>
+/// <summary>
+/// The thread that reclaims a heap's dead versions. A pass reads every index through, and then rewrites the pages that
+/// had any.
+/// </summary>
 internal sealed class Vacuum : IWorker
 {
     private readonly Heap _heap;
@@ -17,7 +20,9 @@ internal sealed class Vacuum : IWorker
 
     public Vacuum(Heap heap, BufferPool pool, HeapSettings settings)
     {
-        (_heap, _pool, _settings) = (heap, pool, settings);
+        _heap = heap;
+        _pool = pool;
+        _settings = settings;
         _threshold = pool.Store.Context.Scale.Shrink(settings.VacuumThreshold);
         pool.Store.Context.Background.Add(this);
     }
@@ -46,7 +51,8 @@ internal sealed class Vacuum : IWorker
         _isRunning = ScanIndexes() || SweepHeap();
         if (!_isRunning)
         {
-            (_file, _heapPage) = (0, 0);
+            _file = 0;
+            _heapPage = 0;
         }
 
         return true;

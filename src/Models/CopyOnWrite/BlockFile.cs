@@ -2,10 +2,15 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>A place in a <see cref="BlockFile"/>, and how many checkpoints had ended when it was written. The default is no place.</summary>
+/// <summary>
+/// A place in a <see cref="BlockFile"/>, and how many checkpoints had ended when it was written. The default is no
+/// place.
+/// </summary>
 internal readonly record struct FileBlock(int Start, int Units, long Checkpoints);
 
-/// <summary>A file whose blocks are written once. One that the last checkpoint refers to is not reused until the next has ended.</summary>
+/// <summary>
+/// A file whose blocks are written once. One that the last checkpoint refers to is not reused until the next has ended.
+/// </summary>
 internal sealed class BlockFile(StoreContext context, int unit)
 {
     private readonly IFile _file = context.Files.Create();

@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>Takes checkpoints: the dirty pages of each level from the leaves up, then a block that names the new roots.</summary>
+/// <summary>
+/// Takes checkpoints: the dirty pages of each level from the leaves up, then a block that names the new roots.
+/// </summary>
 internal sealed class CowCheckpointer : IWorker, IStorePart
 {
     // Writes in flight at once. Assumed.
@@ -13,7 +15,8 @@ internal sealed class CowCheckpointer : IWorker, IStorePart
     private readonly Steps _steps;
     private readonly long _logSize;
 
-    // What was dirty on a level when its turn came. Later changes wait for the next checkpoint, or this one might never end.
+    // What was dirty on a level when its turn came. Later changes wait for the next checkpoint, or this one might never
+    // end.
     private readonly Queue<CowPage> _due = new();
     private int _nextLevel;
     private long _startedAt;
@@ -24,7 +27,9 @@ internal sealed class CowCheckpointer : IWorker, IStorePart
 
     public CowCheckpointer(CowPager pager)
     {
-        (_pager, _store, _steps) = (pager, pager.Store, pager.Store.Context.Steps);
+        _pager = pager;
+        _store = pager.Store;
+        _steps = pager.Store.Context.Steps;
         StoreContext context = _store.Context;
         _logSize = context.Scale.Shrink(pager.Settings.LogSizeFor(context.Data));
         if (!pager.Settings.CheckpointAtCommit)
@@ -76,14 +81,18 @@ internal sealed class CowCheckpointer : IWorker, IStorePart
                 return false;
             }
 
-            (_isRunning, _isWritten, _nextLevel, _startedAt) = (true, false, 0, _store.Log.Position);
+            _isRunning = true;
+            _isWritten = false;
+            _nextLevel = 0;
+            _startedAt = _store.Log.Position;
         }
 
         if (_isWritten)
         {
             // Only now have the last writes taken their time.
             _pager.File.EndCheckpoint();
-            (_isRunning, OldestUnsaved) = (false, _startedAt);
+            _isRunning = false;
+            OldestUnsaved = _startedAt;
             _store.TrimLog();
         }
         else if (_due.Count > 0)
@@ -115,9 +124,7 @@ internal sealed class CowCheckpointer : IWorker, IStorePart
     private void Complete()
     {
         _isWanted = true;
-        while (Work())
-        {
-        }
+        while (Work()) { }
     }
 
     private bool HasDirtyPages()

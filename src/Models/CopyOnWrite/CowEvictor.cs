@@ -2,7 +2,10 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>The thread that writes dirty leaves down to their target each time it wakes. Past the trigger, clients write them too.</summary>
+/// <summary>
+/// The thread that writes dirty leaves down to their target each time it wakes. Past the trigger, clients write them
+/// too.
+/// </summary>
 internal sealed class CowEvictor : IWorker
 {
     // Writes in flight at once. Assumed.
@@ -18,14 +21,18 @@ internal sealed class CowEvictor : IWorker
 
     public CowEvictor(CowPager pager)
     {
-        (_pager, _settings, _context) = (pager, pager.Settings, pager.Store.Context);
+        _pager = pager;
+        _settings = pager.Settings;
+        _context = pager.Store.Context;
         _sleep = _context.Scale.Shrink(_settings.EvictionSleep).Nanoseconds;
         _context.Background.Add(this);
     }
 
     public string Pool => "eviction";
 
-    /// <summary>Count mode has no clock, so the sleep is measured by what clients spend on operations, searches and reads.</summary>
+    /// <summary>
+    /// Count mode has no clock, so the sleep is measured by what clients spend on operations, searches and reads.
+    /// </summary>
     public void Elapse(double nanoseconds)
     {
         _slept += nanoseconds + (_turn == _context.Steps.Turn ? 0 : _context.Steps.Cpu.Operation.Nanoseconds);
@@ -60,7 +67,8 @@ internal sealed class CowEvictor : IWorker
         }
 
         _context.Steps.EndGroup();
-        (_isAwake, _slept) = (IsAbove(_settings.DirtyTarget), 0);
+        _isAwake = IsAbove(_settings.DirtyTarget);
+        _slept = 0;
         return true;
     }
 

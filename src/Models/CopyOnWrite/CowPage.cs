@@ -1,13 +1,19 @@
 namespace IndexSim.Models;
 
 /// <summary>
-/// A page of a copy-on-write tree. It has no link to a neighbour, since moving one page would then move them all. In an inner
-/// page each tag is a child's number, and each key the lowest that the child may hold, but for the first, which is 0.
+/// A page of a copy-on-write tree. It has no link to a neighbour, since moving one page would then move them all. In an
+/// inner page each tag is a child's number, and each key the lowest that the child may hold, but for the first, which
+/// is 0.
 /// </summary>
 internal sealed class CowPage : TreePage
 {
     public CowPage(int number, long cacheId, int capacity)
-        : base(capacity) => (Number, CacheId, DirtyLink) = (number, cacheId, new(this));
+        : base(capacity)
+    {
+        Number = number;
+        CacheId = cacheId;
+        DirtyLink = new(this);
+    }
 
     public int Number { get; }
 

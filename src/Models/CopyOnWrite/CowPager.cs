@@ -2,7 +2,10 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>Moves the pages of a store's trees between the cache and the file, and knows the dirty ones. The load bypasses the cache.</summary>
+/// <summary>
+/// Moves the pages of a store's trees between the cache and the file, and knows the dirty ones. The load bypasses the
+/// cache.
+/// </summary>
 internal sealed class CowPager
 {
     private readonly Steps _steps;
@@ -14,9 +17,15 @@ internal sealed class CowPager
 
     public CowPager(Store store, CopyOnWriteSettings settings)
     {
-        (Store, Settings, _steps) = (store, settings, store.Context.Steps);
+        Store = store;
+        Settings = settings;
+        _steps = store.Context.Steps;
         double fill = (settings.EvictionTarget + settings.EvictionTrigger) / 2;
-        _cache = new Cache(settings.CachePolicy, () => (long)(fill * store.Context.Memory.Cache)) { Evicting = Evict, Ghosts = store.Context.Ghosts };
+        _cache = new Cache(settings.CachePolicy, () => (long)(fill * store.Context.Memory.Cache))
+        {
+            Evicting = Evict,
+            Ghosts = store.Context.Ghosts,
+        };
         File = new BlockFile(store.Context, settings.BlockUnit);
         Evictor = new CowEvictor(this);
     }
@@ -94,12 +103,18 @@ internal sealed class CowPager
         MarkDirty(page);
     }
 
-    /// <summary>Notes a new value beside a dirty leaf. Old versions are discarded, so these never outgrow the leaf itself.</summary>
+    /// <summary>
+    /// Notes a new value beside a dirty leaf. Old versions are discarded, so these never outgrow the leaf itself.
+    /// </summary>
     public void AddUpdate(CowPage leaf, int length)
     {
         if (Settings.UpdateOverhead is { } overhead && leaf.IsDirty)
         {
-            int bytes = Math.Clamp(leaf.Charge - leaf.UpdateBytes, 0, (int)((length + overhead) * (1 + Settings.CacheOverhead)));
+            int bytes = Math.Clamp(
+                leaf.Charge - leaf.UpdateBytes,
+                0,
+                (int)((length + overhead) * (1 + Settings.CacheOverhead))
+            );
             leaf.UpdateBytes += bytes;
             DirtyLeafBytes += bytes;
         }
@@ -113,7 +128,10 @@ internal sealed class CowPager
         _steps.Count(Counter.PageWrites);
         _steps.Compress(CodecOf(page), page.Bytes);
         FileBlock old = page.Block;
-        page.Block = File.Write(Settings.PageOverhead + page.Bytes - page.ValueBytes + Compressed(page.ValueBytes), cause);
+        page.Block = File.Write(
+            Settings.PageOverhead + page.Bytes - page.ValueBytes + Compressed(page.ValueBytes),
+            cause
+        );
         File.Drop(old);
         if (page.Parent is { } parent)
         {
@@ -121,7 +139,8 @@ internal sealed class CowPager
         }
     }
 
-    public double Compressed(int valueBytes) => Settings.Compression == Codec.None ? valueBytes : valueBytes * Store.Context.Data.CompressesTo;
+    public double Compressed(int valueBytes) =>
+        Settings.Compression == Codec.None ? valueBytes : valueBytes * Store.Context.Data.CompressesTo;
 
     /// <summary>Takes a page out of the cache without writing it.</summary>
     public void Forget(CowPage page)
@@ -137,7 +156,9 @@ internal sealed class CowPager
     public int Footprint(CowPage page)
     {
         int perEntry = page.Level == 0 ? Settings.CachedRowOverhead : Settings.CachedChildOverhead;
-        return (int)((Settings.PageOverhead + page.Bytes + ((double)page.Count * perEntry)) * (1 + Settings.CacheOverhead)) + 1;
+        return (int)(
+                (Settings.PageOverhead + page.Bytes + ((double)page.Count * perEntry)) * (1 + Settings.CacheOverhead)
+            ) + 1;
     }
 
     private bool IsCached(CowPage page) => _cache.Holds(page.Frame, page.CacheId);

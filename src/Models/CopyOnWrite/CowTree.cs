@@ -3,8 +3,8 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// A B+tree over a <see cref="CowPager"/>. A full page splits in half, or at the right edge when keys ascend. Pages do not merge;
-/// an empty one is removed. A value too large for half a leaf has a block of its own, which is not cached.
+/// A B+tree over a <see cref="CowPager"/>. A full page splits in half, or at the right edge when keys ascend. Pages do
+/// not merge; an empty one is removed. A value too large for half a leaf has a block of its own, which is not cached.
 /// </summary>
 internal sealed class CowTree : IIndex, ISelfChecking
 {
@@ -30,14 +30,24 @@ internal sealed class CowTree : IIndex, ISelfChecking
 
     public CowTree(CowPager pager, IndexSpec spec)
     {
-        (_pager, _settings, _steps, _keySize) = (pager, pager.Settings, pager.Store.Context.Steps, spec.KeySize);
-        if (Math.Min(Usable(0), Usable(1)) < 4 * (_keySize + AddressSize + Math.Max(_settings.RowOverhead, _settings.ChildOverhead)))
+        _pager = pager;
+        _settings = pager.Settings;
+        _steps = pager.Store.Context.Steps;
+        _keySize = spec.KeySize;
+        if (
+            Math.Min(Usable(0), Usable(1))
+            < 4 * (_keySize + AddressSize + Math.Max(_settings.RowOverhead, _settings.ChildOverhead))
+        )
         {
-            throw new CaseStoppedException(Status.Unsupported, $"A page cannot hold four keys of {_keySize} B. Raise pageSize or innerPageSize.");
+            throw new CaseStoppedException(
+                Status.Unsupported,
+                $"A page cannot hold four keys of {_keySize} B. Raise pageSize or innerPageSize."
+            );
         }
 
         _largestInline = (int)((Usable(0) / 2) - _keySize - _settings.RowOverhead);
-        _leafCapacity = 1 + (int)(Usable(0) / (_keySize + _settings.RowOverhead + Inline(new Entry(spec.ValueSize, 0))));
+        _leafCapacity =
+            1 + (int)(Usable(0) / (_keySize + _settings.RowOverhead + Inline(new Entry(spec.ValueSize, 0))));
         _firstId = pager.NewIds();
         _root = _leaf = NewPage(level: 0, parent: null);
         pager.Trees.Add(this);
@@ -106,7 +116,8 @@ internal sealed class CowTree : IIndex, ISelfChecking
         {
             CowPage only = Child(_root, 0);
             Free(_root);
-            (_root, only.Parent) = (only, null);
+            _root = only;
+            only.Parent = null;
         }
 
         _pager.Evictor.AfterWrite();
@@ -131,7 +142,8 @@ internal sealed class CowTree : IIndex, ISelfChecking
         List<double> pages = TreeLevels.AtFullSize(levels, scale, fill, Usable(1) / childBytes);
 
         // A get of an overflow value spends its one read on that, so the leaves have to be cached too.
-        double needed = (pages.SkipLast(1).Sum() * (childBytes + _settings.CachedChildOverhead) * (1 + _settings.CacheOverhead))
+        double needed =
+            (pages.SkipLast(1).Sum() * (childBytes + _settings.CachedChildOverhead) * (1 + _settings.CacheOverhead))
             + (_overflow.Count > 0 ? scale.Grow(levels[0].Sum(leaf => (double)_pager.Footprint(leaf))) : 0);
         return new IndexShape(needed, TreeLevels.Structure(pages, fill), TreeLevels.Shapes(pages, PageSize));
     }
@@ -141,7 +153,9 @@ internal sealed class CowTree : IIndex, ISelfChecking
     /// <summary>The cache that the whole tree would take.</summary>
     public double Footprint() => Levels().SelectMany(level => level).Sum(page => (double)_pager.Footprint(page));
 
-    /// <summary>Writes every page that the load left, after filling them anew in key order if they are to be packed.</summary>
+    /// <summary>
+    /// Writes every page that the load left, after filling them anew in key order if they are to be packed.
+    /// </summary>
     public void WriteLoad(bool pack)
     {
         if (pack)
@@ -159,14 +173,26 @@ internal sealed class CowTree : IIndex, ISelfChecking
     {
         CheckPage(_root, 0, long.MaxValue);
         CowPage[][] levels = Levels();
-        Invariant.Require(levels.Sum(level => level.Length) == _pages.Count - _spare.Count, "every page in use is in the tree");
         Invariant.Require(
-            levels[0].Sum(leaf => leaf.Entries.Take(leaf.Count).Count(entry => entry.Length > _largestInline)) == _overflow.Count, "each large value has a block");
-        Invariant.Require(_pager.Dirty[0].Sum(leaf => (long)leaf.Charge + leaf.UpdateBytes) == _pager.DirtyLeafBytes, "dirty leaves add up");
+            levels.Sum(level => level.Length) == _pages.Count - _spare.Count,
+            "every page in use is in the tree"
+        );
+        Invariant.Require(
+            levels[0].Sum(leaf => leaf.Entries.Take(leaf.Count).Count(entry => entry.Length > _largestInline))
+                == _overflow.Count,
+            "each large value has a block"
+        );
+        Invariant.Require(
+            _pager.Dirty[0].Sum(leaf => (long)leaf.Charge + leaf.UpdateBytes) == _pager.DirtyLeafBytes,
+            "dirty leaves add up"
+        );
 
         // The one unit that is left over names the roots.
         FileBlock[] blocks = [.. _pager.Trees.SelectMany(tree => tree.Blocks()).OrderBy(block => block.Start)];
-        Invariant.Require(blocks.Zip(blocks.Skip(1)).All(pair => pair.First.Start + pair.First.Units <= pair.Second.Start), "blocks do not overlap");
+        Invariant.Require(
+            blocks.Zip(blocks.Skip(1)).All(pair => pair.First.Start + pair.First.Units <= pair.Second.Start),
+            "blocks do not overlap"
+        );
         Invariant.Require(blocks.Sum(block => (long)block.Units) + 1 == _pager.File.LiveUnits, "no block is leaked");
     }
 
@@ -180,7 +206,8 @@ internal sealed class CowTree : IIndex, ISelfChecking
 
     private static Entry Pointing(CowPage child) => new(0, (uint)child.Number, EntryKind.Reference);
 
-    private static int PlaceOf(CowPage page) => page.Parent!.Entries.AsSpan(0, page.Parent.Count).IndexOf(Pointing(page));
+    private static int PlaceOf(CowPage page) =>
+        page.Parent!.Entries.AsSpan(0, page.Parent.Count).IndexOf(Pointing(page));
 
     // An operation that reads a row and then writes it keeps its cursor, and so searches once.
     private bool Find(long key)
@@ -259,7 +286,8 @@ internal sealed class CowTree : IIndex, ISelfChecking
                 _root.Insert(0, 0, Pointing(page));
             }
 
-            CowPage parent = page.Parent, right = NewPage(page.Level, parent);
+            CowPage parent = page.Parent;
+            CowPage right = NewPage(page.Level, parent);
             double target = place == page.Count - 1 && IsRightmost(page) ? AppendBytes(page.Level) : page.Bytes / 2;
             page.MoveTail(page.SplitPlace(target, Usable(page.Level), page.EntryBytes, Inline), right);
             place = PlaceOf(page) + 1;
@@ -268,7 +296,8 @@ internal sealed class CowTree : IIndex, ISelfChecking
             page.ValueBytes -= right.ValueBytes;
             _pager.Modify(page);
             _pager.Modify(right);
-            (page, _search.Turn) = (parent, -1);
+            page = parent;
+            _search.Turn = -1;
         }
 
         _pager.Modify(page);
@@ -281,17 +310,20 @@ internal sealed class CowTree : IIndex, ISelfChecking
             page.ValueBytes += Inline(page.Entries[place]);
             if (page.Level > 0)
             {
-                (Child(page, place).Parent, page.Keys[0]) = (page, 0);
+                Child(page, place).Parent = page;
+                page.Keys[0] = 0;
             }
         }
     }
 
-    private static bool IsRightmost(CowPage page) => page.Parent is null || (PlaceOf(page) == page.Parent.Count - 1 && IsRightmost(page.Parent));
+    private static bool IsRightmost(CowPage page) =>
+        page.Parent is null || (PlaceOf(page) == page.Parent.Count - 1 && IsRightmost(page.Parent));
 
     // Whole allocation units waste no padding, unless rounding would leave no room at all.
     private double AppendBytes(int level)
     {
-        double wanted = _settings.AppendFill * PageSize(level), rounded = Math.Round(wanted / _settings.BlockUnit) * _settings.BlockUnit;
+        double wanted = _settings.AppendFill * PageSize(level);
+        double rounded = Math.Round(wanted / _settings.BlockUnit) * _settings.BlockUnit;
         return (rounded > 0 && rounded < PageSize(level) ? rounded : wanted) - _settings.PageOverhead;
     }
 
@@ -318,7 +350,11 @@ internal sealed class CowTree : IIndex, ISelfChecking
             _pages.Add(page = new CowPage(_pages.Count, _firstId + _pages.Count, _leafCapacity));
         }
 
-        (page.Level, page.Parent, page.Count, page.ValueBytes, page.Block) = (level, parent, 0, 0, default);
+        page.Level = level;
+        page.Parent = parent;
+        page.Count = 0;
+        page.ValueBytes = 0;
+        page.Block = default;
         page.EntryBytes = _keySize + (level == 0 ? _settings.RowOverhead : _settings.ChildOverhead);
         return page;
     }
@@ -334,25 +370,41 @@ internal sealed class CowTree : IIndex, ISelfChecking
     /// <summary>Each level's pages from left to right, leaves first.</summary>
     private CowPage[][] Levels()
     {
-        var levels = new Stack<CowPage[]>([[_root]]);
+        var levels = new Stack<CowPage[]>([
+            [_root],
+        ]);
         while (levels.Peek()[0].Level > 0)
         {
-            levels.Push([.. levels.Peek().SelectMany(page => Enumerable.Range(0, page.Count).Select(place => Child(page, place)))]);
+            levels.Push([
+                .. levels
+                    .Peek()
+                    .SelectMany(page => Enumerable.Range(0, page.Count).Select(place => Child(page, place))),
+            ]);
         }
 
         return [.. levels];
     }
 
     private IEnumerable<FileBlock> Blocks() =>
-        Levels().SelectMany(level => level).Select(page => page.Block).Concat(_overflow.Values).Where(block => block.Units > 0);
+        Levels()
+            .SelectMany(level => level)
+            .Select(page => page.Block)
+            .Concat(_overflow.Values)
+            .Where(block => block.Units > 0);
 
     private void CheckPage(CowPage page, long low, long high)
     {
         long[] keys = [.. page.Keys.Take(page.Count).Skip(Math.Min(page.Level, 1))];
         Invariant.Require(keys.Zip(keys.Skip(1)).All(pair => pair.First < pair.Second), "keys ascend");
         Invariant.Require(keys.All(key => key >= low && key < high), "keys lie between their separators");
-        Invariant.Require(page.Bytes <= Usable(page.Level) && page.ValueBytes == page.Entries.Take(page.Count).Sum(Inline), "pages count their bytes, and fit");
-        Invariant.Require(page == _root || (page.Count > 0 && (page.IsDirty || page.Block.Units > 0)), "a page has entries, and is dirty or written");
+        Invariant.Require(
+            page.Bytes <= Usable(page.Level) && page.ValueBytes == page.Entries.Take(page.Count).Sum(Inline),
+            "pages count their bytes, and fit"
+        );
+        Invariant.Require(
+            page == _root || (page.Count > 0 && (page.IsDirty || page.Block.Units > 0)),
+            "a page has entries, and is dirty or written"
+        );
         for (int place = 0; page.Level > 0 && place < page.Count; place++)
         {
             CowPage child = Child(page, place);

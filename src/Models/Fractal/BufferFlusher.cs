@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>Chooses the inner nodes to flush: those that are over their capacity, and those that the cleaner picks.</summary>
+/// <summary>
+/// Chooses the inner nodes to flush: those that are over their capacity, and those that the cleaner picks.
+/// </summary>
 internal sealed class BufferFlusher : IWorker, IStorePart
 {
     // How many nodes the cleaner compares for one flush. Assumed.
@@ -16,7 +18,8 @@ internal sealed class BufferFlusher : IWorker, IStorePart
 
     public BufferFlusher(NodeCache nodes)
     {
-        (_nodes, _background) = (nodes, nodes.Store.Context.Background);
+        _nodes = nodes;
+        _background = nodes.Store.Context.Background;
         for (int thread = 0; thread < nodes.Settings.FlushThreads; thread++)
         {
             _background.Add(this);

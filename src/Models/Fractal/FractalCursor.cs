@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>A place in one leaf and in each buffer above it. Of two entries for a key, the one nearer the root is newer.</summary>
+/// <summary>
+/// A place in one leaf and in each buffer above it. Of two entries for a key, the one nearer the root is newer.
+/// </summary>
 internal sealed class FractalCursor(NodeCache nodes)
 {
     private readonly Steps _steps = nodes.Store.Context.Steps;
@@ -18,7 +20,11 @@ internal sealed class FractalCursor(NodeCache nodes)
     // Messages are applied to a basement node, so that is read even if a buffer has the key.
     public void Seek(FractalNode root, long key)
     {
-        (_root, _leaf, _length, _end, _basement) = (root, root, 0, null, -1);
+        _root = root;
+        _leaf = root;
+        _length = 0;
+        _end = null;
+        _basement = -1;
         Arrays.Reserve(ref _path, root.Level + 1);
         _steps.Compare(root.Tree.MissingComparisons);
         while (_leaf.Level > 0)
@@ -93,12 +99,15 @@ internal sealed class FractalCursor(NodeCache nodes)
     private bool FindLowest(out long key, out Entry entry)
     {
         bool found = false;
-        (key, entry) = (0, default);
+        key = 0;
+        entry = default;
         foreach ((SortedKeys keys, int place) in _path.AsSpan(0, _length))
         {
             if (place < keys.Count && (!found || keys.Keys[place] < key))
             {
-                (found, key, entry) = (true, keys.Keys[place], keys.Entries[place]);
+                found = true;
+                key = keys.Keys[place];
+                entry = keys.Entries[place];
             }
         }
 
@@ -112,10 +121,16 @@ internal sealed class FractalCursor(NodeCache nodes)
         {
             if (source.Keys.HasAt(source.Place, key))
             {
-                source.Place = source.Keys.HasAt(source.Place + 1, key) ? source.Keys.LowerBound(key + 1) : source.Place + 1;
+                source.Place = source.Keys.HasAt(source.Place + 1, key)
+                    ? source.Keys.LowerBound(key + 1)
+                    : source.Place + 1;
                 if (source.Keys != _leaf)
                 {
-                    _steps.Search(_leaf.Count * (long)nodes.Settings.BasementSize / Math.Max(_leaf.Bytes, nodes.Settings.BasementSize));
+                    _steps.Search(
+                        _leaf.Count
+                            * (long)nodes.Settings.BasementSize
+                            / Math.Max(_leaf.Bytes, nodes.Settings.BasementSize)
+                    );
                 }
             }
         }

@@ -13,10 +13,14 @@ internal sealed class MessageBuffer() : SortedKeys(4)
         int old = Count - 1;
         Reserve(Count + end - first);
         Count += end - first;
-        (long[] keys, Entry[] entries) = (Keys, Entries);
+        long[] keys = Keys;
+        Entry[] entries = Entries;
         for (int from = end - 1, to = Count - 1; from >= first; to--)
         {
-            (keys[to], entries[to]) = old >= 0 && keys[old] >= newer.Keys[from] ? (keys[old], entries[old--]) : (newer.Keys[from], newer.Entries[from--]);
+            (keys[to], entries[to]) =
+                old >= 0 && keys[old] >= newer.Keys[from]
+                    ? (keys[old], entries[old--])
+                    : (newer.Keys[from], newer.Entries[from--]);
         }
     }
 }

@@ -6,12 +6,26 @@ namespace IndexSim.Models;
 [Component("fractal-tree", "Tree with message buffers in its inner nodes, and large leaves that are read in parts")]
 public sealed record FractalSettings : StoreSettings
 {
-    public FractalSettings() => (DirectIo, CacheShare) = (true, 0.75);
+    public FractalSettings()
+    {
+        DirectIo = true;
+        CacheShare = 0.75;
+    }
 
-    [Setting("The most bytes in a leaf, or in an inner node's buffers, before compression.", Unit.Bytes, Min = Size.KiB, Max = 256 * Size.MiB)]
+    [Setting(
+        "The most bytes in a leaf, or in an inner node's buffers, before compression.",
+        Unit.Bytes,
+        Min = Size.KiB,
+        Max = 256 * Size.MiB
+    )]
     public int NodeSize { get; init; } = 4 * Size.MiB;
 
-    [Setting("Bytes in a basement node, the part of a leaf that a get reads, before compression.", Unit.Bytes, Min = 256, Max = 256 * Size.MiB)]
+    [Setting(
+        "Bytes in a basement node, the part of a leaf that a get reads, before compression.",
+        Unit.Bytes,
+        Min = 256,
+        Max = 256 * Size.MiB
+    )]
     public int BasementSize { get; init; } = 64 * Size.KiB;
 
     [Setting("The most children of an inner node.", Min = 4, Max = 16_384)]
@@ -20,22 +34,38 @@ public sealed record FractalSettings : StoreSettings
     [Setting("The codec for nodes. The cache holds them uncompressed.")]
     public Codec Compression { get; init; } = Codec.None;
 
-    [Setting("Bytes for each row of a leaf, beyond its key and value. Assumed: two lengths and a type.", Unit.Bytes, Max = 1024)]
+    [Setting(
+        "Bytes for each row of a leaf, beyond its key and value. Assumed: two lengths and a type.",
+        Unit.Bytes,
+        Max = 1024
+    )]
     public int RowOverhead { get; init; } = 9;
 
-    [Setting("Bytes for each message, beyond its key and value. Assumed: two lengths, a type and a sequence number.", Unit.Bytes, Max = 1024)]
+    [Setting(
+        "Bytes for each message, beyond its key and value. Assumed: two lengths, a type and a sequence number.",
+        Unit.Bytes,
+        Max = 1024
+    )]
     public int MessageOverhead { get; init; } = 18;
 
     [Setting("Whether an insert first reads its key, to check that it is new.")]
     public bool UniqueChecks { get; init; }
 
-    [Setting("Take a checkpoint after this much log. By default a quarter of the data, from 64 MiB to 4 GiB.", Unit.Bytes, Min = 64 * Size.KiB)]
+    [Setting(
+        "Take a checkpoint after this much log. By default a quarter of the data, from 64 MiB to 4 GiB.",
+        Unit.Bytes,
+        Min = 64 * Size.KiB
+    )]
     public long? LogSize { get; init; }
 
     [Setting("Also take a checkpoint this often, or never if 0. Timed mode only.")]
     public Duration CheckpointInterval { get; init; }
 
-    [Setting("Buffers that a cleaner flushes each second, though their nodes are not full. Timed mode only.", Unit.Number, Max = 100_000)]
+    [Setting(
+        "Buffers that a cleaner flushes each second, though their nodes are not full. Timed mode only.",
+        Unit.Number,
+        Max = 100_000
+    )]
     public double CleanerRate { get; init; }
 
     [Setting("Threads that flush buffers. Assumed.", Min = 1, Max = 256)]
@@ -51,7 +81,10 @@ public sealed record FractalSettings : StoreSettings
     {
         if (BasementSize > NodeSize)
         {
-            yield return new(nameof(BasementSize), $"A basement node must not be larger than a node, which is {Size.Text(NodeSize)}.");
+            yield return new(
+                nameof(BasementSize),
+                $"A basement node must not be larger than a node, which is {Size.Text(NodeSize)}."
+            );
         }
 
         if (CheckpointInterval.Nanoseconds > 0 && CheckpointInterval.Nanoseconds < 1_000_000)
@@ -60,16 +93,19 @@ public sealed record FractalSettings : StoreSettings
         }
     }
 
-    // While nodes shrink, the tree keeps its shape. After that it loses nodes, and has to keep many leaves under several parents.
+    // While nodes shrink, the tree keeps its shape. After that it loses nodes, and has to keep many leaves under
+    // several parents.
     public override long MaxScale(DataSettings data)
     {
-        long smallest = SmallestNode(data), byLeaves = (long)(data.Bytes / smallest / Math.Max(256, 4 * Fanout));
+        long smallest = SmallestNode(data);
+        long byLeaves = (long)(data.Bytes / smallest / Math.Max(256, 4 * Fanout));
         long byLog = RecoveryLog.MaxScale(LogSizeFor(data), data);
         return Math.Min(byLog, Math.Max(NodeSize / smallest, byLeaves));
     }
 
     // Every node twice, in the last checkpoint and live, with buffers and holes; and the log of two checkpoints.
-    public override double SpaceNeeded(DataSettings data) => (3 * (data.Bytes + (data.Entries * RowOverhead))) + (Wal ? 2 * LogSizeFor(data) : 0);
+    public override double SpaceNeeded(DataSettings data) =>
+        (3 * (data.Bytes + (data.Entries * RowOverhead))) + (Wal ? 2 * LogSizeFor(data) : 0);
 
     // Buffers hold about 2 / fanout of the data, and have to be filled a few times.
     public override double OverwritesToAge(DataSettings data) => Math.Min(2, 16.0 / Fanout);
@@ -82,8 +118,14 @@ public sealed record FractalSettings : StoreSettings
     /// Where a miniature's nodes stop shrinking. A half-full leaf still has to hold a real basement node, and a buffer
     /// several messages: with fewer, the fullest would be far above the mean by chance, and flushes too cheap.
     /// </summary>
-    internal long SmallestNode(DataSettings data) => Math.Min(
-        NodeSize, Math.Max(Math.Max(2L * BasementSize, Scale.PagesPerFile * Size.Page), 4L * Fanout * (data.KeySize + data.ValueSize + MessageOverhead)));
+    internal long SmallestNode(DataSettings data) =>
+        Math.Min(
+            NodeSize,
+            Math.Max(
+                Math.Max(2L * BasementSize, Scale.PagesPerFile * Size.Page),
+                4L * Fanout * (data.KeySize + data.ValueSize + MessageOverhead)
+            )
+        );
 
     protected override Func<IndexSpec, IIndex> Build(Store store)
     {

@@ -3,9 +3,10 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// A buffered B-tree, after PerconaFT, the library under TokuDB. A write is a message in one of the root's buffers. A node that
-/// outgrows its size flushes its fullest buffer to that child, and a leaf applies the messages that reach it. Left out: older
-/// versions of rows, promotion other than to the last leaf, flushes that queries provoke, and merges of inner nodes.
+/// A buffered B-tree, after PerconaFT, the library under TokuDB. A write is a message in one of the root's buffers. A
+/// node that outgrows its size flushes its fullest buffer to that child, and a leaf applies the messages that reach it.
+/// Left out: older versions of rows, promotion other than to the last leaf, flushes that queries provoke, and merges of
+/// inner nodes.
 /// </summary>
 internal sealed class FractalTree : IIndex, ISelfChecking
 {
@@ -19,9 +20,15 @@ internal sealed class FractalTree : IIndex, ISelfChecking
 
     public FractalTree(NodeCache nodes, BufferFlusher flusher, IndexSpec spec)
     {
-        (_nodes, _flusher, _settings, _steps, KeySize) = (nodes, flusher, nodes.Settings, nodes.Store.Context.Steps, spec.KeySize);
-        (_lookup, _scan) = (new FractalCursor(nodes), new FractalCursor(nodes));
-        CompressesTo = _settings.Compression == Codec.None ? 1 : spec.CompressesTo ?? nodes.Store.Context.Data.CompressesTo;
+        _nodes = nodes;
+        _flusher = flusher;
+        _settings = nodes.Settings;
+        _steps = nodes.Store.Context.Steps;
+        KeySize = spec.KeySize;
+        _lookup = new FractalCursor(nodes);
+        _scan = new FractalCursor(nodes);
+        CompressesTo =
+            _settings.Compression == Codec.None ? 1 : spec.CompressesTo ?? nodes.Store.Context.Data.CompressesTo;
         MissingComparisons = Math.Log2(nodes.Thinning);
         Root = NewNode(0);
     }
@@ -39,9 +46,14 @@ internal sealed class FractalTree : IIndex, ISelfChecking
 
     public int MessageBytes(Entry entry) => KeySize + entry.Length + _settings.MessageOverhead;
 
-    /// <summary>The bytes that a node may hold. A thinned tree's root stands for only as many real nodes as its children would need.</summary>
-    public long Capacity(FractalNode node) => node != Root || node.Level == 0 ? _nodes.NodeSize
-        : (long)(_nodes.NodeSize * Math.Clamp(2.0 * node.Count / _settings.Fanout, 1 / _nodes.Thinning, 1));
+    /// <summary>
+    /// The bytes that a node may hold. A thinned tree's root stands for only as many real nodes as its children would
+    /// need.
+    /// </summary>
+    public long Capacity(FractalNode node) =>
+        node != Root || node.Level == 0
+            ? _nodes.NodeSize
+            : (long)(_nodes.NodeSize * Math.Clamp(2.0 * node.Count / _settings.Fanout, 1 / _nodes.Thinning, 1));
 
     public bool Get(long key, out Entry entry) => _lookup.Get(Root, key, out entry);
 
@@ -85,7 +97,8 @@ internal sealed class FractalTree : IIndex, ISelfChecking
     public void Flush(FractalNode node)
     {
         int place = node.FullestBuffer();
-        (FractalNode child, MessageBuffer buffer) = (node.Children[place], node.Buffers[place]);
+        FractalNode child = node.Children[place];
+        MessageBuffer buffer = node.Buffers[place];
         int messages = buffer.Count;
         _nodes.Open(node, byClient: false);
         _nodes.Open(child, byClient: false);
@@ -99,10 +112,16 @@ internal sealed class FractalTree : IIndex, ISelfChecking
         }
 
         node.Bytes -= buffer.Bytes;
-        (buffer.Count, buffer.Bytes) = (0, 0);
+        buffer.Count = 0;
+        buffer.Bytes = 0;
         Close(node);
         Close(child);
-        _steps.Watcher?.Invoke(new Picture($"the fullest buffer, of {messages}, is flushed to {(child.Level == 0 ? "a leaf" : "an inner node")}", Draw()));
+        _steps.Watcher?.Invoke(
+            new Picture(
+                $"the fullest buffer, of {messages}, is flushed to {(child.Level == 0 ? "a leaf" : "an inner node")}",
+                Draw()
+            )
+        );
 
         // PerconaFT merges a leaf that is less than a quarter full.
         if (child.Level == 0 && child.Bytes < _nodes.NodeSize / 4 && node.Count > 1)
@@ -121,7 +140,8 @@ internal sealed class FractalTree : IIndex, ISelfChecking
 
     public void CheckInvariants() => FractalShape.Check(Root, 0, long.MaxValue, _settings.Fanout);
 
-    // A key beyond the last row goes straight to the last leaf, if no older message waits on the way. So appends are written once.
+    // A key beyond the last row goes straight to the last leaf, if no older message waits on the way. So appends are
+    // written once.
     private FractalNode? PromotionTarget(long key)
     {
         FractalNode node = Root;
@@ -162,7 +182,11 @@ internal sealed class FractalTree : IIndex, ISelfChecking
         {
             int place = node.ChildFor(messages.Keys[first]);
             MessageBuffer buffer = node.Buffers[place];
-            for (end = first; end < messages.Count && (place + 1 == node.Count || messages.Keys[end] < node.Keys[place + 1]); end++)
+            for (
+                end = first;
+                end < messages.Count && (place + 1 == node.Count || messages.Keys[end] < node.Keys[place + 1]);
+                end++
+            )
             {
                 buffer.Bytes += MessageBytes(messages.Entries[end]);
             }
@@ -183,7 +207,8 @@ internal sealed class FractalTree : IIndex, ISelfChecking
         _merged.Count = 0;
         for (int i = 0; i < messages.Count; i++)
         {
-            (long key, Entry entry) = (messages.Keys[i], messages.Entries[i]);
+            long key = messages.Keys[i];
+            Entry entry = messages.Entries[i];
             if (i > 0 && messages.Keys[i - 1] == key)
             {
                 continue;
@@ -211,7 +236,8 @@ internal sealed class FractalTree : IIndex, ISelfChecking
 
     private void MergeLeaves(FractalNode parent, int place)
     {
-        (FractalNode left, FractalNode right) = (parent.Children[place], parent.Children[place + 1]);
+        FractalNode left = parent.Children[place];
+        FractalNode right = parent.Children[place + 1];
         _nodes.Open(left, byClient: false);
         _nodes.Open(right, byClient: false);
         right.MoveTail(0, left);
@@ -239,12 +265,14 @@ internal sealed class FractalTree : IIndex, ISelfChecking
             Root.AddChild(0, 0, node, new MessageBuffer());
         }
 
-        FractalNode parent = node.Parent!, right = NewNode(node.Level);
+        FractalNode parent = node.Parent!;
+        FractalNode right = NewNode(node.Level);
         _nodes.Open(parent, byClient);
         MoveUpperPart(node, right, appends);
 
         int place = parent.ChildFor(right.Keys[0]);
-        MessageBuffer buffer = parent.Buffers[place], upper = new();
+        MessageBuffer buffer = parent.Buffers[place];
+        MessageBuffer upper = new();
         buffer.MoveTail(buffer.LowerBound(right.Keys[0]), upper);
         for (int i = 0; i < upper.Count; i++)
         {
@@ -271,8 +299,7 @@ internal sealed class FractalTree : IIndex, ISelfChecking
             do
             {
                 right.Bytes += RowBytes(node.Entries[--place]);
-            }
-            while (!appends && place > 1 && 2 * right.Bytes < node.Bytes);
+            } while (!appends && place > 1 && 2 * right.Bytes < node.Bytes);
 
             node.MoveTail(place, right);
         }

@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>Moves a store's nodes between its cache and its file. Reads bring in one partition; a change needs the whole node.</summary>
+/// <summary>
+/// Moves a store's nodes between its cache and its file. Reads bring in one partition; a change needs the whole node.
+/// </summary>
 internal sealed class NodeCache : IWorker, IStorePart
 {
     private readonly Cache _cache;
@@ -15,7 +17,11 @@ internal sealed class NodeCache : IWorker, IStorePart
     public NodeCache(Store store, FractalSettings settings)
     {
         StoreContext context = store.Context;
-        (Store, Settings, _cache, _steps, File) = (store, settings, store.Cache, context.Steps, new NodeFile(context));
+        Store = store;
+        Settings = settings;
+        _cache = store.Cache;
+        _steps = context.Steps;
+        File = new NodeFile(context);
         NodeSize = Math.Max(context.Scale.Shrink(settings.NodeSize), settings.SmallestNode(context.Data));
         Shrinkage = (double)settings.NodeSize / NodeSize;
         Thinning = Math.Max(1, context.Scale.Factor / Shrinkage);
@@ -49,7 +55,8 @@ internal sealed class NodeCache : IWorker, IStorePart
     public long Debt => _leavingBytes;
 
     // Writers wait once unwritten nodes have swollen the cache by half. Assumed.
-    public double WriteRateLimit => _leavingBytes > Math.Max(NodeSize, _cache.Capacity / 2) ? 0 : double.PositiveInfinity;
+    public double WriteRateLimit =>
+        _leavingBytes > Math.Max(NodeSize, _cache.Capacity / 2) ? 0 : double.PositiveInfinity;
 
     /// <summary>Gets a buffer or a basement node into memory for a query.</summary>
     public void Read(FractalNode node, int place)
@@ -67,7 +74,8 @@ internal sealed class NodeCache : IWorker, IStorePart
         }
         else if (part.Bytes > 0)
         {
-            // A basement node has its real size. A buffer has shrunk with its node, but takes as long to read as the real one.
+            // A basement node has its real size. A buffer has shrunk with its node, but takes as long to read as the
+            // real one.
             double growth = node.Level == 0 ? 1 : Shrinkage;
             long offset = node.Block.Offset + (long)(part.Offset * node.Tree.CompressesTo);
             int stored = Stored(node, part.Bytes * growth);
@@ -88,8 +96,9 @@ internal sealed class NodeCache : IWorker, IStorePart
     }
 
     /// <summary>
-    /// Shrunken nodes are as many as the real ones, but fewer queries pass while one ages in the cache. So a query also keeps
-    /// warm the neighbouring buffers and dirty children that the queries it stands for would have used. It reads nothing for them.
+    /// Shrunken nodes are as many as the real ones, but fewer queries pass while one ages in the cache. So a query also
+    /// keeps warm the neighbouring buffers and dirty children that the queries it stands for would have used. It reads
+    /// nothing for them.
     /// </summary>
     public void TouchNeighbours(FractalNode node, int place)
     {
@@ -139,7 +148,8 @@ internal sealed class NodeCache : IWorker, IStorePart
         }
 
         Release(node);
-        (id, bytes) = (++_lastId, (int)Math.Max(1, node.Bytes));
+        id = ++_lastId;
+        bytes = (int)Math.Max(1, node.Bytes);
         node.Cached = (id, Add(id, bytes, node), bytes);
     }
 
@@ -148,7 +158,9 @@ internal sealed class NodeCache : IWorker, IStorePart
     {
         Release(node);
         File.Drop(node.Block);
-        (node.IsDirty, node.IsPending, node.Block) = (false, false, default);
+        node.IsDirty = false;
+        node.IsPending = false;
+        node.Block = default;
     }
 
     public void Write(FractalNode node, Cause cause)
@@ -204,7 +216,8 @@ internal sealed class NodeCache : IWorker, IStorePart
     {
         if (_wholeNodes[frame] is { } node)
         {
-            (node.IsLeaving, node.Cached) = (true, (0, 0, node.Cached.Bytes));
+            node.IsLeaving = true;
+            node.Cached = (0, 0, node.Cached.Bytes);
             _leavingBytes += node.Cached.Bytes;
             _leaving.Enqueue(node);
             Store.Context.Background.Wake();
@@ -219,7 +232,8 @@ internal sealed class NodeCache : IWorker, IStorePart
         }
 
         _leavingBytes -= node.IsLeaving ? node.Cached.Bytes : 0;
-        (node.IsLeaving, node.Cached) = (false, default);
+        node.IsLeaving = false;
+        node.Cached = default;
     }
 
     private void ReadRest(FractalNode node, bool byClient)
@@ -259,7 +273,8 @@ internal sealed class NodeCache : IWorker, IStorePart
         _steps.Decompress(Settings.Compression, missing);
     }
 
-    // A leaf is cut evenly into the nearest whole number of basement nodes, so that they keep their size in a shrunken leaf.
+    // A leaf is cut evenly into the nearest whole number of basement nodes, so that they keep their size in a shrunken
+    // leaf.
     private void Divide(FractalNode node)
     {
         long offset = 0;
@@ -286,7 +301,6 @@ internal sealed class NodeCache : IWorker, IStorePart
 
             node.AddPartition(new Partition(place, offset, bytes, ++_lastId));
             offset += bytes;
-        }
-        while (place < node.Count);
+        } while (place < node.Count);
     }
 }

@@ -2,7 +2,10 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>Writes every node that was dirty when a checkpoint began, as fast as its threads can, then frees the old blocks and log.</summary>
+/// <summary>
+/// Writes every node that was dirty when a checkpoint began, as fast as its threads can, then frees the old blocks and
+/// log.
+/// </summary>
 internal sealed class NodeCheckpointer : IStorePart
 {
     private readonly NodeCache _nodes;
@@ -16,7 +19,8 @@ internal sealed class NodeCheckpointer : IStorePart
 
     public NodeCheckpointer(NodeCache nodes)
     {
-        (_nodes, _store) = (nodes, nodes.Store);
+        _nodes = nodes;
+        _store = nodes.Store;
         StoreContext context = _store.Context;
         _logSize = context.Scale.Shrink(nodes.Settings.LogSizeFor(context.Data));
         for (int thread = 0; thread < nodes.Settings.CheckpointThreads; thread++)
@@ -52,11 +56,15 @@ internal sealed class NodeCheckpointer : IStorePart
 
     private void Begin()
     {
-        (_isWanted, _isRunning, _startedAt) = (false, true, _store.Log.Position);
+        _isWanted = false;
+        _isRunning = true;
+        _startedAt = _store.Log.Position;
         _nodes.File.BeginCheckpoint();
         foreach (FractalNode node in _nodes.Changed)
         {
-            (node.IsPending, node.IsDirty, node.IsListed) = (node.IsDirty, false, false);
+            node.IsPending = node.IsDirty;
+            node.IsDirty = false;
+            node.IsListed = false;
             _due.Enqueue(node);
         }
 
@@ -92,12 +100,14 @@ internal sealed class NodeCheckpointer : IStorePart
 
         _nodes.File.File.Sync();
         _nodes.File.EndCheckpoint();
-        (_isRunning, OldestUnsaved) = (false, _startedAt);
+        _isRunning = false;
+        OldestUnsaved = _startedAt;
         _store.TrimLog();
         return true;
     }
 
-    // A write has taken its time only when its thread is called again, so the last thread to come back ends the checkpoint.
+    // A write has taken its time only when its thread is called again, so the last thread to come back ends the
+    // checkpoint.
     private sealed class Writer(NodeCheckpointer owner) : IWorker
     {
         private bool _isWriting;

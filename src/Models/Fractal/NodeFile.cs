@@ -2,10 +2,15 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>A written node: where it is, and how many checkpoints had begun that do not refer to it. The default is no place.</summary>
+/// <summary>
+/// A written node: where it is, and how many checkpoints had begun that do not refer to it. The default is no place.
+/// </summary>
 internal readonly record struct NodeBlock(long Offset, int Bytes, long Epoch);
 
-/// <summary>A file in which every write of a node goes to free space. A checkpoint's blocks are kept until the next one has ended.</summary>
+/// <summary>
+/// A file in which every write of a node goes to free space. A checkpoint's blocks are kept until the next one has
+/// ended.
+/// </summary>
 internal sealed class NodeFile(StoreContext context)
 {
     private readonly FreeSpace _space = new();
@@ -18,7 +23,11 @@ internal sealed class NodeFile(StoreContext context)
 
     public NodeBlock Write(int bytes, Cause cause, bool isInCheckpoint)
     {
-        var block = new NodeBlock((long)_space.Take(Pages(bytes)) * Size.Page, bytes, isInCheckpoint ? _epoch - 1 : _epoch);
+        var block = new NodeBlock(
+            (long)_space.Take(Pages(bytes)) * Size.Page,
+            bytes,
+            isInCheckpoint ? _epoch - 1 : _epoch
+        );
         context.Space.Add(bytes);
         for (int done = 0; done < bytes; done += Size.StreamRequest)
         {
@@ -36,7 +45,9 @@ internal sealed class NodeFile(StoreContext context)
         }
     }
 
-    /// <summary>Gives up a block. If the running checkpoint has just replaced it, only the last one still refers to it.</summary>
+    /// <summary>
+    /// Gives up a block. If the running checkpoint has just replaced it, only the last one still refers to it.
+    /// </summary>
     public void Drop(NodeBlock block, bool byCheckpoint = false)
     {
         if (block.Bytes == 0)

@@ -2,12 +2,17 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>The pages of a hash table: buckets, each a chain, that can be searched, changed and split by the next bit of the hash.</summary>
+/// <summary>
+/// The pages of a hash table: buckets, each a chain, that can be searched, changed and split by the next bit of the
+/// hash.
+/// </summary>
 internal sealed class BucketFile(BufferPool pool, IndexSpec spec)
 {
     private readonly PagedFile _file = pool.CreateFile(PageUse.Index, spec);
     private readonly Steps _steps = pool.Store.Context.Steps;
-    private readonly double _rowOverhead = spec.IsSecondary ? pool.Settings.SecondaryRowOverhead ?? pool.Settings.RowOverhead : pool.Settings.RowOverhead;
+    private readonly double _rowOverhead = spec.IsSecondary
+        ? pool.Settings.SecondaryRowOverhead ?? pool.Settings.RowOverhead
+        : pool.Settings.RowOverhead;
     private readonly Stack<BucketPage> _spare = new();
     private readonly SortedKeys _moving = new(0);
 
@@ -22,12 +27,16 @@ internal sealed class BucketFile(BufferPool pool, IndexSpec spec)
 
     public static ulong HashOf(long key) => Hash.Mix((ulong)key);
 
-    public double Bytes(int valueSize) => spec.KeySize + valueSize + _rowOverhead + pool.Settings.LengthOverhead(valueSize);
+    public double Bytes(int valueSize) =>
+        spec.KeySize + valueSize + _rowOverhead + pool.Settings.LengthOverhead(valueSize);
 
     public BucketPage NewPage()
     {
         BucketPage page = _spare.TryPop(out BucketPage? spare) ? spare : new BucketPage();
-        (page.Number, page.Count, page.Used, page.Next) = (_file.Allocate(), 0, 0, null);
+        page.Number = _file.Allocate();
+        page.Count = 0;
+        page.Used = 0;
+        page.Next = null;
         return page;
     }
 
@@ -116,7 +125,9 @@ internal sealed class BucketFile(BufferPool pool, IndexSpec spec)
         Free(page);
     }
 
-    /// <summary>Returns a new bucket with the keys whose next bit of hash is 1. Both chains are packed afresh.</summary>
+    /// <summary>
+    /// Returns a new bucket with the keys whose next bit of hash is 1. Both chains are packed afresh.
+    /// </summary>
     public BucketPage Split(BucketPage bucket)
     {
         _moving.Count = 0;
@@ -131,7 +142,9 @@ internal sealed class BucketFile(BufferPool pool, IndexSpec spec)
             }
         }
 
-        (bucket.Count, bucket.Used, bucket.Next) = (0, 0, null);
+        bucket.Count = 0;
+        bucket.Used = 0;
+        bucket.Next = null;
         _file.Modify(bucket.Number);
         BucketPage sibling = NewPage();
         ulong bit = 1UL << bucket.Depth;

@@ -3,9 +3,9 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// Extendible hashing (Fagin, Nievergelt, Pippenger and Strong, TODS 1979). A directory in memory maps the low bits of a hash to
-/// a bucket. A full bucket splits at once, and the directory doubles when that bucket already used all its bits. It leaves out
-/// merging, and the directory's copy on storage.
+/// Extendible hashing (Fagin, Nievergelt, Pippenger and Strong, TODS 1979). A directory in memory maps the low bits of
+/// a hash to a bucket. A full bucket splits at once, and the directory doubles when that bucket already used all its
+/// bits. It leaves out merging, and the directory's copy on storage.
 /// </summary>
 internal sealed class ExtendibleHash : HashTable
 {
@@ -30,15 +30,23 @@ internal sealed class ExtendibleHash : HashTable
     {
         base.CheckInvariants();
         Dictionary<BucketPage, int> slots = _directory.CountBy(bucket => bucket).ToDictionary();
-        Invariant.Require(Buckets.All(bucket => slots.GetValueOrDefault(bucket) == _directory.Length >> bucket.Depth), "a bucket has a slot for each value of the bits that it does not use");
+        Invariant.Require(
+            Buckets.All(bucket => slots.GetValueOrDefault(bucket) == _directory.Length >> bucket.Depth),
+            "a bucket has a slot for each value of the bits that it does not use"
+        );
     }
 
-    protected override BucketPage BucketOf(long key) => _directory[(int)BucketFile.HashOf(key) & (_directory.Length - 1)];
+    protected override BucketPage BucketOf(long key) =>
+        _directory[(int)BucketFile.HashOf(key) & (_directory.Length - 1)];
 
     protected override void Add(long key, Entry entry)
     {
         BucketPage bucket = BucketOf(key);
-        for (; (bucket.Next is not null || File.FirstWithRoom(bucket, entry) is null) && CanSplit(bucket); bucket = BucketOf(key))
+        for (
+            ;
+            (bucket.Next is not null || File.FirstWithRoom(bucket, entry) is null) && CanSplit(bucket);
+            bucket = BucketOf(key)
+        )
         {
             Split(bucket, key);
         }
@@ -46,12 +54,19 @@ internal sealed class ExtendibleHash : HashTable
         File.Add(bucket, key, entry);
     }
 
-    protected override void AddFigures(Dictionary<string, double> structure) => structure["directoryDepth"] = Math.Log2(Store.Context.Scale.Grow(_directory.Length));
+    protected override void AddFigures(Dictionary<string, double> structure) =>
+        structure["directoryDepth"] = Math.Log2(Store.Context.Scale.Grow(_directory.Length));
 
     protected override string Label(int bucket) =>
-        "hash *" + (Buckets[bucket].Depth == 0 ? "" : Convert.ToString(Array.IndexOf(_directory, Buckets[bucket]), 2).PadLeft(Buckets[bucket].Depth, '0'));
+        "hash *"
+        + (
+            Buckets[bucket].Depth == 0
+                ? ""
+                : Convert.ToString(Array.IndexOf(_directory, Buckets[bucket]), 2).PadLeft(Buckets[bucket].Depth, '0')
+        );
 
-    private bool CanSplit(BucketPage bucket) => 1 << bucket.Depth < _directory.Length || 2L * _directory.Length <= (long)_mostSlotsPerBucket * Buckets.Count;
+    private bool CanSplit(BucketPage bucket) =>
+        1 << bucket.Depth < _directory.Length || 2L * _directory.Length <= (long)_mostSlotsPerBucket * Buckets.Count;
 
     private void Split(BucketPage bucket, long key)
     {
@@ -69,6 +84,11 @@ internal sealed class ExtendibleHash : HashTable
             _directory[slot] = Buckets[^1];
         }
 
-        Store.Context.Steps.Watcher?.Invoke(new Picture($"key {PictureRow.Name(key)} splits its bucket{(doubles ? " and doubles the directory" : "")}", Draw()));
+        Store.Context.Steps.Watcher?.Invoke(
+            new Picture(
+                $"key {PictureRow.Name(key)} splits its bucket{(doubles ? " and doubles the directory" : "")}",
+                Draw()
+            )
+        );
     }
 }

@@ -10,40 +10,94 @@ internal sealed class HashFormulas(FormulaContext context, HashTableSettings set
 
     // A bucket splits when it is full, as a B-tree's leaf does, so it too is ln 2 full on average.
     public IEnumerable<Formula> Extendible() =>
-    [
-        .. Common(Math.Log(2), "Buckets fill and split together, so the fill swings around ln 2 as the table doubles."),
-        new(
-            CacheAmp, "directory slot / (page x fill)", Text($"{ExtendibleHash.SlotSize} / ({_page} x {Math.Log(2)})"), ExtendibleHash.SlotSize / (_page * Math.Log(2)),
-            context["cacheAmp"], "The directory is a power of two, so some buckets have several slots." + LargeValues),
-    ];
+        [
+            .. Common(
+                Math.Log(2),
+                "Buckets fill and split together, so the fill swings around ln 2 as the table doubles."
+            ),
+            new(
+                CacheAmp,
+                "directory slot / (page x fill)",
+                Text($"{ExtendibleHash.SlotSize} / ({_page} x {Math.Log(2)})"),
+                ExtendibleHash.SlotSize / (_page * Math.Log(2)),
+                context["cacheAmp"],
+                "The directory is a power of two, so some buckets have several slots." + LargeValues
+            ),
+        ];
 
-    /// <summary>Without a load to hold, buckets split as they overflow, and the fill is taken to be that of any splitting page.</summary>
+    /// <summary>
+    /// Without a load to hold, buckets split as they overflow, and the fill is taken to be that of any splitting page.
+    /// </summary>
     public IEnumerable<Formula> Linear(double? load) =>
-    [
-        .. Common(Math.Min(1, load ?? Math.Log(2)), "Buckets ahead of the split pointer hold twice as much as those behind it, and their overflow pages are partly empty."),
-        new(
-            CacheAmp, "none: a bucket's address is computed", "0", 0, context["cacheAmp"],
-            Text($"A page that leads to an overflow page has to be cached. This round of splits is {context["structure.splitShare"]:0%} done.") + LargeValues),
-    ];
+        [
+            .. Common(
+                Math.Min(1, load ?? Math.Log(2)),
+                "Buckets ahead of the split pointer hold twice as much as those behind it, "
+                    + "and their overflow pages are partly empty."
+            ),
+            new(
+                CacheAmp,
+                "none: a bucket's address is computed",
+                "0",
+                0,
+                context["cacheAmp"],
+                "A page that leads to an overflow page has to be cached. "
+                    + Text($"This round of splits is {context["structure.splitShare"]:0%} done.")
+                    + LargeValues
+            ),
+        ];
 
-    private string LargeValues => context.Data.LargestValue > settings.LargestInline ? " Values above a quarter of a page lie outside their buckets, which the formula leaves out." : "";
+    private string LargeValues =>
+        context.Data.LargestValue > settings.LargestInline
+            ? " Values above a quarter of a page lie outside their buckets, which the formula leaves out."
+            : "";
 
     private Formula[] Common(double fill, string fillReason)
     {
-        double row = context.Row, rows = Math.Clamp(fill * _page / row, 2, Math.Max(2, context.Data.Rows)), misses = Math.Max(0, 1 - (context.Cache * fill / context.Bytes));
+        double row = context.Row;
+        double rows = Math.Clamp(fill * _page / row, 2, Math.Max(2, context.Data.Rows));
+        double misses = Math.Max(0, 1 - (context.Cache * fill / context.Bytes));
         int copies = settings.Pages.Doublewrite ? 2 : 1;
-        Formula Search(string topic, string metric, string reason) => new(topic, "log2(rows in a page)", Text($"log2({rows})"), Math.Log2(rows), context[metric], reason);
+        Formula Search(string topic, string metric, string reason) =>
+            new(topic, "log2(rows in a page)", Text($"log2({rows})"), Math.Log2(rows), context[metric], reason);
         return
         [
-            Search(Get, "operations.get.comparisonsPerOp", "The hash finds the bucket, whatever the table's size. An overflow page is another search."),
-            Search(Insert, "insert.comparisons", "A new key is sought in its whole bucket, and a split hashes the bucket's keys again."),
+            Search(
+                Get,
+                "operations.get.comparisonsPerOp",
+                "The hash finds the bucket, whatever the table's size. An overflow page is another search."
+            ),
+            Search(
+                Insert,
+                "insert.comparisons",
+                "A new key is sought in its whole bucket, and a split hashes the bucket's keys again."
+            ),
             new(
-                ReadAmp, "uncached share x page / row", Text($"{misses} x {_page} / {row}"), misses * _page / row, context["readAmp"],
-                "The formula takes keys as uniform and a bucket as one page. Skew reads less, and overflow pages more." + LargeValues),
+                ReadAmp,
+                "uncached share x page / row",
+                Text($"{misses} x {_page} / {row}"),
+                misses * _page / row,
+                context["readAmp"],
+                "The formula takes keys as uniform and a bucket as one page. Skew reads less, and overflow pages more."
+                    + LargeValues
+            ),
             new(
-                WriteAmp, $"{(copies > 1 ? "doublewrite x " : "")}page / row", Text($"{(copies > 1 ? "2 x " : "")}{_page} / {row}"), copies * _page / row, context["writeAmp"],
-                "That is the worst case, a page for each row. A page that is changed again while it is dirty is written once."),
-            new(SpaceAmp, "1 / fill", Text($"1 / {fill}"), 1 / fill, context["spaceAmp"], Text($"Pages are {context["structure.leafFill"]:0%} full here. ") + fillReason + LargeValues),
+                WriteAmp,
+                $"{(copies > 1 ? "doublewrite x " : "")}page / row",
+                Text($"{(copies > 1 ? "2 x " : "")}{_page} / {row}"),
+                copies * _page / row,
+                context["writeAmp"],
+                "That is the worst case, a page for each row. "
+                    + "A page that is changed again while it is dirty is written once."
+            ),
+            new(
+                SpaceAmp,
+                "1 / fill",
+                Text($"1 / {fill}"),
+                1 / fill,
+                context["spaceAmp"],
+                Text($"Pages are {context["structure.leafFill"]:0%} full here. ") + fillReason + LargeValues
+            ),
         ];
     }
 }

@@ -3,9 +3,9 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// What linear and extendible hashing share: rows in bucket pages behind the buffer pool, and large values in a heap that the
-/// buckets point into. The two differ in how a hash finds its bucket and in which bucket splits. Neither shrinks: a delete
-/// frees an empty overflow page, but buckets are never merged.
+/// What linear and extendible hashing share: rows in bucket pages behind the buffer pool, and large values in a heap
+/// that the buckets point into. The two differ in how a hash finds its bucket and in which bucket splits. Neither
+/// shrinks: a delete frees an empty overflow page, but buckets are never merged.
 /// </summary>
 internal abstract class HashTable : IIndex, ISelfChecking
 {
@@ -15,11 +15,16 @@ internal abstract class HashTable : IIndex, ISelfChecking
 
     protected HashTable(BufferPool pool, IndexSpec spec, HashTableSettings settings)
     {
-        (Store, File, _keySize) = (pool.Store, new BucketFile(pool, spec), spec.KeySize);
+        Store = pool.Store;
+        File = new BucketFile(pool, spec);
+        _keySize = spec.KeySize;
         _largestInline = settings.LargestInline;
         if (File.Bytes(Math.Min(spec.LargestValue, _largestInline)) > File.Usable)
         {
-            throw new CaseStoppedException(Status.Unsupported, $"A row with a key of {spec.KeySize} B does not fit in a bucket's page. Raise pageSize.");
+            throw new CaseStoppedException(
+                Status.Unsupported,
+                $"A row with a key of {spec.KeySize} B does not fit in a bucket's page. Raise pageSize."
+            );
         }
 
         if (spec.LargestValue > _largestInline)
@@ -53,7 +58,11 @@ internal abstract class HashTable : IIndex, ISelfChecking
         Entry old = page?.Entries[place] ?? default;
         if (_heap is not null && entry.Length > _largestInline)
         {
-            entry = new Entry(HeapIndex.PointerSize, IsInHeap(old) ? _heap.Update(old.Tag, entry) : _heap.Insert(entry), EntryKind.Reference);
+            entry = new Entry(
+                HeapIndex.PointerSize,
+                IsInHeap(old) ? _heap.Update(old.Tag, entry) : _heap.Insert(entry),
+                EntryKind.Reference
+            );
             if (entry == old)
             {
                 return;
@@ -95,14 +104,19 @@ internal abstract class HashTable : IIndex, ISelfChecking
     }
 
     public void Seek(long key) =>
-        throw new CaseStoppedException(Status.Unsupported, "A hash table keeps no key order, so it cannot scan. Use a B-tree or an LSM.");
+        throw new CaseStoppedException(
+            Status.Unsupported,
+            "A hash table keeps no key order, so it cannot scan. Use a B-tree or an LSM."
+        );
 
     public bool Next(out long key, out Entry entry) => throw new InvalidOperationException("No scan was started.");
 
     public IndexShape Describe()
     {
         Scale scale = Store.Context.Scale;
-        double buckets = scale.Grow(Buckets.Count), pages = scale.Grow(File.Pages), directory = scale.Grow(DirectoryBytes);
+        double buckets = scale.Grow(Buckets.Count);
+        double pages = scale.Grow(File.Pages);
+        double directory = scale.Grow(DirectoryBytes);
         var structure = new Dictionary<string, double>
         {
             ["leafPages"] = pages,
@@ -115,31 +129,48 @@ internal abstract class HashTable : IIndex, ISelfChecking
         levels.Add(new("buckets", buckets, buckets * File.StoredSize));
         levels.Add(new("overflow", pages - buckets, (pages - buckets) * File.StoredSize));
 
-        // The one read that a get is allowed goes to the last page on its way, so every page that leads to another has to be cached.
+        // The one read that a get is allowed goes to the last page on its way, so every page that leads to another has
+        // to be cached.
         double leading = pages - buckets;
         if (_heap is { LiveRows: > 0 })
         {
             levels.Add(_heap.Describe());
-            (structure["heapPages"], leading) = (levels[^1].Count, pages);
+            structure["heapPages"] = levels[^1].Count;
+            leading = pages;
         }
 
         return new IndexShape(directory + (leading * File.StoredSize), structure, levels);
     }
 
     public IReadOnlyList<PictureRow> Draw() =>
-        [.. Buckets.Select((bucket, number) => new PictureRow(Label(number), [.. bucket.Chain().Select(page => page.Names())]))];
+        [
+            .. Buckets.Select(
+                (bucket, number) => new PictureRow(Label(number), [.. bucket.Chain().Select(page => page.Names())])
+            ),
+        ];
 
     public virtual void CheckInvariants()
     {
         BucketPage[] pages = [.. Buckets.SelectMany(bucket => bucket.Chain())];
         Invariant.Require(pages.Length == File.Pages, "every page in use is in a bucket");
-        Invariant.Require(pages.All(page => Math.Abs(page.Used - page.Entries.Take(page.Count).Sum(entry => File.Bytes(entry.Length))) < 0.01), "pages count their bytes");
+        Invariant.Require(
+            pages.All(page =>
+                Math.Abs(page.Used - page.Entries.Take(page.Count).Sum(entry => File.Bytes(entry.Length))) < 0.01
+            ),
+            "pages count their bytes"
+        );
         Invariant.Require(pages.All(page => page.Used < File.Usable + 0.01), "no page is overfull");
-        Invariant.Require(pages.Sum(page => page.Entries.Take(page.Count).Count(IsInHeap)) == (_heap?.LiveRows ?? 0), "each large value has one pointer");
+        Invariant.Require(
+            pages.Sum(page => page.Entries.Take(page.Count).Count(IsInHeap)) == (_heap?.LiveRows ?? 0),
+            "each large value has one pointer"
+        );
         foreach (BucketPage bucket in Buckets)
         {
             long[] keys = [.. bucket.Chain().SelectMany(page => page.Keys.Take(page.Count))];
-            Invariant.Require(keys.All(key => BucketOf(key) == bucket) && keys.Distinct().Count() == keys.Length, "a key is once in the bucket that its hash names");
+            Invariant.Require(
+                keys.All(key => BucketOf(key) == bucket) && keys.Distinct().Count() == keys.Length,
+                "a key is once in the bucket that its hash names"
+            );
             Invariant.Require(bucket.Chain().Skip(1).All(page => page.Count > 0), "no overflow page is empty");
         }
 

@@ -3,9 +3,9 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// Linear hashing (Litwin, VLDB 1980). There is no directory: buckets split in a fixed order, at the split pointer, and a full
-/// bucket whose turn has not come takes overflow pages. A round of splits doubles the table. It leaves out contraction and
-/// partial expansions, and places pages in the order of their allocation.
+/// Linear hashing (Litwin, VLDB 1980). There is no directory: buckets split in a fixed order, at the split pointer, and
+/// a full bucket whose turn has not come takes overflow pages. A round of splits doubles the table. It leaves out
+/// contraction and partial expansions, and places pages in the order of their allocation.
 /// </summary>
 internal sealed class LinearHash : HashTable
 {
@@ -27,8 +27,14 @@ internal sealed class LinearHash : HashTable
     {
         base.CheckInvariants();
         Invariant.Require(
-            Buckets.Index().All(bucket => 1 << bucket.Item.Depth == (bucket.Index < SplitPointer || bucket.Index >= _round ? 2 * _round : _round)),
-            "the buckets behind the split pointer, and their siblings, use one more bit");
+            Buckets
+                .Index()
+                .All(bucket =>
+                    1 << bucket.Item.Depth
+                    == (bucket.Index < SplitPointer || bucket.Index >= _round ? 2 * _round : _round)
+                ),
+            "the buckets behind the split pointer, and their siblings, use one more bit"
+        );
     }
 
     protected override BucketPage BucketOf(long key)
@@ -50,7 +56,8 @@ internal sealed class LinearHash : HashTable
         }
     }
 
-    protected override void AddFigures(Dictionary<string, double> structure) => structure["splitShare"] = (double)SplitPointer / _round;
+    protected override void AddFigures(Dictionary<string, double> structure) =>
+        structure["splitShare"] = (double)SplitPointer / _round;
 
     protected override string Label(int bucket) => $"bucket {bucket}{(bucket == SplitPointer ? " (next)" : "")}";
 
@@ -59,6 +66,8 @@ internal sealed class LinearHash : HashTable
         int bucket = SplitPointer;
         Buckets.Add(File.Split(Buckets[bucket]));
         _round = SplitPointer == _round ? 2 * _round : _round;
-        Store.Context.Steps.Watcher?.Invoke(new Picture($"key {PictureRow.Name(cause)} splits bucket {bucket}, at the split pointer", Draw()));
+        Store.Context.Steps.Watcher?.Invoke(
+            new Picture($"key {PictureRow.Name(cause)} splits bucket {bucket}, at the split pointer", Draw())
+        );
     }
 }

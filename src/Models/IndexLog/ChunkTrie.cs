@@ -3,13 +3,16 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// ForestDB's HB+-trie (Ahn et al., 2016): a B-tree over one chunk of the key, with a sub-tree over the next chunk only where
-/// keys share the first. A simulated key's two halves stand for the two chunks in which keys can differ; other bytes are a
-/// prefix or suffix that the trie skips. A changed node is appended to the log. Nodes go when empty, and never merge.
+/// ForestDB's HB+-trie (Ahn et al., 2016): a B-tree over one chunk of the key, with a sub-tree over the next chunk only
+/// where keys share the first. A simulated key's two halves stand for the two chunks in which keys can differ; other
+/// bytes are a prefix or suffix that the trie skips. A changed node is appended to the log. Nodes go when empty, and
+/// never merge.
 /// </summary>
 internal sealed class ChunkTrie
 {
-    /// <summary>A root takes only the sub-blocks that it needs, so that small sub-trees share a block. Their size is assumed.</summary>
+    /// <summary>
+    /// A root takes only the sub-blocks that it needs, so that small sub-trees share a block. Their size is assumed.
+    /// </summary>
     private const int SmallestNode = 128;
 
     private readonly ValueLog _log;
@@ -23,7 +26,10 @@ internal sealed class ChunkTrie
 
     public ChunkTrie(ValueLog log, Steps steps, IndexLogSettings settings, int keySize)
     {
-        (_log, _steps, _pages, _entrySize) = (log, steps, settings.Pages, settings.TrieEntrySize(keySize));
+        _log = log;
+        _steps = steps;
+        _pages = settings.Pages;
+        _entrySize = settings.TrieEntrySize(keySize);
         _firstChunk = keySize > settings.ChunkSize ? Key.At(-1) : -1;
         Capacity = Math.Max(3, _pages.UsableBytes / _entrySize);
         Root = NewNode(level: 0, isRoot: true, isInSubTree: false);
@@ -36,9 +42,17 @@ internal sealed class ChunkTrie
     public IEnumerable<TrieNode> Nodes => _nodes.Where(node => !node.IsFree);
 
     public int Bytes(TrieNode node) =>
-        !node.IsRoot ? _pages.PageSize : (int)Math.Min(_pages.PageSize, Size.RoundUp(_pages.PageOverhead + (Math.Max(1, node.Count) * _entrySize), SmallestNode));
+        !node.IsRoot
+            ? _pages.PageSize
+            : (int)
+                Math.Min(
+                    _pages.PageSize,
+                    Size.RoundUp(_pages.PageOverhead + (Math.Max(1, node.Count) * _entrySize), SmallestNode)
+                );
 
-    /// <summary>Finds where a key is or would be. Returns whether a row is there that the trie cannot tell from it.</summary>
+    /// <summary>
+    /// Finds where a key is or would be. Returns whether a row is there that the trie cannot tell from it.
+    /// </summary>
     public bool Descend(long key, TriePath path, bool isCharged)
     {
         TrieNode node = Root;
@@ -46,7 +60,9 @@ internal sealed class ChunkTrie
         {
             long mask = Mask(node);
             int place = node.Level > 0 ? Math.Max(0, node.LowerBound(key + 1) - 1) : node.LowerBound(key & mask);
-            (path.Nodes[depth], path.Places[depth], path.Depth) = (node, place, depth);
+            path.Nodes[depth] = node;
+            path.Places[depth] = place;
+            path.Depth = depth;
             if (isCharged)
             {
                 Read(node);
@@ -72,7 +88,8 @@ internal sealed class ChunkTrie
             {
                 TrieNode child = _nodes[(int)path.Entry.Tag];
                 path.Depth++;
-                (path.Nodes[path.Depth], path.Place) = (child, 0);
+                path.Nodes[path.Depth] = child;
+                path.Place = 0;
                 if (isCharged)
                 {
                     Read(child);
@@ -95,7 +112,9 @@ internal sealed class ChunkTrie
         }
     }
 
-    /// <summary>Adds a key where <see cref="Descend"/> ended. If another row has its chunk, the two start a sub-tree.</summary>
+    /// <summary>
+    /// Adds a key where <see cref="Descend"/> ended. If another row has its chunk, the two start a sub-tree.
+    /// </summary>
     public void Insert(TriePath path, long key, Entry entry, bool sharesChunk)
     {
         if (sharesChunk)
@@ -103,7 +122,8 @@ internal sealed class ChunkTrie
             TrieNode sub = NewNode(level: 0, isRoot: true, isInSubTree: true);
             sub.Insert(0, path.Key, path.Entry);
             sub.Insert(key < path.Key ? 0 : 1, key, entry);
-            (path.Node.Keys[path.Place], path.Entry) = (key & _firstChunk, sub.Reference);
+            path.Node.Keys[path.Place] = key & _firstChunk;
+            path.Entry = sub.Reference;
             return;
         }
 
@@ -213,10 +233,12 @@ internal sealed class ChunkTrie
         }
     }
 
-    // A root stays where it is, and hands its entries down. A parent's first child may hold keys below its separator, so that is lowered.
+    // A root stays where it is, and hands its entries down. A parent's first child may hold keys below its separator,
+    // so that is lowered.
     private void Split(TriePath path, int depth, bool isAppend)
     {
-        TrieNode node = path.Nodes[depth], right = NewNode(node.Level, isRoot: false, node.IsInSubTree);
+        TrieNode node = path.Nodes[depth];
+        TrieNode right = NewNode(node.Level, isRoot: false, node.IsInSubTree);
         node.MoveTail(isAppend ? Math.Max(1, (int)(Capacity * _pages.AppendFill)) : node.Count / 2, right);
         long separator = right.Keys[0] & Mask(node);
         Change(node);
@@ -242,7 +264,10 @@ internal sealed class ChunkTrie
             _nodes.Add(node = new TrieNode(_nodes.Count));
         }
 
-        (node.Level, node.IsRoot, node.IsInSubTree, node.IsFree) = (level, isRoot, isInSubTree, false);
+        node.Level = level;
+        node.IsRoot = isRoot;
+        node.IsInSubTree = isInSubTree;
+        node.IsFree = false;
         Change(node);
         return node;
     }

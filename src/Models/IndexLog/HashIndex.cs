@@ -3,8 +3,8 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// A hash table in memory with an entry for every key. It holds the keys as Bitcask's does, or like FASTER's only a few bits of
-/// their hashes. Resizing, and the extra read when two keys have the same bits, are left out.
+/// A hash table in memory with an entry for every key. It holds the keys as Bitcask's does, or like FASTER's only a few
+/// bits of their hashes. Resizing, and the extra read when two keys have the same bits, are left out.
 /// </summary>
 internal sealed class HashIndex(Store store, int keySize, double overhead) : IExchangingIndex
 {
@@ -37,7 +37,10 @@ internal sealed class HashIndex(Store store, int keySize, double overhead) : IEx
     public bool Peek(long key, out Entry entry) => _entries.TryGetValue(key, out entry);
 
     public void Seek(long key) =>
-        throw new CaseStoppedException(Status.Unsupported, "A hash index keeps no key order, so it cannot scan. Set index to btree or lsm.");
+        throw new CaseStoppedException(
+            Status.Unsupported,
+            "A hash index keeps no key order, so it cannot scan. Set index to btree or lsm."
+        );
 
     public bool Next(out long key, out Entry entry) => throw new InvalidOperationException("No scan was started.");
 

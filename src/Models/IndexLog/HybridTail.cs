@@ -1,9 +1,9 @@
 namespace IndexSim.Models;
 
 /// <summary>
-/// The part of FASTER's hybrid log that is in memory (Chandramouli et al., 2018). Its newest records are mutable and are not
-/// written; those behind them are read-only, and stay in memory after they are written. A sync makes all of it read-only.
-/// Epochs and the fuzzy region are left out, and the boundaries move by records, not pages.
+/// The part of FASTER's hybrid log that is in memory (Chandramouli et al., 2018). Its newest records are mutable and
+/// are not written; those behind them are read-only, and stay in memory after they are written. A sync makes all of it
+/// read-only. Epochs and the fuzzy region are left out, and the boundaries move by records, not pages.
 /// </summary>
 internal sealed class HybridTail(AppendLog log, Func<long> size, double mutableShare)
 {
@@ -12,7 +12,9 @@ internal sealed class HybridTail(AppendLog log, Func<long> size, double mutableS
     private long _memoryFrom;
     private long _mutableFrom;
 
-    /// <summary>Moves the boundaries after an append. The memory changes as the index does, but they never move back.</summary>
+    /// <summary>
+    /// Moves the boundaries after an append. The memory changes as the index does, but they never move back.
+    /// </summary>
     public void Advance()
     {
         long bytes = size();
@@ -23,14 +25,17 @@ internal sealed class HybridTail(AppendLog log, Func<long> size, double mutableS
 
     public bool Holds(ValueSegment segment, int offset) => Position(segment, offset) >= _memoryFrom;
 
-    public bool IsMutable(ValueSegment segment, int offset) => Position(segment, offset) >= _mutableFrom && offset >= segment.Written;
+    public bool IsMutable(ValueSegment segment, int offset) =>
+        Position(segment, offset) >= _mutableFrom && offset >= segment.Written;
 
     public void Add(ValueSegment segment) => _unsettled.Enqueue(segment);
 
     public bool IsUnsettled(ValueSegment segment) => _unsettled.Contains(segment);
 
     public ValueSegment? TakeSettled() =>
-        _unsettled.TryPeek(out ValueSegment? oldest) && (oldest.End <= _mutableFrom || oldest.IsOnDevice) ? _unsettled.Dequeue() : null;
+        _unsettled.TryPeek(out ValueSegment? oldest) && (oldest.End <= _mutableFrom || oldest.IsOnDevice)
+            ? _unsettled.Dequeue()
+            : null;
 
     private static long Position(ValueSegment segment, int offset) => segment.End - segment.Bytes + offset;
 }

@@ -3,8 +3,8 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// Index+log, the design of Bitcask, WiscKey, ForestDB and FASTER: values are appended to a log, and an index maps keys to their
-/// addresses. GC reads a segment, probes the index for every record, and copies those that it still points at.
+/// Index+log, the design of Bitcask, WiscKey, ForestDB and FASTER: values are appended to a log, and an index maps keys
+/// to their addresses. GC reads a segment, probes the index for every record, and copies those that it still points at.
 /// </summary>
 internal sealed class LogIndex : IIndex, ISelfChecking
 {
@@ -21,8 +21,13 @@ internal sealed class LogIndex : IIndex, ISelfChecking
 
     public LogIndex(IExchangingIndex index, ValueLog log, Store store, IndexLogSettings settings)
     {
-        (_index, _log, _store) = (index, log, store);
-        _prefetcher = settings.ScanPrefetch > 1 ? new ScanPrefetcher(index, log, store.Context.Steps, settings.ScanPrefetch) : null;
+        _index = index;
+        _log = log;
+        _store = store;
+        _prefetcher =
+            settings.ScanPrefetch > 1
+                ? new ScanPrefetcher(index, log, store.Context.Steps, settings.ScanPrefetch)
+                : null;
         _tailIndex = settings.MutableShare is null ? null : index as HashIndex;
         if (index is TrieIndex trie)
         {
@@ -94,7 +99,8 @@ internal sealed class LogIndex : IIndex, ISelfChecking
         return new IndexShape(
             Math.Max(index.CacheNeeded, index.Levels.Sum(level => level.Bytes)),
             new Dictionary<string, double>(index.Structure) { ["segments"] = log.Count },
-            [.. index.Levels, log]);
+            [.. index.Levels, log]
+        );
     }
 
     public IEnumerable<RunningTotal> Totals() => _index.Totals();
@@ -132,7 +138,9 @@ internal sealed class LogIndex : IIndex, ISelfChecking
         {
             if (_victim is null)
             {
-                (_victim, _bytesRead, _place) = (owner._log.TakeVictim(), 0, 0);
+                _victim = owner._log.TakeVictim();
+                _bytesRead = 0;
+                _place = 0;
                 _before = _victim is null || _steps.Watcher is null ? null : ValueLog.Names(_victim);
                 return _victim is not null;
             }
@@ -141,8 +149,13 @@ internal sealed class LogIndex : IIndex, ISelfChecking
             {
                 owner._log.Delete(_victim);
                 _victim = null;
-                _steps.Watcher?.Invoke(new Picture(
-                    $"GC copies {_before!.Count(name => name != PictureRow.Dead)} of a segment's {_before!.Length} records", [new PictureRow("freed", [_before]), owner._log.Draw()]));
+                _steps.Watcher?.Invoke(
+                    new Picture(
+                        $"GC copies {_before!.Count(name => name != PictureRow.Dead)} of a segment's "
+                            + $"{_before!.Length} records",
+                        [new PictureRow("freed", [_before]), owner._log.Draw()]
+                    )
+                );
                 return true;
             }
 

@@ -3,8 +3,9 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// WiscKey's range query (Lu et al., 2016): takes addresses from the index ahead of the caller, and reads their values in
-/// parallel. A scan's length is unknown, so a batch is as long as the scan so far (assumed). The caller waits for all of it.
+/// WiscKey's range query (Lu et al., 2016): takes addresses from the index ahead of the caller, and reads their values
+/// in parallel. A scan's length is unknown, so a batch is as long as the scan so far (assumed). The caller waits for
+/// all of it.
 /// </summary>
 internal sealed class ScanPrefetcher(IIndex index, ValueLog log, Steps steps, int most)
 {
@@ -13,7 +14,12 @@ internal sealed class ScanPrefetcher(IIndex index, ValueLog log, Steps steps, in
     private int _place;
     private long _scanned;
 
-    public void Reset() => (_count, _place, _scanned) = (0, 0, 0);
+    public void Reset()
+    {
+        _count = 0;
+        _place = 0;
+        _scanned = 0;
+    }
 
     public bool Next(out long key, out Entry entry)
     {
@@ -28,7 +34,8 @@ internal sealed class ScanPrefetcher(IIndex index, ValueLog log, Steps steps, in
 
     private void ReadBatch()
     {
-        (_count, _place) = (0, 0);
+        _count = 0;
+        _place = 0;
         while (_count < Math.Clamp(_scanned, 1, most) && index.Next(out _rows[_count].Key, out _rows[_count].Entry))
         {
             _count++;

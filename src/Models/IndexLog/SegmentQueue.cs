@@ -1,6 +1,8 @@
 namespace IndexSim.Models;
 
-/// <summary>Segments in the order in which GC should take them: a binary heap in which a segment rises as its records die.</summary>
+/// <summary>
+/// Segments in the order in which GC should take them: a binary heap in which a segment rises as its records die.
+/// </summary>
 internal sealed class SegmentQueue(LogGc gc)
 {
     private readonly List<ValueSegment> _heap = [];
@@ -12,7 +14,8 @@ internal sealed class SegmentQueue(LogGc gc)
 
     public void Add(ValueSegment segment)
     {
-        (segment.QueuePlace, segment.SealOrder) = (_heap.Count, _sealed++);
+        segment.QueuePlace = _heap.Count;
+        segment.SealOrder = _sealed++;
         _heap.Add(segment);
         Update(segment);
     }
@@ -30,7 +33,8 @@ internal sealed class SegmentQueue(LogGc gc)
 
     public ValueSegment TakeBest()
     {
-        ValueSegment best = Best, last = _heap[^1];
+        ValueSegment best = Best;
+        ValueSegment last = _heap[^1];
         Swap(best, last);
         _heap.RemoveAt(_heap.Count - 1);
         best.QueuePlace = -1;

@@ -3,9 +3,9 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// ForestDB's compaction: walks the trie in key order, copies every live record and node to a new log, and then deletes the old
-/// one. It is taken to read the old log once, in order, as the copying goes. New writes go straight to the new log, where
-/// ForestDB copies them a second time, and leaves are not repacked.
+/// ForestDB's compaction: walks the trie in key order, copies every live record and node to a new log, and then deletes
+/// the old one. It is taken to read the old log once, in order, as the copying goes. New writes go straight to the new
+/// log, where ForestDB copies them a second time, and leaves are not repacked.
 /// </summary>
 internal sealed class TrieCompactor(TrieIndex index, ValueLog log, Steps steps) : IWorker
 {
@@ -55,13 +55,20 @@ internal sealed class TrieCompactor(TrieIndex index, ValueLog log, Steps steps) 
             return false;
         }
 
-        double bytes = 0, live = 1;
+        double bytes = 0;
+        double live = 1;
         foreach (ValueSegment victim in _victims)
         {
-            (bytes, live) = (bytes + victim.Bytes, live + victim.LiveBytes);
+            bytes += victim.Bytes;
+            live += victim.LiveBytes;
         }
 
-        (_nextKey, _isCopied, _readPerCopied, _unread, _reading, _offset) = (0, false, bytes / live, 0, 0, 0);
+        _nextKey = 0;
+        _isCopied = false;
+        _readPerCopied = bytes / live;
+        _unread = 0;
+        _reading = 0;
+        _offset = 0;
         return true;
     }
 
@@ -115,6 +122,8 @@ internal sealed class TrieCompactor(TrieIndex index, ValueLog log, Steps steps) 
         }
 
         _victims.Clear();
-        steps.Watcher?.Invoke(new Picture("compaction copies the live records to a new log, in key order", [.. index.Draw(), log.Draw()]));
+        steps.Watcher?.Invoke(
+            new Picture("compaction copies the live records to a new log, in key order", [.. index.Draw(), log.Draw()])
+        );
     }
 }

@@ -3,9 +3,9 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// ForestDB's index (Ahn et al., 2016): a trie behind a write buffer. The writer that fills the buffer reads its keys' paths and
-/// appends their nodes, each once. The trie changes at once and only the cost waits, so garbage counts are exact. The log's
-/// records are the buffer's only log. The index of sequence numbers and commit headers are left out.
+/// ForestDB's index (Ahn et al., 2016): a trie behind a write buffer. The writer that fills the buffer reads its keys'
+/// paths and appends their nodes, each once. The trie changes at once and only the cost waits, so garbage counts are
+/// exact. The log's records are the buffer's only log. The index of sequence numbers and commit headers are left out.
 /// </summary>
 internal sealed class TrieIndex : IExchangingIndex, ISelfChecking, IStorePart
 {
@@ -19,7 +19,10 @@ internal sealed class TrieIndex : IExchangingIndex, ISelfChecking, IStorePart
 
     public TrieIndex(Store store, ValueLog log, IndexLogSettings settings, int keySize)
     {
-        (_store, _log, _pageSize, _bufferKeys) = (store, log, settings.Pages.PageSize, store.Context.Scale.Shrink(settings.WriteBufferKeys));
+        _store = store;
+        _log = log;
+        _pageSize = settings.Pages.PageSize;
+        _bufferKeys = store.Context.Scale.Shrink(settings.WriteBufferKeys);
         Trie = new ChunkTrie(log, store.Context.Steps, settings, keySize);
         store.Add(this);
     }
@@ -28,7 +31,9 @@ internal sealed class TrieIndex : IExchangingIndex, ISelfChecking, IStorePart
 
     public bool Get(long key, out Entry entry)
     {
-        bool isBuffered = _buffer.Contains(key), matches = Trie.Descend(key, _path, isCharged: !isBuffered), found = matches && _path.Key == key;
+        bool isBuffered = _buffer.Contains(key);
+        bool matches = Trie.Descend(key, _path, isCharged: !isBuffered);
+        bool found = matches && _path.Key == key;
         _store.Context.Steps.Compare(isBuffered ? 1 : 0);
         if (matches && !found && !isBuffered)
         {
@@ -42,7 +47,8 @@ internal sealed class TrieIndex : IExchangingIndex, ISelfChecking, IStorePart
 
     public bool Exchange(long key, Entry entry, out Entry old)
     {
-        bool matches = Trie.Descend(key, _path, isCharged: false), found = matches && _path.Key == key;
+        bool matches = Trie.Descend(key, _path, isCharged: false);
+        bool found = matches && _path.Key == key;
         old = found ? _path.Entry : default;
         if (found)
         {
@@ -85,40 +91,76 @@ internal sealed class TrieIndex : IExchangingIndex, ISelfChecking, IStorePart
     public IndexShape Describe()
     {
         Scale scale = _store.Context.Scale;
-        TrieNode[] top = [.. Trie.Nodes.Where(node => !node.IsInSubTree)], subs = [.. Trie.Nodes.Where(node => node.IsInSubTree)];
+        TrieNode[] top = [.. Trie.Nodes.Where(node => !node.IsInSubTree)];
+        TrieNode[] subs = [.. Trie.Nodes.Where(node => node.IsInSubTree)];
         double fanout = top.Where(node => node.Level == 0).Average(node => node.Count);
         List<double> counts = TreeLevels.UpToRoot(
-            Enumerable.Range(0, scale == Scale.Full ? Trie.Root.Level + 1 : 1).Select(level => scale.Grow(top.Count(node => node.Level == level))), fanout);
+            Enumerable
+                .Range(0, scale == Scale.Full ? Trie.Root.Level + 1 : 1)
+                .Select(level => scale.Grow(top.Count(node => node.Level == level))),
+            fanout
+        );
         List<LevelShape> levels = TreeLevels.Shapes(counts, _ => _pageSize);
         if (subs.Length > 0)
         {
-            levels.Add(new LevelShape("sub-trees", scale.Grow(subs.Length), scale.Grow(subs.Sum(node => (double)Trie.Bytes(node)))));
+            levels.Add(
+                new LevelShape(
+                    "sub-trees",
+                    scale.Grow(subs.Length),
+                    scale.Grow(subs.Sum(node => (double)Trie.Bytes(node)))
+                )
+            );
         }
 
         return new IndexShape(
             levels.Sum(level => level.Bytes),
-            new Dictionary<string, double>(TreeLevels.Structure(counts, fanout / Trie.Capacity)) { ["subTrees"] = scale.Grow(subs.Count(node => node.IsRoot)) },
-            levels);
+            new Dictionary<string, double>(TreeLevels.Structure(counts, fanout / Trie.Capacity))
+            {
+                ["subTrees"] = scale.Grow(subs.Count(node => node.IsRoot)),
+            },
+            levels
+        );
     }
 
     public IReadOnlyList<PictureRow> Draw() =>
-    [
-        .. Trie.Nodes.GroupBy(node => (node.IsInSubTree, node.Level)).OrderBy(row => (row.Key.IsInSubTree, -row.Key.Level)).Select(row => new PictureRow(
-            row.Key.IsInSubTree ? "sub-trees" : row.Key.Level == 0 ? "leaves" : "inner",
-            [.. row.OrderBy(node => node.Count == 0 ? 0 : node.Last).Select(node => node.Names(Math.Min(1, node.Level)))])),
-    ];
+        [
+            .. Trie
+                .Nodes.GroupBy(node => (node.IsInSubTree, node.Level))
+                .OrderBy(row => (row.Key.IsInSubTree, -row.Key.Level))
+                .Select(row => new PictureRow(
+                    row.Key.IsInSubTree ? "sub-trees"
+                        : row.Key.Level == 0 ? "leaves"
+                        : "inner",
+                    [
+                        .. row.OrderBy(node => node.Count == 0 ? 0 : node.Last)
+                            .Select(node => node.Names(Math.Min(1, node.Level))),
+                    ]
+                )),
+        ];
 
     public void CheckInvariants()
     {
         TrieNode[] nodes = [.. Trie.Nodes];
-        Invariant.Require(nodes.All(node => node.Count <= Trie.Capacity && (node.Count > 0 || node == Trie.Root)), "no node is overfull or empty");
-        Invariant.Require(nodes.Sum(node => Enumerable.Range(0, node.Count).Count(node.PointsAtNode)) == nodes.Length - 1, "every node but the root has one parent");
-        Invariant.Require(nodes.All(node => node.Address is null == node.IsListed), "a node is in the log or waiting to be written");
+        Invariant.Require(
+            nodes.All(node => node.Count <= Trie.Capacity && (node.Count > 0 || node == Trie.Root)),
+            "no node is overfull or empty"
+        );
+        Invariant.Require(
+            nodes.Sum(node => Enumerable.Range(0, node.Count).Count(node.PointsAtNode)) == nodes.Length - 1,
+            "every node but the root has one parent"
+        );
+        Invariant.Require(
+            nodes.All(node => node.Address is null == node.IsListed),
+            "a node is in the log or waiting to be written"
+        );
         var path = new TriePath();
         Trie.Seek(0, path, isCharged: false);
         for (long last = -1; Trie.Settle(path, isCharged: false); last = path.Node.Keys[path.Place++])
         {
-            Invariant.Require(path.Key > last && Trie.Descend(path.Key, _path, isCharged: false) && _path.Key == path.Key, "keys ascend, and a search finds each");
+            Invariant.Require(
+                path.Key > last && Trie.Descend(path.Key, _path, isCharged: false) && _path.Key == path.Key,
+                "keys ascend, and a search finds each"
+            );
         }
     }
 
@@ -138,6 +180,8 @@ internal sealed class TrieIndex : IExchangingIndex, ISelfChecking, IStorePart
 
         _buffer.Clear();
         Trie.WriteChanged(isCopy: false);
-        _store.Context.Steps.Watcher?.Invoke(new Picture("the write buffer fills, and its keys' nodes are appended", [.. Draw(), _log.Draw()]));
+        _store.Context.Steps.Watcher?.Invoke(
+            new Picture("the write buffer fills, and its keys' nodes are appended", [.. Draw(), _log.Draw()])
+        );
     }
 }

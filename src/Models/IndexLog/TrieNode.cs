@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>A node of one of a trie's B-trees. An entry that is a reference names a child or, in a leaf, the root of a sub-tree.</summary>
+/// <summary>
+/// A node of one of a trie's B-trees. An entry that is a reference names a child or, in a leaf, the root of a sub-tree.
+/// </summary>
 internal sealed class TrieNode(int id) : SortedKeys(2)
 {
     public int Id => id;

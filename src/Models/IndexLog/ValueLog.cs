@@ -3,8 +3,9 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// Records in segments, with the count of live bytes that GC chooses by. New values and GC's copies can have a head each, so
-/// that cold data settles together. A record whose entry is a reference is a node of an index that lives in the log.
+/// Records in segments, with the count of live bytes that GC chooses by. New values and GC's copies can have a head
+/// each, so that cold data settles together. A record whose entry is a reference is a node of an index that lives in
+/// the log.
 /// </summary>
 internal sealed class ValueLog : IStorePart, ISelfChecking
 {
@@ -33,9 +34,18 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
 
     public ValueLog(Store store, IndexLogSettings settings, IndexSpec spec, Func<long> tailSize)
     {
-        (_store, _settings, _fixedBytes) = (store, settings, spec.KeySize + settings.RecordOverhead);
+        _store = store;
+        _settings = settings;
+        _fixedBytes = spec.KeySize + settings.RecordOverhead;
         _segmentSize = store.Context.Scale.Shrink(settings.SegmentSizeFor(store.Context.Data));
-        _segmentRecords = (int)Size.Units(_segmentSize, Math.Min(_fixedBytes + spec.ValueSize, settings.Index == LogIndexKind.Trie ? settings.Pages.PageSize : int.MaxValue));
+        _segmentRecords = (int)
+            Size.Units(
+                _segmentSize,
+                Math.Min(
+                    _fixedBytes + spec.ValueSize,
+                    settings.Index == LogIndexKind.Trie ? settings.Pages.PageSize : int.MaxValue
+                )
+            );
         _values = new AppendLog(store, Cause.ValueLog);
         _copies = settings.SeparateGcHead ? new AppendLog(store, Cause.LogGc) : _values;
         _tail = settings.MutableShare is { } share ? new HybridTail(_values, tailSize, share) : null;
@@ -60,12 +70,23 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
     {
         AppendLog log = isCopy ? _copies : _values;
         var segment = (ValueSegment?)log.Head ?? OpenSegment(log);
-        int bytes = Bytes(entry), live = entry.IsTombstone ? 0 : bytes;
+        int bytes = Bytes(entry);
+        int live = entry.IsTombstone ? 0 : bytes;
         uint address = segment.FirstAddress + (uint)segment.Count;
-        segment.Records[segment.Count++] = new Record { Key = key, Entry = entry, Offset = (int)segment.Bytes };
+        segment.Records[segment.Count++] = new Record
+        {
+            Key = key,
+            Entry = entry,
+            Offset = (int)segment.Bytes,
+        };
         segment.LiveBytes += live;
         _live += live;
-        log.Append(bytes, isCopy ? Cause.LogGc : entry.Kind == EntryKind.Reference ? Cause.Checkpoint : Cause.ValueLog);
+        log.Append(
+            bytes,
+            isCopy ? Cause.LogGc
+                : entry.Kind == EntryKind.Reference ? Cause.Checkpoint
+                : Cause.ValueLog
+        );
         _store.Context.Space.Add(bytes);
         if (segment.Bytes >= _segmentSize || segment.Count == _segmentRecords)
         {
@@ -88,7 +109,9 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
         return _tail is not null && _tail.IsMutable(segment, segment.Records[place].Offset);
     }
 
-    /// <summary>Changes a record where it lies, if it is in the mutable tail and the new value is as long as the old.</summary>
+    /// <summary>
+    /// Changes a record where it lies, if it is in the mutable tail and the new value is as long as the old.
+    /// </summary>
     public bool TryOverwrite(uint address, Entry entry)
     {
         (ValueSegment segment, int place) = Locate(address);
@@ -172,7 +195,8 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
         }
 
         _isCollectionDue = _merge.Count > 0 || Debt > 0;
-        return !_isCollectionDue || !(_merge.Count > 0 ? _merge.Peek() : _candidates.Best).IsOnDevice ? null
+        return !_isCollectionDue || !(_merge.Count > 0 ? _merge.Peek() : _candidates.Best).IsOnDevice
+            ? null
             : Reserve(_merge.Count > 0 ? _merge.Dequeue() : _candidates.TakeBest());
     }
 
@@ -198,26 +222,49 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
         Invariant.Require(segment.LiveBytes == 0, "a collected segment has no live records");
         _store.Context.Space.Add(-segment.Bytes);
         segment.Clear();
-        (segment.Count, segment.IsVictim) = (0, false);
+        segment.Count = 0;
+        segment.IsVictim = false;
         _spare.Push(segment);
     }
 
-    public LevelShape Describe() => new("log", _segments.Count - _spare.Count, _store.Context.Scale.Grow(_segments.Sum(segment => segment.Bytes)));
+    public LevelShape Describe() =>
+        new("log", _segments.Count - _spare.Count, _store.Context.Scale.Grow(_segments.Sum(segment => segment.Bytes)));
 
     public PictureRow Draw() =>
-        new("log", [.. _segments.Where(segment => segment.Count > 0).OrderBy(segment => segment.IsSealed && _tail?.IsUnsettled(segment) != true ? segment.SealOrder : long.MaxValue).Select(Names)]);
+        new(
+            "log",
+            [
+                .. _segments
+                    .Where(segment => segment.Count > 0)
+                    .OrderBy(segment =>
+                        segment.IsSealed && _tail?.IsUnsettled(segment) != true ? segment.SealOrder : long.MaxValue
+                    )
+                    .Select(Names),
+            ]
+        );
 
     public static string[] Names(ValueSegment segment) =>
-        [.. segment.Records.Take(segment.Count).Select(record => record.Frame < 0 || record.Entry.IsTombstone ? PictureRow.Dead
-            : record.Entry.Kind == EntryKind.Reference ? "node" : PictureRow.Name(record.Key))];
+        [
+            .. segment
+                .Records.Take(segment.Count)
+                .Select(record =>
+                    record.Frame < 0 || record.Entry.IsTombstone ? PictureRow.Dead
+                    : record.Entry.Kind == EntryKind.Reference ? "node"
+                    : PictureRow.Name(record.Key)
+                ),
+        ];
 
     public void CheckInvariants()
     {
         Invariant.Require(_live == _segments.Sum(segment => segment.LiveBytes), "the log counts its live bytes");
-        Invariant.Require(_garbage == _candidates.Segments.Concat(_merge).Sum(segment => segment.DeadBytes), "the log counts its garbage");
+        Invariant.Require(
+            _garbage == _candidates.Segments.Concat(_merge).Sum(segment => segment.DeadBytes),
+            "the log counts its garbage"
+        );
     }
 
-    private bool IsBestDeadBy(double share) => _candidates.Segments.Count > 0 && _candidates.Best.DeadBytes >= share * _candidates.Best.Bytes;
+    private bool IsBestDeadBy(double share) =>
+        _candidates.Segments.Count > 0 && _candidates.Best.DeadBytes >= share * _candidates.Best.Bytes;
 
     private void Seal(AppendLog log)
     {
@@ -245,7 +292,8 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
 
     private ValueSegment Reserve(ValueSegment victim)
     {
-        (victim.QueuePlace, victim.IsVictim) = (-1, true);
+        victim.QueuePlace = -1;
+        victim.IsVictim = true;
         _garbage -= victim.DeadBytes;
         return victim;
     }
@@ -260,7 +308,11 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
     {
         if (!_spare.TryPop(out ValueSegment? segment))
         {
-            segment = new ValueSegment(_store.Context.Files.Create(), checked((uint)((long)_segments.Count * _segmentRecords)), _segmentRecords);
+            segment = new ValueSegment(
+                _store.Context.Files.Create(),
+                checked((uint)((long)_segments.Count * _segmentRecords)),
+                _segmentRecords
+            );
             _segments.Add(segment);
         }
 

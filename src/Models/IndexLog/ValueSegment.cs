@@ -2,7 +2,10 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>A record of the value log: its row, where it starts in its segment, and its frame in the cache, which is complemented once it is dead.</summary>
+/// <summary>
+/// A record of the value log: its row, where it starts in its segment, and its frame in the cache, which is
+/// complemented once it is dead.
+/// </summary>
 internal struct Record
 {
     public long Key;

@@ -3,13 +3,14 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// Several indexes in one LSM tree, as in MyRocks: each key starts with its index's number, so they share memtables, files and
-/// compactions. The tree has one key size, so the rest of a longer key is counted with its value.
+/// Several indexes in one LSM tree, as in MyRocks: each key starts with its index's number, so they share memtables,
+/// files and compactions. The tree has one key size, so the rest of a longer key is counted with its value.
 /// </summary>
 internal sealed class ColumnFamily
 {
     // The index's number, and the shortest key that is usual.
-    private const int NumberSize = 4, ShortKey = 4;
+    private const int NumberSize = 4;
+    private const int ShortKey = 4;
     private const long Span = Key.Slots << 32;
 
     private readonly List<IndexSpec> _members = [];
@@ -18,15 +19,21 @@ internal sealed class ColumnFamily
     public ColumnFamily(IndexSpec first, Func<IndexSpec, LsmTree> open)
     {
         int size = Extra(first) + first.ValueSize;
-        long LiveRows() => _members.Sum(member => member.LiveRows() * (NumberSize + member.KeySize + member.ValueSize)) / (NumberSize + ShortKey + size);
+        long LiveRows() =>
+            _members.Sum(member => member.LiveRows() * (NumberSize + member.KeySize + member.ValueSize))
+            / (NumberSize + ShortKey + size);
         _tree = open(first with { KeySize = NumberSize + ShortKey, ValueSize = size, LiveRows = LiveRows });
     }
 
     public IIndex Add(IndexSpec spec)
     {
         _members.Add(spec);
-        return _members.Count <= long.MaxValue / Span ? new Member(_tree, (_members.Count - 1) * Span, Extra(spec), spec.IsSecondary)
-            : throw new CaseStoppedException(Status.Unsupported, $"A column family holds {long.MaxValue / Span} indexes at most. Set sharedFamilies to false.");
+        return _members.Count <= long.MaxValue / Span
+            ? new Member(_tree, (_members.Count - 1) * Span, Extra(spec), spec.IsSecondary)
+            : throw new CaseStoppedException(
+                Status.Unsupported,
+                $"A column family holds {long.MaxValue / Span} indexes at most. Set sharedFamilies to false."
+            );
     }
 
     private static int Extra(IndexSpec spec) => Math.Max(0, spec.KeySize - ShortKey);
@@ -37,13 +44,15 @@ internal sealed class ColumnFamily
 
         public void Put(long key, Entry entry) => tree.Put(Within(key), new Entry(entry.Length + extra, entry.Tag));
 
-        public void Insert(long key, Entry entry) => tree.Insert(Within(key), new Entry(entry.Length + extra, entry.Tag));
+        public void Insert(long key, Entry entry) =>
+            tree.Insert(Within(key), new Entry(entry.Length + extra, entry.Tag));
 
         public void Delete(long key) => tree.Delete(Within(key), extra, isSecondary);
 
         public void Seek(long key) => tree.Seek(Within(key));
 
-        public void SeekInPrefix(long key, long first, long last) => tree.SeekInPrefix(Within(key), start + first, start + Math.Min(last, Span - 1));
+        public void SeekInPrefix(long key, long first, long last) =>
+            tree.SeekInPrefix(Within(key), start + first, start + Math.Min(last, Span - 1));
 
         public bool Next(out long key, out Entry entry)
         {
@@ -60,8 +69,13 @@ internal sealed class ColumnFamily
 
         public void CheckInvariants() => tree.CheckInvariants();
 
-        private long Within(long key) => key < Span ? start + key
-            : throw new CaseStoppedException(Status.Unsupported, $"An index in a shared column family holds {Key.Slots:N0} simulated rows at most. Raise run.scale.");
+        private long Within(long key) =>
+            key < Span
+                ? start + key
+                : throw new CaseStoppedException(
+                    Status.Unsupported,
+                    $"An index in a shared column family holds {Key.Slots:N0} simulated rows at most. Raise run.scale."
+                );
 
         private bool Shorten(bool found, ref Entry entry)
         {

@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>What each level of one tree has cost: the comparisons of gets, seeks and merges, and the bytes written into it.</summary>
+/// <summary>
+/// What each level of one tree has cost: the comparisons of gets, seeks and merges, and the bytes written into it.
+/// </summary>
 internal sealed class LevelCosts(Steps steps)
 {
     /// <summary>Its depth. L0's is 0.</summary>
@@ -35,16 +37,26 @@ internal sealed class LevelCosts(Steps steps)
     /// <summary>The comparisons that the running operation has made since the last call.</summary>
     public double Lap()
     {
-        (double last, _mark) = (_mark, steps.Tally[Counter.Comparisons]);
+        double last = _mark;
+        _mark = steps.Tally[Counter.Comparisons];
         return _mark - last;
     }
 
-    public IEnumerable<RunningTotal> Totals() => _levels.SelectMany((costs, place) =>
-    {
-        string level = place == 0 ? "byLevel.memtable" : $"byLevel.L{place - 1}";
-        RunningTotal[] totals = [new($"{level}.get", costs.Get, Gets), new($"{level}.seek", costs.Seek, Seeks), new($"{level}.insert", costs.Insert, Puts), new($"{level}.writeAmp", costs.Written, BytesPut)];
-        return place == 0 ? totals[..^1] : totals;
-    });
+    public IEnumerable<RunningTotal> Totals() =>
+        _levels.SelectMany(
+            (costs, place) =>
+            {
+                string level = place == 0 ? "byLevel.memtable" : $"byLevel.L{place - 1}";
+                RunningTotal[] totals =
+                [
+                    new($"{level}.get", costs.Get, Gets),
+                    new($"{level}.seek", costs.Seek, Seeks),
+                    new($"{level}.insert", costs.Insert, Puts),
+                    new($"{level}.writeAmp", costs.Written, BytesPut),
+                ];
+                return place == 0 ? totals[..^1] : totals;
+            }
+        );
 
     internal struct Costs
     {

@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>What a store's LSM trees share: the flush and compaction threads, the stock of files, and write admission.</summary>
+/// <summary>
+/// What a store's LSM trees share: the flush and compaction threads, the stock of files, and write admission.
+/// </summary>
 internal sealed class LsmEngine : IStorePart
 {
     private readonly List<LsmTree> _trees = [];
@@ -10,7 +12,8 @@ internal sealed class LsmEngine : IStorePart
 
     public LsmEngine(Store store, LsmSettings settings)
     {
-        (Store, Settings) = (store, settings);
+        Store = store;
+        Settings = settings;
         Files = new FileStock(store);
         Writer = new RunWriter(this);
         store.Add(this);
@@ -68,7 +71,11 @@ internal sealed class LsmEngine : IStorePart
     /// <summary>A tree's memtables or files have changed, so there may be new work, or a new limit on writes.</summary>
     public void Changed(LsmTree changed)
     {
-        changed.Throttle.Update(changed.SealedMemtables, changed.Policy.FlushedFiles, changed.Policy.IsDebtLimited ? changed.Policy.Debt : 0);
+        changed.Throttle.Update(
+            changed.SealedMemtables,
+            changed.Policy.FlushedFiles,
+            changed.Policy.IsDebtLimited ? changed.Policy.Debt : 0
+        );
         WriteRateLimit = double.PositiveInfinity;
         foreach (LsmTree tree in _trees)
         {
@@ -84,7 +91,10 @@ internal sealed class LsmEngine : IStorePart
         LsmTree? oldest = null;
         foreach (LsmTree tree in _trees)
         {
-            oldest = tree.SealedMemtables > 0 && (oldest is null || tree.OldestUnsaved < oldest.OldestUnsaved) ? tree : oldest;
+            oldest =
+                tree.SealedMemtables > 0 && (oldest is null || tree.OldestUnsaved < oldest.OldestUnsaved)
+                    ? tree
+                    : oldest;
         }
 
         return oldest;

@@ -14,7 +14,9 @@ public enum MergeMethod
     SiblingHeap,
 }
 
-/// <summary>The settings of an LSM tree, whatever its compaction policy. Sizes and triggers default to RocksDB's.</summary>
+/// <summary>
+/// The settings of an LSM tree, whatever its compaction policy. Sizes and triggers default to RocksDB's.
+/// </summary>
 public sealed record LsmSettings : ICheckedSettings
 {
     [Setting("A memtable is sealed and flushed at this size.", Unit.Bytes, Min = 64, Max = 64 * Size.GiB)]
@@ -23,13 +25,24 @@ public sealed record LsmSettings : ICheckedSettings
     [Setting("Memtables for each index. Writes stop when all of them are waiting to be flushed.", Min = 1, Max = 1000)]
     public int Memtables { get; init; } = 2;
 
-    [Setting("Bytes for each memtable entry, beyond its key and value. Assumed: a sequence number and skiplist links.", Unit.Number, Max = 1024)]
+    [Setting(
+        "Bytes for each memtable entry, beyond its key and value. Assumed: a sequence number and skiplist links.",
+        Unit.Number,
+        Max = 1024
+    )]
     public double MemtableOverhead { get; init; } = 24;
 
-    [Setting("Whether the memtable is an arena of skiplist nodes, with their links and their comparisons. If not, a search costs log2(size).")]
+    [Setting(
+        "Whether the memtable is an arena of skiplist nodes, with their links and their comparisons. "
+            + "If not, a search costs log2(size)."
+    )]
     public bool Skiplist { get; init; }
 
-    [Setting("A skiplist memtable is sealed a quarter of this short of its size. By default an eighth of that, up to 1 MiB.", Unit.Bytes, Min = 1)]
+    [Setting(
+        "A skiplist memtable is sealed a quarter of this short of its size. By default an eighth of that, up to 1 MiB.",
+        Unit.Bytes,
+        Min = 1
+    )]
     public long? ArenaBlockSize { get; init; }
 
     [Setting("The size that a compaction aims for in each file it writes.", Unit.Bytes, Min = 64, Max = 64 * Size.GiB)]
@@ -38,13 +51,26 @@ public sealed record LsmSettings : ICheckedSettings
     [Setting("The unit in which files are read and cached.", Unit.Bytes, Min = 16, Max = 16 * Size.MiB)]
     public int BlockSize { get; init; } = 4 * Size.KiB;
 
-    [Setting("Bytes for each entry in a file, beyond its key and value. Assumed: a sequence number.", Unit.Number, Min = 0, Max = 1024)]
+    [Setting(
+        "Bytes for each entry in a file, beyond its key and value. Assumed: a sequence number.",
+        Unit.Number,
+        Min = 0,
+        Max = 1024
+    )]
     public double EntryOverhead { get; init; } = 8;
 
-    [Setting("A block that is within this share of its size is closed if the next entry would not fit. An emptier one takes the entry.", Unit.Share)]
+    [Setting(
+        "A block that is within this share of its size is closed if the next entry would not fit. "
+            + "An emptier one takes the entry.",
+        Unit.Share
+    )]
     public double BlockSlack { get; init; } = 1;
 
-    [Setting("Every so many keys in a block are stored whole and can be bisected; the rest are prefix-compressed and stepped over. 0 stores all whole.", Max = 65_536)]
+    [Setting(
+        "Every so many keys in a block are stored whole and can be bisected; "
+            + "the rest are prefix-compressed and stepped over. 0 stores all whole.",
+        Max = 65_536
+    )]
     public int RestartInterval { get; init; }
 
     [Setting("With restart points, the bytes that a key shares with the one before.", Unit.Bytes, Max = 1024)]
@@ -83,19 +109,30 @@ public sealed record LsmSettings : ICheckedSettings
     [Setting("How the oldest run is compressed. By default, like the others.")]
     public Codec? LastLevelCompression { get; init; }
 
-    [Setting("Whether a secondary index's tombstone is dropped as soon as it meets its put, since those keys are put only once.")]
+    [Setting(
+        "Whether a secondary index's tombstone is dropped as soon as it meets its put, "
+            + "since those keys are put only once."
+    )]
     public bool SingleDelete { get; init; }
 
     [Setting("Whether an insert first looks for its key, as SQL's unique keys need. Bulk loading turns it off.")]
     public bool UniqueChecks { get; init; }
 
-    [Setting("Leveled: the ratio between levels' sizes. Tiered: how many runs are merged at once.", Unit.Number, Min = 2, Max = 1000)]
+    [Setting(
+        "Leveled: the ratio between levels' sizes. Tiered: how many runs are merged at once.",
+        Unit.Number,
+        Min = 2,
+        Max = 1000
+    )]
     public double Fanout { get; init; } = 10;
 
     [Setting("Bloom filter bits for each key; 0 for no filters.", Unit.Number, Max = 100)]
     public double BloomBitsPerKey { get; init; } = 10;
 
-    [Setting("Whether the same filter memory is shared out as in Monkey: more bits for each key of a small run, and fewer in the largest.")]
+    [Setting(
+        "Whether the same filter memory is shared out as in Monkey: "
+            + "more bits for each key of a small run, and fewer in the largest."
+    )]
     public bool Monkey { get; init; }
 
     [Setting("Whether the oldest run has filters. They only help gets of absent keys.")]
@@ -110,10 +147,18 @@ public sealed record LsmSettings : ICheckedSettings
     [Setting("Threads that compact. One more flushes. Assumed.", Min = 1, Max = 256)]
     public int CompactionThreads { get; init; } = 4;
 
-    [Setting("The number of flushed files at which they are compacted. Tiered compaction waits for fanout of them instead.", Min = 1, Max = 1_000_000)]
+    [Setting(
+        "The number of flushed files at which they are compacted. Tiered compaction waits for fanout of them instead.",
+        Min = 1,
+        Max = 1_000_000
+    )]
     public int L0Trigger { get; init; } = 4;
 
-    [Setting("The number of flushed files at which writes are slowed. In a tiered LSM, files short of a merge count as l0Trigger at most.", Min = 1)]
+    [Setting(
+        "The number of flushed files at which writes are slowed. "
+            + "In a tiered LSM, files short of a merge count as l0Trigger at most.",
+        Min = 1
+    )]
     public int L0Slowdown { get; init; } = 20;
 
     [Setting("The number of flushed files at which writes stop.", Min = 1)]
@@ -125,23 +170,35 @@ public sealed record LsmSettings : ICheckedSettings
     [Setting("The compaction debt at which writes stop; 0 for no limit.", Unit.Bytes)]
     public long DebtStop { get; init; } = 256 * Size.GiB;
 
-    [Setting("The most that may be written while writes are slowed. The limit tightens while debt grows.", Unit.BytesPerSecond, Min = 16 * Size.KiB)]
+    [Setting(
+        "The most that may be written while writes are slowed. The limit tightens while debt grows.",
+        Unit.BytesPerSecond,
+        Min = 16 * Size.KiB
+    )]
     public double SlowWriteRate { get; init; } = 16 * Size.MiB;
 
     public IEnumerable<SettingProblem> Check()
     {
         if (L0Stop < L0Trigger)
         {
-            yield return new(nameof(L0Stop), $"Writes would stop at {L0Stop} files, before the {L0Trigger} that start a compaction. Raise it, or lower l0Trigger.");
+            yield return new(
+                nameof(L0Stop),
+                $"Writes would stop at {L0Stop} files, before the {L0Trigger} that start a compaction. "
+                    + "Raise it, or lower l0Trigger."
+            );
         }
     }
 
-    internal Codec CodecAt(int depth, bool isLast) => (isLast ? LastLevelCompression : null) ?? (depth < UncompressedLevels ? Codec.None : Compression);
+    internal Codec CodecAt(int depth, bool isLast) =>
+        (isLast ? LastLevelCompression : null) ?? (depth < UncompressedLevels ? Codec.None : Compression);
 
-    internal double SealSize() => MemtableSize - (Skiplist ? Math.Min(ArenaBlockSize ?? Math.Min(MemtableSize / 8, Size.MiB), MemtableSize) / 4.0 : 0);
+    internal double SealSize() =>
+        MemtableSize
+        - (Skiplist ? Math.Min(ArenaBlockSize ?? Math.Min(MemtableSize / 8, Size.MiB), MemtableSize) / 4.0 : 0);
 
-    // A skiplist node has two lengths, and a link for each of its levels; a further level has chance 1/4. The arena aligns it to
-    // 16 B, so links come in pairs: the second is free if the first leaves room, and the mean number of further pairs follows.
+    // A skiplist node has two lengths, and a link for each of its levels; a further level has chance 1/4. The arena
+    // aligns it to 16 B, so links come in pairs: the second is free if the first leaves room, and the mean number of
+    // further pairs follows.
     internal double MemtableBytes(int keySize, int valueSize)
     {
         double bytes = keySize + valueSize + MemtableOverhead;
@@ -150,22 +207,34 @@ public sealed record LsmSettings : ICheckedSettings
             return bytes;
         }
 
-        long node = (long)bytes + FileFormat.VarintSize(keySize + 8) + FileFormat.VarintSize(valueSize) + 8, aligned = (node + 15) & ~15;
+        long node = (long)bytes + FileFormat.VarintSize(keySize + 8) + FileFormat.VarintSize(valueSize) + 8;
+        long aligned = (node + 15) & ~15;
         return aligned + (16 * (aligned - node >= 8 ? 1.0 / 15 : 4.0 / 15));
     }
 
     // A file has to keep its pages and its blocks, and a memtable enough entries that the last one does not matter.
     internal long MaxScale(DataSettings data) =>
-        Math.Min(MemtableSize, FileSize) / Math.Max((long)Scale.PagesPerFile * Size.Page, Math.Max(4L * BlockSize, 32L * (data.KeySize + data.ValueSize)));
+        Math.Min(MemtableSize, FileSize)
+        / Math.Max(
+            (long)Scale.PagesPerFile * Size.Page,
+            Math.Max(4L * BlockSize, 32L * (data.KeySize + data.ValueSize))
+        );
 
     // Past MaxScale, files stop shrinking and become fewer. A memtable still has to hold a dozen rows and two pages.
-    internal long CoarsestScale(DataSettings data) => Math.Max(MaxScale(data), Math.Min(8 * MaxScale(data), MemtableSize / Math.Max(2 * Size.Page, 12L * (data.KeySize + data.ValueSize))));
+    internal long CoarsestScale(DataSettings data) =>
+        Math.Max(
+            MaxScale(data),
+            Math.Min(8 * MaxScale(data), MemtableSize / Math.Max(2 * Size.Page, 12L * (data.KeySize + data.ValueSize)))
+        );
 
     // A file of few pages would waste much of its last one, so a coarse miniature has fewer files of a fair size.
-    internal long FileSizeAt(Scale scale) => Math.Max(scale.Shrink(FileSize), Math.Min(FileSize, Scale.PagesPerFile * Size.Page));
+    internal long FileSizeAt(Scale scale) =>
+        Math.Max(scale.Shrink(FileSize), Math.Min(FileSize, Scale.PagesPerFile * Size.Page));
 
-    internal double RunSize(double bytes, double entries) => bytes + (entries * (EntryOverhead + (BloomBitsPerKey / 8)));
+    internal double RunSize(double bytes, double entries) =>
+        bytes + (entries * (EntryOverhead + (BloomBitsPerKey / 8)));
 
     // The log, and flushed files up to the stop.
-    internal double SpaceInFlight(DataSettings data) => ((2.0 * Memtables) + Math.Min(L0Stop, 100)) * MemtableSize * Math.Min(data.Entries / data.Rows, 65);
+    internal double SpaceInFlight(DataSettings data) =>
+        ((2.0 * Memtables) + Math.Min(L0Stop, 100)) * MemtableSize * Math.Min(data.Entries / data.Rows, 65);
 }

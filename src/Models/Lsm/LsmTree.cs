@@ -3,8 +3,8 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// One index as a log-structured merge tree, after LevelDB and RocksDB: memtables above sorted runs, which a policy merges.
-/// Snapshots, merge operators and range deletes are left out.
+/// One index as a log-structured merge tree, after LevelDB and RocksDB: memtables above sorted runs, which a policy
+/// merges. Snapshots, merge operators and range deletes are left out.
 /// </summary>
 internal sealed class LsmTree : IIndex, ISelfChecking
 {
@@ -27,16 +27,30 @@ internal sealed class LsmTree : IIndex, ISelfChecking
 
     public LsmTree(LsmEngine engine, IndexSpec spec, CompactionPolicy policy, BlobStore? blobs)
     {
-        (_engine, _store, _steps, _keySize, Policy) = (engine, engine.Store, engine.Store.Context.Steps, spec.KeySize, policy);
-        (Blobs, _isSecondary) = (blobs, spec.IsSecondary);
-        Format = new FileFormat(engine.Settings, spec.KeySize, blobs?.StoredSize(spec.ValueSize) ?? spec.ValueSize, _store.Context, spec.CompressesTo);
+        _engine = engine;
+        _store = engine.Store;
+        _steps = engine.Store.Context.Steps;
+        _keySize = spec.KeySize;
+        Policy = policy;
+        Blobs = blobs;
+        _isSecondary = spec.IsSecondary;
+        Format = new FileFormat(
+            engine.Settings,
+            spec.KeySize,
+            blobs?.StoredSize(spec.ValueSize) ?? spec.ValueSize,
+            _store.Context,
+            spec.CompressesTo
+        );
         Throttle = new WriteThrottle(engine.Settings, _store.Context.Scale);
         _costs = new SearchCosts(_steps, engine.Settings, _store.Context.Scale);
         _reader = new TableReader(_store, engine.Settings, Format, _costs, engine.Files);
         _iterator = new MergingIterator(_reader, _steps, engine.Settings.Merge);
         Costs = new LevelCosts(_steps);
         _memtableSize = engine.Settings.SealSize() / _store.Context.Scale.Factor;
-        _store.Context.Memory.Add(MemoryUse.Memtables, _store.Context.Scale.Shrink(engine.Settings.MemtableSize) * engine.Settings.Memtables);
+        _store.Context.Memory.Add(
+            MemoryUse.Memtables,
+            _store.Context.Scale.Shrink(engine.Settings.MemtableSize) * engine.Settings.Memtables
+        );
     }
 
     public LsmEngine Engine => _engine;
@@ -78,7 +92,8 @@ internal sealed class LsmTree : IIndex, ISelfChecking
         Costs.Lap();
         _costs.InsertInMemtable(memtable.Count, memtable.WouldAppend(key));
         Costs[LevelCosts.Memtable].Insert += Costs.Lap();
-        (Costs.Puts, Costs.BytesPut) = (Costs.Puts + 1, Costs.BytesPut + _keySize + entry.Length);
+        Costs.Puts++;
+        Costs.BytesPut = Costs.BytesPut + _keySize + entry.Length;
         memtable.Add(key, entry, _engine.Settings.MemtableBytes(_keySize, entry.Length));
         if (memtable.Bytes >= _memtableSize)
         {
@@ -102,12 +117,16 @@ internal sealed class LsmTree : IIndex, ISelfChecking
     public void Delete(long key, int length, bool isSecondary)
     {
         HasTombstones = true;
-        Put(key, new Entry(length, isSecondary && _engine.Settings.SingleDelete ? SingleDeleteTag : 0, EntryKind.Tombstone));
+        Put(
+            key,
+            new Entry(length, isSecondary && _engine.Settings.SingleDelete ? SingleDeleteTag : 0, EntryKind.Tombstone)
+        );
     }
 
     public void Seek(long key) => Seek(key, prefix: null);
 
-    public void SeekInPrefix(long key, long first, long last) => Seek(key, _engine.Settings.PrefixFilters ? new KeyRange(first, last) : null);
+    public void SeekInPrefix(long key, long first, long last) =>
+        Seek(key, _engine.Settings.PrefixFilters ? new KeyRange(first, last) : null);
 
     public bool Next(out long key, out Entry entry)
     {
@@ -139,34 +158,83 @@ internal sealed class LsmTree : IIndex, ISelfChecking
 
         // The one read that a get is allowed goes to a blob, or else to the oldest run.
         LevelShape[] blobs = Blobs?.Describe() is { Count: > 0 } shape ? [shape] : [];
-        double needed = runs.Sum(run => run.Files().Sum(file => blobs.Length > 0 ? file.Sizes.Index + file.Sizes.RawData : file.Sizes.CacheNeeded(isOldest: run == runs[^1])));
-        LevelShape[] levels = [.. runs.Select(run => run.Level).Prepend(0).Distinct().Select((level, number) => new LevelShape(
-            $"L{number}", Math.Round(runs.Where(run => run.Level == level).Sum(run => run.RealFiles)), scale.Grow(runs.Where(run => run.Level == level).Sum(run => run.Bytes))))];
+        double needed = runs.Sum(run =>
+            run.Files()
+                .Sum(file =>
+                    blobs.Length > 0
+                        ? file.Sizes.Index + file.Sizes.RawData
+                        : file.Sizes.CacheNeeded(isOldest: run == runs[^1])
+                )
+        );
+        LevelShape[] levels =
+        [
+            .. runs.Select(run => run.Level)
+                .Prepend(0)
+                .Distinct()
+                .Select(
+                    (level, number) =>
+                        new LevelShape(
+                            $"L{number}",
+                            Math.Round(runs.Where(run => run.Level == level).Sum(run => run.RealFiles)),
+                            scale.Grow(runs.Where(run => run.Level == level).Sum(run => run.Bytes))
+                        )
+                ),
+        ];
         return new IndexShape(
-            scale.Grow(needed), new Dictionary<string, double> { ["levels"] = levels.Length, ["runs"] = runs.Count, ["files"] = Math.Round(runs.Sum(run => run.RealFiles)) }, [.. levels, .. blobs]);
+            scale.Grow(needed),
+            new Dictionary<string, double>
+            {
+                ["levels"] = levels.Length,
+                ["runs"] = runs.Count,
+                ["files"] = Math.Round(runs.Sum(run => run.RealFiles)),
+            },
+            [.. levels, .. blobs]
+        );
     }
 
     public IEnumerable<RunningTotal> Totals() => Costs.Totals().Concat(_iterator.Totals());
 
     public IReadOnlyList<PictureRow> Draw() =>
-    [
-        .. _memtables.Where(memtable => memtable.Count > 0).Select(memtable => memtable.Ordered())
-            .Select(run => new PictureRow("memtable", [[.. Enumerable.Range(0, run.Count).SelectMany(piece => run[piece].Names())]])),
-        .. Policy.Runs.Select(run => new PictureRow($"L{Policy.DepthOf(run)}", [.. run.Files().Select(file => file.Names())])),
-    ];
+        [
+            .. _memtables
+                .Where(memtable => memtable.Count > 0)
+                .Select(memtable => memtable.Ordered())
+                .Select(run => new PictureRow(
+                    "memtable",
+                    [
+                        [.. Enumerable.Range(0, run.Count).SelectMany(piece => run[piece].Names())],
+                    ]
+                )),
+            .. Policy.Runs.Select(run => new PictureRow(
+                $"L{Policy.DepthOf(run)}",
+                [.. run.Files().Select(file => file.Names())]
+            )),
+        ];
 
     public void CheckInvariants()
     {
         foreach (Run run in Policy.Runs)
         {
             long[] keys = [.. run.Files().SelectMany(file => file.Keys.Take(file.Count))];
-            Invariant.Require(keys.Length > 0 && keys.Zip(keys.Skip(1)).All(pair => pair.First < pair.Second), "keys ascend along a run");
-            Invariant.Require(run.Files().All(file => file.Range == new KeyRange(file.Keys[0], file.Last)), "a file's range is its keys'");
-            Invariant.Require(run.Files().Select(file => run.Find(file.Last)).SequenceEqual(Enumerable.Range(0, run.Count)), "a run finds its files");
+            Invariant.Require(
+                keys.Length > 0 && keys.Zip(keys.Skip(1)).All(pair => pair.First < pair.Second),
+                "keys ascend along a run"
+            );
+            Invariant.Require(
+                run.Files().All(file => file.Range == new KeyRange(file.Keys[0], file.Last)),
+                "a file's range is its keys'"
+            );
+            Invariant.Require(
+                run.Files().Select(file => run.Find(file.Last)).SequenceEqual(Enumerable.Range(0, run.Count)),
+                "a run finds its files"
+            );
             Invariant.Require(run.Bytes == run.All().Bytes, "a run counts its bytes");
         }
 
-        Invariant.Require(Policy.Runs.Zip(Policy.Runs.Skip(1)).All(pair => pair.First.Level <= pair.Second.Level), "older runs lie deeper");
+        Invariant.Require(
+            Policy.Runs.Zip(Policy.Runs.Skip(1)).All(pair => pair.First.Level <= pair.Second.Level),
+            "older runs lie deeper"
+        );
     }
 
     private bool Find(long key, out Entry entry)
@@ -193,7 +261,11 @@ internal sealed class LsmTree : IIndex, ISelfChecking
         {
             _costs.FindFile(run, above);
             int place = run.Find(key);
-            bool found = place < run.Count && run.File(place) is var file && file.Range.Low <= key && _reader.Get(file, key, out entry);
+            bool found =
+                place < run.Count
+                && run.File(place) is var file
+                && file.Range.Low <= key
+                && _reader.Get(file, key, out entry);
             Costs[Policy.DepthOf(run)].Get += Costs.Lap();
             if (found)
             {
@@ -236,5 +308,6 @@ internal sealed class LsmTree : IIndex, ISelfChecking
     }
 
     // The file ends at or after the key sought, so if it lacks the prefix, the rest of its run does too.
-    private bool MayHold(SortedFile file, KeyRange prefix) => _reader.MayHold(file, prefix.Low, isPresent: file.Keys[file.LowerBound(prefix.Low)] <= prefix.High);
+    private bool MayHold(SortedFile file, KeyRange prefix) =>
+        _reader.MayHold(file, prefix.Low, isPresent: file.Keys[file.LowerBound(prefix.Low)] <= prefix.High);
 }

@@ -3,8 +3,8 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// A memtable. A put only appends, and an overwrite takes a new entry, as in a skiplist. The hash table that gets need and the
-/// ordered view that scans need are brought up to date on demand, so a workload pays only for the one it uses.
+/// A memtable. A put only appends, and an overwrite takes a new entry, as in a skiplist. The hash table that gets need
+/// and the ordered view that scans need are brought up to date on demand, so a workload pays only for the one it uses.
 /// </summary>
 internal sealed class Memtable
 {
@@ -39,7 +39,8 @@ internal sealed class Memtable
             Arrays.Reserve(ref _entries, Count + 1);
         }
 
-        (_keys[Count], _entries[Count]) = (key, entry);
+        _keys[Count] = key;
+        _entries[Count] = entry;
         _largest = Count++ == 0 ? key : Math.Max(_largest, key);
         Bytes += bytes;
     }
@@ -71,6 +72,9 @@ internal sealed class Memtable
     {
         _ordered.Clear();
         _newest.Clear();
-        (Count, Bytes, _hashed, _sorted) = (0, 0, 0, 0);
+        Count = 0;
+        Bytes = 0;
+        _hashed = 0;
+        _sorted = 0;
     }
 }

@@ -3,8 +3,8 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// Merges a cursor on each memtable and run through a binary heap. Every way of merging gives the same rows, so it counts the
-/// comparisons that each would make, and charges those of <paramref name="method"/>.
+/// Merges a cursor on each memtable and run through a binary heap. Every way of merging gives the same rows, so it
+/// counts the comparisons that each would make, and charges those of <paramref name="method"/>.
 /// </summary>
 internal sealed class MergingIterator(TableReader reader, Steps steps, MergeMethod method)
 {
@@ -16,7 +16,8 @@ internal sealed class MergingIterator(TableReader reader, Steps steps, MergeMeth
     private int _size;
     private int _comparisons;
 
-    // For each place in the heap, which of its children is the smaller, or 0 if one has changed since they were compared.
+    // For each place in the heap, which of its children is the smaller, or 0 if one has changed since they were
+    // compared.
     private int[] _smallerChild = [];
 
     // Running totals: comparisons by method, and those charged, over stored versions stepped past and rows returned.
@@ -31,14 +32,24 @@ internal sealed class MergingIterator(TableReader reader, Steps steps, MergeMeth
 
     public void Reset()
     {
-        (_used, _size, _current, _mustAdvance) = (0, 0, NoKey, false);
+        _used = 0;
+        _size = 0;
+        _current = NoKey;
+        _mustAdvance = false;
         Array.Clear(_smallerChild);
     }
 
     public IEnumerable<RunningTotal> Totals() =>
-        [.. Enum.GetValues<MergeMethod>().Select(each => new RunningTotal($"merge.{Names.Camel($"{each}")}", _byMethod[(int)each], _versions)), new("merge.perRow", _charged, _rows)];
+        [
+            .. Enum.GetValues<MergeMethod>()
+                .Select(each => new RunningTotal($"merge.{Names.Camel($"{each}")}", _byMethod[(int)each], _versions)),
+            new("merge.perRow", _charged, _rows),
+        ];
 
-    /// <summary>Adds a run, older than those before it, at its first key not below <paramref name="key"/>. <paramref name="piece"/> is where that lies.</summary>
+    /// <summary>
+    /// Adds a run, older than those before it, at its first key not below <paramref name="key"/>.
+    /// <paramref name="piece"/> is where that lies.
+    /// </summary>
     public void Add(Run run, int piece, long key)
     {
         if (piece == run.Count)
@@ -54,7 +65,10 @@ internal sealed class MergingIterator(TableReader reader, Steps steps, MergeMeth
         }
 
         Cursor cursor = _cursors[_used++];
-        (cursor.Run, cursor.PieceNumber, cursor.Piece, cursor.Place) = (run, piece, run[piece], run[piece].LowerBound(key, run[piece].Keys[0], run[piece].Last));
+        cursor.Run = run;
+        cursor.PieceNumber = piece;
+        cursor.Piece = run[piece];
+        cursor.Place = run[piece].LowerBound(key, run[piece].Keys[0], run[piece].Last);
         cursor.ReadAhead = default;
         if (cursor.Piece is SortedFile file)
         {
@@ -76,7 +90,8 @@ internal sealed class MergingIterator(TableReader reader, Steps steps, MergeMeth
 
     public bool Next(out long key, out Entry entry)
     {
-        (key, entry) = (NoKey, default);
+        key = NoKey;
+        entry = default;
         while (key == NoKey)
         {
             if (_mustAdvance && _size > 0)
@@ -92,7 +107,8 @@ internal sealed class MergingIterator(TableReader reader, Steps steps, MergeMeth
 
             Cursor top = _heap[0];
 
-            // Telling an older version from a new key takes a comparison, unless the last entry, returned or skipped, came from the oldest run.
+            // Telling an older version from a new key takes a comparison, unless the last entry, returned or skipped,
+            // came from the oldest run.
             _comparisons += _current == NoKey ? 0 : 1;
             if (top.Key != _current)
             {
@@ -104,7 +120,8 @@ internal sealed class MergingIterator(TableReader reader, Steps steps, MergeMeth
         }
 
         steps.Compare(_comparisons);
-        (_charged, _rows) = (_charged + _comparisons, _rows + 1);
+        _charged += _comparisons;
+        _rows++;
         _comparisons = 0;
         return key != NoKey;
     }
@@ -124,8 +141,10 @@ internal sealed class MergingIterator(TableReader reader, Steps steps, MergeMeth
         }
         else if (++top.PieceNumber < top.Run.Count)
         {
-            top.ReadAhead = reader.IsMiniature && top.Piece is SortedFile file ? top.ReadAhead.Past(file.Sizes.Data) : default;
-            (top.Piece, top.Place) = (top.Run[top.PieceNumber], 0);
+            top.ReadAhead =
+                reader.IsMiniature && top.Piece is SortedFile file ? top.ReadAhead.Past(file.Sizes.Data) : default;
+            top.Piece = top.Run[top.PieceNumber];
+            top.Place = 0;
             Enter(top);
         }
         else
@@ -139,13 +158,17 @@ internal sealed class MergingIterator(TableReader reader, Steps steps, MergeMeth
 
     private void Enter(Cursor cursor)
     {
-        cursor.BlockEnd = cursor.Piece is SortedFile file ? reader.ReadBlock(file, cursor.Place, ref cursor.ReadAhead) : cursor.Piece.Count;
+        cursor.BlockEnd = cursor.Piece is SortedFile file
+            ? reader.ReadBlock(file, cursor.Place, ref cursor.ReadAhead)
+            : cursor.Piece.Count;
         cursor.Key = cursor.Piece.Keys[cursor.Place];
     }
 
     private void SiftDown(Cursor cursor)
     {
-        int hole = 0, fresh = 0, remembered = 0;
+        int hole = 0;
+        int fresh = 0;
+        int remembered = 0;
         for (int child = 1; child < _size; child = (2 * hole) + 1)
         {
             if (_smallerChild[hole] != 0)
@@ -154,11 +177,13 @@ internal sealed class MergingIterator(TableReader reader, Steps steps, MergeMeth
             }
             else if (child + 1 < _size)
             {
-                (child, fresh) = (Precedes(_heap[child + 1], _heap[child]) ? child + 1 : child, fresh + 1);
+                child = Precedes(_heap[child + 1], _heap[child]) ? child + 1 : child;
+                fresh++;
             }
 
             bool stays = Precedes(cursor, _heap[child]);
-            (_smallerChild[hole], fresh) = (stays ? child : 0, fresh + 1);
+            _smallerChild[hole] = stays ? child : 0;
+            fresh++;
             if (stays)
             {
                 break;
@@ -179,7 +204,8 @@ internal sealed class MergingIterator(TableReader reader, Steps steps, MergeMeth
             _byMethod[each] += costs[each];
         }
 
-        (_comparisons, _versions) = (_comparisons + costs[(int)method], _versions + 1);
+        _comparisons += costs[(int)method];
+        _versions++;
     }
 
     private sealed class Cursor(int age)

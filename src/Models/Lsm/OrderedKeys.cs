@@ -35,16 +35,27 @@ internal sealed class OrderedKeys
         Run.Refresh(place);
     }
 
-    /// <summary>The chunk and the place of the first key that is not below <paramref name="key"/>; no chunk if there is none.</summary>
-    public (SortedKeys? Chunk, int Place) Find(long key) => Run.Find(key) is var piece && piece < Run.Count ? (Run[piece], Run[piece].LowerBound(key)) : default;
+    /// <summary>
+    /// The chunk and the place of the first key that is not below <paramref name="key"/>; no chunk if there is none.
+    /// </summary>
+    public (SortedKeys? Chunk, int Place) Find(long key) =>
+        Run.Find(key) is var piece && piece < Run.Count ? (Run[piece], Run[piece].LowerBound(key)) : default;
 
-    /// <summary>Moves the entries in a range to the end of <paramref name="target"/>, until that has <paramref name="most"/> or a chunk more.</summary>
+    /// <summary>
+    /// Moves the entries in a range to the end of <paramref name="target"/>, until that has <paramref name="most"/> or
+    /// a chunk more.
+    /// </summary>
     public void Take(KeyRange range, int most, SortedKeys target)
     {
-        for (int piece = Run.Find(range.Low); piece < Run.Count && Run[piece].Keys[0] <= range.High && target.Count < most;)
+        for (
+            int piece = Run.Find(range.Low);
+            piece < Run.Count && Run[piece].Keys[0] <= range.High && target.Count < most;
+
+        )
         {
             SortedKeys chunk = Run[piece];
-            int first = chunk.LowerBound(range.Low), end = range.High >= chunk.Last ? chunk.Count : chunk.LowerBound(range.High + 1);
+            int first = chunk.LowerBound(range.Low);
+            int end = range.High >= chunk.Last ? chunk.Count : chunk.LowerBound(range.High + 1);
             target.Append(chunk, first, end - first);
             for (int i = end - 1; i >= first; i--)
             {

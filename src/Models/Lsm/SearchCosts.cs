@@ -2,15 +2,21 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>Prices an LSM's searches in comparisons: as plain bisection, or as the structures that LevelDB and RocksDB really use.</summary>
+/// <summary>
+/// Prices an LSM's searches in comparisons: as plain bisection, or as the structures that LevelDB and RocksDB really
+/// use.
+/// </summary>
 internal sealed class SearchCosts(Steps steps, LsmSettings settings, Scale scale)
 {
-    // A skiplist whose nodes rise a level with chance 1/4 compares 3 keys on a level that it passes and 3/4 that stop it. Summing
-    // over heights, and averaging over the key's place, gives 3.75 log4(n) - 2.27.
-    private const double SkiplistSlope = 3.75 / 2, SkiplistOffset = -2.27;
+    // A skiplist whose nodes rise a level with chance 1/4 compares 3 keys on a level that it passes and 3/4 that stop
+    // it. Summing over heights, and averaging over the key's place, gives 3.75 log4(n) - 2.27.
+    private const double SkiplistSlope = 3.75 / 2;
+    private const double SkiplistOffset = -2.27;
 
-    // An insert first tries the place of the last one, at 1.5 comparisons, and in the end checks both neighbours for a duplicate.
-    private const double InsertChecks = 3.5, AppendChecks = 2;
+    // An insert first tries the place of the last one, at 1.5 comparisons, and in the end checks both neighbours for a
+    // duplicate.
+    private const double InsertChecks = 3.5;
+    private const double AppendChecks = 2;
 
     public void SearchMemtable(int entries)
     {
@@ -32,13 +38,21 @@ internal sealed class SearchCosts(Steps steps, LsmSettings settings, Scale scale
             SearchMemtable(entries);
         }
 
-        steps.Compare(!settings.Skiplist ? 0 : isAppend ? AppendChecks : InsertChecks);
+        steps.Compare(
+            !settings.Skiplist ? 0
+            : isAppend ? AppendChecks
+            : InsertChecks
+        );
     }
 
-    /// <summary>These searches end at the first key that is not smaller, so a get has still to see whether it is the one.</summary>
+    /// <summary>
+    /// These searches end at the first key that is not smaller, so a get has still to see whether it is the one.
+    /// </summary>
     public void ConfirmKey() => steps.Compare(settings.RestartInterval > 0 ? 1 : 0);
 
-    /// <summary>A get's search for a file. With cascading, it starts from the files under the one found in the level above.</summary>
+    /// <summary>
+    /// A get's search for a file. With cascading, it starts from the files under the one found in the level above.
+    /// </summary>
     public void FindFile(Run run, Run? above)
     {
         if (!settings.CascadeFileSearch)
@@ -48,7 +62,9 @@ internal sealed class SearchCosts(Steps steps, LsmSettings settings, Scale scale
         }
 
         // Then both ends of the file's range are compared, to narrow the next search.
-        double candidates = above is { Level: > 0 } ? Math.Min(run.RealFiles, 1 + (run.RealFiles / above.RealFiles)) : run.RealFiles;
+        double candidates = above is { Level: > 0 }
+            ? Math.Min(run.RealFiles, 1 + (run.RealFiles / above.RealFiles))
+            : run.RealFiles;
         steps.Compare(Math.Log2(candidates) + 2);
     }
 
@@ -61,8 +77,10 @@ internal sealed class SearchCosts(Steps steps, LsmSettings settings, Scale scale
             return;
         }
 
-        // Bisect the index and check the entry found; bisect the block's restart points; step from the last one before the key.
-        int block = file.BlockOf(place, format), first = block == 0 ? 0 : file.BlockAt(block - 1).End;
+        // Bisect the index and check the entry found; bisect the block's restart points; step from the last one before
+        // the key.
+        int block = file.BlockOf(place, format);
+        int first = block == 0 ? 0 : file.BlockAt(block - 1).End;
         long restarts = Size.Units(file.BlockAt(block).End - first, settings.RestartInterval);
         steps.SearchAtFullSize(file.BlockCount);
         steps.Compare(1 - file.LogRealFiles + Math.Log2(restarts + 1) + ((place - first) % settings.RestartInterval));

@@ -3,8 +3,8 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// Keeps pages in the store's cache and tracks the dirty ones in the order in which they were first changed. A dirty page is
-/// written when it is evicted, or when a checkpoint needs the log behind it.
+/// Keeps pages in the store's cache and tracks the dirty ones in the order in which they were first changed. A dirty
+/// page is written when it is evicted, or when a checkpoint needs the log behind it.
 /// </summary>
 public sealed class BufferPool : IStorePart
 {
@@ -22,7 +22,9 @@ public sealed class BufferPool : IStorePart
 
     public BufferPool(Store store, PageSettings settings)
     {
-        (Store, Settings, _cache) = (store, settings, store.Cache);
+        Store = store;
+        Settings = settings;
+        _cache = store.Cache;
         Checkpoints = new Checkpoints(this);
         _cleaner = new PageCleaner(this);
         ChangeBuffer = settings.ChangeBufferShare > 0 ? new ChangeBuffer(this) : null;
@@ -46,14 +48,19 @@ public sealed class BufferPool : IStorePart
 
     public PageSettings Settings { get; }
 
-    public double WriteRateLimit => !Settings.FullCheckpoints && Store.Log.Position - OldestUnsaved > Checkpoints.LogSize ? 0 : double.PositiveInfinity;
+    public double WriteRateLimit =>
+        !Settings.FullCheckpoints && Store.Log.Position - OldestUnsaved > Checkpoints.LogSize
+            ? 0
+            : double.PositiveInfinity;
 
     public long Debt => (long)DirtyPages * Settings.PageSize;
 
     // With a small cache, eviction writes every page before the checkpoint comes to it, and the log sets no rhythm.
     // Full-page writes do follow that rhythm, whatever the cache.
     public long WriteCycle =>
-        Store.Settings.Wal && (_cleaner.HasCheckpointed || (Settings.FullPageWrites && Dirtied > _dirtiedByLoad)) ? Checkpoints.Distance : 0;
+        Store.Settings.Wal && (_cleaner.HasCheckpointed || (Settings.FullPageWrites && Dirtied > _dirtiedByLoad))
+            ? Checkpoints.Distance
+            : 0;
 
     public long OldestUnsaved => Math.Min(_cleaner.OldestInFlight, DirtyPages == 0 ? Store.Log.Position : Oldest.Since);
 
@@ -106,7 +113,15 @@ public sealed class BufferPool : IStorePart
         if (_frames[frame].File is null)
         {
             int newest = _frames[Head].Previous;
-            _frames[frame] = new DirtyPage { File = file, Page = page, Since = Store.Log.Position, Order = Dirtied++, Previous = newest, Next = Head };
+            _frames[frame] = new DirtyPage
+            {
+                File = file,
+                Page = page,
+                Since = Store.Log.Position,
+                Order = Dirtied++,
+                Previous = newest,
+                Next = Head,
+            };
             _frames[newest].Next = _frames[Head].Previous = frame;
             DirtyPages++;
         }

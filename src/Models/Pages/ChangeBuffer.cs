@@ -10,8 +10,8 @@ internal struct BufferedChanges
 }
 
 /// <summary>
-/// Holds changes to pages that are not in the pool, in memory taken from it. They are merged when the page is next read, and a
-/// thread reads the pages that have waited longest when the buffer is nearly full.
+/// Holds changes to pages that are not in the pool, in memory taken from it. They are merged when the page is next
+/// read, and a thread reads the pages that have waited longest when the buffer is nearly full.
 /// </summary>
 internal sealed class ChangeBuffer : IWorker
 {
@@ -26,7 +26,8 @@ internal sealed class ChangeBuffer : IWorker
 
     public ChangeBuffer(BufferPool pool)
     {
-        (_pool, _store) = (pool, pool.Store);
+        _pool = pool;
+        _store = pool.Store;
         _store.Context.Background.Add(this);
     }
 
@@ -48,7 +49,8 @@ internal sealed class ChangeBuffer : IWorker
             _waiting.Enqueue((file, page));
         }
 
-        (changes.Bytes, changes.IsQueued) = (changes.Bytes + bytes, true);
+        changes.Bytes += bytes;
+        changes.IsQueued = true;
         Grow(bytes);
         if (_bytes > MergeAbove * Limit)
         {

@@ -23,7 +23,9 @@ internal sealed class Checkpoints
     public Checkpoints(BufferPool pool)
     {
         StoreContext context = pool.Store.Context;
-        (_pool, _settings, _log) = (pool, pool.Settings, pool.Store.Log);
+        _pool = pool;
+        _settings = pool.Settings;
+        _log = pool.Store.Log;
         LogSize = context.Scale.Shrink(_settings.LogSizeFor(context.Data));
         Distance = (long)(LogSize * _settings.CheckpointAge);
         _ticksPerInterval = _settings.CheckpointSpread > 0 ? 256 : 1;
@@ -41,9 +43,13 @@ internal sealed class Checkpoints
     /// <summary>Counts checkpoints, from 1 for the one that ends the load.</summary>
     public int Number { get; private set; } = 1;
 
-    private double Progress => Math.Max((double)(_log.Position - _startedAt) / Distance, (double)_ticks / _ticksPerInterval);
+    private double Progress =>
+        Math.Max((double)(_log.Position - _startedAt) / Distance, (double)_ticks / _ticksPerInterval);
 
-    /// <summary>Whether the oldest dirty page, given by its place in the order of dirtying and its log position, should be written now.</summary>
+    /// <summary>
+    /// Whether the oldest dirty page, given by its place in the order of dirtying and its log position, should be
+    /// written now.
+    /// </summary>
     public bool Wants(long order, long since) =>
         order < _overdueUpTo
         || (order < _upTo && _written * _settings.CheckpointSpread <= _pages * Progress)
@@ -65,7 +71,11 @@ internal sealed class Checkpoints
         _startedAt = _log.Position;
         if (writesAll)
         {
-            (_overdueUpTo, _upTo, _pages, _written, _ticks) = (_upTo, _pool.Dirtied, _pool.DirtyPages, 0, 0);
+            _overdueUpTo = _upTo;
+            _upTo = _pool.Dirtied;
+            _pages = _pool.DirtyPages;
+            _written = 0;
+            _ticks = 0;
             _pool.Store.Context.Background.Wake();
         }
     }

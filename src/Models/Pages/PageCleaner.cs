@@ -4,8 +4,8 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// The thread that writes pages back, in parallel batches. It stays a little ahead of eviction, so that a miss finds a free
-/// frame; when it falls behind, the client that needs the frame writes the page itself.
+/// The thread that writes pages back, in parallel batches. It stays a little ahead of eviction, so that a miss finds a
+/// free frame; when it falls behind, the client that needs the frame writes the page itself.
 /// </summary>
 internal sealed class PageCleaner : IWorker
 {
@@ -30,7 +30,10 @@ internal sealed class PageCleaner : IWorker
         if (pool.Settings.CleanerIops is { } iops)
         {
             // The real budget is granted once a second. A rate is the same in a miniature, but the second is shorter.
-            Duration period = Duration.Max(pool.Store.Context.Scale.Shrink(Duration.FromSeconds(1)), Duration.FromMilliseconds(1));
+            Duration period = Duration.Max(
+                pool.Store.Context.Scale.Shrink(Duration.FromSeconds(1)),
+                Duration.FromMilliseconds(1)
+            );
             pool.Store.Context.Background.Every(period, () => Grant(iops * period.Seconds));
         }
     }
@@ -42,7 +45,8 @@ internal sealed class PageCleaner : IWorker
 
     public bool HasCheckpointed { get; private set; }
 
-    public bool MayLowerDirtyShare => _pool.IsTooDirty && (_budget >= 1 || _pool.Settings.CleanerIops is null || !_steps.IsTimed);
+    public bool MayLowerDirtyShare =>
+        _pool.IsTooDirty && (_budget >= 1 || _pool.Settings.CleanerIops is null || !_steps.IsTimed);
 
     public void WriteBehind(PageWrite write)
     {
@@ -121,7 +125,10 @@ internal sealed class PageCleaner : IWorker
         long bytes = 0;
         foreach (PageWrite write in writes)
         {
-            bytes += write.File.IsNew(write.Page) ? 0 : _pool.Uncompressed is null ? write.File.StoredSize : _pool.Settings.PageSize;
+            bytes +=
+                write.File.IsNew(write.Page) ? 0
+                : _pool.Uncompressed is null ? write.File.StoredSize
+                : _pool.Settings.PageSize;
         }
 
         for (long offset = 0; offset < bytes; offset += Size.StreamRequest)

@@ -11,10 +11,18 @@ public sealed record PageSettings : ICheckedSettings
     [Setting("Bytes of each page that hold no rows. Assumed.", Unit.Bytes, Max = Size.MiB)]
     public int PageOverhead { get; init; } = 64;
 
-    [Setting("Bytes for each row of a leaf, beyond its key and value. Assumed: a slot and two lengths.", Unit.Number, Max = 1024)]
+    [Setting(
+        "Bytes for each row of a leaf, beyond its key and value. Assumed: a slot and two lengths.",
+        Unit.Number,
+        Max = 1024
+    )]
     public double RowOverhead { get; init; } = 6;
 
-    [Setting("Bytes for each entry of a secondary index, beyond its key. By default, rowOverhead.", Unit.Number, Max = 1024)]
+    [Setting(
+        "Bytes for each entry of a secondary index, beyond its key. By default, rowOverhead.",
+        Unit.Number,
+        Max = 1024
+    )]
     public double? SecondaryRowOverhead { get; init; }
 
     [Setting("A value of this many bytes or more has a longer length field.", Unit.Bytes, Min = 1, Max = Size.GiB)]
@@ -23,22 +31,41 @@ public sealed record PageSettings : ICheckedSettings
     [Setting("The bytes that the longer length field adds to a row.", Unit.Bytes, Max = 16)]
     public int LongValueOverhead { get; init; }
 
-    [Setting("Bytes for each child of an inner page, beyond its key. Assumed: a page number and a slot.", Unit.Number, Min = 1, Max = 1024)]
+    [Setting(
+        "Bytes for each child of an inner page, beyond its key. Assumed: a page number and a slot.",
+        Unit.Number,
+        Min = 1,
+        Max = 1024
+    )]
     public double ChildOverhead { get; init; } = 8;
 
-    [Setting("How full a split at the right edge, as ascending keys cause, leaves the page behind it.", Unit.Share, Min = 0.5)]
+    [Setting(
+        "How full a split at the right edge, as ascending keys cause, leaves the page behind it.",
+        Unit.Share,
+        Min = 0.5
+    )]
     public double AppendFill { get; init; } = 1;
 
-    [Setting("Whether two inserts in a row at adjacent places of any page count as a run, and split it there and not in the middle.")]
+    [Setting(
+        "Whether two inserts in a row at adjacent places of any page count as a run, "
+            + "and split it there and not in the middle."
+    )]
     public bool SplitAtRuns { get; init; }
 
-    [Setting("Build secondary indexes after the load, with pages this full. By default they grow as rows are loaded.", Unit.Share, Min = 0.1)]
+    [Setting(
+        "Build secondary indexes after the load, with pages this full. By default they grow as rows are loaded.",
+        Unit.Share,
+        Min = 0.1
+    )]
     public double? SecondaryLoadFill { get; init; }
 
     [Setting("Whether a get of a leaf's first or last row also reads the neighbouring leaf.")]
     public bool ReadsNeighbourLeaf { get; init; }
 
-    [Setting("Leaves that a scan reads in one parallel batch once it has found them in file order. 0 is no read-ahead.", Max = 1024)]
+    [Setting(
+        "Leaves that a scan reads in one parallel batch once it has found them in file order. 0 is no read-ahead.",
+        Max = 1024
+    )]
     public int ReadAheadPages { get; init; }
 
     [Setting("Leaves in file order that a scan must pass before read-ahead starts.", Min = 1, Max = 1024)]
@@ -47,13 +74,26 @@ public sealed record PageSettings : ICheckedSettings
     [Setting("Memory for the descriptor of each frame of the pool.", Unit.Bytes, Max = 4096)]
     public int FrameOverhead { get; init; }
 
-    [Setting("Frames of the pool that hold no table pages, being kept free or used by the system. At most half of the pool is lost.", Max = 1e9)]
+    [Setting(
+        "Frames of the pool that hold no table pages, being kept free or used by the system. "
+            + "At most half of the pool is lost.",
+        Max = 1e9
+    )]
     public int ReservedFrames { get; init; }
 
-    [Setting("The share of the pool that the midpoint policy keeps for pages used only once.", Unit.Share, Min = 0.05, Max = 0.95)]
+    [Setting(
+        "The share of the pool that the midpoint policy keeps for pages used only once.",
+        Unit.Share,
+        Min = 0.05,
+        Max = 0.95
+    )]
     public double OldPageShare { get; init; } = 0.37;
 
-    [Setting("The share of the pool that may hold changes to secondary leaves that are not in it. 0 is no change buffer.", Unit.Share, Max = 0.5)]
+    [Setting(
+        "The share of the pool that may hold changes to secondary leaves that are not in it. 0 is no change buffer.",
+        Unit.Share,
+        Max = 0.5
+    )]
     public double ChangeBufferShare { get; init; }
 
     [Setting("Compresses pages to data.compressesTo on their way to the file.")]
@@ -62,7 +102,10 @@ public sealed record PageSettings : ICheckedSettings
     [Setting("A compressed page is rounded up to a multiple of this.", Unit.Bytes, Min = 512, Max = 16 * Size.MiB)]
     public int CompressedPageUnit { get; init; } = 4 * Size.KiB;
 
-    [Setting("Whether the pool holds pages compressed, with a tenth of it for uncompressed copies, as InnoDB's does for tables with a key block size.")]
+    [Setting(
+        "Whether the pool holds pages compressed, with a tenth of it for uncompressed copies, "
+            + "as InnoDB's does for tables with a key block size."
+    )]
     public bool CachesCompressed { get; init; }
 
     [Setting("Whether a page is written to a doublewrite file, and synced, before it is overwritten in place.")]
@@ -74,25 +117,49 @@ public sealed record PageSettings : ICheckedSettings
     [Setting("The cleaner writes the oldest dirty pages while more than this share of the pool is dirty.", Unit.Share)]
     public double MaxDirtyShare { get; init; } = 1;
 
-    [Setting("Pages a second that the cleaner may write on account of maxDirtyShare. By default there is no limit. Timed mode only.", Min = 1)]
+    [Setting(
+        "Pages a second that the cleaner may write on account of maxDirtyShare. By default there is no limit. "
+            + "Timed mode only.",
+        Min = 1
+    )]
     public long? CleanerIops { get; init; }
 
-    [Setting("A page that a delete leaves emptier than this is merged with a neighbour, if the two fit in one.", Unit.Share, Max = 0.5)]
+    [Setting(
+        "A page that a delete leaves emptier than this is merged with a neighbour, if the two fit in one.",
+        Unit.Share,
+        Max = 0.5
+    )]
     public double MergeThreshold { get; init; } = 0.5;
 
-    [Setting("The log that may be needed for recovery, which bounds how long a page stays dirty. By default a quarter of the data, from 64 MiB to 4 GiB.", Unit.Bytes, Min = 64 * Size.KiB)]
+    [Setting(
+        "The log that may be needed for recovery, which bounds how long a page stays dirty. "
+            + "By default a quarter of the data, from 64 MiB to 4 GiB.",
+        Unit.Bytes,
+        Min = 64 * Size.KiB
+    )]
     public long? LogSize { get; init; }
 
-    [Setting("The share of the log at which the oldest dirty pages are written. Writes stop when all of it is needed.", Unit.Share, Min = 0.01, Max = 0.99)]
+    [Setting(
+        "The share of the log at which the oldest dirty pages are written. Writes stop when all of it is needed.",
+        Unit.Share,
+        Min = 0.01,
+        Max = 0.99
+    )]
     public double CheckpointAge { get; init; } = 0.75;
 
     [Setting("Also write every dirty page this often. Timed mode only.", Min = 0.001)]
     public Duration? CheckpointInterval { get; init; }
 
-    [Setting("Whether reaching checkpointAge starts a checkpoint of every dirty page, not only of the oldest. A full log then stops no writes.")]
+    [Setting(
+        "Whether reaching checkpointAge starts a checkpoint of every dirty page, not only of the oldest. "
+            + "A full log then stops no writes."
+    )]
     public bool FullCheckpoints { get; init; }
 
-    [Setting("The share of the time or log until the next checkpoint over which a checkpoint spreads its writes.", Unit.Share)]
+    [Setting(
+        "The share of the time or log until the next checkpoint over which a checkpoint spreads its writes.",
+        Unit.Share
+    )]
     public double CheckpointSpread { get; init; }
 
     internal int UsableBytes => PageSize - PageOverhead;
@@ -101,7 +168,10 @@ public sealed record PageSettings : ICheckedSettings
     {
         if (PageSize % 512 != 0)
         {
-            yield return new(nameof(PageSize), $"A page is a whole number of 512 B sectors, and {PageSize} B is not. Did you write kB for KiB?");
+            yield return new(
+                nameof(PageSize),
+                $"A page is a whole number of 512 B sectors, and {PageSize} B is not. Did you write kB for KiB?"
+            );
         }
         else if (UsableBytes < PageSize / 2)
         {
@@ -110,23 +180,33 @@ public sealed record PageSettings : ICheckedSettings
 
         if (CompressedPageUnit % 512 != 0)
         {
-            yield return new(nameof(CompressedPageUnit), $"The unit is a whole number of 512 B sectors, and {CompressedPageUnit} B is not.");
+            yield return new(
+                nameof(CompressedPageUnit),
+                $"The unit is a whole number of 512 B sectors, and {CompressedPageUnit} B is not."
+            );
         }
     }
 
     internal int LengthOverhead(int valueSize) => valueSize >= LongValueSize ? LongValueOverhead : 0;
 
     internal int StoredSize(double compressesTo) =>
-        PageCompression == Codec.None ? PageSize : (int)Math.Min(PageSize, Size.RoundUp((long)Math.Ceiling(PageSize * compressesTo), CompressedPageUnit));
+        PageCompression == Codec.None
+            ? PageSize
+            : (int)Math.Min(PageSize, Size.RoundUp((long)Math.Ceiling(PageSize * compressesTo), CompressedPageUnit));
 
     internal long LogSizeFor(DataSettings data) => LogSize ?? RecoveryLog.DefaultSize(data);
 
-    internal long MaxScale(DataSettings data) => Math.Min(RecoveryLog.MaxScale(LogSizeFor(data), data), TreeLevels.MaxScale(PageSize, data));
+    internal long MaxScale(DataSettings data) =>
+        Math.Min(RecoveryLog.MaxScale(LogSizeFor(data), data), TreeLevels.MaxScale(PageSize, data));
 
-    // A row that is rewritten where it lies changes no page's shape, so only the pool's dirty pages need time to settle.
-    internal static double? OverwritesToAgeInPlace(DataSettings data) => data.Entries <= data.Rows && data.ValueDistribution == ValueDistribution.Fixed ? 0.1 : null;
+    // A row that is rewritten where it lies changes no page's shape, so only the pool's dirty pages need time to
+    // settle.
+    internal static double? OverwritesToAgeInPlace(DataSettings data) =>
+        data.Entries <= data.Rows && data.ValueDistribution == ValueDistribution.Fixed ? 0.1 : null;
 
     // A tree that has just split all its pages is half full.
-    internal double SpaceNeeded(DataSettings data) => (2 * (data.Bytes + (data.Entries * RowOverhead))) + LogSizeFor(data)
+    internal double SpaceNeeded(DataSettings data) =>
+        (2 * (data.Bytes + (data.Entries * RowOverhead)))
+        + LogSizeFor(data)
         + (Doublewrite ? (long)PageCleaner.LargestBatch * PageSize : 0);
 }

@@ -11,11 +11,13 @@ internal enum PageUse
     Undo,
 }
 
-/// <summary>A file of numbered pages that are read and changed through the buffer pool. During the load they bypass it.</summary>
+/// <summary>
+/// A file of numbered pages that are read and changed through the buffer pool. During the load they bypass it.
+/// </summary>
 public sealed class PagedFile
 {
-    // A page that is cached compressed takes changes in a log of its own. When that is full, the client compresses the page
-    // again and logs its image. How many changes fit is assumed.
+    // A page that is cached compressed takes changes in a log of its own. When that is full, the client compresses the
+    // page again and logs its image. How many changes fit is assumed.
     private const int ChangesPerCompression = 32;
 
     private readonly BufferPool _pool;
@@ -31,9 +33,17 @@ public sealed class PagedFile
 
     internal PagedFile(BufferPool pool, PageUse use, IndexSpec? spec)
     {
-        (_pool, _store, _pageSize, Use) = (pool, pool.Store, pool.Settings.PageSize, use);
-        (_codec, StoredSize) = use == PageUse.Undo || spec is { IsCompressible: false } ? (Codec.None, _pageSize)
-            : (pool.Settings.PageCompression, pool.Settings.StoredSize(spec?.CompressesTo ?? _store.Context.Data.CompressesTo));
+        _pool = pool;
+        _store = pool.Store;
+        _pageSize = pool.Settings.PageSize;
+        Use = use;
+        (_codec, StoredSize) =
+            use == PageUse.Undo || spec is { IsCompressible: false }
+                ? (Codec.None, _pageSize)
+                : (
+                    pool.Settings.PageCompression,
+                    pool.Settings.StoredSize(spec?.CompressesTo ?? _store.Context.Data.CompressesTo)
+                );
         _cachedSize = pool.Uncompressed is null ? _pageSize : StoredSize;
         _file = _store.Context.Files.Create();
         _firstId = _store.Cache.NewIds();
@@ -60,7 +70,8 @@ public sealed class PagedFile
         }
 
         _store.Context.Space.Add(Use == PageUse.Undo ? 0 : StoredSize);
-        (_pages[page].IsNew, _pages[page].LoggedAt) = (true, _store.IsLoading ? 0 : _pool.Checkpoints.Number);
+        _pages[page].IsNew = true;
+        _pages[page].LoggedAt = _store.IsLoading ? 0 : _pool.Checkpoints.Number;
         if (!_store.IsLoading)
         {
             _pages[page].Frame = _store.Cache.Add(_firstId + page, _cachedSize);
@@ -93,7 +104,14 @@ public sealed class PagedFile
             return;
         }
 
-        bool missed = _store.Fetch(ref _pages[page].Frame, _firstId + page, _file, Offset(page), StoredSize, _cachedSize);
+        bool missed = _store.Fetch(
+            ref _pages[page].Frame,
+            _firstId + page,
+            _file,
+            Offset(page),
+            StoredSize,
+            _cachedSize
+        );
         if (_codec != Codec.None && (_pool.Uncompressed is { } copies ? !HasCopy(copies, page) : missed))
         {
             _store.Context.Steps.Decompress(_codec, _pageSize);
@@ -139,7 +157,9 @@ public sealed class PagedFile
 
     internal ref BufferedChanges ChangesOf(int page) => ref _pages[page].Changes;
 
-    /// <summary>Reads a slice of the file past the pool, as a maintenance scan does. Returns the page that follows it.</summary>
+    /// <summary>
+    /// Reads a slice of the file past the pool, as a maintenance scan does. Returns the page that follows it.
+    /// </summary>
     internal int Stream(int first)
     {
         int pages = (int)Math.Clamp(_store.Context.Steps.Slice / StoredSize, 1, Length - first);

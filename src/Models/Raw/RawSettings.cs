@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>No index and no cache: a get or put is one IO of the value's size at the row's offset, like an ideal fio.</summary>
+/// <summary>
+/// No index and no cache: a get or put is one IO of the value's size at the row's offset, like an ideal fio.
+/// </summary>
 [Component("raw", "No index or cache: one IO per operation, for device tests")]
 public sealed record RawSettings : EngineSettings
 {
@@ -27,8 +29,16 @@ internal sealed class RawStore(RawSettings settings, StoreContext context) : ISt
     private long _scanSlot;
 
     public IIndex Open(IndexSpec spec) =>
-        spec.IsSecondary ? throw new CaseStoppedException(Status.Unsupported, "The raw engine has no indexes. Remove data.secondaryIndexes.")
-        : _size == 0 ? throw new CaseStoppedException(Status.Unsupported, "The raw engine reads and writes values, so valueSize cannot be 0.")
+        spec.IsSecondary
+            ? throw new CaseStoppedException(
+                Status.Unsupported,
+                "The raw engine has no indexes. Remove data.secondaryIndexes."
+            )
+        : _size == 0
+            ? throw new CaseStoppedException(
+                Status.Unsupported,
+                "The raw engine reads and writes values, so valueSize cannot be 0."
+            )
         : this;
 
     public void Commit()
@@ -56,7 +66,8 @@ internal sealed class RawStore(RawSettings settings, StoreContext context) : ISt
 
     public bool Next(out long key, out Entry entry)
     {
-        (key, entry) = (Key.At(_scanSlot), default);
+        key = Key.At(_scanSlot);
+        entry = default;
         return _scanSlot++ < _slots && Get(key, out entry);
     }
 

@@ -21,13 +21,15 @@ internal class LogSegment(IFile file)
     public void Clear()
     {
         file.Truncate();
-        (Bytes, Written, IsSealed) = (0, 0, false);
+        Bytes = 0;
+        Written = 0;
+        IsSealed = false;
     }
 }
 
 /// <summary>
-/// Appends are buffered, and a thread of the log's own writes them out: in large requests as they pile up, or at once if
-/// someone wants them durable. Every commit that is waiting by then shares the sync, which is group commit.
+/// Appends are buffered, and a thread of the log's own writes them out: in large requests as they pile up, or at once
+/// if someone wants them durable. Every commit that is waiting by then shares the sync, which is group commit.
 /// </summary>
 internal sealed class AppendLog : IWorker, IStorePart
 {
@@ -46,7 +48,9 @@ internal sealed class AppendLog : IWorker, IStorePart
 
     public AppendLog(Store store, Cause cause, SyncPolicy? ownPolicy = null)
     {
-        (_steps, _background, _cause) = (store.Context.Steps, store.Context.Background, cause);
+        _steps = store.Context.Steps;
+        _background = store.Context.Background;
+        _cause = cause;
         SyncPolicy sync = ownPolicy ?? store.Settings.Sync;
         _syncsCommits = sync == SyncPolicy.Commit && cause != Cause.LogGc;
         _chunk = store.Context.Scale.ShrinkToPages(Size.StreamRequest);
@@ -83,11 +87,16 @@ internal sealed class AppendLog : IWorker, IStorePart
         _unwritten.Enqueue(segment);
     }
 
-    /// <summary>Keeps what lies from this position on in memory, where it may still change. Only a sync writes it.</summary>
+    /// <summary>
+    /// Keeps what lies from this position on in memory, where it may still change. Only a sync writes it.
+    /// </summary>
     public void HoldFrom(long position)
     {
         _heldFrom = position;
-        if (Backlog >= _chunk + Size.Page || (_unwritten.TryPeek(out LogSegment? oldest) && oldest.IsSealed && oldest.End <= position))
+        if (
+            Backlog >= _chunk + Size.Page
+            || (_unwritten.TryPeek(out LogSegment? oldest) && oldest.IsSealed && oldest.End <= position)
+        )
         {
             _background.Wake();
         }

@@ -2,7 +2,10 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>Gives out runs of a file's allocation units by best fit, and joins freed neighbours. The file grows when no run fits.</summary>
+/// <summary>
+/// Gives out runs of a file's allocation units by best fit, and joins freed neighbours. The file grows when no run
+/// fits.
+/// </summary>
 internal sealed class FreeSpace
 {
     private const int None = -1;
@@ -42,7 +45,8 @@ internal sealed class FreeSpace
 
     public void Give(int start, int units)
     {
-        int before = start == 0 ? 0 : _units[start - 1].Free, after = _units[start + units].Free;
+        int before = start == 0 ? 0 : _units[start - 1].Free;
+        int after = _units[start + units].Free;
         if (before > 0)
         {
             Unlink(start - before);

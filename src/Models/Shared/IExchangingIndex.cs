@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>An index whose writes also say what they replaced, so that the structure around it can free the old value.</summary>
+/// <summary>
+/// An index whose writes also say what they replaced, so that the structure around it can free the old value.
+/// </summary>
 internal interface IExchangingIndex : IIndex
 {
     /// <summary>Returns whether the key was there before.</summary>

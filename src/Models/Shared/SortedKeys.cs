@@ -13,7 +13,10 @@ internal class SortedKeys(int capacity)
 
     public long Last => Keys[Count - 1];
 
-    /// <summary>The first place whose key is not below <paramref name="key"/>. It does not branch, since a search cannot be predicted.</summary>
+    /// <summary>
+    /// The first place whose key is not below <paramref name="key"/>. It does not branch, since a search cannot be
+    /// predicted.
+    /// </summary>
     public static int LowerBound(ReadOnlySpan<long> keys, long key)
     {
         int first = 0;
@@ -30,8 +33,9 @@ internal class SortedKeys(int capacity)
     public int LowerBound(long key) => LowerBound(Keys.AsSpan(0, Count), key);
 
     /// <summary>
-    /// The same place, found by interpolating within the range that the keys span. They are spread almost evenly, so this touches
-    /// two or three cache lines where bisection touches a dozen. What a real engine's search costs is charged apart from this.
+    /// The same place, found by interpolating within the range that the keys span. They are spread almost evenly, so
+    /// this touches two or three cache lines where bisection touches a dozen. What a real engine's search costs is
+    /// charged apart from this.
     /// </summary>
     public int LowerBound(long key, long low, long high)
     {
@@ -46,7 +50,8 @@ internal class SortedKeys(int capacity)
         guess = Math.Clamp((int)(guess + ((key - keys[guess]) * density)), 0, keys.Length - 1);
 
         // Widen the guess until it brackets the key.
-        int first = guess, end = guess;
+        int first = guess;
+        int end = guess;
         for (int step = 4; first > 0 && keys[first - 1] >= key; step *= 2)
         {
             (first, end) = (Math.Max(first - step, 0), first - 1);
@@ -54,14 +59,18 @@ internal class SortedKeys(int capacity)
 
         for (int step = 4; end < keys.Length && keys[end] < key; step *= 2)
         {
-            (first, end) = (end + 1, Math.Min(end + step, keys.Length));
+            first = end + 1;
+            end = Math.Min(end + step, keys.Length);
         }
 
         return first + LowerBound(keys[first..end], key);
     }
 
-    /// <summary>The keys by name, from a place on. An inner page's first key separates nothing, so it is left out.</summary>
-    public string[] Names(int first = 0) => [.. Enumerable.Range(0, Count).Skip(first).Select(place => PictureRow.Name(Keys[place], Entries[place]))];
+    /// <summary>
+    /// The keys by name, from a place on. An inner page's first key separates nothing, so it is left out.
+    /// </summary>
+    public string[] Names(int first = 0) =>
+        [.. Enumerable.Range(0, Count).Skip(first).Select(place => PictureRow.Name(Keys[place], Entries[place]))];
 
     public long ValueBytesIn(int first, int count)
     {
@@ -84,7 +93,8 @@ internal class SortedKeys(int capacity)
             Entry[] entries = Entries;
             Arrays.Reserve(ref keys, count);
             Arrays.Reserve(ref entries, count);
-            (Keys, Entries) = (keys, entries);
+            Keys = keys;
+            Entries = entries;
         }
     }
 
@@ -97,7 +107,8 @@ internal class SortedKeys(int capacity)
             Array.Copy(Entries, place, Entries, place + 1, Count - place);
         }
 
-        (Keys[place], Entries[place]) = (key, entry);
+        Keys[place] = key;
+        Entries[place] = entry;
         Count++;
     }
 

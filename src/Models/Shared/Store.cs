@@ -17,16 +17,14 @@ public interface IStorePart
     /// <summary>The log position of the oldest change that is only in memory.</summary>
     long OldestUnsaved => long.MaxValue;
 
-    void Commit()
-    {
-    }
+    void Commit() { }
 
-    void EndLoad(bool compact)
-    {
-    }
+    void EndLoad(bool compact) { }
 }
 
-/// <summary>What the built-in models share: a cache, a write-ahead log, and admission that any of their parts can close.</summary>
+/// <summary>
+/// What the built-in models share: a cache, a write-ahead log, and admission that any of their parts can close.
+/// </summary>
 public sealed class Store : IStore
 {
     private readonly Func<IndexSpec, IIndex> _open;
@@ -35,7 +33,8 @@ public sealed class Store : IStore
 
     internal Store(StoreSettings settings, StoreContext context, Func<Store, Func<IndexSpec, IIndex>> build)
     {
-        (Settings, Context) = (settings, context);
+        Settings = settings;
+        Context = context;
         Cache = new Cache(settings.CachePolicy, () => context.Memory.Cache) { Ghosts = context.Ghosts };
         Log = new WriteAheadLog(this);
         if (settings.Binlog)
@@ -132,9 +131,12 @@ public sealed class Store : IStore
     /// <param name="offset">Where in the file.</param>
     /// <param name="length">Its size in the file and in the cache.</param>
     /// <returns>Whether it was read.</returns>
-    public bool Fetch(ref int frame, long id, IFile file, long offset, int length) => Fetch(ref frame, id, file, offset, length, length);
+    public bool Fetch(ref int frame, long id, IFile file, long offset, int length) =>
+        Fetch(ref frame, id, file, offset, length, length);
 
-    /// <summary>The same for a compressed item, which takes <paramref name="cachedLength"/> bytes once it is in the cache.</summary>
+    /// <summary>
+    /// The same for a compressed item, which takes <paramref name="cachedLength"/> bytes once it is in the cache.
+    /// </summary>
     public bool Fetch(ref int frame, long id, IFile file, long offset, int length, int cachedLength)
     {
         Steps steps = Context.Steps;

@@ -41,10 +41,16 @@ public abstract record StoreSettings : EngineSettings
     [Setting("Which page, block or record leaves the cache.")]
     public CachePolicy CachePolicy { get; init; } = CachePolicy.Lru;
 
-    [Setting("The share of host.memory that goes to the engine's cache when host.cache is not given. Assumed.", Unit.Share)]
+    [Setting(
+        "The share of host.memory that goes to the engine's cache when host.cache is not given. Assumed.",
+        Unit.Share
+    )]
     public double CacheShare { get; init; } = 1.0 / 3;
 
-    [Setting("The size of the engine's cache when host.cache is not given. By default, its share of memory.", Unit.Bytes)]
+    [Setting(
+        "The size of the engine's cache when host.cache is not given. By default, its share of memory.",
+        Unit.Bytes
+    )]
     public long? CacheSize { get; init; }
 
     [Setting("Whether files bypass the operating system's cache.")]

@@ -15,11 +15,14 @@ internal sealed class StreamJob
         Writes.Clear();
     }
 
-    /// <summary>Notes the next slice, with its share of the job's comparisons. Returns false if none was left.</summary>
+    /// <summary>
+    /// Notes the next slice, with its share of the job's comparisons. Returns false if none was left.
+    /// </summary>
     public bool PlaySlice(StoreContext context, double comparisons)
     {
         Steps steps = context.Steps;
-        long before = Reads.Done + Writes.Done, total = Reads.Total + Writes.Total;
+        long before = Reads.Done + Writes.Done;
+        long total = Reads.Total + Writes.Total;
         if (before == total)
         {
             return false;

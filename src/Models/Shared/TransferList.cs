@@ -2,7 +2,10 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>The first <paramref name="Bytes"/> of a file, to be read or written. They are <paramref name="RawBytes"/> uncompressed.</summary>
+/// <summary>
+/// The first <paramref name="Bytes"/> of a file, to be read or written. They are <paramref name="RawBytes"/>
+/// uncompressed.
+/// </summary>
 internal readonly record struct Transfer(IFile File, long Bytes, long RawBytes, Codec Codec, Cause Cause = default);
 
 /// <summary>All that a job reads, or all that it writes, and how far it has got.</summary>
@@ -24,12 +27,17 @@ internal sealed class TransferList
         }
     }
 
-    public void Clear() => (Total, Done) = (0, 0);
+    public void Clear()
+    {
+        Total = 0;
+        Done = 0;
+    }
 
     /// <summary>The next slice, with its own sizes, and where in its file it starts.</summary>
     public (Transfer Slice, long Offset) Take(long most)
     {
-        (Transfer whole, long offset) = (_transfers.Peek(), _offset);
+        Transfer whole = _transfers.Peek();
+        long offset = _offset;
         long length = Math.Min(most, whole.Bytes - offset);
         Done += length;
         _offset = offset + length < whole.Bytes ? offset + length : 0;
@@ -38,6 +46,13 @@ internal sealed class TransferList
             _transfers.Dequeue();
         }
 
-        return (whole with { Bytes = length, RawBytes = (long)((double)whole.RawBytes * length / whole.Bytes) }, offset);
+        return (
+            whole with
+            {
+                Bytes = length,
+                RawBytes = (long)((double)whole.RawBytes * length / whole.Bytes),
+            },
+            offset
+        );
     }
 }

@@ -25,17 +25,37 @@ internal static class TreeLevels
         return pages;
     }
 
-    /// <summary>A miniature lacks the top levels. They are extrapolated with its fanout or, if it has too few inner pages to tell, its fill.</summary>
-    public static List<double> AtFullSize(TreePage[][] levels, Scale scale, double fill, double childrenInFullPage) => UpToRoot(
-        scale == Scale.Full ? levels.Select(level => (double)level.Length) : [scale.Grow(levels[0].Length)],
-        levels.Length > 1 && levels[1].Length >= FewestParents ? (double)levels[0].Length / levels[1].Length : Math.Max(fill, 0.5) * childrenInFullPage);
+    /// <summary>
+    /// A miniature lacks the top levels. They are extrapolated with its fanout or, if it has too few inner pages to
+    /// tell, its fill.
+    /// </summary>
+    public static List<double> AtFullSize(TreePage[][] levels, Scale scale, double fill, double childrenInFullPage) =>
+        UpToRoot(
+            scale == Scale.Full ? levels.Select(level => (double)level.Length) : [scale.Grow(levels[0].Length)],
+            levels.Length > 1 && levels[1].Length >= FewestParents
+                ? (double)levels[0].Length / levels[1].Length
+                : Math.Max(fill, 0.5) * childrenInFullPage
+        );
 
-    public static Dictionary<string, double> Structure(List<double> pages, double fill) => new() { ["height"] = pages.Count, ["leafPages"] = pages[0], ["leafFill"] = fill };
+    public static Dictionary<string, double> Structure(List<double> pages, double fill) =>
+        new()
+        {
+            ["height"] = pages.Count,
+            ["leafPages"] = pages[0],
+            ["leafFill"] = fill,
+        };
 
     /// <summary>From the root down.</summary>
     public static List<LevelShape> Shapes(List<double> pages, Func<int, int> pageSize) =>
         [.. pages.Select((count, level) => new LevelShape(Name(level), count, count * pageSize(level))).Reverse()];
 
     public static IReadOnlyList<PictureRow> Draw(IEnumerable<TreePage[]> levels) =>
-        [.. levels.Reverse().Select(level => new PictureRow(level[0].Level == 0 ? "leaves" : "inner", [.. level.Select(page => page.Names(Math.Min(1, page.Level)))]))];
+        [
+            .. levels
+                .Reverse()
+                .Select(level => new PictureRow(
+                    level[0].Level == 0 ? "leaves" : "inner",
+                    [.. level.Select(page => page.Names(Math.Min(1, page.Level)))]
+                )),
+        ];
 }

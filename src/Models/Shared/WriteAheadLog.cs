@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>A store's write-ahead log. Its segments are deleted once every change in them has been saved elsewhere.</summary>
+/// <summary>
+/// A store's write-ahead log. Its segments are deleted once every change in them has been saved elsewhere.
+/// </summary>
 public sealed class WriteAheadLog
 {
     // PostgreSQL's wal_segment_size.
@@ -37,7 +39,9 @@ public sealed class WriteAheadLog
 
         if (_log.Head is null)
         {
-            LogSegment segment = _spare.TryPop(out LogSegment? spare) ? spare : new LogSegment(_store.Context.Files.Create(FileKind.Log));
+            LogSegment segment = _spare.TryPop(out LogSegment? spare)
+                ? spare
+                : new LogSegment(_store.Context.Files.Create(FileKind.Log));
             _segments.Enqueue(segment);
             _log.Open(segment);
         }

@@ -3,8 +3,8 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// A log store, and later the hash store that it becomes. The table stays as it is: conversion writes the records in the order
-/// of their slots, after which no offsets are needed.
+/// A log store, and later the hash store that it becomes. The table stays as it is: conversion writes the records in
+/// the order of their slots, after which no offsets are needed.
 /// </summary>
 internal sealed class CuckooStore(IFileSystem files)
 {
@@ -28,5 +28,6 @@ internal sealed class CuckooStore(IFileSystem files)
 
     public bool IsConverted { get; set; }
 
-    public IEnumerable<SlotRecord> Contents() => Enumerable.Range(0, Table.Slots).Where(Table.IsUsed).Select(slot => Table[slot]);
+    public IEnumerable<SlotRecord> Contents() =>
+        Enumerable.Range(0, Table.Slots).Where(Table.IsUsed).Select(slot => Table[slot]);
 }

@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>A key with the parts of its hash that the stores use. A tag is never 0, which marks an empty slot.</summary>
+/// <summary>
+/// A key with the parts of its hash that the stores use. A tag is never 0, which marks an empty slot.
+/// </summary>
 internal readonly record struct HashedKey(long Key, ulong Bits, int Tag)
 {
     public static HashedKey Of(long key, int tagBits)
@@ -16,9 +18,9 @@ internal readonly record struct HashedKey(long Key, ulong Bits, int Tag)
 internal record struct SlotRecord(long Key, Entry Entry, long Offset);
 
 /// <summary>
-/// Partial-key cuckoo hashing: a key has two buckets of four slots, and the other bucket follows from the tag, so an entry moves
-/// without its key being read. In the paper the tag is the other bucket's number, which fixes the table's size. Here the two
-/// numbers add up to a hash of the tag, so a table of any size has the same rate of false matches.
+/// Partial-key cuckoo hashing: a key has two buckets of four slots, and the other bucket follows from the tag, so an
+/// entry moves without its key being read. In the paper the tag is the other bucket's number, which fixes the table's
+/// size. Here the two numbers add up to a hash of the tag, so a table of any size has the same rate of false matches.
 /// </summary>
 internal sealed class CuckooTable
 {
@@ -41,16 +43,21 @@ internal sealed class CuckooTable
 
     public void Reset(long slots)
     {
-        (_buckets, Count) = ((int)((slots + (Ways / 2)) / Ways), 0);
+        _buckets = (int)((slots + (Ways / 2)) / Ways);
+        Count = 0;
         Arrays.Reserve(ref _tags, Slots);
         Arrays.Reserve(ref _records, Slots);
         Array.Clear(_tags);
     }
 
-    /// <summary>Fills <paramref name="slots"/> with those whose tag is the key's, and returns how many there are.</summary>
+    /// <summary>
+    /// Fills <paramref name="slots"/> with those whose tag is the key's, and returns how many there are.
+    /// </summary>
     public int Match(HashedKey key, Span<int> slots)
     {
-        int first = (int)Hash.Below(key.Bits, _buckets), second = Other(first, key.Tag), found = 0;
+        int first = (int)Hash.Below(key.Bits, _buckets);
+        int second = Other(first, key.Tag);
+        int found = 0;
         for (int way = 0; way < (first == second ? Ways : 2 * Ways); way++)
         {
             int slot = way < Ways ? (first * Ways) + way : (second * Ways) + way - Ways;
@@ -66,7 +73,8 @@ internal sealed class CuckooTable
     /// <summary>Returns false, with every entry back where it was, if no slot can be freed.</summary>
     public bool TryAdd(HashedKey key, SlotRecord record)
     {
-        int tag = key.Tag, bucket = (int)Hash.Below(key.Bits, _buckets);
+        int tag = key.Tag;
+        int bucket = (int)Hash.Below(key.Bits, _buckets);
         if (TryPlace(bucket, tag, record))
         {
             return true;
@@ -104,7 +112,8 @@ internal sealed class CuckooTable
         int slot = Array.IndexOf(_tags, 0, bucket * Ways, Ways);
         if (slot >= 0)
         {
-            (_tags[slot], _records[slot]) = (tag, record);
+            _tags[slot] = tag;
+            _records[slot] = record;
             Count++;
         }
 

@@ -7,7 +7,8 @@ internal sealed class SiltEngine : IStorePart
 
     public SiltEngine(Store store, SiltSettings settings)
     {
-        (Store, Settings) = (store, settings);
+        Store = store;
+        Settings = settings;
         store.Add(this);
         store.Context.Background.Add(new SiltConverter(this));
         for (int i = 0; i < settings.MergeThreads; i++)
@@ -28,7 +29,10 @@ internal sealed class SiltEngine : IStorePart
         {
             foreach (SiltPartition partition in Partitions)
             {
-                if (partition.FrozenLogs >= SiltSettings.MostFrozenLogs || partition.HashStores >= 2 * Settings.HashStoresPerMerge)
+                if (
+                    partition.FrozenLogs >= SiltSettings.MostFrozenLogs
+                    || partition.HashStores >= 2 * Settings.HashStoresPerMerge
+                )
                 {
                     return 0;
                 }
@@ -38,15 +42,22 @@ internal sealed class SiltEngine : IStorePart
         }
     }
 
-    public long Debt => Partitions.Sum(partition =>
-        partition.Stores.Skip(partition.HashStores).Take(partition.FrozenLogs).Sum(store => store.HashBytes) + (IsMergeDue(partition) ? partition.Sorted.Bytes : 0));
+    public long Debt =>
+        Partitions.Sum(partition =>
+            partition.Stores.Skip(partition.HashStores).Take(partition.FrozenLogs).Sum(store => store.HashBytes)
+            + (IsMergeDue(partition) ? partition.Sorted.Bytes : 0)
+        );
 
     public long WriteCycle =>
-        (long)(SiltSettings.Occupancy * Settings.HashStoresPerMerge * Partitions.Take(Settings.Partitions).Sum(partition => partition.LogSlots))
-        * (Store.Context.Data.KeySize + Store.Context.Data.ValueSize);
+        (long)(
+            SiltSettings.Occupancy
+            * Settings.HashStoresPerMerge
+            * Partitions.Take(Settings.Partitions).Sum(partition => partition.LogSlots)
+        ) * (Store.Context.Data.KeySize + Store.Context.Data.ValueSize);
 
     public bool IsMergeDue(SiltPartition partition) =>
-        partition.HashStores >= Settings.HashStoresPerMerge || (_mergesAll && partition is { HashStores: > 0, FrozenLogs: 0 });
+        partition.HashStores >= Settings.HashStoresPerMerge
+        || (_mergesAll && partition is { HashStores: > 0, FrozenLogs: 0 });
 
     // Freezing the logs leaves no loaded row in a write buffer, where a get would find it for nothing.
     public void EndLoad(bool compact)

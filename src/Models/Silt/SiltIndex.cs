@@ -3,10 +3,10 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// SILT (Lim, Fan, Andersen and Kaminsky, SOSP 2011). Writes go to a log store, which becomes a hash store when its table is full,
-/// and many hash stores are merged into one sorted store. Each stage needs less memory for a key than the one before. The
-/// cuckoo tables are real, so wasted reads come from tags that match. The trie is only its size and its time. It leaves out
-/// the sort's temporary files, the indirection that records of varying size need, and recovery.
+/// SILT (Lim, Fan, Andersen and Kaminsky, SOSP 2011). Writes go to a log store, which becomes a hash store when its
+/// table is full, and many hash stores are merged into one sorted store. Each stage needs less memory for a key than
+/// the one before. The cuckoo tables are real, so wasted reads come from tags that match. The trie is only its size and
+/// its time. It leaves out the sort's temporary files, the indirection that records of varying size need, and recovery.
 /// </summary>
 internal sealed class SiltIndex : IIndex, ISelfChecking
 {
@@ -16,7 +16,12 @@ internal sealed class SiltIndex : IIndex, ISelfChecking
     public SiltIndex(SiltEngine engine, IndexSpec spec)
     {
         _engine = engine;
-        _partitions = [.. Enumerable.Range(0, engine.Settings.Partitions).Select(_ => new SiltPartition(engine, this, spec.KeySize))];
+        _partitions =
+        [
+            .. Enumerable
+                .Range(0, engine.Settings.Partitions)
+                .Select(_ => new SiltPartition(engine, this, spec.KeySize)),
+        ];
         engine.Partitions.AddRange(_partitions);
     }
 
@@ -27,32 +32,77 @@ internal sealed class SiltIndex : IIndex, ISelfChecking
     public void Delete(long key) => Put(key, Entry.Tombstone);
 
     public void Seek(long key) =>
-        throw new CaseStoppedException(Status.Unsupported, "SILT keeps its keys in the order of their hashes, so it cannot scan. Use a B-tree or an LSM.");
+        throw new CaseStoppedException(
+            Status.Unsupported,
+            "SILT keeps its keys in the order of their hashes, so it cannot scan. Use a B-tree or an LSM."
+        );
 
     public bool Next(out long key, out Entry entry) => throw new InvalidOperationException("No scan was started.");
 
     public IndexShape Describe()
     {
         Scale scale = _engine.Store.Context.Scale;
-        ILookup<bool, CuckooStore> stores = _partitions.SelectMany(partition => partition.Stores).ToLookup(store => store.IsConverted);
-        LevelShape logs = new("log stores", stores[false].Count(), scale.Grow(stores[false].Sum(store => store.Log.Bytes)));
-        LevelShape hashes = new("hash stores", stores[true].Count(), scale.Grow(stores[true].Sum(store => store.HashBytes)));
-        LevelShape sorted = new("sorted stores", _partitions.Count(partition => partition.Sorted.Count > 0), scale.Grow(_partitions.Sum(partition => partition.Sorted.Bytes)));
+        ILookup<bool, CuckooStore> stores = _partitions
+            .SelectMany(partition => partition.Stores)
+            .ToLookup(store => store.IsConverted);
+        LevelShape logs = new(
+            "log stores",
+            stores[false].Count(),
+            scale.Grow(stores[false].Sum(store => store.Log.Bytes))
+        );
+        LevelShape hashes = new(
+            "hash stores",
+            stores[true].Count(),
+            scale.Grow(stores[true].Sum(store => store.HashBytes))
+        );
+        LevelShape sorted = new(
+            "sorted stores",
+            _partitions.Count(partition => partition.Sorted.Count > 0),
+            scale.Grow(_partitions.Sum(partition => partition.Sorted.Bytes))
+        );
         return new IndexShape(
             scale.Grow(_partitions.Sum(partition => partition.MemoryBytes)),
-            new Dictionary<string, double> { ["logStores"] = logs.Count, ["hashStores"] = hashes.Count, ["sortedKeys"] = scale.Grow(_partitions.Sum(partition => partition.Sorted.Count)) },
-            [logs, hashes, sorted]);
+            new Dictionary<string, double>
+            {
+                ["logStores"] = logs.Count,
+                ["hashStores"] = hashes.Count,
+                ["sortedKeys"] = scale.Grow(_partitions.Sum(partition => partition.Sorted.Count)),
+            },
+            [logs, hashes, sorted]
+        );
     }
 
     public IReadOnlyList<PictureRow> Draw()
     {
-        PictureRow Row(string label, bool converted) => new(
-            label,
-            [
-                .. _partitions.SelectMany(partition => partition.Stores).Where(store => store.IsConverted == converted)
-                    .Select(store => store.Contents().OrderBy(record => converted ? 0 : record.Offset).Select(record => PictureRow.Name(record.Key, record.Entry)).ToArray()),
-            ]);
-        return [Row("log", false), Row("hash", true), new("sorted", [.. _partitions.Where(partition => partition.Sorted.Count > 0).Select(partition => partition.Sorted.Names())])];
+        PictureRow Row(string label, bool converted) =>
+            new(
+                label,
+                [
+                    .. _partitions
+                        .SelectMany(partition => partition.Stores)
+                        .Where(store => store.IsConverted == converted)
+                        .Select(store =>
+                            store
+                                .Contents()
+                                .OrderBy(record => converted ? 0 : record.Offset)
+                                .Select(record => PictureRow.Name(record.Key, record.Entry))
+                                .ToArray()
+                        ),
+                ]
+            );
+        return
+        [
+            Row("log", false),
+            Row("hash", true),
+            new(
+                "sorted",
+                [
+                    .. _partitions
+                        .Where(partition => partition.Sorted.Count > 0)
+                        .Select(partition => partition.Sorted.Names()),
+                ]
+            ),
+        ];
     }
 
     public void Show(string story) => _engine.Store.Context.Steps.Watcher?.Invoke(new Picture(story, Draw()));
@@ -60,20 +110,43 @@ internal sealed class SiltIndex : IIndex, ISelfChecking
     public void CheckInvariants()
     {
         MemoryBudget memory = _engine.Store.Context.Memory;
-        Invariant.Require(_engine.Partitions.Sum(partition => partition.MemoryBytes) == memory[MemoryUse.Indexes] + memory[MemoryUse.Filters], "the memory charged is what the stores hold");
+        Invariant.Require(
+            _engine.Partitions.Sum(partition => partition.MemoryBytes)
+                == memory[MemoryUse.Indexes] + memory[MemoryUse.Filters],
+            "the memory charged is what the stores hold"
+        );
         int[] slots = new int[2 * CuckooTable.Ways];
         foreach (SiltPartition partition in _partitions)
         {
             long[] keys = partition.Sorted.Keys[..partition.Sorted.Count];
-            Invariant.Require(keys.Zip(keys.Skip(1)).All(pair => pair.First < pair.Second), "a sorted store has each key once");
-            Invariant.Require(!partition.Sorted.Entries.Take(keys.Length).Any(entry => entry.IsTombstone), "a sorted store has no tombstones");
-            Invariant.Require(partition.Stores.Index().All(store => store.Item.IsConverted == store.Index < partition.HashStores), "logs are converted in order");
+            Invariant.Require(
+                keys.Zip(keys.Skip(1)).All(pair => pair.First < pair.Second),
+                "a sorted store has each key once"
+            );
+            Invariant.Require(
+                !partition.Sorted.Entries.Take(keys.Length).Any(entry => entry.IsTombstone),
+                "a sorted store has no tombstones"
+            );
+            Invariant.Require(
+                partition.Stores.Index().All(store => store.Item.IsConverted == store.Index < partition.HashStores),
+                "logs are converted in order"
+            );
             foreach (CuckooStore store in partition.Stores)
             {
-                Invariant.Require(store.Contents().Sum(record => (long)partition.Bytes(record.Entry)) == store.LiveBytes, "a store counts its bytes");
                 Invariant.Require(
-                    store.Contents().All(record => slots.Take(store.Table.Match(Hashed(record.Key), slots)).Count(slot => store.Table[slot].Key == record.Key) == 1),
-                    "a key is once in one of its two buckets");
+                    store.Contents().Sum(record => (long)partition.Bytes(record.Entry)) == store.LiveBytes,
+                    "a store counts its bytes"
+                );
+                Invariant.Require(
+                    store
+                        .Contents()
+                        .All(record =>
+                            slots
+                                .Take(store.Table.Match(Hashed(record.Key), slots))
+                                .Count(slot => store.Table[slot].Key == record.Key) == 1
+                        ),
+                    "a key is once in one of its two buckets"
+                );
             }
         }
     }

@@ -28,7 +28,8 @@ internal sealed class SiltMerger(SiltEngine engine) : SiltWorker(engine)
 
     protected override double Start(SiltPartition partition)
     {
-        (partition.IsMerging, _hashStores) = (true, partition.HashStores);
+        partition.IsMerging = true;
+        _hashStores = partition.HashStores;
         _newest.Clear();
         long entries = 0;
         for (int i = 0; i < _hashStores; i++)
@@ -64,7 +65,7 @@ internal sealed class SiltMerger(SiltEngine engine) : SiltWorker(engine)
         Span<long> keys = _keys.AsSpan(0, _newest.Count);
         keys.Sort();
         SortedStore old = partition.Sorted;
-        for (int next = 0, place = 0; next < keys.Length || place < old.Count;)
+        for (int next = 0, place = 0; next < keys.Length || place < old.Count; )
         {
             bool isNew = next < keys.Length && (place == old.Count || keys[next] <= old.Keys[place]);
             long key = isNew ? keys[next++] : old.Keys[place];

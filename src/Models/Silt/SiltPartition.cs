@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>The stores for one range of hashes, and the memory and space that they hold. A newer store hides an older one.</summary>
+/// <summary>
+/// The stores for one range of hashes, and the memory and space that they hold. A newer store hides an older one.
+/// </summary>
 internal sealed class SiltPartition(SiltEngine engine, SiltIndex index, int keySize)
 {
     // Assumed: a record header that says that a log is complete.
@@ -26,9 +28,14 @@ internal sealed class SiltPartition(SiltEngine engine, SiltIndex index, int keyS
 
     public bool IsMerging { get; set; }
 
-    public long LogSlots => Math.Max(CuckooTable.Ways, _context.Scale.Shrink(_settings.SlotsFor(_context.Data, _context.Scale.Grow(Sorted.Count))));
+    public long LogSlots =>
+        Math.Max(
+            CuckooTable.Ways,
+            _context.Scale.Shrink(_settings.SlotsFor(_context.Data, _context.Scale.Grow(Sorted.Count)))
+        );
 
-    public long MemoryBytes => TrieBytes + Stores.Sum(store => TagBytes(store) + (store.IsConverted ? 0 : OffsetBytes(store)));
+    public long MemoryBytes =>
+        TrieBytes + Stores.Sum(store => TagBytes(store) + (store.IsConverted ? 0 : OffsetBytes(store)));
 
     private long TrieBytes => (long)Math.Ceiling(Sorted.Count * _settings.TrieBytesPerKey);
 
@@ -52,10 +59,15 @@ internal sealed class SiltPartition(SiltEngine engine, SiltIndex index, int keyS
         }
 
         // The trie holds only enough bits to tell its own keys apart, so it leads any other key to some record too.
-        int place = Math.Min(Sorted.LowerBound(key.Key), Sorted.Count - 1), length = Bytes(Sorted.Entries[place]);
+        int place = Math.Min(Sorted.LowerBound(key.Key), Sorted.Count - 1);
+        int length = Bytes(Sorted.Entries[place]);
         _context.Steps.Compute(_settings.TrieLookup.Nanoseconds);
         _context.Steps.Compare(1);
-        Read(Sorted.File, Hash.Below(key.Bits, Sorted.Count) * (Sorted.Bytes - length) / Math.Max(1, Sorted.Count - 1), length);
+        Read(
+            Sorted.File,
+            Hash.Below(key.Bits, Sorted.Count) * (Sorted.Bytes - length) / Math.Max(1, Sorted.Count - 1),
+            length
+        );
         bool found = Sorted.Keys[place] == key.Key;
         entry = found ? Sorted.Entries[place] : default;
         return found;
@@ -83,7 +95,10 @@ internal sealed class SiltPartition(SiltEngine engine, SiltIndex index, int keyS
         store.LiveBytes += bytes;
 
         // A small table would fill further than a real one before an insert failed.
-        if (++store.Records >= (long)SiltSettings.MostRecordsPerSlot * store.Table.Slots || store.Table.Count >= SiltSettings.Occupancy * store.Table.Slots)
+        if (
+            ++store.Records >= (long)SiltSettings.MostRecordsPerSlot * store.Table.Slots
+            || store.Table.Count >= SiltSettings.Occupancy * store.Table.Slots
+        )
         {
             Freeze();
         }
@@ -93,7 +108,8 @@ internal sealed class SiltPartition(SiltEngine engine, SiltIndex index, int keyS
     {
         if (_log.Head is not null)
         {
-            // The mark also keeps the log from counting as written, and being cleared, while its writer still has it queued.
+            // The mark also keeps the log from counting as written, and being cleared, while its writer still has it
+            // queued.
             _log.Append(EndMarkSize);
             _context.Space.Add(EndMarkSize);
             _log.Seal();
@@ -112,10 +128,13 @@ internal sealed class SiltPartition(SiltEngine engine, SiltIndex index, int keyS
         store.IsConverted = true;
     }
 
-    /// <summary>Replaces the sorted store and the oldest hash stores with their merge. Returns the old sorted store, emptied.</summary>
+    /// <summary>
+    /// Replaces the sorted store and the oldest hash stores with their merge. Returns the old sorted store, emptied.
+    /// </summary>
     public SortedStore FinishMerge(SortedStore merged, int hashStores)
     {
-        (SortedStore old, long oldTrie) = (Sorted, TrieBytes);
+        SortedStore old = Sorted;
+        long oldTrie = TrieBytes;
         for (int i = 0; i < hashStores; i++)
         {
             _context.Memory.Add(MemoryUse.Filters, -TagBytes(Stores[i]));
@@ -125,7 +144,9 @@ internal sealed class SiltPartition(SiltEngine engine, SiltIndex index, int keyS
         }
 
         Stores.RemoveRange(0, hashStores);
-        (Sorted, HashStores, IsMerging) = (merged, HashStores - hashStores, false);
+        Sorted = merged;
+        HashStores -= hashStores;
+        IsMerging = false;
         _context.Memory.Add(MemoryUse.Indexes, TrieBytes - oldTrie);
         _context.Space.Add(-old.Bytes);
         old.Clear();
@@ -140,7 +161,9 @@ internal sealed class SiltPartition(SiltEngine engine, SiltIndex index, int keyS
     {
         CuckooStore store = _spare.TryPop(out CuckooStore? spare) ? spare : new CuckooStore(_context.Files);
         store.Table.Reset(LogSlots);
-        (store.Records, store.LiveBytes, store.IsConverted) = (0, 0, false);
+        store.Records = 0;
+        store.LiveBytes = 0;
+        store.IsConverted = false;
         _context.Memory.Add(MemoryUse.Indexes, TagBytes(store) + OffsetBytes(store));
         Stores.Add(store);
         _log.Open(store.Log);
@@ -151,7 +174,8 @@ internal sealed class SiltPartition(SiltEngine engine, SiltIndex index, int keyS
     private int Find(CuckooStore store, HashedKey key)
     {
         Span<int> slots = stackalloc int[2 * CuckooTable.Ways];
-        int matches = store.Table.Match(key, slots), found = -1;
+        int matches = store.Table.Match(key, slots);
+        int found = -1;
         for (int i = 0; i < matches && found < 0; i++)
         {
             SlotRecord record = store.Table[slots[i]];

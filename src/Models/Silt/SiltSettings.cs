@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>The paper is Lim, Fan, Andersen and Kaminsky, SOSP 2011. The log store is the log, and there is no cache of rows.</summary>
+/// <summary>
+/// The paper is Lim, Fan, Andersen and Kaminsky, SOSP 2011. The log store is the log, and there is no cache of rows.
+/// </summary>
 [Component("silt", "SILT: log, hash, sorted stores; not compared with the real system")]
 public sealed record SiltSettings : StoreSettings
 {
@@ -19,52 +21,98 @@ public sealed record SiltSettings : StoreSettings
     private const double SlotsPerKey = 4 * 32_768 / 25e6;
     private const int FewestSlots = 16;
 
-    public SiltSettings() => (Wal, DirectIo, CacheShare) = (false, true, 0);
+    public SiltSettings()
+    {
+        Wal = false;
+        DirectIo = true;
+        CacheShare = 0;
+    }
 
-    [Setting("Independent sets of stores, each for a range of hashes. A merge rewrites one. The paper's evaluation has 4.", Min = 1, Max = 256)]
+    [Setting(
+        "Independent sets of stores, each for a range of hashes. A merge rewrites one. The paper's evaluation has 4.",
+        Min = 1,
+        Max = 256
+    )]
     public int Partitions { get; init; } = 4;
 
-    [Setting("Slots in a log store's cuckoo table. By default the paper's proportion: 131,072 for each 25M keys of a partition.", Min = FewestSlots, Max = 1e12)]
+    [Setting(
+        "Slots in a log store's cuckoo table. By default the paper's proportion: "
+            + "131,072 for each 25M keys of a partition.",
+        Min = FewestSlots,
+        Max = 1e12
+    )]
     public long? LogSlots { get; init; }
 
-    [Setting("Hash stores that start a merge into the sorted store, as in the paper. Writes stop at twice as many.", Min = 1, Max = 1024)]
+    [Setting(
+        "Hash stores that start a merge into the sorted store, as in the paper. Writes stop at twice as many.",
+        Min = 1,
+        Max = 1024
+    )]
     public int HashStoresPerMerge { get; init; } = 31;
 
-    [Setting("Bits of a key's hash that a slot keeps in memory, beside a valid bit. The paper has 15.", Min = 4, Max = 30)]
+    [Setting(
+        "Bits of a key's hash that a slot keeps in memory, beside a valid bit. The paper has 15.",
+        Min = 4,
+        Max = 30
+    )]
     public int TagBits { get; init; } = 15;
 
-    [Setting("Bytes of memory for each key of a sorted store. The paper's entropy-coded trie takes 0.4.", Unit.Number, Max = 64)]
+    [Setting(
+        "Bytes of memory for each key of a sorted store. The paper's entropy-coded trie takes 0.4.",
+        Unit.Number,
+        Max = 64
+    )]
     public double TrieBytesPerKey { get; init; } = 0.4;
 
     [Setting("CPU time to decode the trie for one get. Assumed.", Max = 1)]
     public Duration TrieLookup { get; init; } = Duration.FromMilliseconds(0.005);
 
-    [Setting("Bytes for each record, beyond its key and value. Assumed: a length and a delete flag.", Unit.Bytes, Max = 1024)]
+    [Setting(
+        "Bytes for each record, beyond its key and value. Assumed: a length and a delete flag.",
+        Unit.Bytes,
+        Max = 1024
+    )]
     public int RecordOverhead { get; init; } = 4;
 
-    [Setting("Partitions that can be merged at once. Each merge needs room for a second copy of its partition. Assumed.", Min = 1, Max = 64)]
+    [Setting(
+        "Partitions that can be merged at once. Each merge needs room for a second copy of its partition. Assumed.",
+        Min = 1,
+        Max = 64
+    )]
     public int MergeThreads { get; init; } = 1;
 
     internal double TagSize => (TagBits + 1) / 8.0;
 
     // A log store has to stay a file of many pages and a table of many buckets.
     public override long MaxScale(DataSettings data) =>
-        Math.Max(1, (long)(SlotsFor(data) / Math.Max(4.0 * FewestSlots, (double)Scale.PagesPerFile * Size.Page / (data.KeySize + data.ValueSize + RecordOverhead))));
+        Math.Max(
+            1,
+            (long)(
+                SlotsFor(data)
+                / Math.Max(
+                    4.0 * FewestSlots,
+                    (double)Scale.PagesPerFile * Size.Page / (data.KeySize + data.ValueSize + RecordOverhead)
+                )
+            )
+        );
 
     public override double SpaceNeeded(DataSettings data)
     {
-        double sorted = data.Bytes + (data.Entries * RecordOverhead), store = (SlotsFor(data) * sorted / data.Rows) + (Size.Page * data.Entries / data.Rows);
+        double sorted = data.Bytes + (data.Entries * RecordOverhead);
+        double store = (SlotsFor(data) * sorted / data.Rows) + (Size.Page * data.Entries / data.Rows);
         int waiting = (2 * HashStoresPerMerge) + ((MostFrozenLogs + 1) * (MostRecordsPerSlot + 1));
         return (sorted * (1 + Math.Min(1, (double)MergeThreads / Partitions))) + (Partitions * waiting * store);
     }
 
     // Each merge leaves a partition as a load would, so two are enough.
-    public override double OverwritesToAge(DataSettings data) => Math.Min(2, 2.0 * Partitions * HashStoresPerMerge * SlotsFor(data) / data.Rows);
+    public override double OverwritesToAge(DataSettings data) =>
+        Math.Min(2, 2.0 * Partitions * HashStoresPerMerge * SlotsFor(data) / data.Rows);
 
     public override IEnumerable<Formula> Explain(FormulaContext context) => SiltFormulas.All(context, this);
 
     /// <summary>At full size, for a partition that may have outgrown its share of the rows.</summary>
-    internal long SlotsFor(DataSettings data, double keys = 0) => LogSlots ?? Math.Max(FewestSlots, (long)(SlotsPerKey * Math.Max(keys, (double)data.Rows / Partitions)));
+    internal long SlotsFor(DataSettings data, double keys = 0) =>
+        LogSlots ?? Math.Max(FewestSlots, (long)(SlotsPerKey * Math.Max(keys, (double)data.Rows / Partitions)));
 
     protected override Func<IndexSpec, IIndex> Build(Store store)
     {

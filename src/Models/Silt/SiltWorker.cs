@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>A thread that streams some of a partition's stores into a new one, which replaces them after the last slice.</summary>
+/// <summary>
+/// A thread that streams some of a partition's stores into a new one, which replaces them after the last slice.
+/// </summary>
 internal abstract class SiltWorker(SiltEngine engine) : IWorker
 {
     private readonly StreamJob _job = new();
@@ -38,7 +40,8 @@ internal abstract class SiltWorker(SiltEngine engine) : IWorker
 
     protected void Read(IFile file, long bytes) => _job.Reads.Add(new Transfer(file, bytes, bytes, Codec.None));
 
-    protected void Write(IFile file, long bytes, Cause cause) => _job.Writes.Add(new Transfer(file, bytes, bytes, Codec.None, cause));
+    protected void Write(IFile file, long bytes, Cause cause) =>
+        _job.Writes.Add(new Transfer(file, bytes, bytes, Codec.None, cause));
 
     protected abstract SiltPartition? Pick();
 

@@ -3,8 +3,8 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// A partition's oldest rows, packed in one file in the order of their hashes. The arrays are in key order, which finds the same
-/// rows; a row's place in the file is taken from its hash.
+/// A partition's oldest rows, packed in one file in the order of their hashes. The arrays are in key order, which finds
+/// the same rows; a row's place in the file is taken from its hash.
 /// </summary>
 internal sealed class SortedStore(IFile file) : SortedKeys(0)
 {
@@ -21,6 +21,7 @@ internal sealed class SortedStore(IFile file) : SortedKeys(0)
     public void Clear()
     {
         file.Truncate();
-        (Count, Bytes) = (0, 0);
+        Count = 0;
+        Bytes = 0;
     }
 }

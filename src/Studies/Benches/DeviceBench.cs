@@ -4,13 +4,16 @@ using IndexSim.Devices;
 
 namespace IndexSim.Studies;
 
-/// <summary>What a device model did in a datasheet's tests, at a range of queue depths, and at a range of fullness.</summary>
+/// <summary>
+/// What a device model did in a datasheet's tests, at a range of queue depths, and at a range of fullness.
+/// </summary>
 public sealed record DeviceReport(
     Named<DeviceSettings> Device,
     long Capacity,
     IReadOnlyList<(Rating Rating, double? Simulated)> Ratings,
     IReadOnlyList<(int Depth, CaseResult Result)> Depths,
-    IReadOnlyList<(double Fullness, CaseResult Result)> Fullness);
+    IReadOnlyList<(double Fullness, CaseResult Result)> Fullness
+);
 
 /// <summary>Tests a device as fio would, with the raw engine.</summary>
 public sealed class DeviceBench
@@ -29,10 +32,14 @@ public sealed class DeviceBench
     private readonly long _capacity;
     private readonly long _scale;
 
-    /// <summary>Tests a study's first device, or one member of it. One with no stated capacity is tested at a terabyte.</summary>
+    /// <summary>
+    /// Tests a study's first device, or one member of it. One with no stated capacity is tested at a terabyte.
+    /// </summary>
     public DeviceBench(Study study, Registry registry)
     {
-        (_device, _registry, _json) = (study.Scenario.Devices[0], registry, study.Resolved()["devices"]![0]!);
+        _device = study.Scenario.Devices[0];
+        _registry = registry;
+        _json = study.Resolved()["devices"]![0]!;
         _capacity = _device.Settings.StatedCapacity() ?? 1_000_000_000_000;
         _json["capacity"] = _capacity;
         _json["count"] = 1;
@@ -57,16 +64,21 @@ public sealed class DeviceBench
             _capacity,
             [.. ratings.Zip(results, (rating, result) => (rating, Figure(rating, result)))],
             [.. depths.Zip(results.Skip(ratings.Length))],
-            [.. shares.Zip(results.Skip(ratings.Length + depths.Length))]);
+            [.. shares.Zip(results.Skip(ratings.Length + depths.Length))]
+        );
     }
 
     private static double? Figure(Rating rating, CaseResult result) =>
-        rating.Measure == Measure.Latency ? result["latencyMean"] : result["throughput"] * (rating.Measure == Measure.Iops ? 1 : LargeRequest);
+        rating.Measure == Measure.Latency
+            ? result["latencyMean"]
+            : result["throughput"] * (rating.Measure == Measure.Iops ? 1 : LargeRequest);
 
-    // A burst runs at full size on the first gigabyte of an empty drive. A steady write test first rewrites the drive twice.
+    // A burst runs at full size on the first gigabyte of an empty drive. A steady write test first rewrites the drive
+    // twice.
     private Study Test(Rating rating, double fullness)
     {
-        bool isSequential = rating.Measure == Measure.Bandwidth, writes = rating.Kind == IoKind.Write;
+        bool isSequential = rating.Measure == Measure.Bandwidth;
+        bool writes = rating.Kind == IoKind.Write;
         int size = isSequential ? LargeRequest : Size.Page;
         long scale = rating.IsBurst ? 1 : _scale;
         long rows = (long)((rating.IsBurst ? Math.Min(Size.GiB, _capacity / 4) : _capacity * fullness) / size);
@@ -75,7 +87,13 @@ public sealed class DeviceBench
         long operations = Math.Max(driveWrite / 2, scale * (isSequential ? 4000 : 10_000 + (100 * rating.Depth)));
         var scenario = new JsonObject
         {
-            ["data"] = new JsonObject { ["rows"] = rows, ["keySize"] = 1, ["valueSize"] = size, ["loadOrder"] = "sequential" },
+            ["data"] = new JsonObject
+            {
+                ["rows"] = rows,
+                ["keySize"] = 1,
+                ["valueSize"] = size,
+                ["loadOrder"] = "sequential",
+            },
             ["workload"] = new JsonObject
             {
                 ["mix"] = new JsonObject { [writes ? "put" : "get"] = 1 },
@@ -84,7 +102,12 @@ public sealed class DeviceBench
             },
             ["engines"] = "raw",
             ["devices"] = _json.DeepClone(),
-            ["run"] = new JsonObject { ["scale"] = scale, ["warmup"] = Math.Max(2 * driveWrite, operations / 4), ["operations"] = operations },
+            ["run"] = new JsonObject
+            {
+                ["scale"] = scale,
+                ["warmup"] = Math.Max(2 * driveWrite, operations / 4),
+                ["operations"] = operations,
+            },
         };
         return Study.Parse(scenario.ToJsonString(), _device.Name, registry: _registry);
     }

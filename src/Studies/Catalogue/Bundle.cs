@@ -2,7 +2,9 @@ using System.Reflection;
 
 namespace IndexSim.Studies;
 
-/// <summary>A scenario that ships inside the program. <paramref name="Folder"/> is its place under <c>scenarios/</c>.</summary>
+/// <summary>
+/// A scenario that ships inside the program. <paramref name="Folder"/> is its place under <c>scenarios/</c>.
+/// </summary>
 public sealed record BundledScenario(string Name, string Folder, string Text)
 {
     public string Description => Root["description"]?.Text ?? Root["name"]?.Text ?? "";
@@ -16,14 +18,25 @@ public sealed record BundledScenario(string Name, string Folder, string Text)
 public static class Bundle
 {
     public static IEnumerable<BundledScenario> Scenarios =>
-        Under("scenarios/").Select(file => new BundledScenario(Path.GetFileName(file.Path), file.Path[..Math.Max(0, file.Path.LastIndexOf('/'))], file.Text));
+        Under("scenarios/")
+            .Select(file => new BundledScenario(
+                Path.GetFileName(file.Path),
+                file.Path[..Math.Max(0, file.Path.LastIndexOf('/'))],
+                file.Text
+            ));
 
-    public static BundledScenario? FindScenario(string name) => Scenarios.FirstOrDefault(scenario => Spelling.Same(scenario.Name, name));
+    public static BundledScenario? FindScenario(string name) =>
+        Scenarios.FirstOrDefault(scenario => Spelling.Same(scenario.Name, name));
 
     internal static IEnumerable<(string Path, string Text)> Under(string folder)
     {
         Assembly assembly = typeof(Bundle).Assembly;
-        foreach (string name in assembly.GetManifestResourceNames().Where(name => name.StartsWith(folder, StringComparison.Ordinal)).Order(StringComparer.Ordinal))
+        foreach (
+            string name in assembly
+                .GetManifestResourceNames()
+                .Where(name => name.StartsWith(folder, StringComparison.Ordinal))
+                .Order(StringComparer.Ordinal)
+        )
         {
             using var reader = new StreamReader(assembly.GetManifestResourceStream(name)!);
             yield return (name[folder.Length..].Replace('\\', '/'), reader.ReadToEnd());

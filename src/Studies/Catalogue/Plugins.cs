@@ -2,10 +2,15 @@ using System.Reflection;
 
 namespace IndexSim.Studies;
 
-/// <summary>Loads other people's models, devices and workloads. Only a caller can ask for that: nothing in a scenario does.</summary>
+/// <summary>
+/// Loads other people's models, devices and workloads. Only a caller can ask for that: nothing in a scenario does.
+/// </summary>
 public static class Plugins
 {
-    /// <summary>A registry of everything built in, and each type in these assemblies that has a <see cref="Core.ComponentAttribute"/>.</summary>
+    /// <summary>
+    /// A registry of everything built in, and each type in these assemblies that has a
+    /// <see cref="Core.ComponentAttribute"/>.
+    /// </summary>
     /// <exception cref="InputException">A file is not a plug-in, or does not fit this version.</exception>
     public static Registry Load(IEnumerable<string> paths)
     {
@@ -16,12 +21,29 @@ public static class Plugins
             {
                 if (!File.Exists(path) || registry.Add(Assembly.LoadFrom(path)) == 0)
                 {
-                    throw new InputException(new Origin(path), File.Exists(path) ? "No public type in this plug-in has a [Component] attribute." : "There is no such plug-in file.");
+                    throw new InputException(
+                        new Origin(path),
+                        File.Exists(path)
+                            ? "No public type in this plug-in has a [Component] attribute."
+                            : "There is no such plug-in file."
+                    );
                 }
             }
-            catch (Exception error) when (error is BadImageFormatException or IOException or TypeLoadException or MissingMemberException or ArgumentException)
+            catch (Exception error)
+                when (error
+                        is BadImageFormatException
+                            or IOException
+                            or TypeLoadException
+                            or MissingMemberException
+                            or ArgumentException
+                )
             {
-                throw new InputException(new Origin(path), error is BadImageFormatException ? "This is not a .NET class library." : $"Cannot use this plug-in. {error.Message}");
+                throw new InputException(
+                    new Origin(path),
+                    error is BadImageFormatException
+                        ? "This is not a .NET class library."
+                        : $"Cannot use this plug-in. {error.Message}"
+                );
             }
         }
 

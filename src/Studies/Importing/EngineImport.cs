@@ -3,7 +3,9 @@ using System.Text.RegularExpressions;
 
 namespace IndexSim.Studies;
 
-/// <summary>One engine's options as a file gives them. The preset's own vocabulary decides which of them reach the scenario.</summary>
+/// <summary>
+/// One engine's options as a file gives them. The preset's own vocabulary decides which of them reach the scenario.
+/// </summary>
 internal sealed partial class EngineImport(string type, SourceFile file)
 {
     private readonly OrderedDictionary<string, (string Name, Node Value)> _options = [];
@@ -19,19 +21,27 @@ internal sealed partial class EngineImport(string type, SourceFile file)
         {
             EngineImport[] alike = [.. engines.Where(other => other.Type == engine.Type)];
             bool isNameEnough = alike.DistinctBy(other => other.File.Name).Count() == alike.Length;
-            yield return engine.ToNode(alike.Length == 1 ? null : $"{engine.Type} {(isNameEnough ? engine.File.Name : engine.File.Path)}", report);
+            yield return engine.ToNode(
+                alike.Length == 1 ? null : $"{engine.Type} {(isNameEnough ? engine.File.Name : engine.File.Path)}",
+                report
+            );
         }
     }
 
     /// <summary>The last value given for an option wins.</summary>
     public void Set(string name, Node value) => _options[Spelling.Plain(name)] = (name, value);
 
-    public void SetAll(IEnumerable<(string Name, Node Value)> options) => options.ToList().ForEach(option => Set(option.Name, option.Value));
+    public void SetAll(IEnumerable<(string Name, Node Value)> options) =>
+        options.ToList().ForEach(option => Set(option.Name, option.Value));
 
     public bool Has(string name) => _options.ContainsKey(Spelling.Plain(name));
 
     private static Node Typed(Node value) =>
-        value.Text is "true" or "false" ? value with { Kind = value.Text == "true" ? JsonValueKind.True : JsonValueKind.False }
+        value.Text is "true" or "false"
+            ? value with
+            {
+                Kind = value.Text == "true" ? JsonValueKind.True : JsonValueKind.False,
+            }
         : JsonNumber().IsMatch(value.Text) ? value with { Kind = JsonValueKind.Number }
         : value;
 
@@ -51,7 +61,15 @@ internal sealed partial class EngineImport(string type, SourceFile file)
         }
 
         HashSet<string> known = [.. options.Known.Select(Spelling.Plain)];
-        Node used = given with { Members = [.. _options.Where(option => known.Contains(option.Key)).Select(option => (option.Value.Name, Typed(option.Value.Value)))] };
+        Node used = given with
+        {
+            Members =
+            [
+                .. _options
+                    .Where(option => known.Contains(option.Key))
+                    .Select(option => (option.Value.Name, Typed(option.Value.Value))),
+            ],
+        };
         report.Account($"{file.Path} ({type})", used.Members.Select(option => option.Key), options.Ignored);
         report.Notes.AddRange(options.Notes.Select(note => $"{file.Path}: {note}"));
         if (options.Settings["cacheSize"] is null)

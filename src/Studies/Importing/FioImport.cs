@@ -5,14 +5,20 @@ using IndexSim.Devices;
 
 namespace IndexSim.Studies;
 
-/// <summary>Makes one drive from the fio jobs that match a datasheet's tests. It has only the figures that were measured.</summary>
+/// <summary>
+/// Makes one drive from the fio jobs that match a datasheet's tests. It has only the figures that were measured.
+/// </summary>
 internal static class FioImport
 {
     /// <summary>Null if no job gives a figure.</summary>
     public static Node? Device(IReadOnlyList<SourceFile> files, ImportReport report)
     {
         List<Measurement> all = [];
-        foreach (FioTest test in files.SelectMany(file => FioJob.Read(file).GroupBy(job => job.Group)).Select(group => new FioTest([.. group])))
+        foreach (
+            FioTest test in files
+                .SelectMany(file => FioJob.Read(file).GroupBy(job => job.Group))
+                .Select(group => new FioTest([.. group]))
+        )
         {
             (string? key, double value, string reason) = test.Figure();
             if (key is null)
@@ -32,32 +38,65 @@ internal static class FioImport
             all = [.. all.Except(unfit)];
         }
 
-        double? Best(string key) => all.Where(one => one.Key == key).MaxBy(one => one.IsTime ? -one.Value : one.Value)?.Value;
+        double? Best(string key) =>
+            all.Where(one => one.Key == key).MaxBy(one => one.IsTime ? -one.Value : one.Value)?.Value;
         LeaveOut(one => !one.IsPlausible, "is outside what a flash drive can do");
         LeaveOut(one => one.Value != Best(one.Key), "is bettered by another job");
 
-        // A drive with figures that contradict each other is refused, so the one that undersells it goes. The margins allow for rounding.
-        LeaveOut(one => one.Key == "randomReadIops" && one.Value < 0.91 / Best("readLatency"), "is less than one read at a time gives");
-        LeaveOut(one => one.Key == "sequentialRead" && one.Value * 1.09 < Best("randomReadIops") * 4 * Size.KiB, "is less than random reads moved");
-        LeaveOut(one => one.Key == "sequentialWrite" && one.Value * 1.09 < Best("randomWriteIops") * 4 * Size.KiB, "is less than random writes moved");
+        // A drive with figures that contradict each other is refused, so the one that undersells it goes. The margins
+        // allow for rounding.
+        LeaveOut(
+            one => one.Key == "randomReadIops" && one.Value < 0.91 / Best("readLatency"),
+            "is less than one read at a time gives"
+        );
+        LeaveOut(
+            one => one.Key == "sequentialRead" && one.Value * 1.09 < Best("randomReadIops") * 4 * Size.KiB,
+            "is less than random reads moved"
+        );
+        LeaveOut(
+            one => one.Key == "sequentialWrite" && one.Value * 1.09 < Best("randomWriteIops") * 4 * Size.KiB,
+            "is less than random writes moved"
+        );
         return all.Count == 0 ? null : Describe([.. all.DistinctBy(one => one.Key)], files, report);
     }
 
     private static Node Describe(Measurement[] figures, IReadOnlyList<SourceFile> files, ImportReport report)
     {
-        string[] wanted = ["capacity", "enduranceTbw", "readLatency", "writeLatency", "randomReadIops", "randomWriteIops", "sequentialRead", "sequentialWrite", "flushLatency"];
+        string[] wanted =
+        [
+            "capacity",
+            "enduranceTbw",
+            "readLatency",
+            "writeLatency",
+            "randomReadIops",
+            "randomWriteIops",
+            "sequentialRead",
+            "sequentialWrite",
+            "flushLatency",
+        ];
         report.Used.AddRange(figures.Select(one => $"{one.Title}: {one.Key} {one.Text}"));
         report.Needed.Add($"devices: {string.Join(", ", wanted.Except(figures.Select(one => one.Key)))}.");
-        report.Notes.Add($"fio does not say what the drive is, so {(files.Count > 1 ? "all its files are taken as one" : "it is taken as an")} nvme-ssd.");
+        report.Notes.Add(
+            "fio does not say what the drive is, "
+                + $"so {(files.Count > 1 ? "all its files are taken as one" : "it is taken as an")} nvme-ssd."
+        );
         if (figures.Any(one => one.Key == "randomWriteIops"))
         {
-            report.Notes.Add("randomWriteIops is taken as the steady state. Unless the drive was filled and overwritten first, it is too high.");
+            report.Notes.Add(
+                "randomWriteIops is taken as the steady state. "
+                    + "Unless the drive was filled and overwritten first, it is too high."
+            );
         }
 
         var origin = new Origin(files[0].Path);
         return figures.Aggregate(
             Node.EmptyObject(origin).With("type", Node.String("nvme-ssd", origin)),
-            (device, one) => device.With(one.Key, new Node(one.IsIops ? JsonValueKind.Number : JsonValueKind.String, origin, one.Text)));
+            (device, one) =>
+                device.With(
+                    one.Key,
+                    new Node(one.IsIops ? JsonValueKind.Number : JsonValueKind.String, origin, one.Text)
+                )
+        );
     }
 
     private sealed record Measurement(string Key, double Value, string Title)
@@ -66,9 +105,11 @@ internal static class FioImport
 
         public bool IsIops => Key.EndsWith("Iops", StringComparison.Ordinal);
 
-        public bool IsPlausible => Setting.Find(typeof(NvmeSettings), Key)!.Declared is var range && Value >= range.Min && Value <= range.Max;
+        public bool IsPlausible =>
+            Setting.Find(typeof(NvmeSettings), Key)!.Declared is var range && Value >= range.Min && Value <= range.Max;
 
-        public string Text => IsTime ? string.Create(CultureInfo.InvariantCulture, $"{Value * 1e6:0.##}us")
+        public string Text =>
+            IsTime ? string.Create(CultureInfo.InvariantCulture, $"{Value * 1e6:0.##}us")
             : IsIops ? Value.ToString("0.#", CultureInfo.InvariantCulture)
             : string.Create(CultureInfo.InvariantCulture, $"{Value / Size.MB:0.##}MB/s");
     }

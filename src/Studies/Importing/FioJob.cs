@@ -7,7 +7,16 @@ namespace IndexSim.Studies;
 /// <summary>One entry in fio's JSON output: what was asked for, and what was measured.</summary>
 internal sealed partial class FioJob(Node job, Node? globals)
 {
-    private static readonly (string Level, int Depth)[] Levels = [("1", 1), ("2", 2), ("4", 4), ("8", 8), ("16", 16), ("32", 32), (">=64", 64)];
+    private static readonly (string Level, int Depth)[] Levels =
+    [
+        ("1", 1),
+        ("2", 2),
+        ("4", 4),
+        ("8", 8),
+        ("16", 16),
+        ("32", 32),
+        (">=64", 64),
+    ];
 
     public Origin Origin => job.Origin;
 
@@ -25,12 +34,16 @@ internal sealed partial class FioJob(Node job, Node? globals)
     public double BytesPerSecond => Side?["bw_bytes"] is { } bytes ? Number(bytes) : Number(Side?["bw"]) * Size.KiB;
 
     /// <summary>Seconds from submission to completion. Before fio 2.99 it was in microseconds.</summary>
-    public double Latency => Side?["lat_ns"] is { } whole ? Number(whole["mean"]) / 1e9 : Number(Side?["lat"]?["mean"]) / 1e6;
+    public double Latency =>
+        Side?["lat_ns"] is { } whole ? Number(whole["mean"]) / 1e9 : Number(Side?["lat"]?["mean"]) / 1e6;
 
     public double SyncLatency => Number(job["sync"]?["lat_ns"]?["mean"]) / 1e9;
 
-    /// <summary>The depth that the job mostly ran at, which may be less than it asked for. Zero if fio does not say.</summary>
-    public int Depth => job["iodepth_level"] is { } levels ? Levels.MaxBy(level => Number(levels[level.Level])).Depth : 0;
+    /// <summary>
+    /// The depth that the job mostly ran at, which may be less than it asked for. Zero if fio does not say.
+    /// </summary>
+    public int Depth =>
+        job["iodepth_level"] is { } levels ? Levels.MaxBy(level => Number(levels[level.Level])).Depth : 0;
 
     /// <summary>With group_reporting, one entry stands for all of these.</summary>
     public int Copies => int.TryParse(Option("numjobs"), CultureInfo.InvariantCulture, out int copies) ? copies : 1;
@@ -40,15 +53,29 @@ internal sealed partial class FioJob(Node job, Node? globals)
     /// <summary>The file's jobs, all of which ran.</summary>
     public static FioJob[] Read(SourceFile file)
     {
-        // Notes may surround the JSON, and a json+ histogram has more keys than a scenario may. Line numbers survive their removal.
+        // Notes may surround the JSON, and a json+ histogram has more keys than a scenario may. Line numbers survive
+        // their removal.
         static string Blank(string text) => new('\n', text.Count(letter => letter == '\n'));
-        int start = Math.Max(0, file.Text.LastIndexOf('{', file.Text.IndexOf("\"fio version\"", StringComparison.Ordinal)));
+        int start = Math.Max(
+            0,
+            file.Text.LastIndexOf('{', file.Text.IndexOf("\"fio version\"", StringComparison.Ordinal))
+        );
         start = FirstBrace().Match(file.Text) is { Success: true } first ? Math.Min(first.Index, start) : start;
         string json = Blank(file.Text[..start]) + file.Text[start..Math.Max(file.Text.LastIndexOf('}') + 1, start + 1)];
-        Node root = NodeParser.Parse(Histogram().Replace(json, bins => $"\"bins\":{{{Blank(bins.Value)}}}"), new Origin(file.Path));
-        FioJob[] jobs = [.. ((root["jobs"] ?? root["client_stats"])?.Items ?? []).Select(job => new FioJob(job, root["global options"])).Where(job => job.Name != "All clients")];
+        Node root = NodeParser.Parse(
+            Histogram().Replace(json, bins => $"\"bins\":{{{Blank(bins.Value)}}}"),
+            new Origin(file.Path)
+        );
+        FioJob[] jobs =
+        [
+            .. ((root["jobs"] ?? root["client_stats"])?.Items ?? [])
+                .Select(job => new FioJob(job, root["global options"]))
+                .Where(job => job.Name != "All clients"),
+        ];
         InputProblem[] failures = [.. jobs.Select(job => job.Failure()).OfType<InputProblem>()];
-        return jobs.Length == 0 ? throw new InputException(root.Origin, "This fio output has no jobs.") : failures.Length > 0 ? throw new InputException(failures) : jobs;
+        return jobs.Length == 0 ? throw new InputException(root.Origin, "This fio output has no jobs.")
+            : failures.Length > 0 ? throw new InputException(failures)
+            : jobs;
     }
 
     public string? Option(string name) => (job["job options"]?[name] ?? globals?[name])?.Text.Trim();
@@ -57,21 +84,30 @@ internal sealed partial class FioJob(Node job, Node? globals)
 
     private static double Number(Node? node) =>
         node is null ? 0
-        : double.TryParse(node.Text, NumberStyles.Float, CultureInfo.InvariantCulture, out double number) && number is >= 0 and < 1e18 ? number
+        : double.TryParse(node.Text, NumberStyles.Float, CultureInfo.InvariantCulture, out double number)
+        && number is >= 0 and < 1e18
+            ? number
         : throw new InputException(node.Origin, $"Expected a measurement of 0 or more, but found {node.Describe()}.");
 
     [GeneratedRegex(@"^[ \t]*\{", RegexOptions.Multiline)]
     private static partial Regex FirstBrace();
 
-    [GeneratedRegex("""
-        "bins"\s*:\s*\{[^{}]*\}
-        """)]
+    [GeneratedRegex(
+        """
+            "bins"\s*:\s*\{[^{}]*\}
+            """
+    )]
     private static partial Regex Histogram();
 
     // A job that never started has no error, only zeros.
     private InputProblem? Failure() =>
-        job["error"] is { } error && Number(error) != 0 ? new(error.Origin, "", $"The fio job \"{Name}\" failed with error {error.Text}. Run it again.")
-        : Number(job["read"]?["iops"]) + Number(job["write"]?["iops"]) + Number(job["trim"]?["iops"]) + Number(job["mixed"]?["iops"]) == 0
+        job["error"] is { } error && Number(error) != 0
+            ? new(error.Origin, "", $"The fio job \"{Name}\" failed with error {error.Text}. Run it again.")
+        : Number(job["read"]?["iops"])
+            + Number(job["write"]?["iops"])
+            + Number(job["trim"]?["iops"])
+            + Number(job["mixed"]?["iops"])
+        == 0
             ? new(Origin, "", $"The fio job \"{Name}\" failed: it did no IO. See fio's own messages, and run it again.")
         : null;
 }

@@ -20,5 +20,7 @@ public sealed class ImportReport
     }
 
     private static string[] Line(string source, IEnumerable<string> names) =>
-        string.Join(", ", names.Distinct().Select(Spelling.Shorten)) is { Length: > 0 } list ? [$"{source}: {list}"] : [];
+        string.Join(", ", names.Distinct().Select(Spelling.Shorten)) is { Length: > 0 } list
+            ? [$"{source}: {list}"]
+            : [];
 }

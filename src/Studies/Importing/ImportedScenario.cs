@@ -3,12 +3,19 @@ using System.Text.Json;
 
 namespace IndexSim.Studies;
 
-/// <summary>A scenario built from engines' configuration files, YCSB workload files and fio results, with an account of them.</summary>
+/// <summary>
+/// A scenario built from engines' configuration files, YCSB workload files and fio results, with an account of them.
+/// </summary>
 /// <param name="Json">The scenario.</param>
 /// <param name="Report">What was used, what was ignored and what is still needed.</param>
 public sealed record ImportedScenario(string Json, ImportReport Report)
 {
-    private static readonly JsonSerializerOptions Layout = new() { WriteIndented = true, NewLine = "\n", Encoder = JavaScriptEncoder.UnsafeRelaxedJsonEscaping };
+    private static readonly JsonSerializerOptions Layout = new()
+    {
+        WriteIndented = true,
+        NewLine = "\n",
+        Encoder = JavaScriptEncoder.UnsafeRelaxedJsonEscaping,
+    };
 
     /// <summary>Reads the files, telling their kinds by what they hold.</summary>
     /// <exception cref="InputException">A file is of no known kind, or cannot be used.</exception>
@@ -19,7 +26,11 @@ public sealed record ImportedScenario(string Json, ImportReport Report)
         ILookup<ImportKind, SourceFile> byKind = files.ToLookup(ImportKinds.Of);
         var report = new ImportReport();
         var origin = new Origin(string.Join(", ", files.Select(file => file.Path)));
-        Node root = Node.EmptyObject(origin).With("description", Node.String($"Imported from {string.Join(", ", files.Select(file => file.Name))}", origin));
+        Node root = Node.EmptyObject(origin)
+            .With(
+                "description",
+                Node.String($"Imported from {string.Join(", ", files.Select(file => file.Name))}", origin)
+            );
 
         root = root.Under(YcsbImport.Sections([.. byKind[ImportKind.Ycsb]], report));
         EngineImport[] engines = [.. files.SelectMany(file => EnginesIn(file, report))];
@@ -33,28 +44,35 @@ public sealed record ImportedScenario(string Json, ImportReport Report)
         {
             throw new InputException([
                 new InputProblem(origin, "", "There is nothing to import: no job matches a datasheet's test."),
-                .. report.Ignored.Select(reason => new InputProblem(new Origin("ignored"), "", reason))]);
+                .. report.Ignored.Select(reason => new InputProblem(new Origin("ignored"), "", reason)),
+            ]);
         }
 
         AskForMissingSections(root, report);
         return new ImportedScenario(root.ToJson()!.ToJsonString(Layout) + "\n", report);
     }
 
-    private static List<EngineImport> EnginesIn(SourceFile file, ImportReport report) => ImportKinds.Of(file) switch
-    {
-        ImportKind.RocksDbOptions => [RocksDbImport.Engine(file, report)],
-        ImportKind.MySql => MySqlImport.Engines(file, report),
-        ImportKind.Postgres => [PostgresImport.Engine(file, report)],
-        _ => [],
-    };
+    private static List<EngineImport> EnginesIn(SourceFile file, ImportReport report) =>
+        ImportKinds.Of(file) switch
+        {
+            ImportKind.RocksDbOptions => [RocksDbImport.Engine(file, report)],
+            ImportKind.MySql => MySqlImport.Engines(file, report),
+            ImportKind.Postgres => [PostgresImport.Engine(file, report)],
+            _ => [],
+        };
 
     private static void AskForMissingSections(Node root, ImportReport report)
     {
         (string Section, string What)[] sections =
         [
-            ("data", "rows, keySize and valueSize"), ("workload", "the mix, distribution and clients"), ("engines", "the engines to compare"),
-            ("devices", "a drive's name or its datasheet figures"), ("host", "cores and memory"),
+            ("data", "rows, keySize and valueSize"),
+            ("workload", "the mix, distribution and clients"),
+            ("engines", "the engines to compare"),
+            ("devices", "a drive's name or its datasheet figures"),
+            ("host", "cores and memory"),
         ];
-        report.Needed.AddRange(sections.Where(one => root[one.Section] is null).Select(one => $"{one.Section}: {one.What}."));
+        report.Needed.AddRange(
+            sections.Where(one => root[one.Section] is null).Select(one => $"{one.Section}: {one.What}.")
+        );
     }
 }

@@ -8,10 +8,14 @@ internal static partial class MySqlImport
     public static List<EngineImport> Engines(SourceFile file, ImportReport report)
     {
         OrderedDictionary<string, Node> options = ServerOptions(file, report);
-        bool IsSetUp(string engine) => options.GetValueOrDefault(engine)?.Text.ToUpperInvariant() is not ("0" or "OFF" or "FALSE")
-            && (options.Keys.Any(name => name.StartsWith(engine, StringComparison.Ordinal))
-                || Spelling.Same(options.GetValueOrDefault("default_storage_engine")?.Text ?? "", engine));
-        bool hasMyRocks = IsSetUp("rocksdb"), hasInnoDb = IsSetUp("innodb") || !hasMyRocks;
+        bool IsSetUp(string engine) =>
+            options.GetValueOrDefault(engine)?.Text.ToUpperInvariant() is not ("0" or "OFF" or "FALSE")
+            && (
+                options.Keys.Any(name => name.StartsWith(engine, StringComparison.Ordinal))
+                || Spelling.Same(options.GetValueOrDefault("default_storage_engine")?.Text ?? "", engine)
+            );
+        bool hasMyRocks = IsSetUp("rocksdb");
+        bool hasInnoDb = IsSetUp("innodb") || !hasMyRocks;
         bool IsMyRocks(string name) => hasMyRocks && name.StartsWith("rocksdb_", StringComparison.Ordinal);
 
         var innodb = new EngineImport("innodb", file);
@@ -25,15 +29,23 @@ internal static partial class MySqlImport
             report.Account(file.Path, [], others);
         }
 
-        if (innodb.Has("innodb_log_file_size") && !innodb.Has("innodb_log_files_in_group") && !innodb.Has("innodb_redo_log_capacity"))
+        if (
+            innodb.Has("innodb_log_file_size")
+            && !innodb.Has("innodb_log_files_in_group")
+            && !innodb.Has("innodb_redo_log_capacity")
+        )
         {
-            report.Notes.Add($"{file.Path}: one redo file is assumed, as in MariaDB. For MySQL, add innodb_log_files_in_group.");
+            report.Notes.Add(
+                $"{file.Path}: one redo file is assumed, as in MariaDB. For MySQL, add innodb_log_files_in_group."
+            );
         }
 
         List<EngineImport> engines = hasInnoDb ? [innodb] : [];
         if (hasMyRocks)
         {
-            engines.Add(MyRocksImport.Engine(file, options.Where(option => IsMyRocks(option.Key)).ToDictionary(), report));
+            engines.Add(
+                MyRocksImport.Engine(file, options.Where(option => IsMyRocks(option.Key)).ToDictionary(), report)
+            );
         }
 
         return engines;
@@ -49,7 +61,10 @@ internal static partial class MySqlImport
         {
             if (line.Name.StartsWith("!include", StringComparison.Ordinal))
             {
-                report.Notes.Add($"{line.Origin}: \"{line.Text}\" is not followed. To import its settings, paste them in at this line.");
+                report.Notes.Add(
+                    $"{line.Origin}: \"{line.Text}\" is not followed. "
+                        + "To import its settings, paste them in at this line."
+                );
             }
             else if (line.Section == "" || ServerSection().IsMatch(line.Section))
             {
@@ -58,7 +73,11 @@ internal static partial class MySqlImport
             }
         }
 
-        report.Account(file.Path, [], file.Sections.Where(section => !ServerSection().IsMatch(section)).Select(section => $"[{section}]"));
+        report.Account(
+            file.Path,
+            [],
+            file.Sections.Where(section => !ServerSection().IsMatch(section)).Select(section => $"[{section}]")
+        );
         return options;
     }
 
@@ -73,7 +92,10 @@ internal static partial class MySqlImport
         // The server reads only a suffix's first letter, so its GB is binary.
         Node value = line.Rest.StartsWith('=') ? line.Value() : throw line.Malformed();
         string text = TwoLetterSize().Replace(value.Text, "$1");
-        text = !name.Groups["off"].Success ? text : text.ToUpperInvariant() is "0" or "OFF" or "FALSE" ? "ON" : "0";
+        text =
+            !name.Groups["off"].Success ? text
+            : text.ToUpperInvariant() is "0" or "OFF" or "FALSE" ? "ON"
+            : "0";
         return (name.Groups["name"].Value, value with { Text = text });
     }
 

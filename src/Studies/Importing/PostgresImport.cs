@@ -11,7 +11,10 @@ internal static class PostgresImport
             string name = line.Name.ToLowerInvariant();
             if (name is "include" or "include_dir" or "include_if_exists")
             {
-                report.Notes.Add($"{line.Origin}: \"{line.Text}\" is not followed. To import its settings, paste them in at this line.");
+                report.Notes.Add(
+                    $"{line.Origin}: \"{line.Text}\" is not followed. "
+                        + "To import its settings, paste them in at this line."
+                );
             }
             else
             {

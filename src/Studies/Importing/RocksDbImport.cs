@@ -2,7 +2,9 @@ using System.Text.RegularExpressions;
 
 namespace IndexSim.Studies;
 
-/// <summary>Reads a RocksDB OPTIONS file: the database's options, and those of one column family and its tables.</summary>
+/// <summary>
+/// Reads a RocksDB OPTIONS file: the database's options, and those of one column family and its tables.
+/// </summary>
 internal static partial class RocksDbImport
 {
     public static EngineImport Engine(SourceFile file, ImportReport report)
@@ -11,19 +13,27 @@ internal static partial class RocksDbImport
         string family = families.Contains("default") ? "default" : families.FirstOrDefault("default");
         if (families.Length > 1 || family != "default")
         {
-            report.Notes.Add($"{file.Path}: of the column families ({string.Join(", ", families)}), only \"{family}\" is imported.");
+            report.Notes.Add(
+                $"{file.Path}: of the column families ({string.Join(", ", families)}), only \"{family}\" is imported."
+            );
         }
 
         var engine = new EngineImport("rocksdb", file);
-        foreach (ConfigLine line in file.Lines().Where(line => line.Section != "Version" && (FamilyOf(line.Section) ?? family) == family))
+        foreach (
+            ConfigLine line in file.Lines()
+                .Where(line => line.Section != "Version" && (FamilyOf(line.Section) ?? family) == family)
+        )
         {
-            engine.SetAll(OptionString.Flatten((line.Name, line.Rest.StartsWith('=') ? line.Value() : throw line.Malformed())));
+            engine.SetAll(
+                OptionString.Flatten((line.Name, line.Rest.StartsWith('=') ? line.Value() : throw line.Malformed()))
+            );
         }
 
         return engine;
     }
 
-    private static string? FamilyOf(string section) => FamilySection().Match(section) is { Success: true } match ? match.Groups[1].Value.Trim('"', '\'') : null;
+    private static string? FamilyOf(string section) =>
+        FamilySection().Match(section) is { Success: true } match ? match.Groups[1].Value.Trim('"', '\'') : null;
 
     [GeneratedRegex(@"^(?:CFOptions|TableOptions\S*)\s+(.+)$", RegexOptions.IgnoreCase)]
     private static partial Regex FamilySection();

@@ -2,7 +2,10 @@ using System.Text.RegularExpressions;
 
 namespace IndexSim.Studies;
 
-/// <summary>A line that is not blank, a comment or a section header. <paramref name="Section"/> is empty before the first header.</summary>
+/// <summary>
+/// A line that is not blank, a comment or a section header. <paramref name="Section"/> is empty before the first
+/// header.
+/// </summary>
 internal sealed record ConfigLine(string Section, string Text, Origin Origin)
 {
     /// <summary>The first word, which is the option's name in every format.</summary>
@@ -16,11 +19,16 @@ internal sealed record ConfigLine(string Section, string Text, Origin Origin)
     /// <summary>The value without its quotes, after one of the separators if there is one.</summary>
     public Node Value(string separators = "=")
     {
-        string value = Rest.Length > 0 && separators.Contains(Rest[0], StringComparison.Ordinal) ? Rest[1..].Trim() : Rest;
+        string value =
+            Rest.Length > 0 && separators.Contains(Rest[0], StringComparison.Ordinal) ? Rest[1..].Trim() : Rest;
         return Node.String(value is ['"', .., '"'] or ['\'', .., '\''] ? value[1..^1].Trim() : value, Origin);
     }
 
-    public InputException Malformed() => new(Origin, $"Expected name=value, but the line starts with \"{Spelling.Shorten(Name)}\" and has no \"=\" after it.");
+    public InputException Malformed() =>
+        new(
+            Origin,
+            $"Expected name=value, but the line starts with \"{Spelling.Shorten(Name)}\" and has no \"=\" after it."
+        );
 }
 
 /// <summary>A file to import, and the line syntax that the configuration formats share.</summary>
@@ -48,9 +56,13 @@ internal sealed partial record SourceFile(string Path, string Text)
 
     private static string? Header(string text) => text is ['[', .., ']'] ? text[1..^1].Trim() : null;
 
-    private IEnumerable<(string Text, Origin Origin)> Meaningful() => Text.ReplaceLineEndings("\n").Split('\n')
-        .Select((line, index) => (Text: BeforeComment().Match(line).Value.Trim(), Origin: new Origin(Path, index + 1)))
-        .Where(line => line.Text is not ("" or [';', ..]));
+    private IEnumerable<(string Text, Origin Origin)> Meaningful() =>
+        Text.ReplaceLineEndings("\n")
+            .Split('\n')
+            .Select(
+                (line, index) => (Text: BeforeComment().Match(line).Value.Trim(), Origin: new Origin(Path, index + 1))
+            )
+            .Where(line => line.Text is not ("" or [';', ..]));
 
     // A # inside quotes starts no comment.
     [GeneratedRegex("""^(?>"[^"]*"|'[^']*'|[^#])*""")]

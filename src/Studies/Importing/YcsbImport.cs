@@ -3,10 +3,13 @@ using System.Text.Json;
 
 namespace IndexSim.Studies;
 
-/// <summary>Turns the properties of YCSB's core workload into data, workload and run. An omitted property has YCSB's default.</summary>
+/// <summary>
+/// Turns the properties of YCSB's core workload into data, workload and run. An omitted property has YCSB's default.
+/// </summary>
 internal sealed class YcsbImport
 {
-    private const int KeyPrefix = 4, HashDigits = 19;
+    private const int KeyPrefix = 4;
+    private const int HashDigits = 19;
 
     private readonly OrderedDictionary<string, Node> _properties = [];
     private readonly HashSet<string> _used = [];
@@ -15,7 +18,8 @@ internal sealed class YcsbImport
 
     private YcsbImport(IReadOnlyList<SourceFile> files, ImportReport report)
     {
-        (_origin, _report) = (new Origin(string.Join(", ", files.Select(file => file.Path))), report);
+        _origin = new Origin(string.Join(", ", files.Select(file => file.Path)));
+        _report = report;
         foreach (ConfigLine line in files.SelectMany(file => file.Lines()).Where(line => !line.Text.StartsWith('!')))
         {
             _properties[line.Name.ToLowerInvariant()] = line.Value("=:");
@@ -27,7 +31,9 @@ internal sealed class YcsbImport
     {
         if (files.Count > 1)
         {
-            report.Notes.Add("The YCSB files make one workload, as with several -P flags: a later file's property wins.");
+            report.Notes.Add(
+                "The YCSB files make one workload, as with several -P flags: a later file's property wins."
+            );
         }
 
         return files.Count == 0 ? null : new YcsbImport(files, report).Translate();
@@ -48,14 +54,23 @@ internal sealed class YcsbImport
     {
         if (Property("workload") is { } type && !type.Text.EndsWith("CoreWorkload", StringComparison.OrdinalIgnoreCase))
         {
-            throw new InputException(type.Origin, $"workload: Cannot use {type.Describe()}. Only YCSB's CoreWorkload can be imported.");
+            throw new InputException(
+                type.Origin,
+                $"workload: Cannot use {type.Describe()}. Only YCSB's CoreWorkload can be imported."
+            );
         }
 
-        Node? run = Positive("operationcount") is { } operations ? Group(("operations", operations))
-            : Positive("maxexecutiontime") is { } seconds ? Group(("duration", Node.String(seconds.Text + "s", seconds.Origin)))
+        Node? run =
+            Positive("operationcount") is { } operations ? Group(("operations", operations))
+            : Positive("maxexecutiontime") is { } seconds
+                ? Group(("duration", Node.String(seconds.Text + "s", seconds.Origin)))
             : null;
         Node sections = Group(("data", Data()), ("workload", Workload()), ("run", run));
-        _report.Account(_origin.Source, _properties.Keys.Where(_used.Contains), _properties.Keys.Where(name => !_used.Contains(name)));
+        _report.Account(
+            _origin.Source,
+            _properties.Keys.Where(_used.Contains),
+            _properties.Keys.Where(name => !_used.Contains(name))
+        );
         return sections;
     }
 
@@ -65,11 +80,15 @@ internal sealed class YcsbImport
         double count = Number("recordcount", 0);
         if (count <= 1000)
         {
-            _report.Needed.Add("data.rows and run.operations: a YCSB file's counts are usually overridden with -p, and this one has at most 1,000 rows.");
+            _report.Needed.Add(
+                "data.rows and run.operations: "
+                    + "a YCSB file's counts are usually overridden with -p, and this one has at most 1,000 rows."
+            );
         }
 
         string lengths = Choice("fieldlengthdistribution", "constant", "uniform", "zipfian");
-        double longest = Number("fieldlength", 100, 1, 1 << 24), shortest = lengths == "constant" ? longest : Number("minfieldlength", 1, 0, longest);
+        double longest = Number("fieldlength", 100, 1, 1 << 24);
+        double shortest = lengths == "constant" ? longest : Number("minfieldlength", 1, 0, longest);
         if (lengths != "constant")
         {
             _report.Notes.Add($"{_origin}: every field is given the mean of the {lengths} lengths.");
@@ -77,12 +96,19 @@ internal sealed class YcsbImport
 
         // A key is "user" and a number: a 63-bit hash, or else the row's own.
         bool isHashed = Choice("insertorder", "hashed", "ordered") == "hashed";
-        double digits = Math.Max(Number("zeropadding", 1), isHashed ? HashDigits : Math.Ceiling(Math.Log10(Math.Max(count, 10))));
+        double digits = Math.Max(
+            Number("zeropadding", 1),
+            isHashed ? HashDigits : Math.Ceiling(Math.Log10(Math.Max(count, 10)))
+        );
         return Group(
             ("rows", rows),
             ("keySize", Figure(KeyPrefix + digits, "zeropadding")),
-            ("valueSize", Figure(Math.Round(Number("fieldcount", 10, 1) * Mean(lengths, shortest, longest)), "fieldlength")),
-            ("loadOrder", Node.String(isHashed ? "random" : "sequential", _origin)));
+            (
+                "valueSize",
+                Figure(Math.Round(Number("fieldcount", 10, 1) * Mean(lengths, shortest, longest)), "fieldlength")
+            ),
+            ("loadOrder", Node.String(isHashed ? "random" : "sequential", _origin))
+        );
     }
 
     private Node Workload()
@@ -94,33 +120,56 @@ internal sealed class YcsbImport
             (isBlind ? "put" : "update", Positive("updateproportion", 0.05)),
             (isBlind ? "update" : "readModifyWrite", Positive("readmodifywriteproportion")),
             ("insert", Positive("insertproportion")),
-            ("scan", Positive("scanproportion")));
-        return Group(("mix", mix)).Under(Keys()).Under(mix["scan"] is null ? null : Scans())
+            ("scan", Positive("scanproportion"))
+        );
+        return Group(("mix", mix))
+            .Under(Keys())
+            .Under(mix["scan"] is null ? null : Scans())
             .Under(Group(("clients", Figure(Number("threadcount", 1), "threadcount")), ("rate", Positive("target"))));
     }
 
     private Node Keys()
     {
         Node Named(string name) => Group(("distribution", Node.String(name, _origin)));
-        Node Hotspot(double rows, double operations) => Named("hotspot").With("hotRows", Figure(rows)).With("hotOperations", Figure(operations));
-        string distribution = Choice("requestdistribution", "uniform", "zipfian", "latest", "hotspot", "sequential", "exponential");
+        Node Hotspot(double rows, double operations) =>
+            Named("hotspot").With("hotRows", Figure(rows)).With("hotOperations", Figure(operations));
+        string distribution = Choice(
+            "requestdistribution",
+            "uniform",
+            "zipfian",
+            "latest",
+            "hotspot",
+            "sequential",
+            "exponential"
+        );
         if (distribution == "exponential")
         {
-            _report.Notes.Add($"{_origin}: exponential is imported as a hotspot that has the same share of operations on the same share of rows.");
-            return Hotspot(Number("exponential.frac", 0.8571428571, 0, 1), Number("exponential.percentile", 95, 0, 100) / 100);
+            _report.Notes.Add(
+                $"{_origin}: exponential is imported as a hotspot that has the same share of operations on "
+                    + "the same share of rows."
+            );
+            return Hotspot(
+                Number("exponential.frac", 0.8571428571, 0, 1),
+                Number("exponential.percentile", 95, 0, 100) / 100
+            );
         }
 
-        return distribution == "hotspot" ? Hotspot(Number("hotspotdatafraction", 0.2, 0, 1), Number("hotspotopnfraction", 0.8, 0, 1))
+        return distribution == "hotspot"
+            ? Hotspot(Number("hotspotdatafraction", 0.2, 0, 1), Number("hotspotopnfraction", 0.8, 0, 1))
             : Named(distribution == "zipfian" ? "ycsb-zipfian" : distribution);
     }
 
     private Node Scans()
     {
         string lengths = Choice("scanlengthdistribution", "uniform", "zipfian");
-        double longest = Number("maxscanlength", 1000, 1, 1e6), shortest = Number("minscanlength", 1, 1, longest);
+        double longest = Number("maxscanlength", 1000, 1, 1e6);
+        double shortest = Number("minscanlength", 1, 1, longest);
         if (lengths == "uniform" && shortest == 1)
         {
-            return Group(("scanLength", Figure(longest, "maxscanlength")), ("scanLengths", Node.String("uniform", _origin)));
+            return Group(
+                ("scanLength", Figure(longest, "maxscanlength")),
+                ("scanLengths", Node.String("uniform", _origin))
+            );
         }
 
         _report.Notes.Add($"{_origin}: every scan is given the mean length.");
@@ -135,20 +184,43 @@ internal sealed class YcsbImport
 
     private double Number(string name, double otherwise, double least = 0, double most = 1e15) =>
         Property(name) is not { } value ? otherwise
-        : double.TryParse(value.Text, NumberStyles.Float, CultureInfo.InvariantCulture, out double number) && number >= least && number <= most ? number
-        : throw new InputException(value.Origin, FormattableString.Invariant($"{name}: Cannot use {value.Describe()}. Expected a plain number from {least} to {most:G6}."));
+        : double.TryParse(value.Text, NumberStyles.Float, CultureInfo.InvariantCulture, out double number)
+        && number >= least
+        && number <= most
+            ? number
+        : throw new InputException(
+            value.Origin,
+            FormattableString.Invariant(
+                $"{name}: Cannot use {value.Describe()}. Expected a plain number from {least} to {most:G6}."
+            )
+        );
 
     // The first choice is YCSB's default.
     private string Choice(string name, params string[] choices) =>
-        Property(name) is not { } value ? choices[0]
-        : Array.Find(choices, choice => Spelling.Same(choice, value.Text))
-            ?? throw new InputException(value.Origin, $"{name}: Cannot use {value.Describe()}. {Spelling.Suggest(value.Text, choices)}");
+        Property(name) is not { } value
+            ? choices[0]
+            : Array.Find(choices, choice => Spelling.Same(choice, value.Text))
+                ?? throw new InputException(
+                    value.Origin,
+                    $"{name}: Cannot use {value.Describe()}. {Spelling.Suggest(value.Text, choices)}"
+                );
 
-    private Node? Positive(string name, double otherwise = 0) => Number(name, otherwise) is > 0 and var number ? Figure(number, name) : null;
+    private Node? Positive(string name, double otherwise = 0) =>
+        Number(name, otherwise) is > 0 and var number ? Figure(number, name) : null;
 
     private Node Figure(double number, string because = "") =>
-        new(JsonValueKind.Number, _properties.GetValueOrDefault(because)?.Origin ?? _origin, number.ToString(CultureInfo.InvariantCulture));
+        new(
+            JsonValueKind.Number,
+            _properties.GetValueOrDefault(because)?.Origin ?? _origin,
+            number.ToString(CultureInfo.InvariantCulture)
+        );
 
     private Node Group(params (string Key, Node? Value)[] members) =>
-        Node.EmptyObject(_origin) with { Members = [.. members.Where(member => member.Value is not null).Select(member => (member.Key, member.Value!))] };
+        Node.EmptyObject(_origin) with
+        {
+            Members =
+            [
+                .. members.Where(member => member.Value is not null).Select(member => (member.Key, member.Value!)),
+            ],
+        };
 }

@@ -4,8 +4,8 @@ using IndexSim.Core;
 namespace IndexSim.Studies;
 
 /// <summary>
-/// A named engine's options, in its own vocabulary, being translated into settings. A vocabulary asks for each option that
-/// it knows; those that it never asks for are the ones that the model ignores.
+/// A named engine's options, in its own vocabulary, being translated into settings. A vocabulary asks for each option
+/// that it knows; those that it never asks for are the ones that the model ignores.
 /// </summary>
 internal sealed class EngineOptions(Node options, string path, Binder binder)
 {
@@ -19,7 +19,10 @@ internal sealed class EngineOptions(Node options, string path, Binder binder)
     public List<string> Notes { get; } = [];
 
     public IEnumerable<string> Ignored =>
-        options.Members.Select(option => option.Key).Where(name => !_known.Exists(known => Spelling.Same(known, name))).Concat(_ignoredWithin);
+        options
+            .Members.Select(option => option.Key)
+            .Where(name => !_known.Exists(known => Spelling.Same(known, name)))
+            .Concat(_ignoredWithin);
 
     public IReadOnlyList<string> Known => _known;
 
@@ -42,17 +45,24 @@ internal sealed class EngineOptions(Node options, string path, Binder binder)
         }
     }
 
-    /// <summary>Sets a setting on account of an option. A null value does nothing, so that a missing option can pass through.</summary>
+    /// <summary>
+    /// Sets a setting on account of an option. A null value does nothing, so that a missing option can pass through.
+    /// </summary>
     public void Set(string setting, object? value, string because)
     {
         if (value is not null)
         {
-            string text = value is Duration time ? Quantity.Write(time) : Convert.ToString(value, CultureInfo.InvariantCulture)!;
+            string text = value is Duration time
+                ? Quantity.Write(time)
+                : Convert.ToString(value, CultureInfo.InvariantCulture)!;
             Settings = Settings.With(setting, Node.String(text, (options[because] ?? options).Origin));
         }
     }
 
-    /// <summary>Reads an option with a function that throws <see cref="FormatException"/> for a bad value. Null if it is missing or bad.</summary>
+    /// <summary>
+    /// Reads an option with a function that throws <see cref="FormatException"/> for a bad value. Null if it is missing
+    /// or bad.
+    /// </summary>
     public T? Read<T>(string name, Func<string, T> read)
         where T : struct
     {
@@ -63,7 +73,11 @@ internal sealed class EngineOptions(Node options, string path, Binder binder)
 
         try
         {
-            return read(value.IsScalar ? value.Text.Trim() : throw new FormatException("Expected one value, written as in the engine's own file."));
+            return read(
+                value.IsScalar
+                    ? value.Text.Trim()
+                    : throw new FormatException("Expected one value, written as in the engine's own file.")
+            );
         }
         catch (FormatException error)
         {
@@ -80,9 +94,16 @@ internal sealed class EngineOptions(Node options, string path, Binder binder)
             return;
         }
 
-        Node members = value.IsObject ? value : value.Text.Trim().Trim('{', '}').Split(';', StringSplitOptions.RemoveEmptyEntries | StringSplitOptions.TrimEntries)
-            .Select(pair => pair.Split('=', 2, StringSplitOptions.TrimEntries))
-            .Aggregate(Node.EmptyObject(value.Origin), (all, pair) => all.With(pair[0], Node.String(pair[^1], value.Origin)));
+        Node members = value.IsObject
+            ? value
+            : value
+                .Text.Trim()
+                .Trim('{', '}')
+                .Split(';', StringSplitOptions.RemoveEmptyEntries | StringSplitOptions.TrimEntries)
+                .Select(pair => pair.Split('=', 2, StringSplitOptions.TrimEntries))
+                .Aggregate(Node.EmptyObject(value.Origin), (all, pair) =>
+                    all.With(pair[0], Node.String(pair[^1], value.Origin))
+                );
         var nested = new EngineOptions(members, Binder.Join(path, name), binder);
         translate(nested);
         _ignoredWithin.AddRange(nested.Ignored.Select(inner => $"{name}.{inner}"));
@@ -91,7 +112,11 @@ internal sealed class EngineOptions(Node options, string path, Binder binder)
     /// <summary>Has another engine's vocabulary translate some options. The last of a name wins.</summary>
     public void Delegate(IVocabulary vocabulary, IEnumerable<(string Name, Node Value)> members)
     {
-        var inner = new EngineOptions(members.Aggregate(Node.EmptyObject(options.Origin), (all, member) => all.With(member.Name, member.Value)), path, binder);
+        var inner = new EngineOptions(
+            members.Aggregate(Node.EmptyObject(options.Origin), (all, member) => all.With(member.Name, member.Value)),
+            path,
+            binder
+        );
         vocabulary.Translate(inner);
         Settings = inner.Settings.Under(Settings);
         Notes.AddRange(inner.Notes);
@@ -116,6 +141,7 @@ internal sealed class EngineOptions(Node options, string path, Binder binder)
         where T : struct => Read(name, text => Choose(text, choices));
 
     public static T Choose<T>(string text, params (string Name, T Value)[] choices) =>
-        Array.FindIndex(choices, choice => Spelling.Same(choice.Name, text)) is >= 0 and var found ? choices[found].Value
-        : throw new FormatException(Spelling.Suggest(text, choices.Select(choice => choice.Name)));
+        Array.FindIndex(choices, choice => Spelling.Same(choice.Name, text)) is >= 0 and var found
+            ? choices[found].Value
+            : throw new FormatException(Spelling.Suggest(text, choices.Select(choice => choice.Name)));
 }

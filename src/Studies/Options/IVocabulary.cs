@@ -6,5 +6,7 @@ internal interface IVocabulary
     void Translate(EngineOptions options);
 
     /// <summary>A preset names its vocabulary's class.</summary>
-    static IVocabulary Named(string name) => (IVocabulary)Activator.CreateInstance(Type.GetType($"{typeof(IVocabulary).Namespace}.{name}", throwOnError: true)!)!;
+    static IVocabulary Named(string name) =>
+        (IVocabulary)
+            Activator.CreateInstance(Type.GetType($"{typeof(IVocabulary).Namespace}.{name}", throwOnError: true)!)!;
 }

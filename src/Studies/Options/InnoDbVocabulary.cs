@@ -3,7 +3,10 @@ using IndexSim.Models;
 
 namespace IndexSim.Studies;
 
-/// <summary>InnoDB's server variables as in MariaDB 10.11, the MySQL names for the redo log's size, and the table options for compression.</summary>
+/// <summary>
+/// InnoDB's server variables as in MariaDB 10.11, the MySQL names for the redo log's size, and the table options for
+/// compression.
+/// </summary>
 internal sealed class InnoDbVocabulary : IVocabulary
 {
     public void Translate(EngineOptions options)
@@ -33,12 +36,23 @@ internal sealed class InnoDbVocabulary : IVocabulary
 
         if (options.Number("innodb_read_ahead_threshold") is { } threshold)
         {
-            options.Set(threshold == 0 ? "readAheadPages" : "readAheadThreshold", threshold, "innodb_read_ahead_threshold");
+            options.Set(
+                threshold == 0 ? "readAheadPages" : "readAheadThreshold",
+                threshold,
+                "innodb_read_ahead_threshold"
+            );
         }
 
         double percent = options.Number("innodb_change_buffer_max_size") ?? 25;
         bool? buffers = options.Choice(
-            "innodb_change_buffering", ("none", false), ("inserts", true), ("deletes", true), ("changes", true), ("purges", true), ("all", true));
+            "innodb_change_buffering",
+            ("none", false),
+            ("inserts", true),
+            ("deletes", true),
+            ("changes", true),
+            ("purges", true),
+            ("all", true)
+        );
         options.Set("changeBufferShare", buffers is true ? percent / 100 : null, "innodb_change_buffer_max_size");
     }
 
@@ -48,7 +62,12 @@ internal sealed class InnoDbVocabulary : IVocabulary
         options.Set("logSize", options.Number("innodb_log_file_size", Unit.Bytes) * files, "innodb_log_file_size");
         options.Copy("innodb_redo_log_capacity", "logSize");
         SyncPolicy? sync = options.Choice(
-            "innodb_flush_log_at_trx_commit", ("0", SyncPolicy.Interval), ("1", SyncPolicy.Commit), ("2", SyncPolicy.Interval), ("3", SyncPolicy.Commit));
+            "innodb_flush_log_at_trx_commit",
+            ("0", SyncPolicy.Interval),
+            ("1", SyncPolicy.Commit),
+            ("2", SyncPolicy.Interval),
+            ("3", SyncPolicy.Commit)
+        );
         options.Set("sync", sync, "innodb_flush_log_at_trx_commit");
         if (options.Number("innodb_flush_log_at_timeout") is > 0 and var seconds)
         {
@@ -68,8 +87,17 @@ internal sealed class InnoDbVocabulary : IVocabulary
 
         bool? isDirect = options.Choice(
             "innodb_flush_method",
-            ("O_DIRECT", true), ("O_DIRECT_NO_FSYNC", true), ("ALL_O_DIRECT", true), ("O_DSYNC", true), ("unbuffered", true), ("async_unbuffered", true),
-            ("fsync", false), ("littlesync", false), ("nosync", false), ("normal", false));
+            ("O_DIRECT", true),
+            ("O_DIRECT_NO_FSYNC", true),
+            ("ALL_O_DIRECT", true),
+            ("O_DSYNC", true),
+            ("unbuffered", true),
+            ("async_unbuffered", true),
+            ("fsync", false),
+            ("littlesync", false),
+            ("nosync", false),
+            ("normal", false)
+        );
         options.Set("directIo", isDirect, "innodb_flush_method");
         if (options.Number("innodb_flush_neighbors") > 0)
         {
@@ -78,19 +106,34 @@ internal sealed class InnoDbVocabulary : IVocabulary
 
         if (options.Flag("innodb_adaptive_flushing") is true)
         {
-            options.Notes.Add("The model starts flushing only at the checkpoint age or the dirty limit, as if innodb_adaptive_flushing were OFF.");
+            options.Notes.Add(
+                "The model starts flushing only at the checkpoint age or the dirty limit, "
+                    + "as if innodb_adaptive_flushing were OFF."
+            );
         }
     }
 
     // MySQL's DETECT_ONLY writes only metadata to the doublewrite buffer.
     private static bool CopiesPages(string text) =>
-        text.ToUpperInvariant() switch { "DETECT_AND_RECOVER" or "FAST" => true, "DETECT_ONLY" => false, _ => ValueReader.ReadFlag(text) };
+        text.ToUpperInvariant() switch
+        {
+            "DETECT_AND_RECOVER" or "FAST" => true,
+            "DETECT_ONLY" => false,
+            _ => ValueReader.ReadFlag(text),
+        };
 
     private static void TranslateCompression(EngineOptions options)
     {
         Codec codec = options.Choice(
-            "innodb_compression_algorithm", ("none", Codec.None), ("zlib", Codec.Zlib), ("lz4", Codec.Lz4), ("lzo", Codec.Lz4), ("snappy", Codec.Snappy),
-            ("lzma", Codec.Zlib), ("bzip2", Codec.Zlib)) ?? Codec.Zlib;
+            "innodb_compression_algorithm",
+            ("none", Codec.None),
+            ("zlib", Codec.Zlib),
+            ("lz4", Codec.Lz4),
+            ("lzo", Codec.Lz4),
+            ("snappy", Codec.Snappy),
+            ("lzma", Codec.Zlib),
+            ("bzip2", Codec.Zlib)
+        ) ?? Codec.Zlib;
         bool isDefault = options.Flag("innodb_compression_default") ?? false;
         options.Set("pageCompression", options.Flag("page_compressed") ?? isDefault ? codec : null, "page_compressed");
         if (options.Number("key_block_size") is > 0 and var kibibytes)

@@ -2,32 +2,56 @@ using IndexSim.Models;
 
 namespace IndexSim.Studies;
 
-/// <summary>MyRocks's server variables. Most are RocksDB's options with a prefix, or among those of the column families.</summary>
+/// <summary>
+/// MyRocks's server variables. Most are RocksDB's options with a prefix, or among those of the column families.
+/// </summary>
 internal sealed class MyRocksVocabulary : IVocabulary
 {
-    public const string Defaults = "rocksdb_default_cf_options", FamilyOverrides = "rocksdb_override_cf_options", FlushLog = "rocksdb_flush_log_at_trx_commit";
+    public const string Defaults = "rocksdb_default_cf_options";
+    public const string FamilyOverrides = "rocksdb_override_cf_options";
+    public const string FlushLog = "rocksdb_flush_log_at_trx_commit";
 
     private const string Prefix = "rocksdb_";
 
-    public static string Unprefixed(string name) => name.StartsWith(Prefix, StringComparison.OrdinalIgnoreCase) ? name[Prefix.Length..] : name;
+    public static string Unprefixed(string name) =>
+        name.StartsWith(Prefix, StringComparison.OrdinalIgnoreCase) ? name[Prefix.Length..] : name;
 
-    /// <summary>The options of the column family "default", the last of a name winning. They win over the variables.</summary>
+    /// <summary>
+    /// The options of the column family "default", the last of a name winning. They win over the variables.
+    /// </summary>
     public static IEnumerable<(string Name, Node Value)> DefaultFamily(Node? defaults, Node? overrides) =>
-        Families(overrides).Where(family => family.Name == "default").Select(family => family.Value).Prepend(defaults)
-            .OfType<Node>().SelectMany(OptionString.Members).SelectMany(OptionString.Flatten);
+        Families(overrides)
+            .Where(family => family.Name == "default")
+            .Select(family => family.Value)
+            .Prepend(defaults)
+            .OfType<Node>()
+            .SelectMany(OptionString.Members)
+            .SelectMany(OptionString.Flatten);
 
-    public static IReadOnlyList<(string Name, Node Value)> Families(Node? overrides) => overrides is null ? [] : OptionString.Members(overrides);
+    public static IReadOnlyList<(string Name, Node Value)> Families(Node? overrides) =>
+        overrides is null ? [] : OptionString.Members(overrides);
 
     public void Translate(EngineOptions options)
     {
         BinlogVocabulary.Translate(options);
-        options.Set("sync", options.Choice(FlushLog, ("0", SyncPolicy.Interval), ("1", SyncPolicy.Commit), ("2", SyncPolicy.Interval)), FlushLog);
+        options.Set(
+            "sync",
+            options.Choice(FlushLog, ("0", SyncPolicy.Interval), ("1", SyncPolicy.Commit), ("2", SyncPolicy.Interval)),
+            FlushLog
+        );
         options.Set("wal", !options.Flag("rocksdb_write_disable_wal"), "rocksdb_write_disable_wal");
         options.Set("uniqueChecks", options.Flag("unique_checks"), "unique_checks");
         options.Set("uniqueChecks", options.Flag("rocksdb_bulk_load") is true ? false : null, "rocksdb_bulk_load");
 
         (string Name, Node Value)[] family = [.. DefaultFamily(options[Defaults], options[FamilyOverrides])];
-        options.Notes.AddRange(Families(options[FamilyOverrides]).Where(other => other.Name != "default").Select(other => $"The column family {other.Name} has the options of the default one."));
-        options.Delegate(new RocksDbVocabulary(), [.. options.Ignored.ToList().Select(name => (Unprefixed(name), options[name]!)), .. family]);
+        options.Notes.AddRange(
+            Families(options[FamilyOverrides])
+                .Where(other => other.Name != "default")
+                .Select(other => $"The column family {other.Name} has the options of the default one.")
+        );
+        options.Delegate(
+            new RocksDbVocabulary(),
+            [.. options.Ignored.ToList().Select(name => (Unprefixed(name), options[name]!)), .. family]
+        );
     }
 }

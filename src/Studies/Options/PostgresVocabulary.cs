@@ -5,13 +5,30 @@ using IndexSim.Models;
 
 namespace IndexSim.Studies;
 
-/// <summary>PostgreSQL 15's parameters and a table's fillfactor. Sizes are binary, and a bare number is in the parameter's own base unit.</summary>
+/// <summary>
+/// PostgreSQL 15's parameters and a table's fillfactor. Sizes are binary, and a bare number is in the parameter's own
+/// base unit.
+/// </summary>
 internal sealed partial class PostgresVocabulary : IVocabulary
 {
     private static readonly (string Name, double Value)[] SizeUnits =
-        [("B", 1), ("kB", Size.KiB), ("MB", Size.MiB), ("GB", Size.GiB), ("TB", 1024.0 * Size.GiB)];
+    [
+        ("B", 1),
+        ("kB", Size.KiB),
+        ("MB", Size.MiB),
+        ("GB", Size.GiB),
+        ("TB", 1024.0 * Size.GiB),
+    ];
 
-    private static readonly (string Name, double Value)[] TimeUnits = [("us", 1e-6), ("ms", 1e-3), ("s", 1), ("min", 60), ("h", 3600), ("d", 86400)];
+    private static readonly (string Name, double Value)[] TimeUnits =
+    [
+        ("us", 1e-6),
+        ("ms", 1e-3),
+        ("s", 1),
+        ("min", 60),
+        ("h", 3600),
+        ("d", 86400),
+    ];
 
     public void Translate(EngineOptions options)
     {
@@ -47,9 +64,11 @@ internal sealed partial class PostgresVocabulary : IVocabulary
     }
 
     // With no standby, every level but off waits for the local log.
-    private static bool WaitsForLog(string text) => text.ToUpperInvariant() is "LOCAL" or "REMOTE_WRITE" or "REMOTE_APPLY" || ValueReader.ReadFlag(text);
+    private static bool WaitsForLog(string text) =>
+        text.ToUpperInvariant() is "LOCAL" or "REMOTE_WRITE" or "REMOTE_APPLY" || ValueReader.ReadFlag(text);
 
-    private static double? Bytes(EngineOptions options, string name, double baseUnit) => options.Read(name, text => Math.Round(Amount(text, baseUnit, SizeUnits)));
+    private static double? Bytes(EngineOptions options, string name, double baseUnit) =>
+        options.Read(name, text => Math.Round(Amount(text, baseUnit, SizeUnits)));
 
     private static Duration? Time(EngineOptions options, string name, double baseUnit) =>
         options.Read(name, text => Duration.FromSeconds(Amount(text, baseUnit, TimeUnits)));
@@ -59,11 +78,15 @@ internal sealed partial class PostgresVocabulary : IVocabulary
         Match match = NumberAndUnit().Match(text);
         if (!match.Success)
         {
-            throw new FormatException($"Expected a number, alone or with one of these units: {string.Join(", ", units.Select(unit => unit.Name))}.");
+            throw new FormatException(
+                "Expected a number, alone or with one of these units: "
+                    + $"{string.Join(", ", units.Select(unit => unit.Name))}."
+            );
         }
 
         string unit = match.Groups[2].Value;
-        return double.Parse(match.Groups[1].Value, CultureInfo.InvariantCulture) * (unit == "" ? baseUnit : EngineOptions.Choose(unit, units));
+        return double.Parse(match.Groups[1].Value, CultureInfo.InvariantCulture)
+            * (unit == "" ? baseUnit : EngineOptions.Choose(unit, units));
     }
 
     [GeneratedRegex(@"^([0-9]+(?:\.[0-9]+)?)\s*([A-Za-z]*)$")]

@@ -8,26 +8,55 @@ internal sealed class RocksDbVocabulary : IVocabulary
 {
     private static readonly (string Option, string Setting)[] Synonyms =
     [
-        ("write_buffer_size", "memtableSize"), ("max_write_buffer_number", "memtables"), ("target_file_size_base", "fileSize"),
-        ("max_bytes_for_level_base", "baseLevelSize"), ("max_bytes_for_level_multiplier", "fanout"), ("level_compaction_dynamic_level_bytes", "dynamicLevels"),
-        ("level_compaction_dynamic_file_size", "alignFiles"), ("level0_file_num_compaction_trigger", "l0Trigger"),
-        ("soft_pending_compaction_bytes_limit", "debtSlowdown"), ("hard_pending_compaction_bytes_limit", "debtStop"),
-        ("block_size", "blockSize"), ("block_restart_interval", "restartInterval"), ("max_auto_readahead_size", "maxReadAhead"),
-        ("cache_index_and_filter_blocks", "cacheMetadata"), ("pin_l0_filter_and_index_blocks_in_cache", "pinL0Metadata"),
-        ("block_cache", "cacheSize"), ("block_cache_size", "cacheSize"), ("use_direct_reads", "directIo"),
-        ("enable_blob_files", "blobFiles"), ("min_blob_size", "minBlobSize"), ("blob_file_size", "blobFileSize"),
-        ("enable_blob_garbage_collection", "blobGc"), ("blob_garbage_collection_age_cutoff", "blobGcAge"),
+        ("write_buffer_size", "memtableSize"),
+        ("max_write_buffer_number", "memtables"),
+        ("target_file_size_base", "fileSize"),
+        ("max_bytes_for_level_base", "baseLevelSize"),
+        ("max_bytes_for_level_multiplier", "fanout"),
+        ("level_compaction_dynamic_level_bytes", "dynamicLevels"),
+        ("level_compaction_dynamic_file_size", "alignFiles"),
+        ("level0_file_num_compaction_trigger", "l0Trigger"),
+        ("soft_pending_compaction_bytes_limit", "debtSlowdown"),
+        ("hard_pending_compaction_bytes_limit", "debtStop"),
+        ("block_size", "blockSize"),
+        ("block_restart_interval", "restartInterval"),
+        ("max_auto_readahead_size", "maxReadAhead"),
+        ("cache_index_and_filter_blocks", "cacheMetadata"),
+        ("pin_l0_filter_and_index_blocks_in_cache", "pinL0Metadata"),
+        ("block_cache", "cacheSize"),
+        ("block_cache_size", "cacheSize"),
+        ("use_direct_reads", "directIo"),
+        ("enable_blob_files", "blobFiles"),
+        ("min_blob_size", "minBlobSize"),
+        ("blob_file_size", "blobFileSize"),
+        ("enable_blob_garbage_collection", "blobGc"),
+        ("blob_garbage_collection_age_cutoff", "blobGcAge"),
     ];
 
     // In these, 0 asks for the default.
     private static readonly (string Option, string Setting)[] SizesUnlessZero =
-        [("arena_block_size", "arenaBlockSize"), ("max_compaction_bytes", "maxCompactionSize"), ("delayed_write_rate", "slowWriteRate")];
+    [
+        ("arena_block_size", "arenaBlockSize"),
+        ("max_compaction_bytes", "maxCompactionSize"),
+        ("delayed_write_rate", "slowWriteRate"),
+    ];
 
     private static readonly (string, Codec)[] Codecs =
     [
-        ("kNoCompression", Codec.None), ("kSnappyCompression", Codec.Snappy), ("kLZ4Compression", Codec.Lz4), ("kLZ4HCCompression", Codec.Zlib),
-        ("kZSTD", Codec.Zstd), ("kZSTDNotFinalCompression", Codec.Zstd), ("kZlibCompression", Codec.Zlib), ("kBZip2Compression", Codec.Zlib),
-        ("kXpressCompression", Codec.Zlib), ("none", Codec.None), ("snappy", Codec.Snappy), ("lz4", Codec.Lz4), ("zstd", Codec.Zstd), ("zlib", Codec.Zlib),
+        ("kNoCompression", Codec.None),
+        ("kSnappyCompression", Codec.Snappy),
+        ("kLZ4Compression", Codec.Lz4),
+        ("kLZ4HCCompression", Codec.Zlib),
+        ("kZSTD", Codec.Zstd),
+        ("kZSTDNotFinalCompression", Codec.Zstd),
+        ("kZlibCompression", Codec.Zlib),
+        ("kBZip2Compression", Codec.Zlib),
+        ("kXpressCompression", Codec.Zlib),
+        ("none", Codec.None),
+        ("snappy", Codec.Snappy),
+        ("lz4", Codec.Lz4),
+        ("zstd", Codec.Zstd),
+        ("zlib", Codec.Zlib),
     ];
 
     public void Translate(EngineOptions options)
@@ -40,20 +69,40 @@ internal sealed class RocksDbVocabulary : IVocabulary
 
         options.Set("blockSlack", options.Number("block_size_deviation") / 100, "block_size_deviation");
         options.Set("wal", !options.Flag("disableWAL"), "disableWAL");
-        options.Set("sync", options.Flag("sync") is { } syncs ? syncs ? SyncPolicy.Commit : SyncPolicy.None : null, "sync");
+        options.Set(
+            "sync",
+            options.Flag("sync") is { } syncs
+                ? syncs
+                    ? SyncPolicy.Commit
+                    : SyncPolicy.None
+                : null,
+            "sync"
+        );
         TranslateCompaction(options);
         TranslateStalls(options);
         TranslateFilters(options);
         TranslateCompression(options);
         options.NoteUnless("min_write_buffer_number_to_merge", 1, "each memtable is flushed alone");
         options.NoteUnless("target_file_size_multiplier", 1, "files are the same size in every level");
-        options.NoteUnless("blob_garbage_collection_force_threshold", 1, "no compaction is forced for the sake of blob GC");
+        options.NoteUnless(
+            "blob_garbage_collection_force_threshold",
+            1,
+            "no compaction is forced for the sake of blob GC"
+        );
     }
 
     private static void TranslateCompaction(EngineOptions options)
     {
         const string Universal = "compaction_options_universal";
-        options.Set("compaction", options.Choice("compaction_style", ("kCompactionStyleLevel", CompactionStyle.Leveled), ("kCompactionStyleUniversal", CompactionStyle.Universal)), "compaction_style");
+        options.Set(
+            "compaction",
+            options.Choice(
+                "compaction_style",
+                ("kCompactionStyleLevel", CompactionStyle.Leveled),
+                ("kCompactionStyleUniversal", CompactionStyle.Universal)
+            ),
+            "compaction_style"
+        );
         options.Set("levels", options.Number("num_levels") is { } levels ? Math.Max(levels, 2) : null, "num_levels");
         options.Set(
             "filePriority",
@@ -63,23 +112,44 @@ internal sealed class RocksDbVocabulary : IVocabulary
                 ("kByCompensatedSize", FilePriority.Largest),
                 ("kOldestSmallestSeqFirst", FilePriority.Oldest),
                 ("kOldestLargestSeqFirst", FilePriority.Coldest),
-                ("kRoundRobin", FilePriority.RoundRobin)),
-            "compaction_pri");
+                ("kRoundRobin", FilePriority.RoundRobin)
+            ),
+            "compaction_pri"
+        );
 
         // A quarter of the jobs are flushes, unless the older options say otherwise; -1 leaves those unset.
         double? jobs = options.Number("max_background_jobs");
-        options.Set("compactionThreads", jobs is { } all ? Math.Max(1, all - Math.Max(1, Math.Floor(all / 4))) : null, "max_background_jobs");
-        options.Set("compactionThreads", options.Number("max_background_compactions") is > 0 and var threads ? threads : null, "max_background_compactions");
+        options.Set(
+            "compactionThreads",
+            jobs is { } all ? Math.Max(1, all - Math.Max(1, Math.Floor(all / 4))) : null,
+            "max_background_jobs"
+        );
+        options.Set(
+            "compactionThreads",
+            options.Number("max_background_compactions") is > 0 and var threads ? threads : null,
+            "max_background_compactions"
+        );
 
         options.Nested(Universal, universal =>
         {
             options.Set("sizeRatio", universal.Number("size_ratio") / 100, Universal);
             options.Set("maxSpaceAmp", 1 + (universal.Number("max_size_amplification_percent") / 100), Universal);
-            options.Set("minMergeWidth", universal.Number("min_merge_width") is { } width ? Math.Max(width, 2) : null, Universal);
+            options.Set(
+                "minMergeWidth",
+                universal.Number("min_merge_width") is { } width ? Math.Max(width, 2) : null,
+                Universal
+            );
             options.Set("maxMergeWidth", universal.Number("max_merge_width"), Universal);
-            if (universal.Flag("incremental") == true | universal.Flag("allow_trivial_move") == true | universal["stop_style"]?.Text == "kCompactionStopStyleSimilarSize")
+            if (
+                universal.Flag("incremental") == true
+                | universal.Flag("allow_trivial_move") == true
+                | universal["stop_style"]?.Text == "kCompactionStopStyleSimilarSize"
+            )
             {
-                options.Notes.Add("Universal compaction is modelled without incremental merges, trivial moves or kCompactionStopStyleSimilarSize.");
+                options.Notes.Add(
+                    "Universal compaction is modelled without incremental merges, "
+                        + "trivial moves or kCompactionStopStyleSimilarSize."
+                );
             }
         });
     }
@@ -87,8 +157,11 @@ internal sealed class RocksDbVocabulary : IVocabulary
     // RocksDB raises each of the three triggers to the one before it.
     private static void TranslateStalls(EngineOptions options)
     {
-        const string Slowdown = "level0_slowdown_writes_trigger", Stop = "level0_stop_writes_trigger";
-        double? trigger = options.Number("level0_file_num_compaction_trigger"), slowdown = options.Number(Slowdown), stop = options.Number(Stop);
+        const string Slowdown = "level0_slowdown_writes_trigger";
+        const string Stop = "level0_stop_writes_trigger";
+        double? trigger = options.Number("level0_file_num_compaction_trigger");
+        double? slowdown = options.Number(Slowdown);
+        double? stop = options.Number(Stop);
         slowdown = (slowdown ?? 20) < (trigger ?? 4) ? trigger ?? 4 : slowdown;
         options.Set("l0Slowdown", slowdown, Slowdown);
         options.Set("l0Stop", (stop ?? 36) < (slowdown ?? 20) ? slowdown ?? 20 : stop, Stop);
@@ -98,8 +171,16 @@ internal sealed class RocksDbVocabulary : IVocabulary
     {
         options.Set("bloomBitsPerKey", options.Read("filter_policy", BitsPerKey), "filter_policy");
         options.Set("bloomOnLastLevel", !options.Flag("optimize_filters_for_hits"), "optimize_filters_for_hits");
-        options.Set("prefixFilters", options.Read("prefix_extractor", name => name is not ("" or "nullptr")), "prefix_extractor");
-        if (options["filter_policy"]?.Text is { } policy && !policy.Contains(':', StringComparison.Ordinal) && policy is not ("" or "nullptr"))
+        options.Set(
+            "prefixFilters",
+            options.Read("prefix_extractor", name => name is not ("" or "nullptr")),
+            "prefix_extractor"
+        );
+        if (
+            options["filter_policy"]?.Text is { } policy
+            && !policy.Contains(':', StringComparison.Ordinal)
+            && policy is not ("" or "nullptr")
+        )
         {
             options.Notes.Add("filter_policy does not say how many bits a key has, so 10 are assumed.");
         }
@@ -108,18 +189,21 @@ internal sealed class RocksDbVocabulary : IVocabulary
     // Such as "bloomfilter:10:false". A ribbon filter's number is that of the Bloom filter with the same rate.
     private static double BitsPerKey(string policy) =>
         policy is "" or "nullptr" ? 0
-        : !policy.Contains("bloom", StringComparison.OrdinalIgnoreCase) && !policy.Contains("ribbon", StringComparison.OrdinalIgnoreCase)
+        : !policy.Contains("bloom", StringComparison.OrdinalIgnoreCase)
+        && !policy.Contains("ribbon", StringComparison.OrdinalIgnoreCase)
             ? throw new FormatException("Expected \"bloomfilter:10\" or \"nullptr\".")
         : policy.Split(':') is [_, var bits, ..] ? Quantity.Read(bits, Unit.Number)
         : 10;
 
     private static void TranslateCompression(EngineOptions options)
     {
-        const string PerLevel = "compression_per_level", Bottommost = "bottommost_compression";
+        const string PerLevel = "compression_per_level";
+        const string Bottommost = "bottommost_compression";
         options.Set("compression", options.Choice("compression", Codecs), "compression");
         options.Set("blobCompression", options.Choice("blob_compression_type", Codecs), "blob_compression_type");
 
-        // The list wins over "compression". It is read as some plain levels, one codec, and perhaps another at the bottom.
+        // The list wins over "compression". It is read as some plain levels, one codec, and perhaps another at the
+        // bottom.
         if (options[PerLevel]?.Text != "" && options.Read(PerLevel, ByLevel) is (int plain, Codec upper, Codec last))
         {
             options.Set("uncompressedLevels", plain, PerLevel);
@@ -127,12 +211,20 @@ internal sealed class RocksDbVocabulary : IVocabulary
             options.Set("lastLevelCompression", last == upper ? null : last, PerLevel);
         }
 
-        options.Set("lastLevelCompression", options[Bottommost]?.Text == "kDisableCompressionOption" ? null : options.Choice(Bottommost, Codecs), Bottommost);
+        options.Set(
+            "lastLevelCompression",
+            options[Bottommost]?.Text == "kDisableCompressionOption" ? null : options.Choice(Bottommost, Codecs),
+            Bottommost
+        );
     }
 
     private static (int Plain, Codec Upper, Codec Last) ByLevel(string list)
     {
         Codec[] levels = [.. list.Split(':').Select(name => EngineOptions.Choose(name, Codecs))];
-        return (levels.TakeWhile(codec => codec == Codec.None).Count(), levels.FirstOrDefault(codec => codec != Codec.None), levels[^1]);
+        return (
+            levels.TakeWhile(codec => codec == Codec.None).Count(),
+            levels.FirstOrDefault(codec => codec != Codec.None),
+            levels[^1]
+        );
     }
 }

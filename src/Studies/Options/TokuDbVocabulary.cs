@@ -16,14 +16,26 @@ internal sealed class TokuDbVocabulary : IVocabulary
         options.Copy("unique_checks", "uniqueChecks");
 
         // Zero asks for the default.
-        options.Set("cacheSize", options.Number("tokudb_cache_size", Unit.Bytes) is { } cache and not 0 ? (long)cache : null, "tokudb_cache_size");
         options.Set(
-            "checkpointInterval", options.Number("tokudb_checkpointing_period") is { } seconds ? Duration.FromSeconds(seconds) : null, "tokudb_checkpointing_period");
+            "cacheSize",
+            options.Number("tokudb_cache_size", Unit.Bytes) is { } cache and not 0 ? (long)cache : null,
+            "tokudb_cache_size"
+        );
+        options.Set(
+            "checkpointInterval",
+            options.Number("tokudb_checkpointing_period") is { } seconds ? Duration.FromSeconds(seconds) : null,
+            "tokudb_checkpointing_period"
+        );
 
-        (double? flushes, double? period) = (options.Number("tokudb_cleaner_iterations"), options.Number("tokudb_cleaner_period"));
+        double? flushes = options.Number("tokudb_cleaner_iterations");
+        double? period = options.Number("tokudb_cleaner_period");
         if ((flushes ?? period) is not null)
         {
-            options.Set("cleanerRate", period == 0 ? 0 : (flushes ?? 5) / (period ?? 1), flushes is null ? "tokudb_cleaner_period" : "tokudb_cleaner_iterations");
+            options.Set(
+                "cleanerRate",
+                period == 0 ? 0 : (flushes ?? 5) / (period ?? 1),
+                flushes is null ? "tokudb_cleaner_period" : "tokudb_cleaner_iterations"
+            );
         }
 
         TranslateSync(options);
@@ -56,11 +68,14 @@ internal sealed class TokuDbVocabulary : IVocabulary
             ("tokudb_quicklz", (Codec.Snappy, false)),
             ("tokudb_fast", (Codec.Snappy, false)),
             ("tokudb_lzma", (Codec.Zlib, false)),
-            ("tokudb_small", (Codec.Zlib, false)));
+            ("tokudb_small", (Codec.Zlib, false))
+        );
         options.Set("compression", format?.Codec, "tokudb_row_format");
         if (format is { IsExact: false })
         {
-            options.Notes.Add("tokudb_row_format is modelled in part: QuickLZ costs what Snappy does, and LZMA what zlib does.");
+            options.Notes.Add(
+                "tokudb_row_format is modelled in part: QuickLZ costs what Snappy does, and LZMA what zlib does."
+            );
         }
     }
 }

@@ -25,7 +25,9 @@ internal sealed partial class WiredTigerVocabulary : IVocabulary
         Map("block_compressor", "compression", Compressor);
         Map("direct_io", "directIo", text => text.Contains("data", StringComparison.Ordinal));
         Map("log", "wal", IsEnabled);
-        Map("transaction_sync", "sync", text => IsEnabled(text) && Member(text, "method") != "none" ? SyncPolicy.Commit : SyncPolicy.None);
+        Map("transaction_sync", "sync", text =>
+            IsEnabled(text) && Member(text, "method") != "none" ? SyncPolicy.Commit : SyncPolicy.None
+        );
 
         // Zero turns either kind of checkpoint off.
         if (options.Read("checkpoint", Checkpoints) is (double wait, long logSize))
@@ -38,11 +40,22 @@ internal sealed partial class WiredTigerVocabulary : IVocabulary
     // WiredTiger's KB, MB and GB are binary.
     private static long Bytes(string text) => (long)Quantity.Read(DecimalLookingUnit().Replace(text, "$1"), Unit.Bytes);
 
-    private static double Percent(string text) => Quantity.Read(text, Unit.Number) is >= 0 and <= 100 and var percent ? percent / 100
-        : throw new FormatException("Expected a percentage from 0 to 100. An absolute size is not supported.");
+    private static double Percent(string text) =>
+        Quantity.Read(text, Unit.Number) is >= 0 and <= 100 and var percent
+            ? percent / 100
+            : throw new FormatException("Expected a percentage from 0 to 100. An absolute size is not supported.");
 
-    private static Codec Compressor(string text) => text.Length == 0 ? Codec.None
-        : EngineOptions.Choose(text, ("none", Codec.None), ("snappy", Codec.Snappy), ("lz4", Codec.Lz4), ("zstd", Codec.Zstd), ("zlib", Codec.Zlib));
+    private static Codec Compressor(string text) =>
+        text.Length == 0
+            ? Codec.None
+            : EngineOptions.Choose(
+                text,
+                ("none", Codec.None),
+                ("snappy", Codec.Snappy),
+                ("lz4", Codec.Lz4),
+                ("zstd", Codec.Zstd),
+                ("zlib", Codec.Zlib)
+            );
 
     private static (double Wait, long LogSize) Checkpoints(string text) =>
         (Quantity.Read(Member(text, "wait") ?? "0", Unit.Number), Bytes(Member(text, "log_size") ?? "0"));
@@ -51,9 +64,14 @@ internal sealed partial class WiredTigerVocabulary : IVocabulary
 
     // A group is written as (wait=60,log_size=2GB), and a key with no value is true.
     private static string? Member(string group, string key) =>
-        !group.StartsWith('(') || !group.EndsWith(')') ? throw new FormatException("Expected a group in brackets, as in \"(key=value,key=value)\".")
-        : group[1..^1].Split(',').Select(member => member.Split('=', 2, StringSplitOptions.TrimEntries))
-            .Where(member => member[0] == key).Select(member => member.Length == 2 ? member[1] : "true").LastOrDefault();
+        !group.StartsWith('(') || !group.EndsWith(')')
+            ? throw new FormatException("Expected a group in brackets, as in \"(key=value,key=value)\".")
+            : group[1..^1]
+                .Split(',')
+                .Select(member => member.Split('=', 2, StringSplitOptions.TrimEntries))
+                .Where(member => member[0] == key)
+                .Select(member => member.Length == 2 ? member[1] : "true")
+                .LastOrDefault();
 
     [GeneratedRegex("([KMGTP])B$", RegexOptions.IgnoreCase)]
     private static partial Regex DecimalLookingUnit();

@@ -10,7 +10,10 @@ public static class InputFile
 
     public static string Read(string path) => Read(path, LargestSize);
 
-    /// <summary>If the file is larger than <paramref name="largest"/>, <paramref name="raise"/> sees its start and gives the limit that applies.</summary>
+    /// <summary>
+    /// If the file is larger than <paramref name="largest"/>, <paramref name="raise"/> sees its start and gives the
+    /// limit that applies.
+    /// </summary>
     internal static string Read(string path, int largest, Func<string, int>? raise = null)
     {
         try
@@ -24,20 +27,29 @@ public static class InputFile
             using var reader = new StreamReader(path);
             var text = new StringBuilder();
             char[] block = new char[64 * Size.KiB];
-            for (int length; text.Length <= largest && (length = reader.ReadBlock(block)) > 0;)
+            for (int length; text.Length <= largest && (length = reader.ReadBlock(block)) > 0; )
             {
                 text.Append(block, 0, length);
                 if (text.Length > largest && raise is not null)
                 {
-                    (largest, raise) = (raise(text.ToString()), null);
+                    largest = raise(text.ToString());
+                    raise = null;
                 }
             }
 
-            return text.Length <= largest ? text.ToString() : throw new InputException(new Origin(path), $"The file is larger than the limit of {Size.Text(largest)}.");
+            return text.Length <= largest
+                ? text.ToString()
+                : throw new InputException(
+                    new Origin(path),
+                    $"The file is larger than the limit of {Size.Text(largest)}."
+                );
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException or ArgumentException)
         {
-            throw new InputException(new Origin(path), error is FileNotFoundException or DirectoryNotFoundException ? "There is no such file." : error.Message);
+            throw new InputException(
+                new Origin(path),
+                error is FileNotFoundException or DirectoryNotFoundException ? "There is no such file." : error.Message
+            );
         }
     }
 }

@@ -6,7 +6,9 @@ public sealed record Origin(string Source, int Line = 0, bool IsPreset = false)
     public override string ToString() => Line > 0 && !IsPreset ? $"{Source}:{Line}" : Source;
 }
 
-/// <summary>One thing wrong with the input. <paramref name="Path"/> is the key's path, such as <c>engines[1].fanout</c>.</summary>
+/// <summary>
+/// One thing wrong with the input. <paramref name="Path"/> is the key's path, such as <c>engines[1].fanout</c>.
+/// </summary>
 public sealed record InputProblem(Origin Origin, string Path, string Message)
 {
     public override string ToString() => Path.Length == 0 ? $"{Origin}: {Message}" : $"{Origin}: {Path}: {Message}";
@@ -16,9 +18,7 @@ public sealed record InputProblem(Origin Origin, string Path, string Message)
 public sealed class InputException(IReadOnlyList<InputProblem> problems) : Exception(string.Join('\n', problems))
 {
     public InputException(Origin origin, string message)
-        : this([new InputProblem(origin, "", message)])
-    {
-    }
+        : this([new InputProblem(origin, "", message)]) { }
 
     public IReadOnlyList<InputProblem> Problems => problems;
 }

@@ -3,8 +3,8 @@ using System.Globalization;
 namespace IndexSim.Studies;
 
 /// <summary>
-/// Messages and warnings are made all over the models and in plug-ins, and they end up in results. The library's entry points
-/// set the culture for all of them, and give the caller's back.
+/// Messages and warnings are made all over the models and in plug-ins, and they end up in results. The library's entry
+/// points set the culture for all of them, and give the caller's back.
 /// </summary>
 internal sealed class InvariantCulture : IDisposable
 {

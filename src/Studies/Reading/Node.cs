@@ -12,7 +12,8 @@ internal sealed record Node(JsonValueKind Kind, Origin Origin, string Text = "")
 
     public bool IsObject => Kind == JsonValueKind.Object;
 
-    public bool IsScalar => Kind is JsonValueKind.String or JsonValueKind.Number or JsonValueKind.True or JsonValueKind.False;
+    public bool IsScalar =>
+        Kind is JsonValueKind.String or JsonValueKind.Number or JsonValueKind.True or JsonValueKind.False;
 
     public Node? this[string key] => Members.FirstOrDefault(member => Spelling.Same(member.Key, key)).Value;
 
@@ -20,7 +21,8 @@ internal sealed record Node(JsonValueKind Kind, Origin Origin, string Text = "")
 
     public static Node String(string text, Origin origin) => new(JsonValueKind.String, origin, text);
 
-    public static Node List(IEnumerable<Node> items, Origin origin) => new(JsonValueKind.Array, origin) { Items = [.. items] };
+    public static Node List(IEnumerable<Node> items, Origin origin) =>
+        new(JsonValueKind.Array, origin) { Items = [.. items] };
 
     /// <summary>One item may be written where a list is expected.</summary>
     public IReadOnlyList<Node> AsList() => Kind == JsonValueKind.Array ? Items : [this];
@@ -28,31 +30,46 @@ internal sealed record Node(JsonValueKind Kind, Origin Origin, string Text = "")
     /// <summary>A string is short for an object with that type.</summary>
     public Node AsComponent() => Kind == JsonValueKind.String ? EmptyObject(Origin).With("type", this) : this;
 
-    public Node With(string key, Node value) => this with
-    {
-        Members = this[key] is null ? [.. Members, (key, value)] : [.. Members.Select(member => Spelling.Same(member.Key, key) ? (member.Key, value) : member)],
-    };
+    public Node With(string key, Node value) =>
+        this with
+        {
+            Members = this[key] is null
+                ? [.. Members, (key, value)]
+                : [.. Members.Select(member => Spelling.Same(member.Key, key) ? (member.Key, value) : member)],
+        };
 
-    public Node Without(params string[] keys) => this with { Members = [.. Members.Where(member => !keys.Any(key => Spelling.Same(member.Key, key)))] };
+    public Node Without(params string[] keys) =>
+        this with
+        {
+            Members = [.. Members.Where(member => !keys.Any(key => Spelling.Same(member.Key, key)))],
+        };
 
     /// <summary>This object with another's keys in place of its own. Values are replaced whole.</summary>
-    public Node Under(Node? over) => over is null ? this : !over.IsObject ? over
+    public Node Under(Node? over) =>
+        over is null ? this
+        : !over.IsObject ? over
         : over with { Members = [.. Without([.. over.Members.Select(member => member.Key)]).Members, .. over.Members] };
 
-    public JsonNode? ToJson() => Kind switch
-    {
-        JsonValueKind.Object => new JsonObject(Members.DistinctBy(member => member.Key).Select(member => KeyValuePair.Create(member.Key, member.Value.ToJson()))),
-        JsonValueKind.Array => new JsonArray([.. Items.Select(item => item.ToJson())]),
-        JsonValueKind.String => JsonValue.Create(Text),
-        _ => JsonNode.Parse(Text),
-    };
+    public JsonNode? ToJson() =>
+        Kind switch
+        {
+            JsonValueKind.Object => new JsonObject(
+                Members
+                    .DistinctBy(member => member.Key)
+                    .Select(member => KeyValuePair.Create(member.Key, member.Value.ToJson()))
+            ),
+            JsonValueKind.Array => new JsonArray([.. Items.Select(item => item.ToJson())]),
+            JsonValueKind.String => JsonValue.Create(Text),
+            _ => JsonNode.Parse(Text),
+        };
 
     /// <summary>How the value is named in a message.</summary>
-    public string Describe() => Kind switch
-    {
-        JsonValueKind.Object => "an object",
-        JsonValueKind.Array => "a list",
-        JsonValueKind.String => $"\"{Spelling.Shorten(Text)}\"",
-        _ => Spelling.Shorten(Text),
-    };
+    public string Describe() =>
+        Kind switch
+        {
+            JsonValueKind.Object => "an object",
+            JsonValueKind.Array => "a list",
+            JsonValueKind.String => $"\"{Spelling.Shorten(Text)}\"",
+            _ => Spelling.Shorten(Text),
+        };
 }

@@ -6,7 +6,12 @@ namespace IndexSim.Studies;
 /// <summary>Parses JSON, with comments and trailing commas, into nodes that know their lines.</summary>
 internal sealed class NodeParser
 {
-    private static readonly JsonReaderOptions Options = new() { AllowTrailingCommas = true, CommentHandling = JsonCommentHandling.Skip, MaxDepth = Limits.Nesting + 1 };
+    private static readonly JsonReaderOptions Options = new()
+    {
+        AllowTrailingCommas = true,
+        CommentHandling = JsonCommentHandling.Skip,
+        MaxDepth = Limits.Nesting + 1,
+    };
 
     private readonly byte[] _bytes;
     private readonly Origin _origin;
@@ -14,9 +19,16 @@ internal sealed class NodeParser
     private int _line = 1;
     private int _counted;
 
-    private NodeParser(string text, Origin origin, string? skippedKey) => (_bytes, _origin, _skippedKey) = (Encoding.UTF8.GetBytes(text), origin, skippedKey);
+    private NodeParser(string text, Origin origin, string? skippedKey)
+    {
+        _bytes = Encoding.UTF8.GetBytes(text);
+        _origin = origin;
+        _skippedKey = skippedKey;
+    }
 
-    /// <summary>A top-level list under <paramref name="skippedKey"/> is read as empty, and so takes no memory.</summary>
+    /// <summary>
+    /// A top-level list under <paramref name="skippedKey"/> is read as empty, and so takes no memory.
+    /// </summary>
     public static Node Parse(string text, Origin origin, string? skippedKey = null)
     {
         if (string.IsNullOrWhiteSpace(text))
@@ -37,20 +49,31 @@ internal sealed class NodeParser
         {
             int line = (int?)(error as JsonException)?.LineNumber + 1 ?? parser._line;
             string reason = error.Message.Split(" LineNumber:")[0];
-            throw new InputException(origin with { Line = line }, $"This is not valid JSON: {reason} Check for a missing comma, bracket or straight double quote.");
+            throw new InputException(
+                origin with
+                {
+                    Line = line,
+                },
+                $"This is not valid JSON: {reason} Check for a missing comma, bracket or straight double quote."
+            );
         }
     }
 
-    /// <summary>A value from the command line: JSON if it looks like a list, an object or a quoted string, and otherwise text.</summary>
+    /// <summary>
+    /// A value from the command line: JSON if it looks like a list, an object or a quoted string, and otherwise text.
+    /// </summary>
     public static Node ParseArgument(string text, Origin origin) =>
-        text.TrimStart() is ['{' or '[' or '"', ..] || text is "null" or "true" or "false" ? Relocate(Parse(text, origin), origin) : Node.String(text, origin);
+        text.TrimStart() is ['{' or '[' or '"', ..] || text is "null" or "true" or "false"
+            ? Relocate(Parse(text, origin), origin)
+            : Node.String(text, origin);
 
-    private static Node Relocate(Node node, Origin origin) => node with
-    {
-        Origin = origin,
-        Members = [.. node.Members.Select(member => (member.Key, Relocate(member.Value, origin)))],
-        Items = [.. node.Items.Select(item => Relocate(item, origin))],
-    };
+    private static Node Relocate(Node node, Origin origin) =>
+        node with
+        {
+            Origin = origin,
+            Members = [.. node.Members.Select(member => (member.Key, Relocate(member.Value, origin)))],
+            Items = [.. node.Items.Select(item => Relocate(item, origin))],
+        };
 
     private Node Value(ref Utf8JsonReader reader, bool isSkipped = false)
     {
@@ -60,7 +83,11 @@ internal sealed class NodeParser
         switch (reader.TokenType)
         {
             case JsonTokenType.StartObject or JsonTokenType.StartArray when reader.CurrentDepth == Limits.Nesting:
-                throw new InputException(origin, $"Objects and lists are nested past the limit of {Limits.Nesting} deep. Check for a missing closing bracket.");
+                throw new InputException(
+                    origin,
+                    $"Objects and lists are nested past the limit of {Limits.Nesting} deep. "
+                        + "Check for a missing closing bracket."
+                );
             case JsonTokenType.StartObject:
                 List<(string, Node)> members = [];
                 while (reader.Read() && reader.TokenType == JsonTokenType.PropertyName)
@@ -70,8 +97,15 @@ internal sealed class NodeParser
                     members.Add((key, Value(ref reader, isSkipped: key == _skippedKey && reader.CurrentDepth == 1)));
                 }
 
-                return members.Count <= Limits.KeysInAnObject ? Node.EmptyObject(origin) with { Members = members }
-                    : throw new InputException(origin, $"This object has more than the limit of {Limits.KeysInAnObject:N0} keys.");
+                return members.Count <= Limits.KeysInAnObject
+                    ? Node.EmptyObject(origin) with
+                    {
+                        Members = members,
+                    }
+                    : throw new InputException(
+                        origin,
+                        $"This object has more than the limit of {Limits.KeysInAnObject:N0} keys."
+                    );
             case JsonTokenType.StartArray when isSkipped:
                 reader.Skip();
                 return Node.List([], origin);

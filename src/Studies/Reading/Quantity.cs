@@ -4,29 +4,62 @@ using IndexSim.Core;
 
 namespace IndexSim.Studies;
 
-/// <summary>Reads and writes numbers with units. Reading throws <see cref="FormatException"/> with a message for the user.</summary>
+/// <summary>
+/// Reads and writes numbers with units. Reading throws <see cref="FormatException"/> with a message for the user.
+/// </summary>
 public static partial class Quantity
 {
     private static readonly (string Name, decimal Factor)[] Sizes =
     [
-        ("PiB", 1L << 50), ("PB", 1e15m), ("TiB", Size.TiB), ("TB", 1e12m), ("GiB", Size.GiB), ("GB", 1e9m),
-        ("MiB", Size.MiB), ("MB", 1e6m), ("KiB", Size.KiB), ("kB", 1e3m), ("B", 1),
-        ("k", Size.KiB), ("M", Size.MiB), ("G", Size.GiB), ("T", Size.TiB), ("byte", 1), ("bytes", 1), ("", 1),
+        ("PiB", 1L << 50),
+        ("PB", 1e15m),
+        ("TiB", Size.TiB),
+        ("TB", 1e12m),
+        ("GiB", Size.GiB),
+        ("GB", 1e9m),
+        ("MiB", Size.MiB),
+        ("MB", 1e6m),
+        ("KiB", Size.KiB),
+        ("kB", 1e3m),
+        ("B", 1),
+        ("k", Size.KiB),
+        ("M", Size.MiB),
+        ("G", Size.GiB),
+        ("T", Size.TiB),
+        ("byte", 1),
+        ("bytes", 1),
+        ("", 1),
     ];
 
-    private static readonly (string Name, decimal Factor)[] Counts = [("", 1), ("k", 1e3m), ("M", 1e6m), ("B", 1e9m), ("G", 1e9m), ("T", 1e12m)];
+    private static readonly (string Name, decimal Factor)[] Counts =
+    [
+        ("", 1),
+        ("k", 1e3m),
+        ("M", 1e6m),
+        ("B", 1e9m),
+        ("G", 1e9m),
+        ("T", 1e12m),
+    ];
 
     private static readonly (string[] Names, decimal Nanoseconds)[] Times =
     [
-        (["y", "yr", "year"], 365 * 86_400e9m), (["d", "day"], 86_400e9m), (["h", "hr", "hour"], 3600e9m), (["min", "m", "minute"], 60e9m),
-        (["s", "sec", "second"], 1e9m), (["ms", "msec", "millisecond"], 1e6m), (["us", "µs", "μs", "usec", "microsecond"], 1e3m), (["ns", "nanosecond"], 1),
+        (["y", "yr", "year"], 365 * 86_400e9m),
+        (["d", "day"], 86_400e9m),
+        (["h", "hr", "hour"], 3600e9m),
+        (["min", "m", "minute"], 60e9m),
+        (["s", "sec", "second"], 1e9m),
+        (["ms", "msec", "millisecond"], 1e6m),
+        (["us", "µs", "μs", "usec", "microsecond"], 1e3m),
+        (["ns", "nanosecond"], 1),
     ];
 
     public static double Read(string text, Unit unit)
     {
         if (Term().Match(text) is not { Success: true } match || match.Length != text.Length)
         {
-            throw new FormatException($"{Expected(unit)}{(text.Contains(',', StringComparison.Ordinal) ? " A comma may only separate thousands." : "")}");
+            throw new FormatException(
+                $"{Expected(unit)}{(text.Contains(',', StringComparison.Ordinal) ? " A comma may only separate thousands." : "")}"
+            );
         }
 
         decimal number = Number(match);
@@ -50,8 +83,12 @@ public static partial class Quantity
 
         // A plain number is read as a double directly, so that one written by this program comes back exactly.
         return factor == 1 ? double.Parse(Digits(match), CultureInfo.InvariantCulture)
-            : factor is null ? throw new FormatException((TimeUnit(suffix) is null ? "" : "This key takes no time. ") + Expected(unit))
-            : Math.Abs(number) < 1e13m ? (double)(number * factor.Value) : (double)number * (double)factor.Value;
+            : factor is null
+                ? throw new FormatException(
+                    (TimeUnit(suffix) is null ? "" : "This key takes no time. ") + Expected(unit)
+                )
+            : Math.Abs(number) < 1e13m ? (double)(number * factor.Value)
+            : (double)number * (double)factor.Value;
     }
 
     public static Duration ReadDuration(string text)
@@ -63,45 +100,69 @@ public static partial class Quantity
             throw new FormatException(Example);
         }
 
-        double nanoseconds = terms.Sum(term => (double)Number(term) * (double)(TimeUnit(term.Groups["unit"].Value) ?? throw new FormatException(Example)));
-        return Math.Abs(nanoseconds) < 100 * (double)Times[0].Nanoseconds ? new Duration((long)Math.Round(nanoseconds)) : throw new FormatException("The longest time is 100y.");
+        double nanoseconds = terms.Sum(term =>
+            (double)Number(term) * (double)(TimeUnit(term.Groups["unit"].Value) ?? throw new FormatException(Example))
+        );
+        return Math.Abs(nanoseconds) < 100 * (double)Times[0].Nanoseconds
+            ? new Duration((long)Math.Round(nanoseconds))
+            : throw new FormatException("The longest time is 100y.");
     }
 
     /// <summary>The largest unit in which the size is a whole number.</summary>
     public static string WriteSize(long bytes)
     {
-        (string name, decimal factor) = Sizes.First(unit => unit.Factor == 1 || (bytes != 0 && bytes % unit.Factor == 0));
+        (string name, decimal factor) = Sizes.First(unit =>
+            unit.Factor == 1 || (bytes != 0 && bytes % unit.Factor == 0)
+        );
         return string.Create(CultureInfo.InvariantCulture, $"{bytes / (long)factor}{name}");
     }
 
     public static string Write(Duration time)
     {
-        (string[] names, decimal factor) = Times.First(unit => time.Nanoseconds % unit.Nanoseconds == 0 && (time != Duration.Zero || unit.Nanoseconds == 1));
+        (string[] names, decimal factor) = Times.First(unit =>
+            time.Nanoseconds % unit.Nanoseconds == 0 && (time != Duration.Zero || unit.Nanoseconds == 1)
+        );
         return string.Create(CultureInfo.InvariantCulture, $"{time.Nanoseconds / (long)factor}{names[0]}");
     }
 
-    private static string Expected(Unit unit) => unit switch
-    {
-        Unit.Bytes => "Expected a size, such as 4096, \"16KiB\" or \"1.92TB\".",
-        Unit.BytesPerSecond => "Expected a rate, such as \"500MB/s\".",
-        Unit.Count => "Expected a count, such as 5000, \"500k\" or \"8B\".",
-        Unit.Share => "Expected a share, such as 0.95 or \"95%\".",
-        _ => "Expected a number.",
-    };
+    private static string Expected(Unit unit) =>
+        unit switch
+        {
+            Unit.Bytes => "Expected a size, such as 4096, \"16KiB\" or \"1.92TB\".",
+            Unit.BytesPerSecond => "Expected a rate, such as \"500MB/s\".",
+            Unit.Count => "Expected a count, such as 5000, \"500k\" or \"8B\".",
+            Unit.Share => "Expected a share, such as 0.95 or \"95%\".",
+            _ => "Expected a number.",
+        };
 
-    private static string Digits(Match term) => string.Concat(term.Groups["number"].Value.Where(letter => letter is not (',' or '_')));
+    private static string Digits(Match term) =>
+        string.Concat(term.Groups["number"].Value.Where(letter => letter is not (',' or '_')));
 
     private static decimal Number(Match term) =>
-        decimal.TryParse(Digits(term), NumberStyles.Float, CultureInfo.InvariantCulture, out decimal number) ? number : throw new FormatException("The number is too large.");
+        decimal.TryParse(Digits(term), NumberStyles.Float, CultureInfo.InvariantCulture, out decimal number)
+            ? number
+            : throw new FormatException("The number is too large.");
 
     private static decimal? Find((string Name, decimal Factor)[] units, string name) =>
-        units.Where(unit => unit.Name.Equals(name, StringComparison.OrdinalIgnoreCase)).Select(unit => (decimal?)unit.Factor).FirstOrDefault();
+        units
+            .Where(unit => unit.Name.Equals(name, StringComparison.OrdinalIgnoreCase))
+            .Select(unit => (decimal?)unit.Factor)
+            .FirstOrDefault();
 
     private static decimal? TimeUnit(string name) =>
-        Times.Where(unit => unit.Names.Any(known => known.Equals(name, StringComparison.OrdinalIgnoreCase) || (known.Length > 2 && name.Equals(known + "s", StringComparison.OrdinalIgnoreCase))))
-            .Select(unit => (decimal?)unit.Nanoseconds).FirstOrDefault();
+        Times
+            .Where(unit =>
+                unit.Names.Any(known =>
+                    known.Equals(name, StringComparison.OrdinalIgnoreCase)
+                    || (known.Length > 2 && name.Equals(known + "s", StringComparison.OrdinalIgnoreCase))
+                )
+            )
+            .Select(unit => (decimal?)unit.Nanoseconds)
+            .FirstOrDefault();
 
-    [GeneratedRegex(@"\G\s*(?<number>[-+]?(?:(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9][0-9_]*)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)\s*(?<unit>[\p{L}%/]*)\s*")]
+    [GeneratedRegex(
+        @"\G\s*(?<number>[-+]?(?:(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9][0-9_]*)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)\s*(?<unit>[\p{L}%/]*)\s*"
+    )]
     private static partial Regex Term();
 
     [GeneratedRegex("^(?:[KMGT]i?b(?:/s|ps)?|(?i:[kmgt]?bit.*))$")]

@@ -5,7 +5,8 @@ namespace IndexSim.Studies;
 /// <summary>Names match whatever their case, dashes or underscores, and a near miss gets a suggestion.</summary>
 public static class Spelling
 {
-    public static string Plain(string name) => name.Replace("-", null).Replace("_", null).Replace(" ", null).ToLowerInvariant();
+    public static string Plain(string name) =>
+        name.Replace("-", null).Replace("_", null).Replace(" ", null).ToLowerInvariant();
 
     // Binding a long sweep compares millions of names, so this makes no strings.
     public static bool Same(string a, string b)
@@ -33,9 +34,13 @@ public static class Spelling
         string plain = Plain(Shorten(wrong));
         return choices
             .Select(choice => (Choice: choice, Distance: Levenshtein.Distance(plain, Plain(choice))))
-            .Where(candidate => candidate.Distance <= Math.Max(2, plain.Length / 4) || (plain.Length >= 3 && Plain(candidate.Choice).Contains(plain, StringComparison.Ordinal)))
+            .Where(candidate =>
+                candidate.Distance <= Math.Max(2, plain.Length / 4)
+                || (plain.Length >= 3 && Plain(candidate.Choice).Contains(plain, StringComparison.Ordinal))
+            )
             .OrderBy(candidate => candidate.Distance)
-            .FirstOrDefault().Choice;
+            .FirstOrDefault()
+            .Choice;
     }
 
     public static string Shorten(string text) => text.Length <= 60 ? text : text[..57] + "...";

@@ -1,6 +1,8 @@
 namespace IndexSim.Studies;
 
-/// <summary>Other words for keys, choices and types. A word is a synonym only in a place where it means nothing of its own.</summary>
+/// <summary>
+/// Other words for keys, choices and types. A word is a synonym only in a place where it means nothing of its own.
+/// </summary>
 internal static class Synonyms
 {
     /// <summary>Each row is a real name and then its synonyms. docs/scenarios.md lists them.</summary>
@@ -34,7 +36,6 @@ internal static class Synonyms
         ["bloomBitsPerKey", "bloomBits"],
         ["capacity", "size"],
         ["enduranceTbw", "tbw"],
-
         // Choices.
         ["zipfian", "zipf"],
         ["uniform", "random"],
@@ -43,7 +44,6 @@ internal static class Synonyms
         ["leveled", "levelled", "level", "leveling", "levelling"],
         ["tiered", "tiering"],
         ["zstd", "zstandard"],
-
         // Types.
         ["lsm-leveled", "lsm-levelled", "leveled", "levelled", "lsm"],
         ["lsm-tiered", "tiered"],
@@ -54,12 +54,16 @@ internal static class Synonyms
         ["nvme-ssd", "nvme"],
     ];
 
-    private static readonly ILookup<string, string> Meanings =
-        Table.SelectMany(row => row.Skip(1), (row, synonym) => (Synonym: synonym, Real: row[0])).ToLookup(pair => Spelling.Plain(pair.Synonym), pair => pair.Real);
+    private static readonly ILookup<string, string> Meanings = Table
+        .SelectMany(row => row.Skip(1), (row, synonym) => (Synonym: synonym, Real: row[0]))
+        .ToLookup(pair => Spelling.Plain(pair.Synonym), pair => pair.Real);
 
     /// <summary>The known name that a word stands for, or else the word as it is.</summary>
     public static string Resolve(string word, IEnumerable<string> known) =>
-        Meanings[Spelling.Plain(word)].FirstOrDefault(known.Contains) is { } real && !known.Any(name => Spelling.Same(name, word)) ? real : word;
+        Meanings[Spelling.Plain(word)].FirstOrDefault(known.Contains) is { } real
+        && !known.Any(name => Spelling.Same(name, word))
+            ? real
+            : word;
 
     /// <summary>Every name that a word may stand for, in one place or another.</summary>
     public static IEnumerable<string> Of(string word) => Meanings[Spelling.Plain(word)];

@@ -25,37 +25,59 @@ internal static class ResultReader
             Saved saved = JsonSerializer.Deserialize<Saved>(text, Options) ?? throw new JsonException("It is empty.");
             if (saved.FormatVersion != ScenarioHeader.CurrentFormat)
             {
-                throw new InputException(new Origin(path), $"This result is in format {saved.FormatVersion}, and this IndexSim reads format {ScenarioHeader.CurrentFormat}. Use a newer one.");
+                throw new InputException(
+                    new Origin(path),
+                    $"This result is in format {saved.FormatVersion}, "
+                        + $"and this IndexSim reads format {ScenarioHeader.CurrentFormat}. Use a newer one."
+                );
             }
 
             // The scenario is read from the text, so that its problems have their own lines.
             Study study = Study.Parse(text, path, registry: registry).Titled(saved.Shard?.Title);
             study = saved.Command == "size" ? study.ForSizing() : study;
-            Shard? shard = saved.Shard is { } part ? Shard.Parse($"{part.Index}/{part.Count}") ?? throw new JsonException("Its shard is not I of N.") : null;
-            return new StudyResult(study, [.. Match(saved.Results, study, shard)]) { Shard = shard, Build = saved.Shard?.Build ?? Journal.Build };
+            Shard? shard = saved.Shard is { } part
+                ? Shard.Parse($"{part.Index}/{part.Count}") ?? throw new JsonException("Its shard is not I of N.")
+                : null;
+            return new StudyResult(study, [.. Match(saved.Results, study, shard)])
+            {
+                Shard = shard,
+                Build = saved.Shard?.Build ?? Journal.Build,
+            };
         }
         catch (Exception error) when (error is JsonException or InvalidOperationException or ArgumentException)
         {
-            string reason = text.Contains("\"results\"", StringComparison.OrdinalIgnoreCase) ? $"It is damaged or cut short: {error.Message}" : "Save one with \"indexsim run FILE --output result.json\".";
-            throw new InputException(new Origin(path, (int?)(error as JsonException)?.LineNumber + 1 ?? 0), $"This is not a JSON result of IndexSim. {reason}");
+            string reason = text.Contains("\"results\"", StringComparison.OrdinalIgnoreCase)
+                ? $"It is damaged or cut short: {error.Message}"
+                : "Save one with \"indexsim run FILE --output result.json\".";
+            throw new InputException(
+                new Origin(path, (int?)(error as JsonException)?.LineNumber + 1 ?? 0),
+                $"This is not a JSON result of IndexSim. {reason}"
+            );
         }
     }
 
     // Entries are in the order of the cases and their phases, with some left out after an interruption or by `size`.
     private static IEnumerable<CaseResult> Match(IReadOnlyList<SavedEntry> entries, Study study, Shard? shard)
     {
-        using IEnumerator<(Case Case, string Phase)> places = study.CasesOf(shard).SelectMany(one => one.Spec.Phases.Select(phase => (one, phase.Name))).GetEnumerator();
+        using IEnumerator<(Case Case, string Phase)> places = study
+            .CasesOf(shard)
+            .SelectMany(one => one.Spec.Phases.Select(phase => (one, phase.Name)))
+            .GetEnumerator();
         foreach (SavedEntry entry in entries)
         {
             do
             {
                 if (entry is null || !places.MoveNext())
                 {
-                    throw new JsonException($"Its scenario has no place for the result of {entry?.Engine} on {entry?.Device}.");
+                    throw new JsonException(
+                        $"Its scenario has no place for the result of {entry?.Engine} on {entry?.Device}."
+                    );
                 }
-            }
-            while ((places.Current.Case.Engine, places.Current.Case.Device, places.Current.Phase) != (entry.Engine, entry.Device, entry.Phase)
-                || !JsonNode.DeepEquals(places.Current.Case.Sweep, entry.Sweep));
+            } while (
+                (places.Current.Case.Engine, places.Current.Case.Device, places.Current.Phase)
+                    != (entry.Engine, entry.Device, entry.Phase)
+                || !JsonNode.DeepEquals(places.Current.Case.Sweep, entry.Sweep)
+            );
 
             Case one = places.Current.Case;
             var phase = new PhaseResult(entry.Phase, entry.Status, entry.Warnings)
@@ -66,17 +88,34 @@ internal static class ResultReader
                 Levels = entry.Levels ?? [],
                 Timeline = entry.Timeline ?? [],
             };
-            yield return new CaseResult(one with { Spec = one.Spec with { Scale = new Scale(entry.Scale) }, Warnings = [] }, phase)
+            yield return new CaseResult(
+                one with
+                {
+                    Spec = one.Spec with { Scale = new Scale(entry.Scale) },
+                    Warnings = [],
+                },
+                phase
+            )
             {
                 Sizing = entry.Sizing is null ? null : entry.Sizing with { Recommended = entry.Recommended },
             };
         }
     }
 
-    private static IEnumerable<KeyValuePair<string, double>> Flatten(JsonObject figures, string prefix) => figures.SelectMany(figure =>
-        figure.Value is JsonObject group ? Flatten(group, $"{prefix}{figure.Key}.") : [KeyValuePair.Create(prefix + figure.Key, figure.Value.Deserialize<double>())]);
+    private static IEnumerable<KeyValuePair<string, double>> Flatten(JsonObject figures, string prefix) =>
+        figures.SelectMany(figure =>
+            figure.Value is JsonObject group
+                ? Flatten(group, $"{prefix}{figure.Key}.")
+                : [KeyValuePair.Create(prefix + figure.Key, figure.Value.Deserialize<double>())]
+        );
 
-    private sealed record Saved(int FormatVersion, JsonObject Scenario, IReadOnlyList<SavedEntry> Results, string? Command = null, SavedShard? Shard = null);
+    private sealed record Saved(
+        int FormatVersion,
+        JsonObject Scenario,
+        IReadOnlyList<SavedEntry> Results,
+        string? Command = null,
+        SavedShard? Shard = null
+    );
 
     private sealed record SavedShard(int Index, int Count, string Build, string Title);
 
@@ -94,5 +133,6 @@ internal static class ResultReader
         IReadOnlyList<LevelShape>? Levels = null,
         OrderedDictionary<string, IReadOnlyList<double>>? Timeline = null,
         Assessment? Sizing = null,
-        bool Recommended = false);
+        bool Recommended = false
+    );
 }

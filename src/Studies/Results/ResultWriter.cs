@@ -9,11 +9,12 @@ namespace IndexSim.Studies;
 /// <summary>Writes results in format 1, which docs/metrics.md describes.</summary>
 internal static class ResultWriter
 {
-    public static JsonSerializerOptions Options { get; } = new(JsonSerializerOptions.Web)
-    {
-        DefaultIgnoreCondition = JsonIgnoreCondition.WhenWritingNull,
-        Converters = { new JsonStringEnumConverter(JsonNamingPolicy.KebabCaseLower) },
-    };
+    public static JsonSerializerOptions Options { get; } =
+        new(JsonSerializerOptions.Web)
+        {
+            DefaultIgnoreCondition = JsonIgnoreCondition.WhenWritingNull,
+            Converters = { new JsonStringEnumConverter(JsonNamingPolicy.KebabCaseLower) },
+        };
 
     public static JsonObject Write(StudyResult study)
     {
@@ -25,7 +26,13 @@ internal static class ResultWriter
 
         if (study.Shard is { } shard)
         {
-            json["shard"] = new JsonObject { ["index"] = shard.Index, ["count"] = shard.Count, ["build"] = study.Build, ["title"] = study.Study.Title };
+            json["shard"] = new JsonObject
+            {
+                ["index"] = shard.Index,
+                ["count"] = shard.Count,
+                ["build"] = study.Build,
+                ["title"] = study.Study.Title,
+            };
         }
 
         json["scenario"] = study.Study.Resolved();
@@ -55,7 +62,9 @@ internal static class ResultWriter
             ("levels", JsonSerializer.SerializeToNode(phase.Levels, Options)),
             ("timeline", JsonSerializer.SerializeToNode(phase.Timeline)),
         ];
-        return new JsonObject(fields.Where(field => field.Value is not null).Select(field => KeyValuePair.Create(field.Key, field.Value)));
+        return new JsonObject(
+            fields.Where(field => field.Value is not null).Select(field => KeyValuePair.Create(field.Key, field.Value))
+        );
     }
 
     private static JsonObject Nest(IReadOnlyDictionary<string, double> figures)
@@ -64,7 +73,8 @@ internal static class ResultWriter
         foreach ((string name, double value) in figures)
         {
             string[] keys = name.Split('.');
-            keys[..^1].Aggregate(root, (parent, key) => (JsonObject)(parent[key] ??= new JsonObject()))[keys[^1]] = value;
+            keys[..^1].Aggregate(root, (parent, key) => (JsonObject)(parent[key] ??= new JsonObject()))[keys[^1]] =
+                value;
         }
 
         return root;

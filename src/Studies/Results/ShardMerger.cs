@@ -15,8 +15,17 @@ internal static class ShardMerger
 
         // A case lies in one shard, and the shards' results are in the order of their cases.
         Study study = files[0].Result.Study;
-        var places = study.Cases.Index().ToLookup(one => (one.Item.Point, one.Item.Engine, one.Item.Device), one => one.Index);
-        var merged = new StudyResult(study, [.. files.SelectMany(file => file.Result.Results).OrderBy(result => places[(result.Case.Point, result.Case.Engine, result.Case.Device)].First())]);
+        var places = study
+            .Cases.Index()
+            .ToLookup(one => (one.Item.Point, one.Item.Engine, one.Item.Device), one => one.Index);
+        var merged = new StudyResult(
+            study,
+            [
+                .. files
+                    .SelectMany(file => file.Result.Results)
+                    .OrderBy(result => places[(result.Case.Point, result.Case.Engine, result.Case.Device)].First()),
+            ]
+        );
         return study.IsSizing ? Ranking.Apply(merged) : merged;
     }
 
@@ -31,12 +40,18 @@ internal static class ShardMerger
             string? problem =
                 part.Shard is not { } shard ? "This is a whole result, not a shard. Shards come from --shard I/N."
                 : first.Shard is null ? null
-                : !JsonNode.DeepEquals(scenario, part.Study.Resolved()) ? $"Its scenario is not that of {firstPath}: they differ in {Difference(scenario, part.Study.Resolved())}."
-                : part.Study.IsSizing != first.Study.IsSizing ? $"One of this and {firstPath} came from \"run\", and the other from \"size\"."
-                : shard.Count != first.Shard.Count ? $"This is shard {shard}, and {firstPath} is {first.Shard}. They are not parts of one split."
-                : part.Build != first.Build ? $"This and {firstPath} came from different builds of IndexSim, whose results may differ."
+                : !JsonNode.DeepEquals(scenario, part.Study.Resolved())
+                    ? $"Its scenario is not that of {firstPath}: "
+                        + $"they differ in {Difference(scenario, part.Study.Resolved())}."
+                : part.Study.IsSizing != first.Study.IsSizing
+                    ? $"One of this and {firstPath} came from \"run\", and the other from \"size\"."
+                : shard.Count != first.Shard.Count
+                    ? $"This is shard {shard}, and {firstPath} is {first.Shard}. They are not parts of one split."
+                : part.Build != first.Build
+                    ? $"This and {firstPath} came from different builds of IndexSim, whose results may differ."
                 : !seen.TryAdd(shard.Index, path) ? $"Shard {shard} is repeated: {seen[shard.Index]} is the same one."
-                : part.Results.Count != expected ? $"Shard {shard} has {part.Results.Count} of its {expected} results. Run it again."
+                : part.Results.Count != expected
+                    ? $"Shard {shard} has {part.Results.Count} of its {expected} results. Run it again."
                 : null;
             if (problem is not null)
             {
@@ -44,13 +59,23 @@ internal static class ShardMerger
             }
         }
 
-        int[] missing = [.. Enumerable.Range(1, first.Shard?.Count ?? 0).Except(files.Select(file => file.Result.Shard?.Index ?? 0))];
+        int[] missing =
+        [
+            .. Enumerable.Range(1, first.Shard?.Count ?? 0).Except(files.Select(file => file.Result.Shard?.Index ?? 0)),
+        ];
         if (missing.Length > 0)
         {
-            yield return new InputProblem(new Origin("merge"), "", $"Of {first.Shard!.Count} shards, these are missing: {Spelling.Shorten(string.Join(", ", missing))}.");
+            yield return new InputProblem(
+                new Origin("merge"),
+                "",
+                $"Of {first.Shard!.Count} shards, these are missing: {Spelling.Shorten(string.Join(", ", missing))}."
+            );
         }
     }
 
     private static string Difference(JsonObject a, JsonObject b) =>
-        string.Join(" and ", a.Concat(b).Select(section => section.Key).Distinct().Where(key => !JsonNode.DeepEquals(a[key], b[key])));
+        string.Join(
+            " and ",
+            a.Concat(b).Select(section => section.Key).Distinct().Where(key => !JsonNode.DeepEquals(a[key], b[key]))
+        );
 }

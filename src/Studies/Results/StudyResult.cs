@@ -30,11 +30,13 @@ public sealed record StudyResult(Study Study, IReadOnlyList<CaseResult> Results)
 
     /// <summary>Reads a result that was saved as JSON.</summary>
     /// <exception cref="InputException">The file is not a result.</exception>
-    public static StudyResult Load(string path, Registry? registry = null) => ResultReader.Read(path, registry ?? new Registry());
+    public static StudyResult Load(string path, Registry? registry = null) =>
+        ResultReader.Read(path, registry ?? new Registry());
 
     /// <summary>Joins the saved results of all a study's shards into what one run would have given.</summary>
     /// <exception cref="InputException">A shard is missing, repeated, unfinished, or of another study.</exception>
-    public static StudyResult Merge(IReadOnlyList<string> paths, Registry? registry = null) => ShardMerger.Merge([.. paths.Select(path => (path, Load(path, registry)))]);
+    public static StudyResult Merge(IReadOnlyList<string> paths, Registry? registry = null) =>
+        ShardMerger.Merge([.. paths.Select(path => (path, Load(path, registry)))]);
 
     /// <summary>A shard has none, since a ratio's two sides may lie in different ones.</summary>
     public IReadOnlyList<Check> Checks() => Shard is null && !Study.IsSizing ? Check.All(this) : [];

@@ -5,9 +5,18 @@ using IndexSim.Host;
 namespace IndexSim.Studies;
 
 /// <summary>One engine on one device at one point of the sweep.</summary>
-public sealed record Case(string Engine, string Device, int Point, JsonObject Sweep, CaseSpec Spec, IReadOnlyList<string> Warnings);
+public sealed record Case(
+    string Engine,
+    string Device,
+    int Point,
+    JsonObject Sweep,
+    CaseSpec Spec,
+    IReadOnlyList<string> Warnings
+);
 
-/// <summary>Lists a scenario's cases, and settles what was left automatic: each device's capacity, and the scale.</summary>
+/// <summary>
+/// Lists a scenario's cases, and settles what was left automatic: each device's capacity, and the scale.
+/// </summary>
 internal static class CasePlanner
 {
     private const double Headroom = 1.5;
@@ -15,7 +24,11 @@ internal static class CasePlanner
     // A log is freed in whole segments, so even a tiny database holds a few.
     private const int LogSlack = 64 * Size.MiB;
 
-    public static List<Case> Plan(IReadOnlyList<(SweepPoint Point, Scenario Scenario)> points, Origin origin, bool isCoarse)
+    public static List<Case> Plan(
+        IReadOnlyList<(SweepPoint Point, Scenario Scenario)> points,
+        Origin origin,
+        bool isCoarse
+    )
     {
         var drafts = (
             from point in points.Index()
@@ -23,20 +36,50 @@ internal static class CasePlanner
             from device in scenario.Devices
             from engine in scenario.Engines
             let spec = Spec(scenario, engine.Settings, device.Settings)
-            select (Asked: scenario.Run.Scale, Case: new Case(engine.Name, device.Name, point.Index, point.Item.Point.ToJson(), spec, [.. scenario.Notes, .. engine.Notes, .. Notes(device)])))
-            .ToList();
+            select (
+                Asked: scenario.Run.Scale,
+                Case: new Case(
+                    engine.Name,
+                    device.Name,
+                    point.Index,
+                    point.Item.Point.ToJson(),
+                    spec,
+                    [.. scenario.Notes, .. engine.Notes, .. Notes(device)]
+                )
+            )
+        ).ToList();
 
         // Cases of one size share a scale, so that they differ only in what the scenario says.
-        Dictionary<long, long> automatic = drafts.Select(draft => draft.Case.Spec).GroupBy(spec => spec.Data.Rows).ToDictionary(size => size.Key, size => ScaleChoice.Automatic(size, isCoarse));
-        return [.. drafts.Select(draft => AtScale(draft.Case, draft.Asked ?? automatic[draft.Case.Spec.Data.Rows], origin, isCoarse))];
+        Dictionary<long, long> automatic = drafts
+            .Select(draft => draft.Case.Spec)
+            .GroupBy(spec => spec.Data.Rows)
+            .ToDictionary(size => size.Key, size => ScaleChoice.Automatic(size, isCoarse));
+        return
+        [
+            .. drafts.Select(draft =>
+                AtScale(draft.Case, draft.Asked ?? automatic[draft.Case.Spec.Data.Rows], origin, isCoarse)
+            ),
+        ];
     }
 
     private static CaseSpec Spec(Scenario scenario, EngineSettings engine, DeviceSettings device)
     {
-        var spec = new CaseSpec(scenario.Header.Seed, scenario.Run.Mode, Scale.Full, scenario.Data, scenario.Host, engine, device, 0, scenario.Phases);
+        var spec = new CaseSpec(
+            scenario.Header.Seed,
+            scenario.Run.Mode,
+            Scale.Full,
+            scenario.Data,
+            scenario.Host,
+            engine,
+            device,
+            0,
+            scenario.Phases
+        );
 
         // How far a run of a stated duration gets is only a guess, so it is given room to go four times as far.
-        DataSettings grown = CaseSize.Grown(spec, phase => phase.Duration is not null && phase.Workload.Rate is null ? 4 : 1);
+        DataSettings grown = CaseSize.Grown(spec, phase =>
+            phase.Duration is not null && phase.Workload.Rate is null ? 4 : 1
+        );
         double room = Headroom * engine.SpaceNeeded(grown);
         return spec with
         {
@@ -48,12 +91,17 @@ internal static class CasePlanner
     private static long UsableSize(DeviceSettings device, double needed)
     {
         const long Largest = 100_000_000_000_000_000;
-        long member = device.StatedCapacity() ?? Size.RoundUp(device.MemberCapacity((long)Math.Min(needed + LogSlack, Largest)), Size.MiB);
+        long member = device.StatedCapacity()
+            ?? Size.RoundUp(device.MemberCapacity((long)Math.Min(needed + LogSlack, Largest)), Size.MiB);
         return Math.Min(member, Largest / device.Array.DataMembers) * device.Array.DataMembers;
     }
 
     private static IEnumerable<string> Notes(Named<DeviceSettings> device) =>
-        [.. device.Notes, .. device.Settings.Notes(), .. device.Log is { } log ? Notes(log).Select(note => $"Log device: {note}") : []];
+        [
+            .. device.Notes,
+            .. device.Settings.Notes(),
+            .. device.Log is { } log ? Notes(log).Select(note => $"Log device: {note}") : [],
+        ];
 
     private static Case AtScale(Case draft, long scale, Origin origin, bool isCoarse)
     {

@@ -7,8 +7,9 @@ using IndexSim.Core;
 namespace IndexSim.Studies;
 
 /// <summary>
-/// Keeps each finished case in a folder until its run is over, so that an interrupted run can resume. A file is named after
-/// all that determines its case, the build included, so a changed scenario reuses the cases that it still has and no others.
+/// Keeps each finished case in a folder until its run is over, so that an interrupted run can resume. A file is named
+/// after all that determines its case, the build included, so a changed scenario reuses the cases that it still has and
+/// no others.
 /// </summary>
 public sealed class Journal(string folder)
 {
@@ -22,22 +23,39 @@ public sealed class Journal(string folder)
     public string? Failure { get; private set; }
 
     /// <summary>Differs between two builds of the simulator.</summary>
-    internal static string Build { get; } = Digest(string.Concat(
-        new[] { typeof(Clock), typeof(Host.Simulation), typeof(Models.RawSettings), typeof(Devices.DiskSettings), typeof(Workloads.MixSettings), typeof(Journal) }
-            .Select(type => type.Module.ModuleVersionId)));
+    internal static string Build { get; } =
+        Digest(
+            string.Concat(
+                new[]
+                {
+                    typeof(Clock),
+                    typeof(Host.Simulation),
+                    typeof(Models.RawSettings),
+                    typeof(Devices.DiskSettings),
+                    typeof(Workloads.MixSettings),
+                    typeof(Journal),
+                }.Select(type => type.Module.ModuleVersionId)
+            )
+        );
 
     /// <summary>Removes what this run kept, once its results are safe elsewhere.</summary>
     public void Discard() => Try(() => _files.ToList().ForEach(File.Delete));
 
-    internal static T Once<T>(Journal? journal, string key, Func<T> work) => journal is null ? work() : journal.Once(key, work);
+    internal static T Once<T>(Journal? journal, string key, Func<T> work) =>
+        journal is null ? work() : journal.Once(key, work);
 
-    private static string Digest(string text) => Convert.ToHexStringLower(SHA256.HashData(Encoding.UTF8.GetBytes(text)))[..32];
+    private static string Digest(string text) =>
+        Convert.ToHexStringLower(SHA256.HashData(Encoding.UTF8.GetBytes(text)))[..32];
 
     private T Once<T>(string key, Func<T> work)
     {
         string path = Path.Combine(folder, Digest(Build + key) + ".json");
         T? answer = default;
-        if (File.Exists(path) && Try(() => answer = JsonSerializer.Deserialize<T>(File.ReadAllText(path))) && answer is not null)
+        if (
+            File.Exists(path)
+            && Try(() => answer = JsonSerializer.Deserialize<T>(File.ReadAllText(path)))
+            && answer is not null
+        )
         {
             Interlocked.Increment(ref _resumed);
             _files.Add(path);

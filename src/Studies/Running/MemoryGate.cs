@@ -1,6 +1,8 @@
 namespace IndexSim.Studies;
 
-/// <summary>Holds a case back while those already running may need the memory that it does. One that is alone always starts.</summary>
+/// <summary>
+/// Holds a case back while those already running may need the memory that it does. One that is alone always starts.
+/// </summary>
 internal sealed class MemoryGate(double budget)
 {
     private readonly object _lock = new();
@@ -20,7 +22,8 @@ internal sealed class MemoryGate(double budget)
                 Monitor.Wait(_lock, TimeSpan.FromMilliseconds(200));
             }
 
-            (_taken, _running) = (_taken + bytes, _running + 1);
+            _taken += bytes;
+            _running++;
         }
 
         try
@@ -31,7 +34,8 @@ internal sealed class MemoryGate(double budget)
         {
             lock (_lock)
             {
-                (_taken, _running) = (_taken - bytes, _running - 1);
+                _taken -= bytes;
+                _running--;
                 Monitor.PulseAll(_lock);
             }
         }

@@ -2,7 +2,9 @@ using System.Text.Json.Nodes;
 
 namespace IndexSim.Studies;
 
-/// <summary>The library's front door: a scenario that has been read and checked, and the cases that it calls for.</summary>
+/// <summary>
+/// The library's front door: a scenario that has been read and checked, and the cases that it calls for.
+/// </summary>
 public sealed class Study
 {
     private readonly Node _root;
@@ -13,15 +15,24 @@ public sealed class Study
 
     private Study(Node root, Registry registry, bool isSizing = false)
     {
-        (_root, _registry, IsSizing) = (root, registry, isSizing);
+        _root = root;
+        _registry = registry;
+        IsSizing = isSizing;
         using var culture = new InvariantCulture();
         var binder = new StudyBinder(registry, root);
-        (Scenario, _origins) = (binder.Written, binder.Origins);
+        Scenario = binder.Written;
+        _origins = binder.Origins;
         (SweepPoint Point, Scenario Scenario)[] points =
-            [.. binder.Points.Select(one => isSizing ? (one.Point, Sizer.AtRequirements(one.Scenario, (root["requirements"] ?? root).Origin)) : one)];
+        [
+            .. binder.Points.Select(one =>
+                isSizing ? (one.Point, Sizer.AtRequirements(one.Scenario, (root["requirements"] ?? root).Origin)) : one
+            ),
+        ];
         Points = [.. points.Select(point => point.Scenario)];
         Cases = CasePlanner.Plan(points, (root["run"]?["scale"] ?? root).Origin, isCoarse: isSizing);
-        _keys = new(() => Cases.ToDictionary<Case, Case, string>(one => one, Fingerprint, ReferenceEqualityComparer.Instance));
+        _keys = new(() =>
+            Cases.ToDictionary<Case, Case, string>(one => one, Fingerprint, ReferenceEqualityComparer.Instance)
+        );
     }
 
     /// <summary>Whether the cases are candidates, to be tried against the requirements.</summary>
@@ -48,10 +59,15 @@ public sealed class Study
         BundledScenario? bundled = File.Exists(pathOrName) ? null : Bundle.FindScenario(pathOrName);
         if (bundled is null && !Path.Exists(pathOrName))
         {
-            string? nearest = Spelling.Nearest(Path.GetFileNameWithoutExtension(pathOrName), Bundle.Scenarios.Select(scenario => scenario.Name));
+            string? nearest = Spelling.Nearest(
+                Path.GetFileNameWithoutExtension(pathOrName),
+                Bundle.Scenarios.Select(scenario => scenario.Name)
+            );
             throw new InputException(
                 new Origin(pathOrName),
-                "There is no such file or bundled scenario. " + (nearest is null ? "\"indexsim list\" shows the bundled ones." : $"Did you mean \"{nearest}\"?"));
+                "There is no such file or bundled scenario. "
+                    + (nearest is null ? "\"indexsim list\" shows the bundled ones." : $"Did you mean \"{nearest}\"?")
+            );
         }
 
         return Parse(bundled?.Text ?? ScenarioFile.Read(pathOrName), pathOrName, overrides, registry);
@@ -59,7 +75,12 @@ public sealed class Study
 
     /// <summary>Reads a scenario from text. <paramref name="source"/> names it in messages.</summary>
     /// <exception cref="InputException">The scenario cannot be used.</exception>
-    public static Study Parse(string text, string source = "scenario", IEnumerable<string>? overrides = null, Registry? registry = null)
+    public static Study Parse(
+        string text,
+        string source = "scenario",
+        IEnumerable<string>? overrides = null,
+        Registry? registry = null
+    )
     {
         using var culture = new InvariantCulture();
         registry ??= new Registry();
@@ -68,14 +89,33 @@ public sealed class Study
 
         // Device files are found by their real keys, and may use synonyms themselves.
         Node Complete(Node node) => speller.Respell(DeviceFiles.Inline(speller.Respell(node)));
-        return new Study((overrides ?? []).Aggregate(Complete(ScenarioFile.Parse(text, source)), (node, assignment) => Complete(setter.Apply(node, assignment))), registry);
+        return new Study(
+            (overrides ?? []).Aggregate(Complete(ScenarioFile.Parse(text, source)), (node, assignment) =>
+                Complete(setter.Apply(node, assignment))
+            ),
+            registry
+        );
     }
 
-    /// <summary>Runs several studies' cases on up to <paramref name="jobs"/> threads. The results do not depend on how many.</summary>
-    public static IReadOnlyList<StudyResult> RunAll(IReadOnlyList<Study> studies, int jobs, Action<CaseProgress>? progress = null, CancellationToken cancellation = default)
+    /// <summary>
+    /// Runs several studies' cases on up to <paramref name="jobs"/> threads. The results do not depend on how many.
+    /// </summary>
+    public static IReadOnlyList<StudyResult> RunAll(
+        IReadOnlyList<Study> studies,
+        int jobs,
+        Action<CaseProgress>? progress = null,
+        CancellationToken cancellation = default
+    )
     {
-        var options = new RunOptions { Jobs = jobs, Progress = progress, Cancellation = cancellation };
-        return studies.Any(study => study.IsSizing) ? [.. studies.Select(study => study.Run(options))] : CaseRunner.Run(studies, options);
+        var options = new RunOptions
+        {
+            Jobs = jobs,
+            Progress = progress,
+            Cancellation = cancellation,
+        };
+        return studies.Any(study => study.IsSizing)
+            ? [.. studies.Select(study => study.Run(options))]
+            : CaseRunner.Run(studies, options);
     }
 
     /// <summary>The same scenario with its cases as candidates. Running it gives each a verdict.</summary>
@@ -84,14 +124,22 @@ public sealed class Study
     {
         // Arrivals should wait for the hardware, and not for one of the 16 workers that suit a closed loop.
         const string Workers = "workload.clients=256";
-        bool hasWorkers = _origins.ContainsKey("workload.clients") || _root["workload"]?.AsComponent()["clients"] is not null;
-        return new Study(hasWorkers ? _root : new Overrides(_registry).Apply(_root, Workers), _registry, isSizing: true) { _title = _title };
+        bool hasWorkers =
+            _origins.ContainsKey("workload.clients") || _root["workload"]?.AsComponent()["clients"] is not null;
+        return new Study(hasWorkers ? _root : new Overrides(_registry).Apply(_root, Workers), _registry, isSizing: true)
+        {
+            _title = _title,
+        };
     }
 
-    /// <summary>A shard's cases. Distinct cases are dealt out in turn, so that each shard gets a like mix of them.</summary>
+    /// <summary>
+    /// A shard's cases. Distinct cases are dealt out in turn, so that each shard gets a like mix of them.
+    /// </summary>
     public IReadOnlyList<Case> CasesOf(Shard? shard)
     {
-        HashSet<string>? keys = shard is null ? null : [.. Cases.Select(KeyOf).Distinct().Where((_, i) => i % shard.Count == shard.Index - 1)];
+        HashSet<string>? keys = shard is null
+            ? null
+            : [.. Cases.Select(KeyOf).Distinct().Where((_, i) => i % shard.Count == shard.Index - 1)];
         return keys is null ? Cases : [.. Cases.Where(one => keys.Contains(KeyOf(one)))];
     }
 
@@ -102,12 +150,17 @@ public sealed class Study
         return IsSizing ? Sizer.Run(this, options) : CaseRunner.Run([this], options)[0];
     }
 
-    public StudyResult Run(int jobs = 1, Action<CaseProgress>? progress = null, CancellationToken cancellation = default) => RunAll([this], jobs, progress, cancellation)[0];
+    public StudyResult Run(
+        int jobs = 1,
+        Action<CaseProgress>? progress = null,
+        CancellationToken cancellation = default
+    ) => RunAll([this], jobs, progress, cancellation)[0];
 
     /// <summary>The scenario with every value filled in. Running it gives the same results.</summary>
     public JsonObject Resolved() => ScenarioWriter.Write(Scenario, _root);
 
-    public IEnumerable<ResolvedValue> ResolvedValues() => ScenarioWriter.Flatten(ScenarioWriter.Write(Scenario, _root, showsTranslation: true), "", _origins, _root);
+    public IEnumerable<ResolvedValue> ResolvedValues() =>
+        ScenarioWriter.Flatten(ScenarioWriter.Write(Scenario, _root, showsTranslation: true), "", _origins, _root);
 
     /// <summary>Text that is the same for two cases exactly when their results will be.</summary>
     internal string KeyOf(Case one) => _keys.Value[one];
@@ -120,5 +173,11 @@ public sealed class Study
     }
 
     private string Fingerprint(Case one) =>
-        ScenarioWriter.Fingerprint(one.Spec) + (IsSizing ? Setting.Write(Points[one.Point].Requirements).ToJsonString() + Setting.Write(Points[one.Point].Prices).ToJsonString() : "");
+        ScenarioWriter.Fingerprint(one.Spec)
+        + (
+            IsSizing
+                ? Setting.Write(Points[one.Point].Requirements).ToJsonString()
+                    + Setting.Write(Points[one.Point].Prices).ToJsonString()
+                : ""
+        );
 }

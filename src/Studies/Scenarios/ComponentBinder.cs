@@ -3,22 +3,33 @@ using IndexSim.Core;
 
 namespace IndexSim.Studies;
 
-/// <summary>Binds one engine, device or workload: looks its type up, and lays its preset and options under its own keys.</summary>
+/// <summary>
+/// Binds one engine, device or workload: looks its type up, and lays its preset and options under its own keys.
+/// </summary>
 /// <param name="registry">The types.</param>
 /// <param name="binder">Takes the problems.</param>
 /// <param name="folder">The scenario's, where the files that it names are looked for.</param>
 internal sealed class ComponentBinder(Registry registry, Binder binder, string folder)
 {
-    public Named<EngineSettings>? BindEngine(Node node, string path) => BindOne<EngineSettings>(node, path, ComponentKind.Engine);
+    public Named<EngineSettings>? BindEngine(Node node, string path) =>
+        BindOne<EngineSettings>(node, path, ComponentKind.Engine);
 
     public Named<WorkloadSettings>? BindWorkload(Node node, string path)
     {
         int problems = binder.Problems.Count;
-        Named<WorkloadSettings>? workload =
-            BindOne<WorkloadSettings>(node.IsObject && node["type"] is null ? node.With("type", Node.String("mix", node.Origin)) : node, path, ComponentKind.Workload);
+        Named<WorkloadSettings>? workload = BindOne<WorkloadSettings>(
+            node.IsObject && node["type"] is null ? node.With("type", Node.String("mix", node.Origin)) : node,
+            path,
+            ComponentKind.Workload
+        );
         try
         {
-            return binder.Problems.Count > problems ? workload : workload! with { Settings = workload.Settings.Prepare(folder) };
+            return binder.Problems.Count > problems
+                ? workload
+                : workload! with
+                {
+                    Settings = workload.Settings.Prepare(folder),
+                };
         }
         catch (BadFileException bad)
         {
@@ -32,7 +43,11 @@ internal sealed class ComponentBinder(Registry registry, Binder binder, string f
         node = DeviceFiles.Flatten(node);
         Named<DeviceSettings>? device = BindOne<DeviceSettings>(node, path, ComponentKind.Device);
         string logPath = Binder.Join(path, DeviceFiles.LogKey);
-        if (device is null || node[DeviceFiles.LogKey] is not { Kind: not JsonValueKind.Null } given || BindDevice(given.AsComponent(), logPath) is not { } log)
+        if (
+            device is null
+            || node[DeviceFiles.LogKey] is not { Kind: not JsonValueKind.Null } given
+            || BindDevice(given.AsComponent(), logPath) is not { } log
+        )
         {
             return device;
         }
@@ -42,7 +57,11 @@ internal sealed class ComponentBinder(Registry registry, Binder binder, string f
             binder.Report(given, logPath, "A log device cannot have a log device of its own.");
         }
 
-        return device with { Log = log, Settings = device.Settings with { LogDevice = log.Settings } };
+        return device with
+        {
+            Log = log,
+            Settings = device.Settings with { LogDevice = log.Settings },
+        };
     }
 
     private Named<T>? BindOne<T>(Node node, string path, ComponentKind kind)
@@ -53,7 +72,9 @@ internal sealed class ComponentBinder(Registry registry, Binder binder, string f
         }
 
         string noun = Names.Dashed(kind);
-        IEnumerable<string> choices = registry.Components.Where(component => component.Kind == kind).Select(component => component.Name);
+        IEnumerable<string> choices = registry
+            .Components.Where(component => component.Kind == kind)
+            .Select(component => component.Name);
         if (node["type"] is not { IsScalar: true } type)
         {
             binder.Report(node, path, $"Say which {noun} this is, as in \"type\": \"{choices.First()}\".");
@@ -62,7 +83,12 @@ internal sealed class ComponentBinder(Registry registry, Binder binder, string f
 
         if (registry.Find(type.Text) is not { } component || component.Kind != kind)
         {
-            binder.Report(type, Binder.Join(path, "type"), $"There is no {noun} called {type.Describe()}. {Spelling.Suggest(type.Text, choices)}" + (Spelling.Nearest(type.Text, choices) is null ? " A plug-in's types need --plugin." : ""));
+            binder.Report(
+                type,
+                Binder.Join(path, "type"),
+                $"There is no {noun} called {type.Describe()}. {Spelling.Suggest(type.Text, choices)}"
+                    + (Spelling.Nearest(type.Text, choices) is null ? " A plug-in's types need --plugin." : "")
+            );
             return null;
         }
 
@@ -76,12 +102,19 @@ internal sealed class ComponentBinder(Registry registry, Binder binder, string f
         EngineOptions? options = Translate(node["options"], component, Binder.Join(path, "options"));
         Node given = component.Settings.Under(options?.Settings).Under(node.Without("options"));
         var settings = (T)binder.Bind(component.SettingsType, given, path, component.OtherKeys);
-        ILookup<bool, string> isOverridden = (options?.Settings.Members ?? []).ToLookup(setting => node[setting.Key] is not null, setting => setting.Key);
+        ILookup<bool, string> isOverridden = (options?.Settings.Members ?? []).ToLookup(
+            setting => node[setting.Key] is not null,
+            setting => setting.Key
+        );
         return new Named<T>(node["name"]?.Text ?? component.Name, component, settings)
         {
             Options = node["options"],
             KeysFromOptions = [.. isOverridden[false]],
-            Notes = [.. options?.Notes ?? [], .. isOverridden[true].Select(key => $"The setting {key} overrides what the options say.")],
+            Notes =
+            [
+                .. options?.Notes ?? [],
+                .. isOverridden[true].Select(key => $"The setting {key} overrides what the options say."),
+            ],
         };
     }
 
@@ -94,20 +127,37 @@ internal sealed class ComponentBinder(Registry registry, Binder binder, string f
 
         if (component.Vocabulary is null)
         {
-            IEnumerable<string> named = registry.Components.Where(other => other.Vocabulary is not null).Select(other => other.Name);
-            binder.Report(node, path, $"Only a named engine takes options: {string.Join(", ", named)}. Write this one's settings beside its type.");
+            IEnumerable<string> named = registry
+                .Components.Where(other => other.Vocabulary is not null)
+                .Select(other => other.Name);
+            binder.Report(
+                node,
+                path,
+                $"Only a named engine takes options: {string.Join(", ", named)}. "
+                    + "Write this one's settings beside its type."
+            );
             return null;
         }
 
-        foreach ((string key, Node value) in node.Members.GroupBy(option => Spelling.Plain(option.Key)).SelectMany(same => same.Skip(1)))
+        foreach (
+            (string key, Node value) in node
+                .Members.GroupBy(option => Spelling.Plain(option.Key))
+                .SelectMany(same => same.Skip(1))
+        )
         {
             binder.Report(value, Binder.Join(path, key), "This key is given twice. Remove one.");
         }
 
         var options = new EngineOptions(node, path, binder);
         component.Vocabulary.Translate(options);
-        string[] ignored = [.. options.Ignored.Select(
-            name => Spelling.Nearest(name, options.Known) is { } near && Math.Abs(near.Length - name.Length) <= 2 ? $"{name} (is it {near}?)" : name)];
+        string[] ignored =
+        [
+            .. options.Ignored.Select(name =>
+                Spelling.Nearest(name, options.Known) is { } near && Math.Abs(near.Length - name.Length) <= 2
+                    ? $"{name} (is it {near}?)"
+                    : name
+            ),
+        ];
         if (ignored.Length > 0)
         {
             options.Notes.Add($"The model ignores these options: {string.Join(", ", ignored)}.");

@@ -3,8 +3,8 @@ using System.Text.Json;
 namespace IndexSim.Studies;
 
 /// <summary>
-/// Puts the contents of a user's device file where a scenario names it, as an object under <c>type</c>. After that, nothing
-/// depends on the file, and its values still know their lines.
+/// Puts the contents of a user's device file where a scenario names it, as an object under <c>type</c>. After that,
+/// nothing depends on the file, and its values still know their lines.
 /// </summary>
 internal static class DeviceFiles
 {
@@ -21,17 +21,27 @@ internal static class DeviceFiles
             root = root.With("devices", Inline(devices, from, 0));
         }
 
-        return root["sweep"] is not { IsObject: true } sweep ? root
-            : root.With("sweep", sweep with { Members = [.. sweep.Members.Select(axis => (axis.Key, InlineAxis(axis.Key, axis.Value, from)))] });
+        return root["sweep"] is not { IsObject: true } sweep
+            ? root
+            : root.With(
+                "sweep",
+                sweep with
+                {
+                    Members = [.. sweep.Members.Select(axis => (axis.Key, InlineAxis(axis.Key, axis.Value, from)))],
+                }
+            );
     }
 
     /// <summary>A device whose type is an object, as one object with its own keys on top.</summary>
-    public static Node Flatten(Node device) => device["type"] is { IsObject: true } type ? Flatten(type).Under(device.Without("type")) : device;
+    public static Node Flatten(Node device) =>
+        device["type"] is { IsObject: true } type ? Flatten(type).Under(device.Without("type")) : device;
 
     private static Node InlineAxis(string path, Node values, string from)
     {
         string[] keys = Spelling.Plain(path).Split('.', '[');
-        return keys[0] != "devices" || keys[^1] == "name" ? values : Inline(values, from, 0, isType: keys[^1] == "type");
+        return keys[0] != "devices" || keys[^1] == "name"
+            ? values
+            : Inline(values, from, 0, isType: keys[^1] == "type");
     }
 
     private static Node Inline(Node node, string from, int depth, bool isType = false)
@@ -53,20 +63,35 @@ internal static class DeviceFiles
         string path = File.Exists(beside) ? beside : name.Text;
         if (!File.Exists(path))
         {
-            throw new InputException(name.Origin, $"There is no device file {name.Describe()} beside {from} or in the working directory.");
+            throw new InputException(
+                name.Origin,
+                $"There is no device file {name.Describe()} beside {from} or in the working directory."
+            );
         }
 
         if (depth == DeepestNesting)
         {
-            throw new InputException(name.Origin, $"Device files name one another more than {DeepestNesting} deep. Does one name itself?");
+            throw new InputException(
+                name.Origin,
+                $"Device files name one another more than {DeepestNesting} deep. Does one name itself?"
+            );
         }
 
         Node device = NodeParser.Parse(InputFile.Read(path), new Origin(path));
         if (device["type"] is null)
         {
-            throw new InputException(device.Origin, "A device file is one object with a type, as in { \"type\": \"nvme-ssd\", \"capacity\": \"2TB\" }.");
+            throw new InputException(
+                device.Origin,
+                "A device file is one object with a type, as in { \"type\": \"nvme-ssd\", \"capacity\": \"2TB\" }."
+            );
         }
 
-        return Inline(device["name"] is null ? device.With("name", Node.String(Path.GetFileNameWithoutExtension(path), name.Origin)) : device, path, depth + 1);
+        return Inline(
+            device["name"] is null
+                ? device.With("name", Node.String(Path.GetFileNameWithoutExtension(path), name.Origin))
+                : device,
+            path,
+            depth + 1
+        );
     }
 }

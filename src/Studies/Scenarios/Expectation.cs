@@ -29,17 +29,24 @@ public sealed record Expectation : ICheckedSettings
     [Setting("The phase's name. By default, the last.")]
     public string? Phase { get; init; }
 
-    [Setting("Another engine. The figure is then a ratio to that engine's, on the same device at the same point of the sweep.")]
+    [Setting(
+        "Another engine. The figure is then a ratio to that engine's, "
+            + "on the same device at the same point of the sweep."
+    )]
     public string? Over { get; init; }
 
     [Setting("Another phase. The figure is then a ratio to that phase's.")]
     public string? OverPhase { get; init; }
 
-    [Setting("Why the figure is known not to hold. A known miss is shown and counted apart, and does not fail the run.")]
+    [Setting(
+        "Why the figure is known not to hold. A known miss is shown and counted apart, and does not fail the run."
+    )]
     public string? KnownMiss { get; init; }
 
     public bool HoldsFor(double figure) =>
-        Value is { } value ? Math.Abs(figure - value) <= Within * value : figure >= (Min ?? figure) && figure <= (Max ?? figure);
+        Value is { } value
+            ? Math.Abs(figure - value) <= Within * value
+            : figure >= (Min ?? figure) && figure <= (Max ?? figure);
 
     public IEnumerable<SettingProblem> Check()
     {
@@ -50,7 +57,10 @@ public sealed record Expectation : ICheckedSettings
 
         if (Value.HasValue != Within.HasValue || Value.HasValue == (Min ?? Max).HasValue)
         {
-            yield return new(nameof(Value), "Give either a value and a tolerance, as in \"value\": 5, \"within\": \"10%\", or a min, a max or both.");
+            yield return new(
+                nameof(Value),
+                "Give either a value and a tolerance, as in \"value\": 5, \"within\": \"10%\", or a min, a max or both."
+            );
         }
 
         if (Min > Max)

@@ -3,8 +3,8 @@ using System.Globalization;
 namespace IndexSim.Studies;
 
 /// <summary>
-/// Sets a value by its dotted path, for <c>--set</c> and sweeps. In a list, the next part of the path picks an item by its
-/// number or name; if it is neither, the value goes to every item that has the key.
+/// Sets a value by its dotted path, for <c>--set</c> and sweeps. In a list, the next part of the path picks an item by
+/// its number or name; if it is neither, the value goes to every item that has the key.
 /// </summary>
 internal sealed class Overrides(Registry registry)
 {
@@ -14,8 +14,12 @@ internal sealed class Overrides(Registry registry)
     {
         var origin = new Origin(assignment.StartsWith("sweep.", StringComparison.Ordinal) ? "--sweep" : "--set");
         string[] sides = assignment.Split('=', 2, StringSplitOptions.TrimEntries);
-        return sides is [{ Length: > 0 } path, { Length: > 0 } value] ? Apply(root, new KeySpeller(registry).RespellPath(path, root), NodeParser.ParseArgument(value, origin))
-            : throw new InputException(origin, $"Cannot use \"{Spelling.Shorten(assignment)}\". Write path=value, as in --set host.cache=8GiB.");
+        return sides is [{ Length: > 0 } path, { Length: > 0 } value]
+            ? Apply(root, new KeySpeller(registry).RespellPath(path, root), NodeParser.ParseArgument(value, origin))
+            : throw new InputException(
+                origin,
+                $"Cannot use \"{Spelling.Shorten(assignment)}\". Write path=value, as in --set host.cache=8GiB."
+            );
     }
 
     public Node Apply(Node root, string path, Node value)
@@ -33,12 +37,18 @@ internal sealed class Overrides(Registry registry)
         }
 
         // A sweep's own keys are paths, so their dots do not lead any deeper.
-        return Set(root, Spelling.Same(keys[0], "sweep") && keys.Length > 1 ? [keys[0], string.Join('.', keys[1..])] : keys, value, path);
+        return Set(
+            root,
+            Spelling.Same(keys[0], "sweep") && keys.Length > 1 ? [keys[0], string.Join('.', keys[1..])] : keys,
+            value,
+            path
+        );
     }
 
     private static string? NameOf(Node item) => (DeviceFiles.Flatten(item)["name"] ?? item["type"])?.Text;
 
-    private static InputException Problem(Node value, string path, string message) => new([new InputProblem(value.Origin, Spelling.Shorten(path), message)]);
+    private static InputException Problem(Node value, string path, string message) =>
+        new([new InputProblem(value.Origin, Spelling.Shorten(path), message)]);
 
     private Node Set(Node? node, string[] keys, Node value, string path)
     {
@@ -66,21 +76,41 @@ internal sealed class Overrides(Registry registry)
     private Node SetInList(Node list, string[] keys, Node value, string path)
     {
         bool isNumber = int.TryParse(keys[0], CultureInfo.InvariantCulture, out int number);
-        bool[] picked = [.. list.Items.Select((item, i) => isNumber ? i == number : keys.Length > 1 && NameOf(item) == keys[0])];
-        if (!picked.Contains(true) && keys.Length > 1 && registry.Find(keys[0]) is { } type && !list.Items.Any(item => Has(item, keys[0]) is true))
+        bool[] picked =
+        [
+            .. list.Items.Select((item, i) => isNumber ? i == number : keys.Length > 1 && NameOf(item) == keys[0]),
+        ];
+        if (
+            !picked.Contains(true)
+            && keys.Length > 1
+            && registry.Find(keys[0]) is { } type
+            && !list.Items.Any(item => Has(item, keys[0]) is true)
+        )
         {
             // An item with no name of its own goes by any name of its type.
             picked = [.. list.Items.Select(item => DeviceFiles.Flatten(item)["name"] is null && TypeOf(item) == type)];
         }
 
         string[] rest = picked.Contains(true) ? keys[1..] : keys;
-        picked = picked.Contains(true) || isNumber ? picked : [.. list.Items.Select(item => Has(item, keys[0]) ?? true)];
-        return picked.Contains(true) ? list with { Items = [.. list.Items.Select((item, i) => picked[i] ? Set(item, rest, value, path) : item)] }
-            : throw Problem(value, path, isNumber ? $"The list has {list.Items.Count} items, numbered from 0."
-                : $"Nothing in the list has this key. {Spelling.Suggest(keys[0], list.Items.SelectMany(item => KeysOf(item) ?? []))}");
+        picked =
+            picked.Contains(true) || isNumber ? picked : [.. list.Items.Select(item => Has(item, keys[0]) ?? true)];
+        return picked.Contains(true)
+            ? list with
+            {
+                Items = [.. list.Items.Select((item, i) => picked[i] ? Set(item, rest, value, path) : item)],
+            }
+            : throw Problem(
+                value,
+                path,
+                isNumber
+                    ? $"The list has {list.Items.Count} items, numbered from 0."
+                    : "Nothing in the list has this key. "
+                        + $"{Spelling.Suggest(keys[0], list.Items.SelectMany(item => KeysOf(item) ?? []))}"
+            );
     }
 
-    private Component? TypeOf(Node item) => DeviceFiles.Flatten(item)["type"] is { } type ? registry.Find(type.Text) : null;
+    private Component? TypeOf(Node item) =>
+        DeviceFiles.Flatten(item)["type"] is { } type ? registry.Find(type.Text) : null;
 
     private bool? Has(Node item, string key) => KeysOf(item)?.Any(known => Spelling.Same(known, key));
 

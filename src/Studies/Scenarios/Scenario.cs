@@ -13,7 +13,8 @@ public sealed record Scenario(
     IReadOnlyList<Named<DeviceSettings>> Devices,
     RunSettings Run,
     IReadOnlyList<PhaseSpec> Phases,
-    IReadOnlyList<Expectation> Expect)
+    IReadOnlyList<Expectation> Expect
+)
 {
     public Requirements Requirements { get; init; } = new();
 
@@ -81,10 +82,17 @@ public record RunLength : ICheckedSettings
 
 public sealed record RunSettings : RunLength
 {
-    [Setting("Timed is the discrete-event simulation. Count has no clock: it is faster, and gives counts and amplification only.")]
+    [Setting(
+        "Timed is the discrete-event simulation. Count has no clock: "
+            + "it is faster, and gives counts and amplification only."
+    )]
     public RunMode Mode { get; init; } = RunMode.Timed;
 
-    [Setting("How many real keys one simulated key stands for. By default the least that keeps the run short.", Min = 1, Max = 1e9)]
+    [Setting(
+        "How many real keys one simulated key stands for. By default the least that keeps the run short.",
+        Min = 1,
+        Max = 1e9
+    )]
     public long? Scale { get; init; }
 }
 

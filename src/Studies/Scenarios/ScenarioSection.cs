@@ -6,7 +6,8 @@ namespace IndexSim.Studies;
 /// <summary>A part of a scenario whose keys do not depend on a <c>type</c>.</summary>
 internal sealed record ScenarioSection(string Name, string Description, Type Type, bool IsList = false)
 {
-    public static ScenarioSection Top { get; } = new("scenario", "The keys at the top of a scenario", typeof(ScenarioHeader));
+    public static ScenarioSection Top { get; } =
+        new("scenario", "The keys at the top of a scenario", typeof(ScenarioHeader));
 
     public static IReadOnlyList<ScenarioSection> All { get; } =
     [
@@ -20,7 +21,8 @@ internal sealed record ScenarioSection(string Name, string Description, Type Typ
     ];
 
     /// <summary>The key of every section, those with a type too.</summary>
-    public static string[] Keys { get; } = [.. All.Select(section => section.Name), "workload", "engines", "devices", "sweep"];
+    public static string[] Keys { get; } =
+    [.. All.Select(section => section.Name), "workload", "engines", "devices", "sweep"];
 
     public static ScenarioSection? Find(string key) => All.FirstOrDefault(section => Spelling.Same(section.Name, key));
 

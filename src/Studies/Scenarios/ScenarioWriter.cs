@@ -7,13 +7,19 @@ namespace IndexSim.Studies;
 /// <summary>One value of a resolved scenario, and where it came from.</summary>
 public sealed record ResolvedValue(string Path, string Value, string From);
 
-/// <summary>Writes a scenario with every value filled in, so that running the text gives the same results even if defaults change.</summary>
+/// <summary>
+/// Writes a scenario with every value filled in, so that running the text gives the same results even if defaults
+/// change.
+/// </summary>
 internal static class ScenarioWriter
 {
     // These hold only what differs from the rest, so there is nothing to fill in.
     private static readonly string[] WrittenAsGiven = ["phases", "sweep", "expect"];
 
-    /// <summary>Settings that came from options are left out unless <paramref name="showsTranslation"/>: they would override a later change to those.</summary>
+    /// <summary>
+    /// Settings that came from options are left out unless <paramref name="showsTranslation"/>: they would override a
+    /// later change to those.
+    /// </summary>
     public static JsonObject Write(Scenario scenario, Node root, bool showsTranslation = false)
     {
         JsonObject json = Setting.Write(scenario.Header);
@@ -34,7 +40,8 @@ internal static class ScenarioWriter
             json[section] = root[section]!.ToJson();
         }
 
-        // A swept type brings defaults of its own, and a swept mix starts from nothing. Filled-in values would hide that.
+        // A swept type brings defaults of its own, and a swept mix starts from nothing. Filled-in values would hide
+        // that.
         foreach (string section in SectionsToKeep(root))
         {
             json.Remove(section);
@@ -47,28 +54,51 @@ internal static class ScenarioWriter
         return json;
     }
 
-    public static IEnumerable<ResolvedValue> Flatten(JsonNode? json, string path, IReadOnlyDictionary<string, Origin> origins, Node? given) => json switch
-    {
-        JsonObject members when members.Count > 0 => members.SelectMany(member => Flatten(member.Value, Binder.Join(path, member.Key), origins, given?[member.Key])),
-        JsonArray items when items.Any(item => item is JsonObject) =>
-            items.SelectMany((item, i) => Flatten(item, $"{path}[{i}]", origins, given?.AsList().ElementAtOrDefault(i))),
-        _ =>
-        [
-            new ResolvedValue(
-                path,
-                json?.GetValueKind() == JsonValueKind.String ? json.GetValue<string>() : json?.ToJsonString() ?? "null",
-                (origins.GetValueOrDefault(path) ?? given?.Origin)?.ToString() ?? "default"),
-        ],
-    };
+    public static IEnumerable<ResolvedValue> Flatten(
+        JsonNode? json,
+        string path,
+        IReadOnlyDictionary<string, Origin> origins,
+        Node? given
+    ) =>
+        json switch
+        {
+            JsonObject members when members.Count > 0 => members.SelectMany(member =>
+                Flatten(member.Value, Binder.Join(path, member.Key), origins, given?[member.Key])
+            ),
+            JsonArray items when items.Any(item => item is JsonObject) => items.SelectMany(
+                (item, i) => Flatten(item, $"{path}[{i}]", origins, given?.AsList().ElementAtOrDefault(i))
+            ),
+            _ =>
+            [
+                new ResolvedValue(
+                    path,
+                    json?.GetValueKind() == JsonValueKind.String
+                        ? json.GetValue<string>()
+                        : json?.ToJsonString() ?? "null",
+                    (origins.GetValueOrDefault(path) ?? given?.Origin)?.ToString() ?? "default"
+                ),
+            ],
+        };
 
     /// <summary>Text that is the same for two cases exactly when their results will be.</summary>
-    public static string Fingerprint(CaseSpec spec) => string.Join(
-        '\n',
-        new object[] { spec.Data, spec.Host, spec.Engine, spec.Device }.Concat(spec.Device.LogDevice is { } log ? [log] : [])
-            .Concat(spec.Phases.Select(phase => phase.Workload))
-            .Select(settings => $"{settings.GetType()} {settings.GetType().Module.ModuleVersionId}" + Setting.Write(settings).ToJsonString())
-            .Concat(spec.Phases.Select(phase => $"{phase.Name} {phase.Warmup} {phase.Operations} {phase.Duration?.Nanoseconds} {phase.FillTo} {phase.Workload.Schema()}"))
-            .Append($"{spec.Seed} {spec.Mode} {spec.Scale.Factor} {spec.Capacity} {spec.LogCapacity}"));
+    public static string Fingerprint(CaseSpec spec) =>
+        string.Join(
+            '\n',
+            new object[] { spec.Data, spec.Host, spec.Engine, spec.Device }
+                .Concat(spec.Device.LogDevice is { } log ? [log] : [])
+                .Concat(spec.Phases.Select(phase => phase.Workload))
+                .Select(settings =>
+                    $"{settings.GetType()} {settings.GetType().Module.ModuleVersionId}"
+                    + Setting.Write(settings).ToJsonString()
+                )
+                .Concat(
+                    spec.Phases.Select(phase =>
+                        $"{phase.Name} {phase.Warmup} {phase.Operations} {phase.Duration?.Nanoseconds} "
+                        + $"{phase.FillTo} {phase.Workload.Schema()}"
+                    )
+                )
+                .Append($"{spec.Seed} {spec.Mode} {spec.Scale.Factor} {spec.Capacity} {spec.LogCapacity}")
+        );
 
     private static JsonObject Write<T>(Named<T> named, bool showsTranslation = false)
         where T : notnull
@@ -100,9 +130,15 @@ internal static class ScenarioWriter
     private static IEnumerable<string> SectionsToKeep(Node root)
     {
         string[][] swept = [.. (root["sweep"]?.Members ?? []).Select(axis => Spelling.Plain(axis.Key).Split('.', '['))];
-        IEnumerable<string> sections = swept.Where(keys => keys.Length == 1 || keys.Intersect(["type", "options", "mix"]).Any()).Select(keys => keys[0]);
-        bool phasesChangeType = root["phases"]?.AsList().Any(phase => phase["workload"]?.AsComponent()["type"] is not null) ?? false;
-        return sections.Concat(phasesChangeType ? ["workload"] : [])
+        IEnumerable<string> sections = swept
+            .Where(keys => keys.Length == 1 || keys.Intersect(["type", "options", "mix"]).Any())
+            .Select(keys => keys[0]);
+        bool phasesChangeType = root["phases"]
+            ?.AsList()
+            .Any(phase => phase["workload"]?.AsComponent()["type"] is not null)
+            ?? false;
+        return sections
+            .Concat(phasesChangeType ? ["workload"] : [])
             .SelectMany(section => section is "workload" or "phases" ? ["data", "workload"] : new[] { section })
             .Intersect(ScenarioSection.Keys);
     }

@@ -1,6 +1,8 @@
 namespace IndexSim.Studies;
 
-/// <summary>Binds a scenario as written and at each point of its sweep, and reports the problems of them all together.</summary>
+/// <summary>
+/// Binds a scenario as written and at each point of its sweep, and reports the problems of them all together.
+/// </summary>
 internal sealed class StudyBinder
 {
     // More than anyone reads at once, and few enough that a long sweep of bad values is refused quickly.
@@ -26,7 +28,9 @@ internal sealed class StudyBinder
             }
 
             tried.UnionWith(point.Values.Select(value => value.Value));
-            Node swept = point.Values.Aggregate(root, (node, value) => Try(() => overrides.Apply(node, value.Path, value.Value)) ?? node);
+            Node swept = point.Values.Aggregate(root, (node, value) =>
+                Try(() => overrides.Apply(node, value.Path, value.Value)) ?? node
+            );
             if ((point.Values.Count == 0 ? written : Try(new ScenarioBinder(registry, swept).Bind)) is { } scenario)
             {
                 Points.Add((point, scenario));
@@ -36,11 +40,20 @@ internal sealed class StudyBinder
 
         if (cases > Limits.Cases)
         {
-            _problems.Add(new InputProblem(
-                (root["sweep"] ?? root).Origin, "", $"Engines times devices times sweep points is more than the limit of {Limits.Cases:N0} cases. List fewer, or split the scenario."));
+            _problems.Add(
+                new InputProblem(
+                    (root["sweep"] ?? root).Origin,
+                    "",
+                    $"Engines times devices times sweep points is more than the limit of {Limits.Cases:N0} "
+                        + "cases. List fewer, or split the scenario."
+                )
+            );
         }
 
-        Written = _problems.Count == 0 ? written! : throw new InputException([.. _problems.OrderBy(problem => problem.Origin.Line)]);
+        Written =
+            _problems.Count == 0
+                ? written!
+                : throw new InputException([.. _problems.OrderBy(problem => problem.Origin.Line)]);
         Origins = binder.Origins;
     }
 

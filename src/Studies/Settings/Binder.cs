@@ -4,7 +4,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Studies;
 
-/// <summary>Fills settings objects from nodes, collecting every problem and noting where each value came from.</summary>
+/// <summary>
+/// Fills settings objects from nodes, collecting every problem and noting where each value came from.
+/// </summary>
 /// <param name="homeOf">Says where a key belongs that was found in the wrong place.</param>
 internal sealed class Binder(Func<string, string?> homeOf)
 {
@@ -14,11 +16,14 @@ internal sealed class Binder(Func<string, string?> homeOf)
 
     public static string Join(string path, string key) => path.Length == 0 ? key : $"{path}.{key}";
 
-    public void Report(Node node, string path, string message) => Problems.Add(new InputProblem(node.Origin, path, message));
+    public void Report(Node node, string path, string message) =>
+        Problems.Add(new InputProblem(node.Origin, path, message));
 
     public T Bind<T>(Node? node, string path, params string[] otherKeys) => (T)Bind(typeof(T), node, path, otherKeys);
 
-    /// <summary>Makes a settings object. <paramref name="otherKeys"/> are allowed, and left for the caller to read.</summary>
+    /// <summary>
+    /// Makes a settings object. <paramref name="otherKeys"/> are allowed, and left for the caller to read.
+    /// </summary>
     public object Bind(Type type, Node? node, string path, params string[] otherKeys)
     {
         object settings = Activator.CreateInstance(type)!;
@@ -41,7 +46,11 @@ internal sealed class Binder(Func<string, string?> homeOf)
             }
             else if (!otherKeys.Any(other => Spelling.Same(other, key)))
             {
-                Report(value, Join(path, Spelling.Shorten(key)), "Unknown key. " + Advise(key, [.. Setting.Of(type).Select(known => known.Key), .. otherKeys]));
+                Report(
+                    value,
+                    Join(path, Spelling.Shorten(key)),
+                    "Unknown key. " + Advise(key, [.. Setting.Of(type).Select(known => known.Key), .. otherKeys])
+                );
             }
         }
 
@@ -66,7 +75,8 @@ internal sealed class Binder(Func<string, string?> homeOf)
 
     private string Advise(string key, string[] known) =>
         homeOf(key) is { } home ? $"It belongs {home}."
-        : Synonyms.Of(key).FirstOrDefault(name => homeOf(name) is not null) is { } real ? $"If it means \"{real}\", it belongs {homeOf(real)}."
+        : Synonyms.Of(key).FirstOrDefault(name => homeOf(name) is not null) is { } real
+            ? $"If it means \"{real}\", it belongs {homeOf(real)}."
         : Spelling.Suggest(key, known);
 
     private void Assign(object settings, Setting setting, Node node, string path)
@@ -88,7 +98,11 @@ internal sealed class Binder(Func<string, string?> homeOf)
             setting.Set(settings, items);
             if (items.Count > setting.Declared.Max)
             {
-                Report(node, path, $"The list has {items.Count} items, and the most allowed is {setting.Declared.Max}.");
+                Report(
+                    node,
+                    path,
+                    $"The list has {items.Count} items, and the most allowed is {setting.Declared.Max}."
+                );
             }
         }
         else if (setting.IsGroup)
@@ -97,13 +111,21 @@ internal sealed class Binder(Func<string, string?> homeOf)
         }
         else if (!node.IsScalar)
         {
-            Report(node, path, $"Expected one value, but found {node.Describe()}.{(node.IsObject ? "" : " To try several values, list them under \"sweep\".")}");
+            Report(
+                node,
+                path,
+                "Expected one value, but found "
+                    + $"{node.Describe()}.{(node.IsObject ? "" : " To try several values, list them under \"sweep\".")}"
+            );
         }
         else
         {
             try
             {
-                setting.Set(settings, setting.IsOptional && Spelling.Same(node.Text, "auto") ? null : ValueReader.Read(setting, node.Text));
+                setting.Set(
+                    settings,
+                    setting.IsOptional && Spelling.Same(node.Text, "auto") ? null : ValueReader.Read(setting, node.Text)
+                );
             }
             catch (FormatException error)
             {
@@ -114,7 +136,11 @@ internal sealed class Binder(Func<string, string?> homeOf)
 
     private void Check(object settings, Node node, string path)
     {
-        IEnumerable<object> owners = Setting.Of(settings.GetType()).Select(setting => setting.Owner(settings)).Prepend(settings).Distinct(ReferenceEqualityComparer.Instance)!;
+        IEnumerable<object> owners = Setting
+            .Of(settings.GetType())
+            .Select(setting => setting.Owner(settings))
+            .Prepend(settings)
+            .Distinct(ReferenceEqualityComparer.Instance)!;
         foreach (SettingProblem problem in owners.OfType<ICheckedSettings>().SelectMany(owner => owner.Check()))
         {
             Report(node[problem.Property] ?? node, Join(path, Names.Camel(problem.Property)), problem.Message);

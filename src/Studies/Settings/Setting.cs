@@ -17,7 +17,9 @@ public sealed class Setting
 
     private Setting(PropertyInfo[] groups, PropertyInfo property, SettingAttribute declared)
     {
-        (_groups, _property, Declared) = (groups, property, declared);
+        _groups = groups;
+        _property = property;
+        Declared = declared;
         Key = Names.Camel(property.Name);
         Type = Nullable.GetUnderlyingType(property.PropertyType) ?? property.PropertyType;
     }
@@ -33,10 +35,14 @@ public sealed class Setting
     public bool IsOptional => Type != _property.PropertyType;
 
     /// <summary>The names of the choices, if the value is one of a few.</summary>
-    public IReadOnlyList<string> Choices => Type.IsEnum ? [.. Enum.GetValues(Type).Cast<Enum>().Select(Names.Dashed)] : [];
+    public IReadOnlyList<string> Choices =>
+        Type.IsEnum ? [.. Enum.GetValues(Type).Cast<Enum>().Select(Names.Dashed)] : [];
 
     /// <summary>For a list of settings objects, their type.</summary>
-    public Type? ItemType => Type.IsGenericType && Type.GetGenericTypeDefinition() == typeof(IReadOnlyList<>) ? Type.GenericTypeArguments[0] : null;
+    public Type? ItemType =>
+        Type.IsGenericType && Type.GetGenericTypeDefinition() == typeof(IReadOnlyList<>)
+            ? Type.GenericTypeArguments[0]
+            : null;
 
     /// <summary>Whether the value is an object with settings of its own.</summary>
     public bool IsGroup => ItemType is null && Of(Type).Count > 0;
@@ -44,38 +50,47 @@ public sealed class Setting
     /// <summary>A type's settings, those of the most derived class first.</summary>
     public static IReadOnlyList<Setting> Of(Type type) => ByType.GetOrAdd(type, static type => [.. Find(type, [])]);
 
-    public static Setting? Find(Type type, string key) => Of(type).FirstOrDefault(setting => Spelling.Same(setting.Key, key));
+    public static Setting? Find(Type type, string key) =>
+        Of(type).FirstOrDefault(setting => Spelling.Same(setting.Key, key));
 
     /// <summary>Every setting as it would be written in a scenario. Reading the result gives equal settings.</summary>
     public static JsonObject Write(object settings) =>
-        new(Of(settings.GetType()).Select(setting => KeyValuePair.Create(setting.Key, setting.Written(settings))).Where(pair => pair.Value is not null));
+        new(
+            Of(settings.GetType())
+                .Select(setting => KeyValuePair.Create(setting.Key, setting.Written(settings)))
+                .Where(pair => pair.Value is not null)
+        );
 
     public object? Get(object settings) => _property.GetValue(Owner(settings));
 
     /// <summary>The value as it would be written in a scenario; null for text that was not given.</summary>
-    public JsonNode? Written(object settings) => Get(settings) switch
-    {
-        null => IsOptional && Declared.Unit != Unit.Any ? "auto" : null,
-        bool flag => flag,
-        string text => text,
-        Enum choice => Names.Dashed(choice),
-        Duration time => Quantity.Write(time),
-        SizeOrShare part => part.Share > 0 ? part.Share : Quantity.WriteSize(part.Bytes),
-        int whole => Written(whole),
-        long whole => Written(whole),
-        double rate when Declared.Unit == Unit.BytesPerSecond && double.IsInteger(rate) => Quantity.WriteSize((long)rate) + "/s",
-        double number => number,
-        IEnumerable<object> items => new JsonArray([.. items.Select(Write)]),
-        var group => Write(group),
-    };
+    public JsonNode? Written(object settings) =>
+        Get(settings) switch
+        {
+            null => IsOptional && Declared.Unit != Unit.Any ? "auto" : null,
+            bool flag => flag,
+            string text => text,
+            Enum choice => Names.Dashed(choice),
+            Duration time => Quantity.Write(time),
+            SizeOrShare part => part.Share > 0 ? part.Share : Quantity.WriteSize(part.Bytes),
+            int whole => Written(whole),
+            long whole => Written(whole),
+            double rate when Declared.Unit == Unit.BytesPerSecond && double.IsInteger(rate) => Quantity.WriteSize(
+                (long)rate
+            ) + "/s",
+            double number => number,
+            IEnumerable<object> items => new JsonArray([.. items.Select(Write)]),
+            var group => Write(group),
+        };
 
     /// <summary>The value as text, for a listing.</summary>
-    public string Text(object settings) => Written(settings) switch
-    {
-        null => "",
-        var value when value.GetValueKind() == JsonValueKind.String => value.GetValue<string>(),
-        var value => value.ToJsonString(),
-    };
+    public string Text(object settings) =>
+        Written(settings) switch
+        {
+            null => "",
+            var value when value.GetValueKind() == JsonValueKind.String => value.GetValue<string>(),
+            var value => value.ToJsonString(),
+        };
 
     /// <summary>The type that declares it, which several models may share.</summary>
     internal Type Group => _property.DeclaringType!;
@@ -86,11 +101,14 @@ public sealed class Setting
 
     private static IEnumerable<Setting> Find(Type type, PropertyInfo[] groups) =>
         type.GetProperties(BindingFlags.Public | BindingFlags.Instance)
-            .OrderByDescending(property => Depth(property.DeclaringType)).ThenBy(property => property.MetadataToken)
+            .OrderByDescending(property => Depth(property.DeclaringType))
+            .ThenBy(property => property.MetadataToken)
             .SelectMany(property =>
-                property.GetCustomAttribute<SettingAttribute>() is { } declared ? [new Setting(groups, property, declared)]
+                property.GetCustomAttribute<SettingAttribute>() is { } declared
+                    ? [new Setting(groups, property, declared)]
                 : property.IsDefined(typeof(InlineAttribute)) ? Find(property.PropertyType, [.. groups, property])
-                : []);
+                : []
+            );
 
     private static int Depth(Type? type) => type is null ? 0 : 1 + Depth(type.BaseType);
 

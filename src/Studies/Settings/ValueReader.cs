@@ -3,7 +3,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Studies;
 
-/// <summary>Reads one setting's value from its text. A bad one is a <see cref="FormatException"/> with a message for the user.</summary>
+/// <summary>
+/// Reads one setting's value from its text. A bad one is a <see cref="FormatException"/> with a message for the user.
+/// </summary>
 internal static class ValueReader
 {
     public static object Read(Setting setting, string text)
@@ -22,8 +24,11 @@ internal static class ValueReader
         if (type.IsEnum)
         {
             // A choice that starts with its key may leave that out, as in "raid": 5.
-            Enum? Find(string name) => Enum.GetValues(type).Cast<Enum>().FirstOrDefault(choice => Spelling.Same($"{choice}", name));
-            return Find(text) ?? Find(setting.Key + text) ?? Find(Synonyms.Resolve(text, setting.Choices))
+            Enum? Find(string name) =>
+                Enum.GetValues(type).Cast<Enum>().FirstOrDefault(choice => Spelling.Same($"{choice}", name));
+            return Find(text)
+                ?? Find(setting.Key + text)
+                ?? Find(Synonyms.Resolve(text, setting.Choices))
                 ?? throw new FormatException(Spelling.Suggest(text, setting.Choices));
         }
 
@@ -37,18 +42,20 @@ internal static class ValueReader
         return type == typeof(SizeOrShare) ? ReadSizeOrShare(text) : ReadNumber(setting, text);
     }
 
-    public static bool ReadFlag(string text) => text.ToLowerInvariant() switch
-    {
-        "true" or "on" or "yes" or "1" => true,
-        "false" or "off" or "no" or "0" => false,
-        _ => throw new FormatException("Expected true or false."),
-    };
+    public static bool ReadFlag(string text) =>
+        text.ToLowerInvariant() switch
+        {
+            "true" or "on" or "yes" or "1" => true,
+            "false" or "off" or "no" or "0" => false,
+            _ => throw new FormatException("Expected true or false."),
+        };
 
     private static SizeOrShare ReadSizeOrShare(string text)
     {
         bool isPercent = text.Contains('%', StringComparison.Ordinal);
         double amount = Quantity.Read(text, isPercent ? Unit.Share : Unit.Bytes);
-        return amount < 0 || amount > 1e17 || (isPercent && amount >= 1) ? throw new FormatException("Expected a size, or a share below 100%.")
+        return amount < 0 || amount > 1e17 || (isPercent && amount >= 1)
+                ? throw new FormatException("Expected a size, or a share below 100%.")
             : amount < 1 ? new SizeOrShare(0, amount)
             : new SizeOrShare((long)amount, 0);
     }
@@ -57,15 +64,23 @@ internal static class ValueReader
     {
         Unit unit = setting.Declared.Unit;
         double number = Quantity.Read(text, unit);
-        RequireRange(setting, number, limit => unit is Unit.Bytes or Unit.BytesPerSecond ? Quantity.WriteSize((long)limit) : limit.ToString("#,0.###", CultureInfo.InvariantCulture));
+        RequireRange(setting, number, limit =>
+            unit is Unit.Bytes or Unit.BytesPerSecond
+                ? Quantity.WriteSize((long)limit)
+                : limit.ToString("#,0.###", CultureInfo.InvariantCulture)
+        );
         if (setting.Type == typeof(double))
         {
             return number;
         }
 
         // A size such as 1.1GiB is rounded to a byte, but there is no such thing as 1.5 clients.
-        return !double.IsInteger(number) && (unit != Unit.Bytes || !text.Any(char.IsLetter)) ? throw new FormatException("Expected a whole number.")
-            : setting.Type == typeof(long) ? (object)(long.TryParse(text, CultureInfo.InvariantCulture, out long exact) ? exact : (long)Math.Round(number))
+        return !double.IsInteger(number) && (unit != Unit.Bytes || !text.Any(char.IsLetter))
+                ? throw new FormatException("Expected a whole number.")
+            : setting.Type == typeof(long)
+                ? (object)(
+                    long.TryParse(text, CultureInfo.InvariantCulture, out long exact) ? exact : (long)Math.Round(number)
+                )
             : number <= int.MaxValue ? (int)Math.Round(number)
             : throw new FormatException("The number is too large.");
     }
@@ -75,8 +90,15 @@ internal static class ValueReader
         SettingAttribute declared = setting.Declared;
         if (value < declared.Min || value > declared.Max)
         {
-            string hint = declared.Unit == Unit.Share && value is > 1 and <= 100 ? string.Create(CultureInfo.InvariantCulture, $" For a percentage, write \"{value}%\".") : "";
-            throw new FormatException(value < declared.Min ? $"The least allowed is {write(declared.Min)}." : $"The most allowed is {write(declared.Max)}.{hint}");
+            string hint =
+                declared.Unit == Unit.Share && value is > 1 and <= 100
+                    ? string.Create(CultureInfo.InvariantCulture, $" For a percentage, write \"{value}%\".")
+                    : "";
+            throw new FormatException(
+                value < declared.Min
+                    ? $"The least allowed is {write(declared.Min)}."
+                    : $"The most allowed is {write(declared.Max)}.{hint}"
+            );
         }
     }
 }

@@ -43,7 +43,9 @@ public sealed record Assessment(IReadOnlyList<Finding> Findings, Cost Cost)
     [JsonIgnore]
     public bool Recommended { get; init; }
 
-    /// <summary>Whether a bound ruled it out, so that it was not simulated. Its findings are then the best that it could do.</summary>
+    /// <summary>
+    /// Whether a bound ruled it out, so that it was not simulated. Its findings are then the best that it could do.
+    /// </summary>
     public bool RuledOut { get; init; }
 
     /// <summary>The highest rate found that is sustained within the latency target.</summary>

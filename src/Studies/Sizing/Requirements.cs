@@ -11,13 +11,21 @@ public sealed record Requirements
     [Setting("The time within which 99% of operations must finish, counted from their arrival.", Min = 1e-7)]
     public Duration? LatencyP99 { get; init; }
 
-    [Setting("How long the drives' rated endurance must last. It is also the period of cost and growth, which is otherwise five years.", Min = 1)]
+    [Setting(
+        "How long the drives' rated endurance must last. "
+            + "It is also the period of cost and growth, which is otherwise five years.",
+        Min = 1
+    )]
     public Duration? Life { get; init; }
 
     [Setting("The most of the device that may be in use, at the peak.", Unit.Share, Min = 0.001)]
     public double MaxFull { get; init; } = 1;
 
-    [Setting("How much the rows grow each year. Candidates are tried on the data as it will be at the end of the period.", Unit.Number, Max = 10)]
+    [Setting(
+        "How much the rows grow each year. Candidates are tried on the data as it will be at the end of the period.",
+        Unit.Number,
+        Max = 10
+    )]
     public double Growth { get; init; }
 
     public Duration Period => Life ?? Duration.Year * 5;

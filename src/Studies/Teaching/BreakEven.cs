@@ -4,8 +4,8 @@ using IndexSim.Host;
 namespace IndexSim.Studies;
 
 /// <summary>
-/// The five-minute rule (Gray and Putzolu, 1987): a page that is read more often than once in <see cref="Seconds"/> is cheaper
-/// to keep in RAM than to fetch.
+/// The five-minute rule (Gray and Putzolu, 1987): a page that is read more often than once in <see cref="Seconds"/> is
+/// cheaper to keep in RAM than to fetch.
 /// </summary>
 /// <param name="PageSize">Bytes in a page.</param>
 /// <param name="Iops">The device's random reads of a page each second.</param>

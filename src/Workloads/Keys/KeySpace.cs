@@ -2,7 +2,10 @@ using IndexSim.Core;
 
 namespace IndexSim.Workloads;
 
-/// <summary>Rows are numbered in the order in which they are loaded or inserted. This gives each its key; the key after a row's is never used.</summary>
+/// <summary>
+/// Rows are numbered in the order in which they are loaded or inserted. This gives each its key; the key after a row's
+/// is never used.
+/// </summary>
 internal sealed class KeySpace(long slots, LoadOrder order, long seed)
 {
     private readonly Permutation _shuffle = new(slots, new RandomStream(seed, "load order"));

@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Workloads;
 
-/// <summary>A generalised Pareto distribution as db_bench draws it: rounded up, and taken modulo <paramref name="Wrap"/>.</summary>
+/// <summary>
+/// A generalised Pareto distribution as db_bench draws it: rounded up, and taken modulo <paramref name="Wrap"/>.
+/// </summary>
 internal readonly record struct Pareto(double K, double Sigma, int Wrap)
 {
     private const int Quantiles = 4096;
@@ -20,7 +22,8 @@ internal readonly record struct Pareto(double K, double Sigma, int Wrap)
         return sum / Quantiles;
     }
 
-    private int Exceeded(double share) => Wrap == 0 ? 0 : (int)(Math.Ceiling(Sigma * (Math.Pow(share, -K) - 1) / K) % Wrap);
+    private int Exceeded(double share) =>
+        Wrap == 0 ? 0 : (int)(Math.Ceiling(Sigma * (Math.Pow(share, -K) - 1) / K) % Wrap);
 }
 
 /// <summary>Value sizes with a heavy tail. The defaults are those of db_bench's mixgraph.</summary>

@@ -13,7 +13,10 @@ internal sealed class Permutation
     private readonly int _lowBits;
     private readonly ulong _lowMask;
     private readonly ulong _highMask;
-    private readonly ulong _a, _b, _c, _d;
+    private readonly ulong _a;
+    private readonly ulong _b;
+    private readonly ulong _c;
+    private readonly ulong _d;
 
     public Permutation(long count, RandomStream random)
     {
@@ -22,21 +25,24 @@ internal sealed class Permutation
         _lowBits = bits / 2;
         _lowMask = (1UL << _lowBits) - 1;
         _highMask = (1UL << (bits - _lowBits)) - 1;
-        (_a, _b, _c, _d) = (random.NextBits(), random.NextBits(), random.NextBits(), random.NextBits());
+        _a = random.NextBits();
+        _b = random.NextBits();
+        _c = random.NextBits();
+        _d = random.NextBits();
     }
 
     public long Forward(long value)
     {
         do
         {
-            ulong high = (ulong)value >> _lowBits, low = (ulong)value & _lowMask;
+            ulong high = (ulong)value >> _lowBits;
+            ulong low = (ulong)value & _lowMask;
             high ^= Round(low, _a) & _highMask;
             low ^= Round(high, _b) & _lowMask;
             high ^= Round(low, _c) & _highMask;
             low ^= Round(high, _d) & _lowMask;
             value = (long)((high << _lowBits) | low);
-        }
-        while (value >= _count);
+        } while (value >= _count);
         return value;
     }
 
@@ -44,14 +50,14 @@ internal sealed class Permutation
     {
         do
         {
-            ulong high = (ulong)value >> _lowBits, low = (ulong)value & _lowMask;
+            ulong high = (ulong)value >> _lowBits;
+            ulong low = (ulong)value & _lowMask;
             low ^= Round(high, _d) & _lowMask;
             high ^= Round(low, _c) & _highMask;
             low ^= Round(high, _b) & _lowMask;
             high ^= Round(low, _a) & _highMask;
             value = (long)((high << _lowBits) | low);
-        }
-        while (value >= _count);
+        } while (value >= _count);
         return value;
     }
 

@@ -6,7 +6,13 @@ namespace IndexSim.Workloads;
 /// Chooses the row for each operation. A miniature draws a rank from the full-size distribution and divides it by the
 /// scale; drawing from a smaller Zipf would change the skew.
 /// </summary>
-internal sealed class RowChooser(MixSettings settings, KeySpace keys, Scale scale, RandomStream random, long expectedInserts)
+internal sealed class RowChooser(
+    MixSettings settings,
+    KeySpace keys,
+    Scale scale,
+    RandomStream random,
+    long expectedInserts
+)
 {
     // YCSB's ScrambledZipfianGenerator draws from this many items, whatever the number of records.
     private const long YcsbItems = 10_000_000_000;
@@ -15,19 +21,21 @@ internal sealed class RowChooser(MixSettings settings, KeySpace keys, Scale scal
 
     // YCSB fixes its modulus at the start, with room for twice the inserts that it expects.
     private readonly long _ycsbRows = keys.Rows + (2 * expectedInserts);
-    private readonly KeyRangeChooser? _ranges = settings.Distribution == Distribution.KeyRanges ? new(settings.KeyRanges, keys, scale) : null;
+    private readonly KeyRangeChooser? _ranges =
+        settings.Distribution == Distribution.KeyRanges ? new(settings.KeyRanges, keys, scale) : null;
     private long _place;
 
-    public long Next() => settings.Distribution switch
-    {
-        Distribution.Uniform => random.NextBelow(keys.Rows),
-        Distribution.Zipfian => Scatter(Rank(keys.Rows)),
-        Distribution.Latest => keys.Added == 0 ? 0 : keys.Added - 1 - Rank(keys.Added),
-        Distribution.Hotspot => Hotspot(),
-        Distribution.Sequential => keys.RowAt(_place++),
-        Distribution.KeyRanges => keys.RowAt(_ranges!.NextPlace(random)),
-        _ => YcsbZipfian(),
-    };
+    public long Next() =>
+        settings.Distribution switch
+        {
+            Distribution.Uniform => random.NextBelow(keys.Rows),
+            Distribution.Zipfian => Scatter(Rank(keys.Rows)),
+            Distribution.Latest => keys.Added == 0 ? 0 : keys.Added - 1 - Rank(keys.Added),
+            Distribution.Hotspot => Hotspot(),
+            Distribution.Sequential => keys.RowAt(_place++),
+            Distribution.KeyRanges => keys.RowAt(_ranges!.NextPlace(random)),
+            _ => YcsbZipfian(),
+        };
 
     // FNV-1a over the value's eight bytes, lowest first, made positive, as in YCSB's Utils.fnvhash64.
     internal static long Fnv(long value)
@@ -45,11 +53,14 @@ internal sealed class RowChooser(MixSettings settings, KeySpace keys, Scale scal
 
     private long Scatter(long rank) => rank < keys.Slots ? keys.HotOrder.Forward(rank) : rank;
 
-    // As in YCSB, the hot rows are the first to be loaded: adjacent after a sequential load, scattered after a random one.
+    // As in YCSB, the hot rows are the first to be loaded: adjacent after a sequential load, scattered after a random
+    // one.
     private long Hotspot()
     {
         long hot = Math.Max(1, (long)(keys.Rows * settings.HotRows));
-        return hot == keys.Rows || random.NextShare() < settings.HotOperations ? random.NextBelow(hot) : hot + random.NextBelow(keys.Rows - hot);
+        return hot == keys.Rows || random.NextShare() < settings.HotOperations
+            ? random.NextBelow(hot)
+            : hot + random.NextBelow(keys.Rows - hot);
     }
 
     private long YcsbZipfian()

@@ -11,13 +11,18 @@ internal sealed class WeightedChoice
     public WeightedChoice(IEnumerable<double> weights, RandomStream random)
     {
         double[] all = [.. weights];
-        (_cumulativeShares, _random) = ([.. all.Select((_, i) => all[..(i + 1)].Sum() / all.Sum())], random);
+        _cumulativeShares = [.. all.Select((_, i) => all[..(i + 1)].Sum() / all.Sum())];
+        _random = random;
     }
 
     public int Next()
     {
         int choice = 0;
-        for (double draw = _cumulativeShares.Length > 1 ? _random.NextShare() : 0; choice < _cumulativeShares.Length - 1 && draw >= _cumulativeShares[choice];)
+        for (
+            double draw = _cumulativeShares.Length > 1 ? _random.NextShare() : 0;
+            choice < _cumulativeShares.Length - 1 && draw >= _cumulativeShares[choice];
+
+        )
         {
             choice++;
         }

@@ -3,8 +3,9 @@ using IndexSim.Core;
 namespace IndexSim.Workloads;
 
 /// <summary>
-/// Exact Zipf ranks in constant time and memory, by rejection-inversion (Hörmann and Derflinger, 1996): invert the integral
-/// of x^-theta, round to a rank, and reject the draws that fall in the integral's excess over that rank's probability.
+/// Exact Zipf ranks in constant time and memory, by rejection-inversion (Hörmann and Derflinger, 1996): invert the
+/// integral of x^-theta, round to a rank, and reject the draws that fall in the integral's excess over that rank's
+/// probability.
 /// </summary>
 internal sealed class Zipf
 {
@@ -29,7 +30,8 @@ internal sealed class Zipf
     {
         if (items != _items)
         {
-            (_items, _top) = (items, Area(items + 0.5));
+            _items = items;
+            _top = Area(items + 0.5);
         }
 
         while (true)
@@ -44,10 +46,15 @@ internal sealed class Zipf
         }
     }
 
-    /// <summary>A lower bound on the share of draws that fall outside the hottest items, from the integrals on either side of the sums.</summary>
-    public double LeastShareBeyond(double hottest, double items) => (Area(items + 1) - Area(hottest + 1)) / (1 + Area(items));
+    /// <summary>
+    /// A lower bound on the share of draws that fall outside the hottest items, from the integrals on either side of
+    /// the sums.
+    /// </summary>
+    public double LeastShareBeyond(double hottest, double items) =>
+        (Area(items + 1) - Area(hottest + 1)) / (1 + Area(items));
 
     private double Area(double x) => IsHarmonic ? Math.Log(x) : (Math.Pow(x, 1 - _theta) - 1) / (1 - _theta);
 
-    private double Abscissa(double area) => IsHarmonic ? Math.Exp(area) : Math.Pow(Math.Max(0, 1 + (area * (1 - _theta))), 1 / (1 - _theta));
+    private double Abscissa(double area) =>
+        IsHarmonic ? Math.Exp(area) : Math.Pow(Math.Max(0, 1 + (area * (1 - _theta))), 1 / (1 - _theta));
 }

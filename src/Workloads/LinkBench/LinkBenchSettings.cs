@@ -3,8 +3,8 @@ using IndexSim.Core;
 namespace IndexSim.Workloads;
 
 /// <summary>
-/// Facebook's LinkBench (Armstrong et al., 2013), with the defaults of its FBWorkload.properties. <c>data.rows</c> counts nodes.
-/// Paging back through a list's history, 0.3% of list reads, is left out.
+/// Facebook's LinkBench (Armstrong et al., 2013), with the defaults of its FBWorkload.properties. <c>data.rows</c>
+/// counts nodes. Paging back through a list's history, 0.3% of list reads, is left out.
 /// </summary>
 [Component("linkbench", "Facebook's social graph: three tables, a covering index, ten operations")]
 public sealed record LinkBenchSettings : WorkloadSettings
@@ -12,19 +12,20 @@ public sealed record LinkBenchSettings : WorkloadSettings
     public LinkBenchSettings() => Clients = 100;
 
     [Setting("The weight of each operation.")]
-    public LinkBenchMix Mix { get; init; } = new()
-    {
-        GetLinksList = 50.7119,
-        GetNode = 12.9327,
-        AddLink = 8.9887,
-        UpdateLink = 8.0122,
-        UpdateNode = 7.3664,
-        CountLink = 4.8864,
-        DeleteLink = 2.9908,
-        AddNode = 2.5733,
-        DeleteNode = 1.0116,
-        MultigetLink = 0.5261,
-    };
+    public LinkBenchMix Mix { get; init; } =
+        new()
+        {
+            GetLinksList = 50.7119,
+            GetNode = 12.9327,
+            AddLink = 8.9887,
+            UpdateLink = 8.0122,
+            UpdateNode = 7.3664,
+            CountLink = 4.8864,
+            DeleteLink = 2.9908,
+            AddNode = 2.5733,
+            DeleteNode = 1.0116,
+            MultigetLink = 0.5261,
+        };
 
     [Setting("The Zipf exponent of link reads and writes, which share their hot nodes.", Unit.Number, Max = 10)]
     public double LinkTheta { get; init; } = 0.8;
@@ -44,10 +45,19 @@ public sealed record LinkBenchSettings : WorkloadSettings
     [Setting("The median of a link's log-normal payload, which is cut at 255 B.", Unit.Bytes, Min = 1, Max = 255)]
     public int LinkPayload { get; init; } = 8;
 
-    [Setting("The median of a node's log-normal payload, which is cut at 1 MiB.", Unit.Bytes, Min = 1, Max = 16 * Size.KiB)]
+    [Setting(
+        "The median of a node's log-normal payload, which is cut at 1 MiB.",
+        Unit.Bytes,
+        Min = 1,
+        Max = 16 * Size.KiB
+    )]
     public int NodePayload { get; init; } = 128;
 
-    [Setting("The share of ids, times and versions that a codec leaves. Assumed. Links' payloads leave 30%, and nodes' 60%.", Unit.Share, Min = 0.01)]
+    [Setting(
+        "The share of ids, times and versions that a codec leaves. Assumed. Links' payloads leave 30%, and nodes' 60%.",
+        Unit.Share,
+        Min = 0.01
+    )]
     public double ColumnsCompressTo { get; init; } = 0.5;
 
     // The mean of a log-normal whose sigma is 1 is its median times the square root of e.
@@ -58,28 +68,43 @@ public sealed record LinkBenchSettings : WorkloadSettings
     public override WorkloadProfile Profile()
     {
         // A new link is about a fifth of what a node brings with it, and a list returns about eight rows.
-        double total = Mix.Weights().Sum(), linkWrites = (Mix.AddLink + Mix.UpdateLink + Mix.DeleteLink) / total;
+        double total = Mix.Weights().Sum();
+        double linkWrites = (Mix.AddLink + Mix.UpdateLink + Mix.DeleteLink) / total;
         double overwrites = (Mix.UpdateLink + Mix.DeleteLink + Mix.UpdateNode) / total;
-        return new WorkloadProfile(overwrites, (Mix.AddNode + Mix.AddLink) / total / 5, Mix.DeleteNode / total, 8 * Mix.GetLinksList / total) { Calls = 1 + (4 * linkWrites) };
+        return new WorkloadProfile(
+            overwrites,
+            (Mix.AddNode + Mix.AddLink) / total / 5,
+            Mix.DeleteNode / total,
+            8 * Mix.GetLinksList / total
+        )
+        {
+            Calls = 1 + (4 * linkWrites),
+        };
     }
 
     public override DataSettings Describe(DataSettings data)
     {
         // With two types of link, about this many counts go with a node.
         const double Counts = 0.8;
-        double link = SocialGraph.LinkColumns + MeanLinkPayload, node = SocialGraph.NodeColumns + MeanNodePayload;
-        double bytes = node + (2 * Degrees.MeanLinks * link) + (Counts * SocialGraph.CountColumns), entries = 1 + (2 * Degrees.MeanLinks) + Counts;
+        double link = SocialGraph.LinkColumns + MeanLinkPayload;
+        double node = SocialGraph.NodeColumns + MeanNodePayload;
+        double bytes = node + (2 * Degrees.MeanLinks * link) + (Counts * SocialGraph.CountColumns);
+        double entries = 1 + (2 * Degrees.MeanLinks) + Counts;
         return data with { KeySize = 24, ValueSize = (int)link - 24, PerRow = (bytes, entries) };
     }
 
-    public override string Schema() => FormattableString.Invariant($"linkbench {LinkPayload} {NodePayload} {ColumnsCompressTo}");
+    public override string Schema() =>
+        FormattableString.Invariant($"linkbench {LinkPayload} {NodePayload} {ColumnsCompressTo}");
 
     public override IEnumerable<SettingProblem> Check() =>
-        Mix.Weights().Sum() > 0 ? [] : [new(nameof(Mix), "The mix has no operations. Give one a weight, as in { \"getNode\": 1 }.")];
+        Mix.Weights().Sum() > 0
+            ? []
+            : [new(nameof(Mix), "The mix has no operations. Give one a weight, as in { \"getNode\": 1 }.")];
 
     public override IDataset OpenDataset(DatasetContext context) => new SocialGraph(this, context);
 
-    public override IWorkload Start(IDataset dataset, RandomStream random, long operations) => new LinkBenchWorkload(this, (SocialGraph)dataset, random);
+    public override IWorkload Start(IDataset dataset, RandomStream random, long operations) =>
+        new LinkBenchWorkload(this, (SocialGraph)dataset, random);
 }
 
 public sealed record LinkBenchMix
@@ -115,7 +140,19 @@ public sealed record LinkBenchMix
     public double MultigetLink { get; init; }
 
     /// <summary>In the order of <see cref="LinkOperation"/>.</summary>
-    internal double[] Weights() => [GetLinksList, GetNode, AddLink, UpdateLink, UpdateNode, CountLink, DeleteLink, AddNode, DeleteNode, MultigetLink];
+    internal double[] Weights() =>
+        [
+            GetLinksList,
+            GetNode,
+            AddLink,
+            UpdateLink,
+            UpdateNode,
+            CountLink,
+            DeleteLink,
+            AddNode,
+            DeleteNode,
+            MultigetLink,
+        ];
 }
 
 internal enum LinkOperation

@@ -6,7 +6,9 @@ namespace IndexSim.Workloads;
 internal sealed class LinkBenchWorkload : IWorkload
 {
     // From LinkBench's ID2Chooser: the chance that the link aimed at was loaded.
-    private const double AddExists = 0.05, UpdateExists = 0.9, GetExists = 0.5;
+    private const double AddExists = 0.05;
+    private const double UpdateExists = 0.9;
+    private const double GetExists = 0.5;
 
     // A multiget's size is geometric.
     private const double MultigetStops = 0.382;
@@ -25,14 +27,18 @@ internal sealed class LinkBenchWorkload : IWorkload
 
     public LinkBenchWorkload(LinkBenchSettings settings, SocialGraph graph, RandomStream random)
     {
-        (_settings, _graph, _random) = (settings, graph, random);
+        _settings = settings;
+        _graph = graph;
+        _random = random;
         double[] weights = settings.Mix.Weights();
         _operations = [.. Enum.GetValues<LinkOperation>().Where(operation => weights[(int)operation] > 0)];
         _kinds = new WeightedChoice(weights.Where(weight => weight > 0), random.Branch("kinds"));
         Kinds = [.. _operations.Select(operation => Names.Camel($"{operation}"))];
         _hotLinks = new Permutation(graph.Ids, new RandomStream(graph.Context.Seed, "hot links"));
         _hotNodes = new Permutation(graph.Ids, new RandomStream(graph.Context.Seed, "hot nodes"));
-        (_links, _nodeReads, _nodeUpdates) = (new Zipf(settings.LinkTheta), new Zipf(settings.NodeReadTheta), new Zipf(settings.NodeUpdateTheta));
+        _links = new Zipf(settings.LinkTheta);
+        _nodeReads = new Zipf(settings.NodeReadTheta);
+        _nodeUpdates = new Zipf(settings.NodeUpdateTheta);
     }
 
     public IReadOnlyList<string> Kinds { get; }
@@ -40,7 +46,16 @@ internal sealed class LinkBenchWorkload : IWorkload
     public Operation Choose()
     {
         int kind = _kinds.Next();
-        return new Operation(kind, _operations[kind] is not (LinkOperation.GetLinksList or LinkOperation.GetNode or LinkOperation.CountLink or LinkOperation.MultigetLink));
+        return new Operation(
+            kind,
+            _operations[kind]
+                is not (
+                    LinkOperation.GetLinksList
+                    or LinkOperation.GetNode
+                    or LinkOperation.CountLink
+                    or LinkOperation.MultigetLink
+                )
+        );
     }
 
     public void Apply(Operation operation, int client)
@@ -58,10 +73,12 @@ internal sealed class LinkBenchWorkload : IWorkload
         _graph.Context.Store.Commit();
     }
 
-    private long Draw(Zipf zipf, Permutation order) => order.Forward(zipf.Next(_random, _graph.Ids * _graph.Context.Scale.Factor) / _graph.Context.Scale.Factor);
+    private long Draw(Zipf zipf, Permutation order) =>
+        order.Forward(zipf.Next(_random, _graph.Ids * _graph.Context.Scale.Factor) / _graph.Context.Scale.Factor);
 
     // The range is fixed by what was loaded, so a hot node's list fills up and then stops growing.
-    private long Place(long id, int type, double exists) => _random.NextBelow(Math.Max(1, (long)Math.Ceiling(_graph.LoadedLinks(id, type) / exists)));
+    private long Place(long id, int type, double exists) =>
+        _random.NextBelow(Math.Max(1, (long)Math.Ceiling(_graph.LoadedLinks(id, type) / exists)));
 
     private void Run(LinkOperation operation)
     {
@@ -80,7 +97,11 @@ internal sealed class LinkBenchWorkload : IWorkload
                 _graph.DeleteNode(_random.NextBelow(_graph.Ids));
                 break;
             default:
-                RunOnLinks(operation, Draw(_links, _random.NextShare() < _settings.ByDegree ? _graph.ByDegree : _hotLinks), (int)_random.NextBelow(Degrees.Types));
+                RunOnLinks(
+                    operation,
+                    Draw(_links, _random.NextShare() < _settings.ByDegree ? _graph.ByDegree : _hotLinks),
+                    (int)_random.NextBelow(Degrees.Types)
+                );
                 break;
         }
     }
@@ -96,7 +117,11 @@ internal sealed class LinkBenchWorkload : IWorkload
                 _graph.CountLinks(id, type);
                 break;
             case LinkOperation.AddLink or LinkOperation.UpdateLink:
-                _graph.UpsertLink(id, type, Place(id, type, operation == LinkOperation.AddLink ? AddExists : UpdateExists));
+                _graph.UpsertLink(
+                    id,
+                    type,
+                    Place(id, type, operation == LinkOperation.AddLink ? AddExists : UpdateExists)
+                );
                 break;
             case LinkOperation.DeleteLink:
                 _graph.HideLink(id, type, Place(id, type, UpdateExists));

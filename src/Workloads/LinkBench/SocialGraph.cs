@@ -3,19 +3,26 @@ using IndexSim.Core;
 namespace IndexSim.Workloads;
 
 /// <summary>
-/// LinkBench's tables. A link's key is (type, id1, id2), and its covering index's is (id1, type, visibility, time), newest
-/// first. A link's tag is the last two of those, so reading it is enough to delete its old index entry.
+/// LinkBench's tables. A link's key is (type, id1, id2), and its covering index's is (id1, type, visibility, time),
+/// newest first. A link's tag is the last two of those, so reading it is enough to delete its old index entry.
 /// </summary>
 internal sealed class SocialGraph : IDataset
 {
     // Bytes beside the payload, in the schema that the published runs used.
-    public const int LinkColumns = 45, CountColumns = 40, NodeColumns = 24;
+    public const int LinkColumns = 45;
+    public const int CountColumns = 40;
+    public const int NodeColumns = 24;
 
-    private const int LinkKey = 24, CountKey = 16, NodeKey = 8;
-    private const double LinkPayloadCompressesTo = 0.3, NodePayloadCompressesTo = 0.6;
+    private const int LinkKey = 24;
+    private const int CountKey = 16;
+    private const int NodeKey = 8;
+    private const double LinkPayloadCompressesTo = 0.3;
+    private const double NodePayloadCompressesTo = 0.6;
 
-    // A stamp falls as time passes, and a hidden link's sorts after every visible one. Loaded links take the oldest times.
-    private const uint Hidden = 1u << 31, LoadTimes = 1 << 20;
+    // A stamp falls as time passes, and a hidden link's sorts after every visible one. Loaded links take the oldest
+    // times.
+    private const uint Hidden = 1u << 31;
+    private const uint LoadTimes = 1 << 20;
 
     private readonly IStore _store;
     private readonly Steps _steps;
@@ -33,24 +40,56 @@ internal sealed class SocialGraph : IDataset
 
     public SocialGraph(LinkBenchSettings settings, DatasetContext context)
     {
-        (_store, _steps, Context, Ids) = (context.Store, context.Steps, context, context.Scale.Shrink(context.Data.Rows));
+        _store = context.Store;
+        _steps = context.Steps;
+        Context = context;
+        Ids = context.Scale.Shrink(context.Data.Rows);
         _startsEmpty = context.Data.LoadOrder == LoadOrder.None;
         ByDegree = new Permutation(Ids, new RandomStream(context.Seed, "degrees"));
-        ValueSizes Payloads(int mean, int largest) => new(new DataSettings { ValueSize = mean, MaxValueSize = largest, ValueDistribution = ValueDistribution.LogNormal }, context.Seed + mean);
-        (int link, int node) = (settings.MeanLinkPayload, settings.MeanNodePayload);
-        (_linkPayloads, _nodePayloads) = (Payloads(link, 255), Payloads(node, Size.MiB));
-        IndexSpec Spec(string name, int key, int columns, int payload, double payloadShare, int largest, Func<long> rows, int primaryKey = 0) => new(name, key, columns - key + payload, rows, primaryKey)
-        {
-            LargestValue = columns - key + largest,
-            CompressesTo = ((columns * settings.ColumnsCompressTo) + (payload * payloadShare)) / (columns + payload),
-            IsLoadedWithRows = true,
-            Family = name,
-        };
+        ValueSizes Payloads(int mean, int largest) =>
+            new(
+                new DataSettings
+                {
+                    ValueSize = mean,
+                    MaxValueSize = largest,
+                    ValueDistribution = ValueDistribution.LogNormal,
+                },
+                context.Seed + mean
+            );
+        int link = settings.MeanLinkPayload;
+        int node = settings.MeanNodePayload;
+        _linkPayloads = Payloads(link, 255);
+        _nodePayloads = Payloads(node, Size.MiB);
+        IndexSpec Spec(
+            string name,
+            int key,
+            int columns,
+            int payload,
+            double payloadShare,
+            int largest,
+            Func<long> rows,
+            int primaryKey = 0
+        ) =>
+            new(name, key, columns - key + payload, rows, primaryKey)
+            {
+                LargestValue = columns - key + largest,
+                CompressesTo =
+                    ((columns * settings.ColumnsCompressTo) + (payload * payloadShare)) / (columns + payload),
+                IsLoadedWithRows = true,
+                Family = name,
+            };
 
         _links = _store.Open(Spec("link", LinkKey, LinkColumns, link, LinkPayloadCompressesTo, 255, () => _linkCount));
-        _lists = _store.Open(Spec("link index", LinkColumns, LinkColumns, link, LinkPayloadCompressesTo, 255, () => _linkCount, LinkKey));
+        _lists = _store.Open(
+            Spec("link index", LinkColumns, LinkColumns, link, LinkPayloadCompressesTo, 255, () => _linkCount, LinkKey)
+        );
         _counts = _store.Open(Spec("count", CountKey, CountColumns, 0, 1, 0, () => _countCount));
-        _nodes = _store.Open(Spec("node", NodeKey, NodeColumns, node, NodePayloadCompressesTo, Size.MiB, () => LiveRows) with { IsCompressible = false });
+        _nodes = _store.Open(
+            Spec("node", NodeKey, NodeColumns, node, NodePayloadCompressesTo, Size.MiB, () => LiveRows) with
+            {
+                IsCompressible = false,
+            }
+        );
         Indexes = [_links, _lists, _counts, _nodes];
     }
 
@@ -86,7 +125,14 @@ internal sealed class SocialGraph : IDataset
             for (uint place = 0; place < links; place++)
             {
                 // An odd multiplier shuffles the times without repeating one.
-                WriteLink(id, type, place, null, Hidden - 1 - ((place + (uint)id) * 648_391 % LoadTimes), _linkPayloads.Next());
+                WriteLink(
+                    id,
+                    type,
+                    place,
+                    null,
+                    Hidden - 1 - ((place + (uint)id) * 648_391 % LoadTimes),
+                    _linkPayloads.Next()
+                );
             }
 
             if (links > 0)
@@ -123,7 +169,8 @@ internal sealed class SocialGraph : IDataset
         if (_nodes.Get(Key.At(id), out Entry old))
         {
             _nodes.Delete(Key.At(id));
-            (LiveRows, LiveBytes) = (LiveRows - 1, LiveBytes - NodeKey - old.Length);
+            LiveRows--;
+            LiveBytes = LiveBytes - NodeKey - old.Length;
             _steps.Count(Counter.BytesPut, NodeKey);
             _store.LogRow(NodeKey + old.Length);
         }
@@ -135,7 +182,8 @@ internal sealed class SocialGraph : IDataset
 
     public void ListLinks(long id, int type, int limit)
     {
-        long first = ListAt(id, type), last = first + Hidden - 1;
+        long first = ListAt(id, type);
+        long last = first + Hidden - 1;
         _lists.SeekInPrefix(first, first, last);
         for (int i = 0; i < limit && _lists.Next(out long key, out Entry entry) && key <= last; i++)
         {
@@ -166,7 +214,8 @@ internal sealed class SocialGraph : IDataset
 
     private long LinkAt(long id, int type, long place) => Key.At((type * Ids) + id, place);
 
-    private void Read(IIndex index, long key, int keySize) => _steps.Count(Counter.BytesReturned, index.Get(key, out Entry entry) ? keySize + entry.Length : 0);
+    private void Read(IIndex index, long key, int keySize) =>
+        _steps.Count(Counter.BytesReturned, index.Get(key, out Entry entry) ? keySize + entry.Length : 0);
 
     private void WriteLink(long id, int type, long place, Entry? old, uint stamp, int payload)
     {
@@ -199,7 +248,8 @@ internal sealed class SocialGraph : IDataset
 
     private void Wrote(int keySize, Entry? old, Entry entry)
     {
-        int before = keySize + old?.Length ?? 0, after = keySize + entry.Length;
+        int before = keySize + old?.Length ?? 0;
+        int after = keySize + entry.Length;
         LiveBytes += after - before;
         _steps.Count(Counter.BytesPut, after);
         _store.LogRow(before + after);

@@ -5,7 +5,12 @@ namespace IndexSim.Workloads;
 /// <summary>Which column of a plain CSV trace holds what; -1 for one that it lacks.</summary>
 internal sealed class CsvLayout
 {
-    private int _call = -1, _key = -1, _keySize = -1, _valueSize = -1, _scanLength = -1, _value = -1;
+    private int _call = -1;
+    private int _key = -1;
+    private int _keySize = -1;
+    private int _valueSize = -1;
+    private int _scanLength = -1;
+    private int _value = -1;
 
     // A column such as "size", which is a value's bytes for a write and the rows for a scan.
     private int _amount = -1;
@@ -17,11 +22,15 @@ internal sealed class CsvLayout
         int call = Array.FindIndex(first, TraceFields.IsCall);
         if (call is 0 or 1)
         {
-            (_call, _key, _amount, _scanLength) = (call, 1 - call, 2, 3);
+            _call = call;
+            _key = 1 - call;
+            _amount = 2;
+            _scanLength = 3;
             return;
         }
 
-        (HasHeader, _width) = (true, first.Length);
+        HasHeader = true;
+        _width = first.Length;
         for (int column = 0; column < first.Length && call < 0; column++)
         {
             Name(column, first[column]);
@@ -30,7 +39,9 @@ internal sealed class CsvLayout
         if (_call < 0 || _key < 0)
         {
             throw new FormatException(
-                $"{TraceFields.Quote(string.Join(',', first))} is neither an operation, as in \"get,user1\", nor a header with the columns \"op\" and \"key\". A comment starts with #.");
+                $"{TraceFields.Quote(string.Join(',', first))} is neither an operation, as in \"get,user1\", "
+                    + "nor a header with the columns \"op\" and \"key\". A comment starts with #."
+            );
         }
     }
 
@@ -42,11 +53,16 @@ internal sealed class CsvLayout
         string Either(int column, int other) => Field(column) is { Length: > 0 } text ? text : Field(other);
         if (Array.FindLastIndex(fields, field => field.Length > 0) >= _width)
         {
-            throw new FormatException($"Expected at most {_width} fields, but found {fields.Length}. Quote a key that holds the separator{(HasHeader ? "" : ", or name the columns in a header")}.");
+            throw new FormatException(
+                $"Expected at most {_width} fields, but found {fields.Length}. "
+                    + $"Quote a key that holds the separator{(HasHeader ? "" : ", or name the columns in a header")}."
+            );
         }
 
         Call call = TraceFields.ReadCall(Field(_call));
-        int? size = call is Call.Scan or Call.Delete ? null : TraceFields.ReadValueSize(Either(_valueSize, _amount)) ?? SizeOf(Field(_value));
+        int? size = call is Call.Scan or Call.Delete
+            ? null
+            : TraceFields.ReadValueSize(Either(_valueSize, _amount)) ?? SizeOf(Field(_value));
         return new TraceLine(number, call, Field(_key))
         {
             KeySize = TraceFields.ReadKeySize(Field(_keySize)),
@@ -55,16 +71,38 @@ internal sealed class CsvLayout
         };
     }
 
-    private static int? SizeOf(string value) => value.Length == 0 ? null
-        : TraceFields.IsWhole(value) ? throw new FormatException($"{TraceFields.Quote(value)} could be a value or its size. If it is a size, call the column \"valueSize\"; if not, add one.")
+    private static int? SizeOf(string value) =>
+        value.Length == 0 ? null
+        : TraceFields.IsWhole(value)
+            ? throw new FormatException(
+                $"{TraceFields.Quote(value)} could be a value or its size. "
+                    + "If it is a size, call the column \"valueSize\"; if not, add one."
+            )
         : Math.Min(Encoding.UTF8.GetByteCount(value), 16 * Core.Size.MiB);
 
     private void Name(int column, string name)
     {
-        void Take(ref int place) => place = place < 0 ? column : throw new FormatException($"The column {TraceFields.Quote(name)} means the same as column {place + 1}. Remove or rename one.");
+        void Take(ref int place) =>
+            place =
+                place < 0
+                    ? column
+                    : throw new FormatException(
+                        $"The column {TraceFields.Quote(name)} means the same as column {place + 1}. "
+                            + "Remove or rename one."
+                    );
         switch (TraceFields.Plain(name))
         {
-            case "op" or "operation" or "optype" or "operationtype" or "type" or "kind" or "command" or "cmd" or "action" or "verb" or "method":
+            case "op"
+            or "operation"
+            or "optype"
+            or "operationtype"
+            or "type"
+            or "kind"
+            or "command"
+            or "cmd"
+            or "action"
+            or "verb"
+            or "method":
                 Take(ref _call);
                 break;
             case "key" or "rowkey" or "keyname" or "keyid" or "anonymizedkey":
@@ -73,7 +111,15 @@ internal sealed class CsvLayout
             case "keysize" or "keybytes" or "keylength" or "keylen" or "keysizebytes":
                 Take(ref _keySize);
                 break;
-            case "valuesize" or "valuebytes" or "valuelength" or "valuelen" or "valuesizebytes" or "valsize" or "vsize" or "bytes" or "sizebytes":
+            case "valuesize"
+            or "valuebytes"
+            or "valuelength"
+            or "valuelen"
+            or "valuesizebytes"
+            or "valsize"
+            or "vsize"
+            or "bytes"
+            or "sizebytes":
                 Take(ref _valueSize);
                 break;
             case "scanlength" or "scanlen" or "scansize" or "scancount" or "rows" or "limit" or "count":
@@ -82,7 +128,9 @@ internal sealed class CsvLayout
             case "size" or "length" or "len" when _amount >= 0:
                 // Side by side, the size is the value's and the length is the scan's.
                 bool isSize = TraceFields.Plain(name) == "size";
-                (_valueSize, _scanLength, _amount) = (isSize ? column : _amount, isSize ? _amount : column, -1);
+                _valueSize = isSize ? column : _amount;
+                _scanLength = isSize ? _amount : column;
+                _amount = -1;
                 break;
             case "size" or "length" or "len":
                 _amount = column;
@@ -90,8 +138,13 @@ internal sealed class CsvLayout
             case "value" or "val":
                 Take(ref _value);
                 break;
-            case var other when other.Contains("size", StringComparison.Ordinal) || other.Contains("length", StringComparison.Ordinal):
-                throw new FormatException($"The column {TraceFields.Quote(name)} is not known. Call it keySize, valueSize or scanLength, or remove it.");
+            case var other
+                when other.Contains("size", StringComparison.Ordinal)
+                    || other.Contains("length", StringComparison.Ordinal):
+                throw new FormatException(
+                    $"The column {TraceFields.Quote(name)} is not known. "
+                        + "Call it keySize, valueSize or scanLength, or remove it."
+                );
             default:
                 break;
         }

@@ -14,7 +14,9 @@ internal static class TraceFields
         (Call.Insert, "insert add create"),
         (Call.Delete, "delete del remove erase singledelete"),
         (Call.Scan, "scan seek range"),
-    }.SelectMany(kind => kind.Names.Split(' ').Select(name => (name, kind.Call))).ToDictionary(StringComparer.OrdinalIgnoreCase);
+    }
+        .SelectMany(kind => kind.Names.Split(' ').Select(name => (name, kind.Call)))
+        .ToDictionary(StringComparer.OrdinalIgnoreCase);
 
     public static string Plain(string name) => string.Concat(name.Where(char.IsLetterOrDigit)).ToLowerInvariant();
 
@@ -22,10 +24,15 @@ internal static class TraceFields
 
     public static bool IsWhole(string text) => text.Length > 0 && !text.AsSpan().ContainsAnyExceptInRange('0', '9');
 
-    public static string Quote(string text) => $"\"{string.Concat(text.Take(40).Select(letter => char.IsControl(letter) ? '?' : letter))}{(text.Length > 40 ? "..." : "")}\"";
+    public static string Quote(string text) =>
+        $"\"{string.Concat(text.Take(40).Select(letter => char.IsControl(letter) ? '?' : letter))}{(text.Length > 40 ? "..." : "")}\"";
 
-    public static Call ReadCall(string text) => Calls.TryGetValue(text, out Call call) || Calls.TryGetValue(Plain(text), out call) ? call
-        : throw new FormatException($"{Quote(text)} is not an operation. Expected get, put, update, insert, delete or scan.");
+    public static Call ReadCall(string text) =>
+        Calls.TryGetValue(text, out Call call) || Calls.TryGetValue(Plain(text), out call)
+            ? call
+            : throw new FormatException(
+                $"{Quote(text)} is not an operation. Expected get, put, update, insert, delete or scan."
+            );
 
     public static int? ReadKeySize(string text) => ReadNumber(text, "key size", Size.KiB);
 
@@ -34,9 +41,19 @@ internal static class TraceFields
     public static int? ReadScanLength(string text) => ReadNumber(text, "scan length", 1_000_000);
 
     // Data frames write 100.0 and 1e+05. But 1.000 may be a thousand, so it is refused.
-    private static int? ReadNumber(string text, string name, int most) => text.Length == 0 ? null
+    private static int? ReadNumber(string text, string name, int most) =>
+        text.Length == 0 ? null
         : text is not [.., '.', >= '0' and <= '9', >= '0' and <= '9', >= '0' and <= '9']
-            && double.TryParse(text, NumberStyles.AllowDecimalPoint | NumberStyles.AllowExponent, CultureInfo.InvariantCulture, out double number)
-            && double.IsInteger(number) && number <= most ? (int)number
-        : throw new FormatException($"Cannot use {Quote(text)} as a {name}. Expected a plain whole number from 0 to {most}.");
+        && double.TryParse(
+            text,
+            NumberStyles.AllowDecimalPoint | NumberStyles.AllowExponent,
+            CultureInfo.InvariantCulture,
+            out double number
+        )
+        && double.IsInteger(number)
+        && number <= most
+            ? (int)number
+        : throw new FormatException(
+            $"Cannot use {Quote(text)} as a {name}. Expected a plain whole number from 0 to {most}."
+        );
 }

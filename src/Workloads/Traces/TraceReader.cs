@@ -29,13 +29,18 @@ internal static class TraceReader
         {
             return lines.MoveNext();
         }
-        catch (Exception error) when (error is IOException or InvalidDataException or UnauthorizedAccessException or ZstdException)
+        catch (Exception error)
+            when (error is IOException or InvalidDataException or UnauthorizedAccessException or ZstdException)
         {
             throw new BadFileException(path, 0, $"The trace cannot be read. {error.Message}");
         }
         catch (CsvHelperException error)
         {
-            throw new BadFileException(path, error.Context?.Parser?.RawRow ?? 0, "This is not a line of a trace: a field has no end.");
+            throw new BadFileException(
+                path,
+                error.Context?.Parser?.RawRow ?? 0,
+                "This is not a line of a trace: a field has no end."
+            );
         }
     }
 
@@ -49,8 +54,12 @@ internal static class TraceReader
             {
                 if (read is null)
                 {
-                    CsvLayout? layout = ToolFormats.IsRocksDb(fields) || ToolFormats.IsTwitter(fields) ? null : new CsvLayout(fields);
-                    read = layout is not null ? layout.Read : ToolFormats.IsTwitter(fields) ? ToolFormats.ReadTwitter : ToolFormats.ReadRocksDb;
+                    CsvLayout? layout =
+                        ToolFormats.IsRocksDb(fields) || ToolFormats.IsTwitter(fields) ? null : new CsvLayout(fields);
+                    read =
+                        layout is not null ? layout.Read
+                        : ToolFormats.IsTwitter(fields) ? ToolFormats.ReadTwitter
+                        : ToolFormats.ReadRocksDb;
                     if (layout is { HasHeader: true })
                     {
                         continue;
@@ -66,45 +75,70 @@ internal static class TraceReader
 
             // Keys that differ only in bytes that could not be decoded would pass for one.
             yield return line.Key.Length == 0 ? throw new BadFileException(path, number, "The operation has no key.")
-                : line.Key.Contains('\uFFFD', StringComparison.Ordinal) ? throw new BadFileException(path, number, "The key is not UTF-8. Save the trace as UTF-8.")
-                : line;
+            : line.Key.Contains('\uFFFD', StringComparison.Ordinal)
+                ? throw new BadFileException(path, number, "The key is not UTF-8. Save the trace as UTF-8.")
+            : line;
         }
     }
 
     private static IEnumerable<(int Number, string[] Fields)> Rows(string path)
     {
         char separator = Separator(path);
-        using var parser = new CsvParser(Open(path), new CsvConfiguration(CultureInfo.InvariantCulture)
-        {
-            Delimiter = separator.ToString(),
-            TrimOptions = TrimOptions.Trim,
-            WhiteSpaceChars = separator == ' ' ? [] : [' '],
-            BadDataFound = null,
-            MaxFieldSize = LongestField,
-        });
+        using var parser = new CsvParser(
+            Open(path),
+            new CsvConfiguration(CultureInfo.InvariantCulture)
+            {
+                Delimiter = separator.ToString(),
+                TrimOptions = TrimOptions.Trim,
+                WhiteSpaceChars = separator == ' ' ? [] : [' '],
+                BadDataFound = null,
+                MaxFieldSize = LongestField,
+            }
+        );
         while (parser.Read())
         {
             string[] fields = parser.Record!;
             int swallowed = fields.Sum(field => field.AsSpan().Count('\n'));
             if (swallowed > 0)
             {
-                throw new BadFileException(path, Math.Max(1, parser.RawRow - swallowed), "A quote is not closed on its line.");
+                throw new BadFileException(
+                    path,
+                    Math.Max(1, parser.RawRow - swallowed),
+                    "A quote is not closed on its line."
+                );
             }
 
             // Excel's "sep=;" line has named the separator already.
-            if (fields is not ["sep=", ""] && !Array.TrueForAll(fields, string.IsNullOrWhiteSpace) && !IsComment(path, parser, fields))
+            if (
+                fields is not ["sep=", ""]
+                && !Array.TrueForAll(fields, string.IsNullOrWhiteSpace)
+                && !IsComment(path, parser, fields)
+            )
             {
                 string[] trimmed = Array.ConvertAll(fields, field => field.Trim());
-                yield return (parser.RawRow, separator == ' ' ? Array.FindAll(trimmed, field => field.Length > 0) : trimmed);
+                yield return (
+                    parser.RawRow,
+                    separator == ' ' ? Array.FindAll(trimmed, field => field.Length > 0) : trimmed
+                );
             }
         }
     }
 
-    // A key may start with # too, and so does what a spreadsheet writes for a broken cell. Neither may be dropped in silence.
-    private static bool IsComment(string path, CsvParser parser, string[] fields) => parser.RawRecord.AsSpan().TrimStart().StartsWith('#')
-        && (fields is [['#', not ' ', ..] first, var second, ..] && (first is "#N/A" or [.., '!' or '?'] || TraceFields.IsCall(second))
-            ? throw new BadFileException(path, parser.RawRow, $"{TraceFields.Quote(first)} could be a field or a comment. Quote a key that starts with #, and put a space after a comment's #.")
-            : true);
+    // A key may start with # too, and so does what a spreadsheet writes for a broken cell. Neither may be dropped in
+    // silence.
+    private static bool IsComment(string path, CsvParser parser, string[] fields) =>
+        parser.RawRecord.AsSpan().TrimStart().StartsWith('#')
+        && (
+            fields is [['#', not ' ', ..] first, var second, ..]
+            && (first is "#N/A" or [.., '!' or '?'] || TraceFields.IsCall(second))
+                ? throw new BadFileException(
+                    path,
+                    parser.RawRow,
+                    $"{TraceFields.Quote(first)} could be a field or a comment. "
+                        + "Quote a key that starts with #, and put a space after a comment's #."
+                )
+                : true
+        );
 
     // The first one outside quotes, since a key later in the line may hold any of them.
     private static char Separator(string path)
@@ -127,11 +161,13 @@ internal static class TraceReader
     private static StreamReader Open(string path)
     {
         var file = new FileStream(path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite | FileShare.Delete);
-        return new StreamReader(Path.GetExtension(path).ToLowerInvariant() switch
-        {
-            ".gz" => new GZipStream(file, CompressionMode.Decompress),
-            ".zst" or ".zstd" => new DecompressionStream(file, leaveOpen: false),
-            _ => (Stream)file,
-        });
+        return new StreamReader(
+            Path.GetExtension(path).ToLowerInvariant() switch
+            {
+                ".gz" => new GZipStream(file, CompressionMode.Decompress),
+                ".zst" or ".zstd" => new DecompressionStream(file, leaveOpen: false),
+                _ => (Stream)file,
+            }
+        );
     }
 }

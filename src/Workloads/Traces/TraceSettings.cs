@@ -13,13 +13,21 @@ public enum Preload
 [Component("trace", "Replays a file: plain CSV, a RocksDB trace or a Twitter cache trace")]
 public sealed record TraceSettings : WorkloadSettings
 {
-    [Setting("The trace, which may end in .gz or .zst. It is looked for beside the scenario, then in the working directory.")]
+    [Setting(
+        "The trace, which may end in .gz or .zst. It is looked for beside the scenario, then in the working directory."
+    )]
     public string? File { get; init; }
 
-    [Setting("Which of the trace's keys exist before it starts: those that are read, updated or deleted before any write, or all.")]
+    [Setting(
+        "Which of the trace's keys exist before it starts: "
+            + "those that are read, updated or deleted before any write, or all."
+    )]
     public Preload Preload { get; init; } = Preload.Needed;
 
-    [Setting("Rows that the trace never names, loaded evenly between its keys. With those keys, they replace data.rows.", Max = 1e12)]
+    [Setting(
+        "Rows that the trace never names, loaded evenly between its keys. With those keys, they replace data.rows.",
+        Max = 1e12
+    )]
     public long OtherRows { get; init; }
 
     [Setting("Rows that a scan returns if its line does not say. The default is assumed.", Max = 1_000_000)]
@@ -47,33 +55,54 @@ public sealed record TraceSettings : WorkloadSettings
     public override WorkloadSettings Prepare(string folder)
     {
         bool isSaved = Summary.Digest.Length > 0;
-        string? home = new[] { isSaved ? Summary.Folder : null, folder, "" }.FirstOrDefault(place => place is not null && System.IO.File.Exists(Path.Combine(place, File!)));
+        string? home = new[] { isSaved ? Summary.Folder : null, folder, "" }.FirstOrDefault(place =>
+            place is not null && System.IO.File.Exists(Path.Combine(place, File!))
+        );
         if (home is null)
         {
-            return isSaved ? this : throw new BadFileException(File!, 0, "There is no such trace file beside the scenario or in the working directory.");
+            return isSaved
+                ? this
+                : throw new BadFileException(
+                    File!,
+                    0,
+                    "There is no such trace file beside the scenario or in the working directory."
+                );
         }
 
         home = Path.IsPathRooted(File) ? "" : Path.GetFullPath(Path.Combine(home, "."));
-        return this with { Summary = TraceCensus.Of(Path.GetFullPath(Path.Combine(home, File!)), MaxKeys).Summary with { Folder = home } };
+        return this with
+        {
+            Summary = TraceCensus.Of(Path.GetFullPath(Path.Combine(home, File!)), MaxKeys).Summary with
+            {
+                Folder = home,
+            },
+        };
     }
 
     // The rows count every key already, so no write is planned for as an insert.
     public override WorkloadProfile Profile()
     {
         double operations = Summary.Operations;
-        return new(Summary.Writes / operations, 0, Summary.Deletes / operations, (Summary.RowsScanned + ((double)Summary.OpenScans * ScanLength)) / operations);
+        return new(
+            Summary.Writes / operations,
+            0,
+            Summary.Deletes / operations,
+            (Summary.RowsScanned + ((double)Summary.OpenScans * ScanLength)) / operations
+        );
     }
 
     public override DataSettings Describe(DataSettings data)
     {
         data = data with { Rows = Summary.Keys + OtherRows, KeySize = Summary.KeySize ?? data.KeySize };
-        return Summary.ValueSize is not { } size ? data : data with
-        {
-            ValueSize = Math.Max(size, data.SmallestValue),
-            ValueDistribution = ValueDistribution.Fixed,
-            MaxValueSize = null,
-            LargestWritten = Summary.LargestValue,
-        };
+        return Summary.ValueSize is not { } size
+            ? data
+            : data with
+            {
+                ValueSize = Math.Max(size, data.SmallestValue),
+                ValueDistribution = ValueDistribution.Fixed,
+                MaxValueSize = null,
+                LargestWritten = Summary.LargestValue,
+            };
     }
 
     public override long? NaturalLength(DataSettings data) => Summary.Operations;
@@ -86,7 +115,9 @@ public sealed record TraceSettings : WorkloadSettings
         return census.Summary.Digest == Summary.Digest ? new TraceTable(this, census, context) : throw Changed();
     }
 
-    public override IWorkload Start(IDataset dataset, RandomStream random, long operations) => new TraceWorkload(this, (TraceTable)dataset, random);
+    public override IWorkload Start(IDataset dataset, RandomStream random, long operations) =>
+        new TraceWorkload(this, (TraceTable)dataset, random);
 
-    internal BadFileException Changed() => new(FullPath, 0, "The trace has changed since the scenario was read. Run it again.");
+    internal BadFileException Changed() =>
+        new(FullPath, 0, "The trace has changed since the scenario was read. Run it again.");
 }

@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Workloads;
 
-/// <summary>A table whose rows are a trace's keys, or a miniature's sample of them, spread in order among any other rows.</summary>
+/// <summary>
+/// A table whose rows are a trace's keys, or a miniature's sample of them, spread in order among any other rows.
+/// </summary>
 internal sealed class TraceTable : IDataset
 {
     private readonly Dictionary<string, long> _rows = [];
@@ -12,7 +14,8 @@ internal sealed class TraceTable : IDataset
 
     public TraceTable(TraceSettings settings, TraceCensus census, DatasetContext context)
     {
-        (Table, Calls) = (new Table(context), census.Calls);
+        Table = new Table(context);
+        Calls = census.Calls;
         _loads = context.Data.LoadOrder != LoadOrder.None;
         TraceKey[] keys = census.Sample(context.Scale, context.Seed);
         foreach ((int place, TraceKey key) in keys.Index())

@@ -30,7 +30,10 @@ internal sealed class TraceWorkload(TraceSettings settings, TraceTable dataset, 
         _chosen[client] = _lines.Current;
         _lines = _lines.MoveNext() ? _lines : null;
         Call call = _chosen[client].Line.Call;
-        return new Operation(Array.IndexOf(_calls, call) is >= 0 and var kind ? kind : throw settings.Changed(), Writes: call is not (Call.Get or Call.Scan));
+        return new Operation(
+            Array.IndexOf(_calls, call) is >= 0 and var kind ? kind : throw settings.Changed(),
+            Writes: call is not (Call.Get or Call.Scan)
+        );
     }
 
     public void Apply(Operation operation, int client)

@@ -10,7 +10,13 @@ internal sealed class Database : IDataset
     public Database(TransactionsSettings settings, DatasetContext context)
     {
         Context = context;
-        Tables = [.. Enumerable.Range(0, settings.Copies).SelectMany(_ => settings.Tables).Select((table, number) => new SqlTable(table, settings.Copies, number, context))];
+        Tables =
+        [
+            .. Enumerable
+                .Range(0, settings.Copies)
+                .SelectMany(_ => settings.Tables)
+                .Select((table, number) => new SqlTable(table, settings.Copies, number, context)),
+        ];
         Indexes = [.. Tables.SelectMany(table => table.Indexes)];
     }
 

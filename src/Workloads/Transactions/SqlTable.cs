@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Workloads;
 
-/// <summary>A table as SQL uses it: a write reads the row, and changes only the indexes whose columns it touches.</summary>
+/// <summary>
+/// A table as SQL uses it: a write reads the row, and changes only the indexes whose columns it touches.
+/// </summary>
 internal sealed class SqlTable
 {
     private readonly IStore _store;
@@ -14,17 +16,30 @@ internal sealed class SqlTable
 
     public SqlTable(TableSettings settings, int copies, int number, DatasetContext context)
     {
-        (_store, _steps, _random) = (context.Store, context.Steps, new RandomStream(context.Seed, $"table {number}"));
+        _store = context.Store;
+        _steps = context.Steps;
+        _random = new RandomStream(context.Seed, $"table {number}");
         int keySize = settings.KeySize ?? context.Data.KeySize;
-        (_valueSize, RowSize) = (settings.ValueSize ?? context.Data.ValueSize, keySize + (settings.ValueSize ?? context.Data.ValueSize));
+        _valueSize = settings.ValueSize ?? context.Data.ValueSize;
+        RowSize = keySize + (settings.ValueSize ?? context.Data.ValueSize);
         long rows = Math.Max(1, (long)(context.Data.Rows * settings.Rows / copies));
-        Keys = new KeySpace(context.Scale.Shrink(rows), context.Data.LoadOrder == LoadOrder.Random ? LoadOrder.Random : LoadOrder.Sequential, context.Seed + number);
+        Keys = new KeySpace(
+            context.Scale.Shrink(rows),
+            context.Data.LoadOrder == LoadOrder.Random ? LoadOrder.Random : LoadOrder.Sequential,
+            context.Seed + number
+        );
         _primary = _store.Open(new IndexSpec(settings.Name, keySize, _valueSize, () => LiveRows));
-        _secondaries = [.. settings.Indexes.Select(index => new Secondary(
-            _store.Open(new IndexSpec(index.Name, index.KeySize + keySize, index.CoveredSize, () => LiveRows, keySize)),
-            Math.Min(context.Scale.Shrink(index.Values ?? rows), Key.Slots / 2),
-            new Entry(index.CoveredSize, 0),
-            index.KeySize + keySize))];
+        _secondaries =
+        [
+            .. settings.Indexes.Select(index => new Secondary(
+                _store.Open(
+                    new IndexSpec(index.Name, index.KeySize + keySize, index.CoveredSize, () => LiveRows, keySize)
+                ),
+                Math.Min(context.Scale.Shrink(index.Values ?? rows), Key.Slots / 2),
+                new Entry(index.CoveredSize, 0),
+                index.KeySize + keySize
+            )),
+        ];
     }
 
     public KeySpace Keys { get; }
@@ -35,13 +50,14 @@ internal sealed class SqlTable
 
     public IEnumerable<IIndex> Indexes => _secondaries.Select(secondary => secondary.Index).Prepend(_primary);
 
-    public void Get(long row) => _steps.Count(Counter.BytesReturned, _primary.Get(Keys.KeyOf(row), out _) ? RowSize : 0);
+    public void Get(long row) =>
+        _steps.Count(Counter.BytesReturned, _primary.Get(Keys.KeyOf(row), out _) ? RowSize : 0);
 
     /// <summary>Returns how many rows there were.</summary>
     public int Scan(long row, int length)
     {
         int count = 0;
-        for (_primary.Seek(Keys.KeyOf(row)); count < length && _primary.Next(out _, out _);)
+        for (_primary.Seek(Keys.KeyOf(row)); count < length && _primary.Next(out _, out _); )
         {
             count++;
         }
@@ -50,7 +66,9 @@ internal sealed class SqlTable
         return count;
     }
 
-    /// <summary>Reads entries from a row's indexed value on, and each one's row unless the index covers the query.</summary>
+    /// <summary>
+    /// Reads entries from a row's indexed value on, and each one's row unless the index covers the query.
+    /// </summary>
     public void ScanIndex(int index, long row, int length)
     {
         Secondary secondary = _secondaries[index];
@@ -95,7 +113,10 @@ internal sealed class SqlTable
         {
             Secondary secondary = _secondaries[index];
             secondary.Remove(row);
-            secondary.Add(row, increments ? (secondary.Fields[row] + 1) % Key.Slots : _random.NextBelow(secondary.Values));
+            secondary.Add(
+                row,
+                increments ? (secondary.Fields[row] + 1) % Key.Slots : _random.NextBelow(secondary.Values)
+            );
         }
 
         Changed(RowSize, images: 2);
@@ -128,7 +149,9 @@ internal sealed class SqlTable
     {
         private int[] _fields = [];
 
-        /// <summary>Each row's indexed value, which stands for the columns that a real engine reads from the row.</summary>
+        /// <summary>
+        /// Each row's indexed value, which stands for the columns that a real engine reads from the row.
+        /// </summary>
         public int[] Fields => _fields;
 
         public void Add(long row, long field)

@@ -3,7 +3,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Workloads;
 
-/// <summary>Tables with secondary indexes, and weighted transactions of several statements. An operation is one transaction.</summary>
+/// <summary>
+/// Tables with secondary indexes, and weighted transactions of several statements. An operation is one transaction.
+/// </summary>
 [Component("transactions", "Tables and multi-statement transactions that you describe")]
 public sealed record TransactionsSettings : WorkloadSettings
 {
@@ -13,7 +15,11 @@ public sealed record TransactionsSettings : WorkloadSettings
     [Setting("The kinds of transaction.", Max = 100)]
     public IReadOnlyList<TransactionSettings> Transactions { get; init; } = [new()];
 
-    [Setting("How many copies of the tables share the rows. A transaction works on one, as in sysbench.", Min = 1, Max = 32)]
+    [Setting(
+        "How many copies of the tables share the rows. A transaction works on one, as in sysbench.",
+        Min = 1,
+        Max = 32
+    )]
     public int Copies { get; init; } = 1;
 
     [Setting("Which rows are chosen.")]
@@ -25,24 +31,47 @@ public sealed record TransactionsSettings : WorkloadSettings
     [Setting("Rows that a scan returns, unless its statement says.", Min = 1, Max = 1_000_000)]
     public int ScanLength { get; init; } = 100;
 
-    [Setting("Writing operations between a client's commits, for a benchmark whose operation is a row.", Min = 1, Max = 1_000_000)]
+    [Setting(
+        "Writing operations between a client's commits, for a benchmark whose operation is a row.",
+        Min = 1,
+        Max = 1_000_000
+    )]
     public int RowsPerTransaction { get; init; } = 1;
 
     public override WorkloadProfile Profile()
     {
         double Mean(Func<StatementSettings, double> each) =>
-            Transactions.Sum(transaction => transaction.Weight * transaction.Statements.Sum(statement => statement.Times * each(statement))) / Transactions.Sum(transaction => transaction.Weight);
+            Transactions.Sum(transaction =>
+                transaction.Weight * transaction.Statements.Sum(statement => statement.Times * each(statement))
+            ) / Transactions.Sum(transaction => transaction.Weight);
         double Rows(params Verb[] verbs) => Mean(statement => verbs.Contains(statement.Do) ? 1 : 0);
         double scanned = Mean(statement => statement.Do == Verb.Scan ? statement.Length ?? ScanLength : 0);
-        return new WorkloadProfile(Rows(Verb.Update, Verb.Replace), Rows(Verb.Insert) / Tables.Sum(table => table.Rows), Rows(Verb.Delete), scanned) { Calls = Mean(_ => 1) };
+        return new WorkloadProfile(
+            Rows(Verb.Update, Verb.Replace),
+            Rows(Verb.Insert) / Tables.Sum(table => table.Rows),
+            Rows(Verb.Delete),
+            scanned
+        )
+        {
+            Calls = Mean(_ => 1),
+        };
     }
 
-    public override DataSettings Describe(DataSettings data) => data with
-    {
-        PerRow = (
-            Tables.Sum(table => table.Rows * ((table.KeySize ?? data.KeySize) * (1 + table.Indexes.Count) + (table.ValueSize ?? data.ValueSize) + table.Indexes.Sum(index => index.KeySize + index.CoveredSize))),
-            Tables.Sum(table => table.Rows * (1 + table.Indexes.Count))),
-    };
+    public override DataSettings Describe(DataSettings data) =>
+        data with
+        {
+            PerRow = (
+                Tables.Sum(table =>
+                    table.Rows
+                    * (
+                        (table.KeySize ?? data.KeySize) * (1 + table.Indexes.Count)
+                        + (table.ValueSize ?? data.ValueSize)
+                        + table.Indexes.Sum(index => index.KeySize + index.CoveredSize)
+                    )
+                ),
+                Tables.Sum(table => table.Rows * (1 + table.Indexes.Count))
+            ),
+        };
 
     public override string Schema() => JsonSerializer.Serialize(new { Tables, Copies });
 
@@ -53,31 +82,51 @@ public sealed record TransactionsSettings : WorkloadSettings
             yield return new(nameof(Tables), "List one table or more, each with a name of its own.");
         }
 
-        if (Transactions.Sum(transaction => transaction.Weight) == 0 || Transactions.DistinctBy(transaction => transaction.Name).Count() < Transactions.Count)
+        if (
+            Transactions.Sum(transaction => transaction.Weight) == 0
+            || Transactions.DistinctBy(transaction => transaction.Name).Count() < Transactions.Count
+        )
         {
-            yield return new(nameof(Transactions), "List one transaction or more with a weight above zero, each with a name of its own.");
+            yield return new(
+                nameof(Transactions),
+                "List one transaction or more with a weight above zero, each with a name of its own."
+            );
         }
 
-        foreach (StatementSettings statement in Transactions.SelectMany(transaction => transaction.Statements).Where(_ => Tables.Count > 0))
+        foreach (
+            StatementSettings statement in Transactions
+                .SelectMany(transaction => transaction.Statements)
+                .Where(_ => Tables.Count > 0)
+        )
         {
             if (TableOf(statement) is not (>= 0 and var table))
             {
-                yield return new(nameof(Transactions), $"There is no table called \"{statement.Table}\". The tables are: {string.Join(", ", Tables.Select(one => one.Name))}.");
+                yield return new(
+                    nameof(Transactions),
+                    $"There is no table called \"{statement.Table}\". The tables are: "
+                        + $"{string.Join(", ", Tables.Select(one => one.Name))}."
+                );
             }
             else if (statement.Index is not null && IndexOf(statement) < 0)
             {
-                yield return new(nameof(Transactions), $"The table {Tables[table].Name} has no index called \"{statement.Index}\".");
+                yield return new(
+                    nameof(Transactions),
+                    $"The table {Tables[table].Name} has no index called \"{statement.Index}\"."
+                );
             }
         }
     }
 
     public override IDataset OpenDataset(DatasetContext context) => new Database(this, context);
 
-    public override IWorkload Start(IDataset dataset, RandomStream random, long operations) => new TransactionsWorkload(this, (Database)dataset, random);
+    public override IWorkload Start(IDataset dataset, RandomStream random, long operations) =>
+        new TransactionsWorkload(this, (Database)dataset, random);
 
-    internal int TableOf(StatementSettings statement) => statement.Table is null ? 0 : Tables.ToList().FindIndex(table => table.Name == statement.Table);
+    internal int TableOf(StatementSettings statement) =>
+        statement.Table is null ? 0 : Tables.ToList().FindIndex(table => table.Name == statement.Table);
 
-    internal int IndexOf(StatementSettings statement) => Tables[TableOf(statement)].Indexes.ToList().FindIndex(index => index.Name == statement.Index);
+    internal int IndexOf(StatementSettings statement) =>
+        Tables[TableOf(statement)].Indexes.ToList().FindIndex(index => index.Name == statement.Index);
 }
 
 public sealed record TableSettings
@@ -106,10 +155,18 @@ public sealed record IndexSettings
     [Setting("Bytes in the indexed columns. The primary key follows them.", Unit.Bytes, Min = 1, Max = Size.KiB)]
     public int KeySize { get; init; } = 8;
 
-    [Setting("How many values they take, at random. Rows with one value are in primary-key order. By default, one for each row.", Min = 1)]
+    [Setting(
+        "How many values they take, at random. Rows with one value are in primary-key order. "
+            + "By default, one for each row.",
+        Min = 1
+    )]
     public long? Values { get; init; }
 
-    [Setting("Bytes of other columns that it carries. With any, a read through it needs no row.", Unit.Bytes, Max = 4 * Size.KiB)]
+    [Setting(
+        "Bytes of other columns that it carries. With any, a read through it needs no row.",
+        Unit.Bytes,
+        Max = 4 * Size.KiB
+    )]
     public int CoveredSize { get; init; }
 }
 
@@ -125,7 +182,14 @@ public sealed record TransactionSettings : ICheckedSettings
     public IReadOnlyList<StatementSettings> Statements { get; init; } = [new()];
 
     public IEnumerable<SettingProblem> Check() =>
-        Name.Length == 0 || Name.Contains('.', StringComparison.Ordinal) ? [new(nameof(Name), "It is a part of metrics' dotted names, so it needs a character and cannot have a dot.")]
+        Name.Length == 0 || Name.Contains('.', StringComparison.Ordinal)
+            ?
+            [
+                new(
+                    nameof(Name),
+                    "It is a part of metrics' dotted names, so it needs a character and cannot have a dot."
+                ),
+            ]
         : Statements.Count == 0 ? [new(nameof(Statements), "List one statement or more, as in { \"do\": \"get\" }.")]
         : [];
 }

@@ -19,18 +19,45 @@ internal sealed class TransactionsWorkload : IWorkload
 
     public TransactionsWorkload(TransactionsSettings settings, Database database, RandomStream random)
     {
-        (_settings, _database, _random) = (settings, database, random);
+        _settings = settings;
+        _database = database;
+        _random = random;
         TransactionSettings[] used = [.. settings.Transactions.Where(transaction => transaction.Weight > 0)];
         Kinds = [.. used.Select(transaction => transaction.Name)];
         _kinds = new WeightedChoice(used.Select(transaction => transaction.Weight), random.Branch("kinds"));
-        _transactions = [.. used.Select(transaction => transaction.Statements.Select(statement => new Statement(statement, settings.TableOf(statement), settings.IndexOf(statement))).ToArray())];
-        _updates = [.. _transactions.SelectMany(statements => statements).Where(statement => statement.Settings.Do is Verb.Update or Verb.Replace)];
-        _writes = [.. used.Select(transaction => transaction.Statements.Any(statement => statement.Do is not (Verb.Get or Verb.Scan)))];
+        _transactions =
+        [
+            .. used.Select(transaction =>
+                transaction
+                    .Statements.Select(statement => new Statement(
+                        statement,
+                        settings.TableOf(statement),
+                        settings.IndexOf(statement)
+                    ))
+                    .ToArray()
+            ),
+        ];
+        _updates =
+        [
+            .. _transactions
+                .SelectMany(statements => statements)
+                .Where(statement => statement.Settings.Do is Verb.Update or Verb.Replace),
+        ];
+        _writes =
+        [
+            .. used.Select(transaction =>
+                transaction.Statements.Any(statement => statement.Do is not (Verb.Get or Verb.Scan))
+            ),
+        ];
 
         // Hotspot and key ranges keep a mix's defaults.
         var keys = new MixSettings { Distribution = settings.Distribution, Theta = settings.Theta };
-        _rows = [.. database.Tables.Select(table => new RowChooser(keys, table.Keys, database.Context.Scale, random, 0))];
-        (_commits, _cursors) = (new CommitCounter(database.Context.Store, settings.Clients, settings.RowsPerTransaction), new long[settings.Clients]);
+        _rows =
+        [
+            .. database.Tables.Select(table => new RowChooser(keys, table.Keys, database.Context.Scale, random, 0)),
+        ];
+        _commits = new CommitCounter(database.Context.Store, settings.Clients, settings.RowsPerTransaction);
+        _cursors = new long[settings.Clients];
     }
 
     public IReadOnlyList<string> Kinds { get; }
@@ -44,7 +71,10 @@ internal sealed class TransactionsWorkload : IWorkload
     public void Apply(Operation operation, int client)
     {
         Statement[] statements = _transactions[operation.Kind];
-        int copy = statements[0].Settings.Rows == RowChoice.Onward ? client % _settings.Copies : (int)_random.NextBelow(_settings.Copies);
+        int copy =
+            statements[0].Settings.Rows == RowChoice.Onward
+                ? client % _settings.Copies
+                : (int)_random.NextBelow(_settings.Copies);
         Steps steps = _database.Context.Steps;
 
         // The host has charged the first statement's fixed cost.
@@ -57,7 +87,10 @@ internal sealed class TransactionsWorkload : IWorkload
                 Run(statement, copy, time, client);
             }
 
-            steps.Count(Counter.BytesMissedByQueries, statement.Settings.Do is Verb.Get or Verb.Scan ? steps.Tally[Counter.BytesMissed] - missed : 0);
+            steps.Count(
+                Counter.BytesMissedByQueries,
+                statement.Settings.Do is Verb.Get or Verb.Scan ? steps.Tally[Counter.BytesMissed] - missed : 0
+            );
         }
 
         if (operation.Writes)
@@ -75,15 +108,19 @@ internal sealed class TransactionsWorkload : IWorkload
     private void Run(Statement statement, int copy, int time, int client)
     {
         int number = (copy * _settings.Tables.Count) + statement.Table;
-        (SqlTable table, StatementSettings settings) = (_database.Tables[number], statement.Settings);
-        long row = _lastRow = settings.Do == Verb.Insert ? table.Keys.AddRow() : settings.Rows switch
-        {
-            RowChoice.Random => _rows[number].Next(),
-            RowChoice.Same => _lastRow % table.Keys.Rows,
-            RowChoice.First => 0,
-            RowChoice.Middle => table.Keys.RowAt((table.Keys.Rows / 2) + time),
-            _ => table.Keys.RowAt(_cursors[client]),
-        };
+        SqlTable table = _database.Tables[number];
+        StatementSettings settings = statement.Settings;
+        long row = _lastRow =
+            settings.Do == Verb.Insert
+                ? table.Keys.AddRow()
+                : settings.Rows switch
+                {
+                    RowChoice.Random => _rows[number].Next(),
+                    RowChoice.Same => _lastRow % table.Keys.Rows,
+                    RowChoice.First => 0,
+                    RowChoice.Middle => table.Keys.RowAt((table.Keys.Rows / 2) + time),
+                    _ => table.Keys.RowAt(_cursors[client]),
+                };
         int length = settings.Do == Verb.Scan ? settings.Length ?? _settings.ScanLength : 1;
         switch (settings.Do)
         {
@@ -112,7 +149,8 @@ internal sealed class TransactionsWorkload : IWorkload
         }
     }
 
-    // A scan that goes on from the last one starts again at the top, so that each is as long as the others at any scale.
+    // A scan that goes on from the last one starts again at the top, so that each is as long as the others at any
+    // scale.
     private void Scan(SqlTable table, long row, int length, bool goesOn, int client)
     {
         length = goesOn ? (int)Math.Min(length, _database.Context.Scale.Grow(table.LiveRows)) : length;

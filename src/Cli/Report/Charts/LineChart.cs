@@ -30,16 +30,30 @@ internal static class LineChart
 
         PlotModel model = Plot.Model(title);
         model.Axes.Add(across);
-        model.Axes.Add(Plot.IsSpread(all) ? Plot.Log(AxisPosition.Left, indicator.Name, indicator.Dimension, all.Min(), all.Max())
-            : Plot.Linear(AxisPosition.Left, indicator.Name, indicator.Dimension, all.Max() * 1.08));
-        foreach ((int index, Curve curve) in curves.Index().Where(curve => curve.Item.Points.Any(point => point.Y is not null)))
+        model.Axes.Add(
+            Plot.IsSpread(all)
+                ? Plot.Log(AxisPosition.Left, indicator.Name, indicator.Dimension, all.Min(), all.Max())
+                : Plot.Linear(AxisPosition.Left, indicator.Name, indicator.Dimension, all.Max() * 1.08)
+        );
+        foreach (
+            (int index, Curve curve) in curves
+                .Index()
+                .Where(curve => curve.Item.Points.Any(point => point.Y is not null))
+        )
         {
             var line = new LineSeries
             {
                 Title = Plot.Text(curve.Name, 60),
                 Color = stroke == Stroke.Markers ? OxyColors.Transparent : Palette.Colour(index),
                 Dashes = Palette.Dash(index),
-                MarkerType = stroke == Stroke.Lines || (stroke == Stroke.LinesAndMarkers && curve.Points.Count(point => point.Y is not null) > MostMarkers) ? MarkerType.None : Palette.Marker(index),
+                MarkerType =
+                    stroke == Stroke.Lines
+                    || (
+                        stroke == Stroke.LinesAndMarkers
+                        && curve.Points.Count(point => point.Y is not null) > MostMarkers
+                    )
+                        ? MarkerType.None
+                        : Palette.Marker(index),
                 MarkerFill = Palette.Colour(index),
                 MarkerStroke = Palette.Colour(index),
                 MarkerStrokeThickness = 1.5,
@@ -48,12 +62,23 @@ internal static class LineChart
 
             // Markers over one name stand side by side, so that equal figures do not hide one another.
             double aside = stroke == Stroke.Markers ? 0.07 * (index - ((curves.Count - 1) / 2.0)) : 0;
-            line.Points.AddRange(curve.Points.Select(point => point.Y is { } y ? new DataPoint(point.X + aside, y) : DataPoint.Undefined));
+            line.Points.AddRange(
+                curve.Points.Select(point => point.Y is { } y ? new DataPoint(point.X + aside, y) : DataPoint.Undefined)
+            );
             model.Series.Add(line);
         }
 
         // The legend takes its room from the plot. An entry's symbol and gaps are 50 pixels wide.
-        double legendRows = Math.Ceiling(model.Series.Count / Math.Max(1, Math.Floor((Plot.Half - 110) / model.Series.Max(line => 50 + SvgCanvas.Width(line.Title, model.DefaultFontSize)))));
+        double legendRows = Math.Ceiling(
+            model.Series.Count
+                / Math.Max(
+                    1,
+                    Math.Floor(
+                        (Plot.Half - 110)
+                            / model.Series.Max(line => 50 + SvgCanvas.Width(line.Title, model.DefaultFontSize))
+                    )
+                )
+        );
         return Plot.Draw(model, Plot.Half, 300 + (17 * (int)legendRows));
     }
 }

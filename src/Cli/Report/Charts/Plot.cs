@@ -6,7 +6,9 @@ using OxyPlot.Legends;
 
 namespace IndexSim.Cli;
 
-/// <summary>What all charts share: the frame, the axes, and the way from OxyPlot to an SVG that stands alone or in a page.</summary>
+/// <summary>
+/// What all charts share: the frame, the axes, and the way from OxyPlot to an SVG that stands alone or in a page.
+/// </summary>
 internal static class Plot
 {
     public const int Wide = 1096;
@@ -32,53 +34,109 @@ internal static class Plot
             Culture = CultureInfo.InvariantCulture,
             IsLegendVisible = hasLegend,
         };
-        model.Legends.Add(new Legend
-        {
-            LegendPlacement = LegendPlacement.Outside,
-            LegendPosition = LegendPosition.BottomLeft,
-            LegendOrientation = LegendOrientation.Horizontal,
-            LegendSymbolLength = 28,
-            LegendItemSpacing = 14,
-            LegendLineSpacing = 3,
-            LegendPadding = 2,
-        });
+        model.Legends.Add(
+            new Legend
+            {
+                LegendPlacement = LegendPlacement.Outside,
+                LegendPosition = LegendPosition.BottomLeft,
+                LegendOrientation = LegendOrientation.Horizontal,
+                LegendSymbolLength = 28,
+                LegendItemSpacing = 14,
+                LegendLineSpacing = 3,
+                LegendPadding = 2,
+            }
+        );
         return model;
     }
 
-    /// <summary>A user's text for a chart. OxyPlot would take ^{ and _{ for the start of a superscript and a subscript.</summary>
+    /// <summary>
+    /// A user's text for a chart. OxyPlot would take ^{ and _{ for the start of a superscript and a subscript.
+    /// </summary>
     public static string Text(string text, int most = 64) =>
-        Html.Clean(Words.Shorten(text, most)).Replace("^{", "^\u200B{", StringComparison.Ordinal).Replace("_{", "_\u200B{", StringComparison.Ordinal);
+        Html.Clean(Words.Shorten(text, most))
+            .Replace("^{", "^\u200B{", StringComparison.Ordinal)
+            .Replace("_{", "_\u200B{", StringComparison.Ordinal);
 
-    public static bool IsSpread(IReadOnlyCollection<double> values) => values.Count > 0 && values.Min() > 0 && values.Max() > LogSpread * values.Min();
+    public static bool IsSpread(IReadOnlyCollection<double> values) =>
+        values.Count > 0 && values.Min() > 0 && values.Max() > LogSpread * values.Min();
 
     /// <summary>An axis from zero to the figure, with round ticks in the unit that its title names.</summary>
     public static Axis Linear(AxisPosition side, string name, Dimension dimension, double most, int ticks = 6)
     {
         most = most > 0 ? most : 1;
         (string unit, double size) = dimension.UnitFor(most);
-        double rough = most / size / ticks, power = Math.Pow(10, Math.Floor(Math.Log10(rough)));
-        double step = size * power * (rough / power) switch { <= 1 => 1, <= 2 => 2, <= 5 => 5, _ => 10 };
-        return Styled(new LinearAxis { Minimum = 0, Maximum = most, MajorStep = step, MinorStep = step, LabelFormatter = value => Round(value / size) }, side, $"{name} ({unit})");
+        double rough = most / size / ticks;
+        double power = Math.Pow(10, Math.Floor(Math.Log10(rough)));
+        double step =
+            size
+            * power
+            * (rough / power) switch
+            {
+                <= 1 => 1,
+                <= 2 => 2,
+                <= 5 => 5,
+                _ => 10,
+            };
+        return Styled(
+            new LinearAxis
+            {
+                Minimum = 0,
+                Maximum = most,
+                MajorStep = step,
+                MinorStep = step,
+                LabelFormatter = value => Round(value / size),
+            },
+            side,
+            $"{name} ({unit})"
+        );
     }
 
     /// <summary>A logarithmic axis over the figures, which are all above zero.</summary>
     public static Axis Log(AxisPosition side, string name, Dimension dimension, double least, double most)
     {
         bool isBinary = dimension == Dimension.Bytes;
-        double step = !isBinary ? 10 : most > 1e4 * least ? 1024 : most > 100 * least ? 32 : 4;
-        int first = (int)Math.Floor(Math.Log(least / 1.2, step)), last = (int)Math.Ceiling(Math.Log(most * 1.1, step));
+        double step =
+            !isBinary ? 10
+            : most > 1e4 * least ? 1024
+            : most > 100 * least ? 32
+            : 4;
+        int first = (int)Math.Floor(Math.Log(least / 1.2, step));
+        int last = (int)Math.Ceiling(Math.Log(most * 1.1, step));
         double[] ticks = [.. Enumerable.Range(first, last - first + 1).Select(power => Math.Pow(step, power))];
-        string Label(double value) => dimension.Units.Length == 1 ? Round(value)
-            : dimension.Units.LastOrDefault(unit => value >= 0.999 * unit.Size && (isBinary || unit.Size <= 1), dimension.Units[0]) is var (unit, size) ? $"{Round(value / size)} {unit}" : "";
+        string Label(double value) =>
+            dimension.Units.Length == 1 ? Round(value)
+            : dimension.Units.LastOrDefault(
+                unit => value >= 0.999 * unit.Size && (isBinary || unit.Size <= 1),
+                dimension.Units[0]
+            )
+                is var (unit, size)
+                ? $"{Round(value / size)} {unit}"
+            : "";
         return Styled(
-            new LogTicks(ticks) { Minimum = ticks[0], Maximum = ticks[^1], LabelFormatter = Label }, side, dimension.Units is [var only] ? $"{name} ({only.Name}, log scale)" : $"{name} (log scale)");
+            new LogTicks(ticks)
+            {
+                Minimum = ticks[0],
+                Maximum = ticks[^1],
+                LabelFormatter = Label,
+            },
+            side,
+            dimension.Units is [var only] ? $"{name} ({only.Name}, log scale)" : $"{name} (log scale)"
+        );
     }
 
     public static Axis Styled(Axis axis, AxisPosition side, string title)
     {
-        (axis.Position, axis.Title, axis.ClipTitle, axis.AxisTitleDistance, axis.MinorTickSize, axis.MajorTickSize) = (side, Text(title), false, 8, 0, 4);
-        (axis.MajorGridlineStyle, axis.MajorGridlineColor) = (LineStyle.Solid, OxyColor.FromRgb(228, 228, 228));
-        (axis.AxislineStyle, axis.AxislineColor, axis.TicklineColor) = (LineStyle.Solid, OxyColors.Gray, OxyColors.Gray);
+        axis.Position = side;
+        axis.Title = Text(title);
+        axis.ClipTitle = false;
+        axis.AxisTitleDistance = 8;
+        axis.MinorTickSize = 0;
+        axis.MajorTickSize = 4;
+        axis.MajorGridlineStyle = LineStyle.Solid;
+        axis.MajorGridlineColor = OxyColor.FromRgb(228, 228, 228);
+        axis.AxislineStyle = LineStyle.Solid;
+        axis.AxislineColor = OxyColors.Gray;
+        axis.TicklineColor = OxyColors.Gray;
         return axis;
     }
 
@@ -95,11 +153,26 @@ internal static class Plot
         return new Chart(model.Title, svg);
     }
 
-    private static string Round(double value) => value.ToString(value >= 1e9 ? "0,,,.##B" : value >= 1e6 ? "0,,.##M" : value >= 1e4 ? "0,.##k" : "0.#########", CultureInfo.InvariantCulture);
+    private static string Round(double value) =>
+        value.ToString(
+            value >= 1e9 ? "0,,,.##B"
+                : value >= 1e6 ? "0,,.##M"
+                : value >= 1e4 ? "0,.##k"
+                : "0.#########",
+            CultureInfo.InvariantCulture
+        );
 
     private sealed class LogTicks(double[] ticks) : LogarithmicAxis
     {
-        public override void GetTickValues(out IList<double> majorLabelValues, out IList<double> majorTickValues, out IList<double> minorTickValues) =>
-            (majorLabelValues, majorTickValues, minorTickValues) = (ticks, ticks, []);
+        public override void GetTickValues(
+            out IList<double> majorLabelValues,
+            out IList<double> majorTickValues,
+            out IList<double> minorTickValues
+        )
+        {
+            majorLabelValues = ticks;
+            majorTickValues = ticks;
+            minorTickValues = [];
+        }
     }
 }

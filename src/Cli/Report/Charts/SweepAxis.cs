@@ -5,7 +5,9 @@ using OxyPlot.Axes;
 
 namespace IndexSim.Cli;
 
-/// <summary>Where a sweep's values lie along an axis. The ticks are the values as the user wrote them, units and all.</summary>
+/// <summary>
+/// Where a sweep's values lie along an axis. The ticks are the values as the user wrote them, units and all.
+/// </summary>
 internal sealed class SweepAxis
 {
     private readonly string _path;
@@ -14,11 +16,25 @@ internal sealed class SweepAxis
     public SweepAxis(string path, IReadOnlyList<string> values)
     {
         // "400B" is a size or a count, and "5m" a count or a time: the first reading that suits every value is taken.
-        Unit[] units = path.EndsWith("size", StringComparison.OrdinalIgnoreCase) ? [Unit.Bytes, Unit.Count] : [Unit.Count, Unit.Share, Unit.Bytes, Unit.BytesPerSecond];
-        double[]? numbers = units.Select(unit => Read(values, text => Quantity.Read(text, unit))).FirstOrDefault(read => read is not null)
+        Unit[] units = path.EndsWith("size", StringComparison.OrdinalIgnoreCase)
+            ? [Unit.Bytes, Unit.Count]
+            : [Unit.Count, Unit.Share, Unit.Bytes, Unit.BytesPerSecond];
+        double[]? numbers = units
+            .Select(unit => Read(values, text => Quantity.Read(text, unit)))
+            .FirstOrDefault(read => read is not null)
             ?? Read(values, text => text == "0" ? 0 : Quantity.ReadDuration(text).Seconds);
-        (_path, IsNumeric, IsLog) = (path, numbers is not null, numbers is not null && IsGeometric([.. numbers.Order()]));
-        _places = values.Index().ToDictionary(value => value.Item, value => numbers is null ? value.Index : IsLog ? Math.Log(numbers[value.Index]) : numbers[value.Index]);
+        _path = path;
+        IsNumeric = numbers is not null;
+        IsLog = numbers is not null && IsGeometric([.. numbers.Order()]);
+        _places = values
+            .Index()
+            .ToDictionary(
+                value => value.Item,
+                value =>
+                    numbers is null ? value.Index
+                    : IsLog ? Math.Log(numbers[value.Index])
+                    : numbers[value.Index]
+            );
     }
 
     public bool IsNumeric { get; }
@@ -29,26 +45,51 @@ internal sealed class SweepAxis
 
     public Axis Draw()
     {
-        double least = _places.Values.Min(), most = _places.Values.Max(), span = most > least ? most - least : 1, margin = IsNumeric ? span * 0.04 : 0.5;
+        double least = _places.Values.Min();
+        double most = _places.Values.Max();
+        double span = most > least ? most - least : 1;
+        double margin = IsNumeric ? span * 0.04 : 0.5;
 
         // About 70 letters fit under the plot. Names are turned to fit, since none can be guessed from its neighbours.
         int longest = Math.Min(_places.Keys.Max(value => Label(value).Length), 20) + 1;
         bool isTurned = !IsNumeric && longest * _places.Count > 70;
         double gap = IsNumeric ? span * longest / 60 : span / 30;
         var labels = new OrderedDictionary<double, string>();
-        foreach ((string value, double place) in _places.OrderBy(one => one.Value).Where(one => labels.Count == 0 || one.Value - labels.GetAt(labels.Count - 1).Key >= gap))
+        foreach (
+            (string value, double place) in _places
+                .OrderBy(one => one.Value)
+                .Where(one => labels.Count == 0 || one.Value - labels.GetAt(labels.Count - 1).Key >= gap)
+        )
         {
             labels[place] = Plot.Text(Label(value), 20);
         }
 
-        var axis = new Ticks([.. labels.Keys]) { Minimum = least - margin, Maximum = most + margin, Angle = isTurned ? -45 : 0, LabelFormatter = place => labels.GetValueOrDefault(place, "") };
-        string[] notes = [.. _path.EndsWith(".rate", StringComparison.Ordinal) ? ["ops/s"] : Array.Empty<string>(), .. IsLog ? ["log scale"] : Array.Empty<string>()];
-        return Plot.Styled(axis, AxisPosition.Bottom, notes.Length > 0 ? $"{_path} ({string.Join(", ", notes)})" : _path);
+        var axis = new Ticks([.. labels.Keys])
+        {
+            Minimum = least - margin,
+            Maximum = most + margin,
+            Angle = isTurned ? -45 : 0,
+            LabelFormatter = place => labels.GetValueOrDefault(place, ""),
+        };
+        string[] notes =
+        [
+            .. _path.EndsWith(".rate", StringComparison.Ordinal) ? ["ops/s"] : Array.Empty<string>(),
+            .. IsLog ? ["log scale"] : Array.Empty<string>(),
+        ];
+        return Plot.Styled(
+            axis,
+            AxisPosition.Bottom,
+            notes.Length > 0 ? $"{_path} ({string.Join(", ", notes)})" : _path
+        );
     }
 
     // A range that is cut into equal steps gives values such as 843.58974359.
     private static string Label(string value) =>
-        value.Length > 8 && value.Contains('.', StringComparison.Ordinal) && double.TryParse(value, CultureInfo.InvariantCulture, out double number) ? Figure.Number(number) : value;
+        value.Length > 8
+        && value.Contains('.', StringComparison.Ordinal)
+        && double.TryParse(value, CultureInfo.InvariantCulture, out double number)
+            ? Figure.Number(number)
+            : value;
 
     private static double[]? Read(IReadOnlyList<string> values, Func<string, double> read)
     {
@@ -65,13 +106,24 @@ internal sealed class SweepAxis
     // Whether the values are more evenly spaced as logarithms.
     private static bool IsGeometric(double[] sorted)
     {
-        static double WidestGap(double[] places) => places.Zip(places.Skip(1), (low, high) => high - low).Max() / (places[^1] - places[0]);
-        return sorted is [> 0, _, _, ..] && sorted[^1] >= 4 * sorted[0] && WidestGap([.. sorted.Select(value => Math.Log(value))]) < WidestGap(sorted);
+        static double WidestGap(double[] places) =>
+            places.Zip(places.Skip(1), (low, high) => high - low).Max() / (places[^1] - places[0]);
+        return sorted is [> 0, _, _, ..]
+            && sorted[^1] >= 4 * sorted[0]
+            && WidestGap([.. sorted.Select(value => Math.Log(value))]) < WidestGap(sorted);
     }
 
     private sealed class Ticks(double[] ticks) : LinearAxis
     {
-        public override void GetTickValues(out IList<double> majorLabelValues, out IList<double> majorTickValues, out IList<double> minorTickValues) =>
-            (majorLabelValues, majorTickValues, minorTickValues) = (ticks, ticks, []);
+        public override void GetTickValues(
+            out IList<double> majorLabelValues,
+            out IList<double> majorTickValues,
+            out IList<double> minorTickValues
+        )
+        {
+            majorLabelValues = ticks;
+            majorTickValues = ticks;
+            minorTickValues = [];
+        }
     }
 }

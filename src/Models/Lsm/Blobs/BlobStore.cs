@@ -3,8 +3,9 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// One tree's blob files. There is no collector of their own: a compaction copies a surviving key's blob if it lies in one of
-/// the oldest files. A blob is garbage once no file of the tree refers to it, and a blob file goes when all of it is.
+/// One tree's blob files. There is no collector of their own: a compaction copies a surviving key's blob if it lies in
+/// one of the oldest files. A blob is garbage once no file of the tree refers to it, and a blob file goes when all of
+/// it is.
 /// </summary>
 internal sealed class BlobStore(Store store, BlobSettings settings, int keySize)
 {
@@ -41,7 +42,10 @@ internal sealed class BlobStore(Store store, BlobSettings settings, int keySize)
         return blob.Value;
     }
 
-    /// <summary>Moves a job's large values to new blob files, and with them the blobs that GC calls for. Adds that IO to the job.</summary>
+    /// <summary>
+    /// Moves a job's large values to new blob files, and with them the blobs that GC calls for. Adds that IO to the
+    /// job.
+    /// </summary>
     public void Extract(SortedKeys output, Compaction job)
     {
         int oldFiles = settings.BlobGc ? (int)(settings.BlobGcAge * _files.Count) : 0;
@@ -67,13 +71,28 @@ internal sealed class BlobStore(Store store, BlobSettings settings, int keySize)
 
         for (int i = 0; i < oldFiles; i++)
         {
-            job.Io.Reads.Add(new Transfer(_files[i].File, _files[i].BytesToCopy, Uncompressed(_files[i].BytesToCopy), settings.BlobCompression));
+            job.Io.Reads.Add(
+                new Transfer(
+                    _files[i].File,
+                    _files[i].BytesToCopy,
+                    Uncompressed(_files[i].BytesToCopy),
+                    settings.BlobCompression
+                )
+            );
             _files[i].BytesToCopy = 0;
         }
 
         for (int i = firstNew; i < _files.Count; i++)
         {
-            job.Io.Writes.Add(new Transfer(_files[i].File, _files[i].Bytes, Uncompressed(_files[i].Bytes), settings.BlobCompression, job.IsFlush ? Cause.ValueLog : Cause.LogGc));
+            job.Io.Writes.Add(
+                new Transfer(
+                    _files[i].File,
+                    _files[i].Bytes,
+                    Uncompressed(_files[i].Bytes),
+                    settings.BlobCompression,
+                    job.IsFlush ? Cause.ValueLog : Cause.LogGc
+                )
+            );
         }
     }
 
@@ -97,7 +116,8 @@ internal sealed class BlobStore(Store store, BlobSettings settings, int keySize)
         }
     }
 
-    public LevelShape Describe() => new("blobs", _files.Count, store.Context.Scale.Grow(_files.Sum(file => file.Bytes)));
+    public LevelShape Describe() =>
+        new("blobs", _files.Count, store.Context.Scale.Grow(_files.Sum(file => file.Bytes)));
 
     private double Ratio => settings.BlobCompression == Codec.None ? 1 : store.Context.Data.CompressesTo;
 
@@ -110,7 +130,8 @@ internal sealed class BlobStore(Store store, BlobSettings settings, int keySize)
         if (_files.Count == firstNew || _files[^1].Bytes >= _fileSize)
         {
             _files.Add(_spareFiles.TryPop(out BlobFile? spare) ? spare : new BlobFile(store.Context.Files.Create()));
-            (_files[^1].Number, _files[^1].Bytes) = (++_lastNumber, 0);
+            _files[^1].Number = ++_lastNumber;
+            _files[^1].Bytes = 0;
         }
 
         if (!_freeBlobs.TryPop(out uint id))
@@ -120,7 +141,12 @@ internal sealed class BlobStore(Store store, BlobSettings settings, int keySize)
         }
 
         BlobFile file = _files[^1];
-        _blobs[id] = new Blob { File = file, Offset = file.Bytes, Value = value };
+        _blobs[id] = new Blob
+        {
+            File = file,
+            Offset = file.Bytes,
+            Value = value,
+        };
         file.Bytes += Bytes(value);
         file.LiveBlobs++;
         return new Entry(ReferenceSize, id, EntryKind.Reference);

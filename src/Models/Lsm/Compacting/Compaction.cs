@@ -27,7 +27,9 @@ internal sealed class Compaction
     /// <summary>Whether the output is one file, however large, as in L0.</summary>
     public bool IsOneFile { get; set; }
 
-    /// <summary>The largest that output files should be, if a coarse miniature's would be too large for their level.</summary>
+    /// <summary>
+    /// The largest that output files should be, if a coarse miniature's would be too large for their level.
+    /// </summary>
     public long? FileSize { get; set; }
 
     /// <summary>The files below the output, which its own files should line up with.</summary>
@@ -46,7 +48,13 @@ internal sealed class Compaction
         Outputs.Clear();
         Io.Clear();
         FileSize = null;
-        (Range, InputBytes, OutputLevel, IsMove, IsOneFile, Grandparents, AlignsFiles) = (KeyRange.Empty, 0, 0, false, false, default, false);
+        Range = KeyRange.Empty;
+        InputBytes = 0;
+        OutputLevel = 0;
+        IsMove = false;
+        IsOneFile = false;
+        Grandparents = default;
+        AlignsFiles = false;
     }
 
     /// <summary>Reserves files that are older than those added before.</summary>

@@ -64,7 +64,9 @@ internal abstract class CompactionPolicy
         Reassess();
     }
 
-    /// <summary>Whether a run older than the job's inputs has a file that meets a range. If not, tombstones there can go.</summary>
+    /// <summary>
+    /// Whether a run older than the job's inputs has a file that meets a range. If not, tombstones there can go.
+    /// </summary>
     public virtual bool HasOlderData(Compaction job, KeyRange range) => job.Sources[^1].Run != Runs[^1];
 
     /// <summary>How many levels in use lie above the job's output.</summary>
@@ -119,7 +121,9 @@ internal abstract class CompactionPolicy
         return bytes;
     }
 
-    /// <summary>Replaces a job's source runs, which are adjacent and wholly merged, with one run of its outputs.</summary>
+    /// <summary>
+    /// Replaces a job's source runs, which are adjacent and wholly merged, with one run of its outputs.
+    /// </summary>
     protected void ReplaceRuns(Compaction job)
     {
         int place = Runs.IndexOf(job.Sources[0].Run);

@@ -3,11 +3,21 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// Decides where a compaction's output files end, by RocksDB's rules. A file that ends where a file of the level below does
-/// will later drag no half-covered file into its own compaction, so it may end there from half the target size on.
+/// Decides where a compaction's output files end, by RocksDB's rules. A file that ends where a file of the level below
+/// does will later drag no half-covered file into its own compaction, so it may end there from half the target size on.
 /// </summary>
-/// <remarks>A gap in the keys also ends a file, if it skips a whole file below and is wider than <paramref name="chanceGap"/> bytes of them.</remarks>
-internal struct FileCutter(SortedKeys merged, FileFormat format, Codec codec, Compaction job, long target, double chanceGap)
+/// <remarks>
+/// A gap in the keys also ends a file, if it skips a whole file below and is wider than <paramref name="chanceGap"/>
+/// bytes of them.
+/// </remarks>
+internal struct FileCutter(
+    SortedKeys merged,
+    FileFormat format,
+    Codec codec,
+    Compaction job,
+    long target,
+    double chanceGap
+)
 {
     private const int Stride = 16;
 
@@ -28,18 +38,24 @@ internal struct FileCutter(SortedKeys merged, FileFormat format, Codec codec, Co
         _boundariesPassed = 0;
         _overlap = _boundary % 2 == 1 ? FileAtBoundary().Bytes : 0;
 
-        long valueBytes = 0, nextBoundary = NextBoundary();
-        int place = first, strideAt = first;
+        long valueBytes = 0;
+        long nextBoundary = NextBoundary();
+        int place = first;
+        int strideAt = first;
         while (true)
         {
             // Bytes and keys only rise, so if nothing happens at the end of a stride, nothing does within it.
             while (place >= strideAt)
             {
                 int end = place + Stride;
-                long more = end < keys.Length && keys[end] < nextBoundary ? valueBytes + merged.ValueBytesIn(place, Stride) : -1;
+                long more =
+                    end < keys.Length && keys[end] < nextBoundary
+                        ? valueBytes + merged.ValueBytesIn(place, Stride)
+                        : -1;
                 if (more >= 0 && format.Bytes(end - first, more, codec) < largest)
                 {
-                    (place, valueBytes) = (end, more);
+                    place = end;
+                    valueBytes = more;
                 }
                 else
                 {
@@ -77,7 +93,8 @@ internal struct FileCutter(SortedKeys merged, FileFormat format, Codec codec, Co
             return true;
         }
 
-        bool skipsAFile = crossed >= (_boundary % 2 == 0 ? 2 : 3) && _overlap - overlapBefore > Math.Max(target / 8, chanceGap);
+        bool skipsAFile =
+            crossed >= (_boundary % 2 == 0 ? 2 : 3) && _overlap - overlapBefore > Math.Max(target / 8, chanceGap);
         return job.AlignsFiles && (skipsAFile || bytes >= target * (0.5 + Math.Min(0.05 * _boundariesPassed, 0.4)));
     }
 
@@ -96,5 +113,7 @@ internal struct FileCutter(SortedKeys merged, FileFormat format, Codec codec, Co
     private readonly SortedFile FileAtBoundary() => _below.Run.File(_below.First + (_boundary / 2));
 
     private readonly long NextBoundary() =>
-        _boundary == 2 * _below.Count ? long.MaxValue : _boundary % 2 == 0 ? FileAtBoundary().Range.Low : FileAtBoundary().Range.High + 1;
+        _boundary == 2 * _below.Count ? long.MaxValue
+        : _boundary % 2 == 0 ? FileAtBoundary().Range.Low
+        : FileAtBoundary().Range.High + 1;
 }

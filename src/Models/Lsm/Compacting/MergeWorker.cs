@@ -3,8 +3,8 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// A flush or compaction thread. The keys are merged when a job starts; its reads, comparisons and writes are then played in
-/// slices, and only after the last do the new files replace the old.
+/// A flush or compaction thread. The keys are merged when a job starts; its reads, comparisons and writes are then
+/// played in slices, and only after the last do the new files replace the old.
 /// </summary>
 internal sealed class MergeWorker(LsmEngine engine, bool flushes) : IWorker
 {
@@ -72,7 +72,10 @@ internal sealed class MergeWorker(LsmEngine engine, bool flushes) : IWorker
 
         foreach (SortedFile output in _job.Outputs)
         {
-            engine.Files.Open(output, pinsMetadata: !engine.Settings.CacheMetadata || (engine.Settings.PinL0Metadata && _job.IsOneFile));
+            engine.Files.Open(
+                output,
+                pinsMetadata: !engine.Settings.CacheMetadata || (engine.Settings.PinL0Metadata && _job.IsOneFile)
+            );
         }
 
         if (flushes)
@@ -88,5 +91,6 @@ internal sealed class MergeWorker(LsmEngine engine, bool flushes) : IWorker
     private string Story() =>
         flushes ? $"flush writes {_job.Outputs.Sum(file => file.Count)} keys"
         : _job.IsMove ? "files that overlap nothing move down unread"
-        : $"merge reads {_job.Inputs.Sum(file => file.Count)} keys from {_job.Inputs.Count} files, and writes {_job.Outputs.Sum(file => file.Count)}";
+        : $"merge reads {_job.Inputs.Sum(file => file.Count)} keys from {_job.Inputs.Count} files, "
+            + $"and writes {_job.Outputs.Sum(file => file.Count)}";
 }

@@ -3,7 +3,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>Sorts memtables and merges runs, keeping each key's newest entry. The result is valid until the next call.</summary>
+/// <summary>
+/// Sorts memtables and merges runs, keeping each key's newest entry. The result is valid until the next call.
+/// </summary>
 internal sealed class Merger
 {
     private readonly RadixSort _sort = new();
@@ -25,8 +27,10 @@ internal sealed class Merger
                 i++;
             }
 
-            bool cancels = entries[i] is { IsTombstone: true, Tag: LsmTree.SingleDeleteTag } && !entries[first].IsTombstone;
-            (keys[kept], entries[kept]) = (keys[i], entries[i]);
+            bool cancels =
+                entries[i] is { IsTombstone: true, Tag: LsmTree.SingleDeleteTag } && !entries[first].IsTombstone;
+            keys[kept] = keys[i];
+            entries[kept] = entries[i];
             kept += cancels ? 0 : 1;
         }
 
@@ -34,7 +38,9 @@ internal sealed class Merger
         return sorted;
     }
 
-    /// <summary>Merges the runs in one by one. The newest are the smallest, so the largest is passed over only once.</summary>
+    /// <summary>
+    /// Merges the runs in one by one. The newest are the smallest, so the largest is passed over only once.
+    /// </summary>
     public SortedKeys Merge(Compaction job)
     {
         _result.Count = 0;
@@ -50,7 +56,8 @@ internal sealed class Merger
 
     private void Add(ReadOnlySpan<SortedFile> older)
     {
-        SortedKeys newer = _result, merged = _scratch;
+        SortedKeys newer = _result;
+        SortedKeys merged = _scratch;
         int total = newer.Count;
         foreach (SortedFile file in older)
         {
@@ -66,17 +73,22 @@ internal sealed class Merger
         }
 
         merged.Append(newer, taken, newer.Count - taken);
-        (_result, _scratch) = (merged, newer);
+        _result = merged;
+        _scratch = newer;
     }
 
-    // Merges until the file is used up, and returns how far into the newer keys that took. It selects with masks, because
-    // which side comes next cannot be predicted.
+    // Merges until the file is used up, and returns how far into the newer keys that took. It selects with masks,
+    // because which side comes next cannot be predicted.
     private static int MergeFile(SortedKeys newer, int a, SortedKeys older, SortedKeys merged)
     {
-        ReadOnlySpan<long> aKeys = newer.Keys.AsSpan(0, newer.Count), bKeys = older.Keys.AsSpan(0, older.Count);
-        ReadOnlySpan<long> aEntries = MemoryMarshal.Cast<Entry, long>(newer.Entries), bEntries = MemoryMarshal.Cast<Entry, long>(older.Entries);
-        Span<long> keys = merged.Keys, entries = MemoryMarshal.Cast<Entry, long>(merged.Entries.AsSpan());
-        int b = 0, count = merged.Count;
+        ReadOnlySpan<long> aKeys = newer.Keys.AsSpan(0, newer.Count);
+        ReadOnlySpan<long> bKeys = older.Keys.AsSpan(0, older.Count);
+        ReadOnlySpan<long> aEntries = MemoryMarshal.Cast<Entry, long>(newer.Entries);
+        ReadOnlySpan<long> bEntries = MemoryMarshal.Cast<Entry, long>(older.Entries);
+        Span<long> keys = merged.Keys;
+        Span<long> entries = MemoryMarshal.Cast<Entry, long>(merged.Entries.AsSpan());
+        int b = 0;
+        int count = merged.Count;
         while (a < aKeys.Length && b < bKeys.Length)
         {
             long difference = bKeys[b] - aKeys[a];

@@ -3,7 +3,10 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>A stable sort by key, lowest digit first. Bits that all keys share are skipped, so a memtable's keys take two or three passes.</summary>
+/// <summary>
+/// A stable sort by key, lowest digit first. Bits that all keys share are skipped, so a memtable's keys take two or
+/// three passes.
+/// </summary>
 internal sealed class RadixSort
 {
     // The counts for a digit this wide stay in the first-level cache.
@@ -32,8 +35,7 @@ internal sealed class RadixSort
             (_sorted, _scratch) = (_scratch, _sorted);
             keys = _sorted.Keys.AsSpan(0, keys.Length);
             entries = _sorted.Entries;
-        }
-        while (varying != 0);
+        } while (varying != 0);
         return _sorted;
     }
 
@@ -54,7 +56,8 @@ internal sealed class RadixSort
 
         _scratch.Reserve(keys.Length);
         _scratch.Count = keys.Length;
-        (long[] toKeys, Entry[] toEntries) = (_scratch.Keys, _scratch.Entries);
+        long[] toKeys = _scratch.Keys;
+        Entry[] toEntries = _scratch.Entries;
         for (int i = 0; i < keys.Length; i++)
         {
             int place = places[(int)(keys[i] >> shift) & mask]++;

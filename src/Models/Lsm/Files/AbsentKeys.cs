@@ -3,22 +3,27 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// Tells most keys that a file lacks in one memory access, where a search takes several. It only saves the simulator's own
-/// time, and is no part of the model: that is <see cref="BloomFilter"/>.
+/// Tells most keys that a file lacks in one memory access, where a search takes several. It only saves the simulator's
+/// own time, and is no part of the model: that is <see cref="BloomFilter"/>.
 /// </summary>
 internal struct AbsentKeys
 {
     // One hash into this many bits a key lets 6% of absent keys through.
     private const int BitsPerKey = 16;
 
-    // A search in vain costs about as much as adding this many keys, so the bits are only set once they would have paid.
+    // A search in vain costs about as much as adding this many keys, so the bits are only set once they would have
+    // paid.
     private const int KeysPerSearch = 32;
 
     private ulong[]? _words;
     private int _vainSearches;
     private bool _isBuilt;
 
-    public void Reset() => (_vainSearches, _isBuilt) = (0, false);
+    public void Reset()
+    {
+        _vainSearches = 0;
+        _isBuilt = false;
+    }
 
     /// <summary>True only if the file surely lacks the key.</summary>
     public readonly bool Contains(long key)

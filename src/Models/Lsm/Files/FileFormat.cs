@@ -10,7 +10,8 @@ internal sealed class FileFormat
     private const int BlockHandle = 8;
 
     // In LevelDB's and RocksDB's blocks: an offset for each restart point; then their count, a codec and a checksum.
-    private const int RestartOffset = 4, BlockTrailer = 9;
+    private const int RestartOffset = 4;
+    private const int BlockTrailer = 9;
 
     private readonly LsmSettings _settings;
     private readonly double _compressesTo;
@@ -18,10 +19,20 @@ internal sealed class FileFormat
     private readonly int _indexEntry;
     private readonly long _footer;
 
-    /// <summary>What a block adds is shared out among the entries that it would hold if they were all of <paramref name="valueSize"/>.</summary>
-    public FileFormat(LsmSettings settings, int keySize, int valueSize, StoreContext context, double? compressesTo = null)
+    /// <summary>
+    /// What a block adds is shared out among the entries that it would hold if they were all of
+    /// <paramref name="valueSize"/>.
+    /// </summary>
+    public FileFormat(
+        LsmSettings settings,
+        int keySize,
+        int valueSize,
+        StoreContext context,
+        double? compressesTo = null
+    )
     {
-        (_settings, _compressesTo) = (settings, compressesTo ?? context.Data.CompressesTo);
+        _settings = settings;
+        _compressesTo = compressesTo ?? context.Data.CompressesTo;
         _footer = settings.FileOverhead / context.Scale.Factor;
         _indexEntry = settings.IndexEntrySize ?? (keySize + BlockHandle);
         _fixedBytes = keySize + settings.EntryOverhead;
@@ -31,21 +42,34 @@ internal sealed class FileFormat
             int shared = Math.Min(settings.SharedPrefix, keySize - 1);
             _fixedBytes += VarintSize(shared) + VarintSize(keySize - shared + 8) + VarintSize(valueSize) - shared;
             double perBlock = EntriesPerBlock(_fixedBytes + valueSize);
-            _fixedBytes += (BlockTrailer + (Math.Ceiling(perBlock / settings.RestartInterval) * (shared + RestartOffset))) / perBlock;
+            _fixedBytes +=
+                (BlockTrailer + (Math.Ceiling(perBlock / settings.RestartInterval) * (shared + RestartOffset)))
+                / perBlock;
         }
     }
 
     public static int VarintSize(int value) => (BitOperations.Log2((uint)value) / 7) + 1;
 
-    /// <summary>Bytes in the file. A codec works on whole blocks, so keys and headers are assumed to shrink as values do.</summary>
-    public double Bytes(long entries, long valueBytes, Codec codec) => ((entries * _fixedBytes) + valueBytes) * (codec == Codec.None ? 1 : _compressesTo);
+    /// <summary>
+    /// Bytes in the file. A codec works on whole blocks, so keys and headers are assumed to shrink as values do.
+    /// </summary>
+    public double Bytes(long entries, long valueBytes, Codec codec) =>
+        ((entries * _fixedBytes) + valueBytes) * (codec == Codec.None ? 1 : _compressesTo);
 
     public FileSizes Sizes(int entries, long valueBytes, Codec codec, double filterBits)
     {
         double raw = Bytes(entries, valueBytes, Codec.None);
         long blocks = (long)Math.Ceiling(entries / EntriesPerBlock(raw / entries));
         long filter = (long)Math.Ceiling(entries * filterBits / 8);
-        return new FileSizes((long)Math.Ceiling(Bytes(entries, valueBytes, codec)), blocks * _indexEntry, filter, _footer, (long)raw, codec, filterBits);
+        return new FileSizes(
+            (long)Math.Ceiling(Bytes(entries, valueBytes, codec)),
+            blocks * _indexEntry,
+            filter,
+            _footer,
+            (long)raw,
+            codec,
+            filterBits
+        );
     }
 
     /// <summary>Cuts a file into blocks, and returns how many there are.</summary>
@@ -57,21 +81,31 @@ internal sealed class FileFormat
         {
             int first = place;
             long valueBytes = file.Entries[place++].Length;
-            while (place < file.Count && TakesMore(Bytes(place - first, valueBytes, Codec.None), _fixedBytes + file.Entries[place].Length))
+            while (
+                place < file.Count
+                && TakesMore(Bytes(place - first, valueBytes, Codec.None), _fixedBytes + file.Entries[place].Length)
+            )
             {
                 valueBytes += file.Entries[place++].Length;
             }
 
             double length = Bytes(place - first, valueBytes, file.Sizes.Codec);
             Arrays.Reserve(ref blocks, count + 1);
-            blocks[count] = new Block { Offset = (long)offset, Length = Math.Max(1, (int)length), RawLength = (int)Bytes(place - first, valueBytes, Codec.None), End = place };
+            blocks[count] = new Block
+            {
+                Offset = (long)offset,
+                Length = Math.Max(1, (int)length),
+                RawLength = (int)Bytes(place - first, valueBytes, Codec.None),
+                End = place,
+            };
             offset += length;
         }
 
         return count;
     }
 
-    private bool TakesMore(double bytes, double next) => bytes + next <= _settings.BlockSize || bytes <= _settings.BlockSize * (1 - _settings.BlockSlack);
+    private bool TakesMore(double bytes, double next) =>
+        bytes + next <= _settings.BlockSize || bytes <= _settings.BlockSize * (1 - _settings.BlockSlack);
 
     private double EntriesPerBlock(double entryBytes)
     {

@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>Makes and deletes sorted files. Deleted ones are kept by size and reused, so a steady state allocates nothing.</summary>
+/// <summary>
+/// Makes and deletes sorted files. Deleted ones are kept by size and reused, so a steady state allocates nothing.
+/// </summary>
 internal sealed class FileStock(Store store)
 {
     // Sizes a factor of the square root of two apart, which wastes a fifth of the memory on average.
@@ -10,9 +12,9 @@ internal sealed class FileStock(Store store)
     private long _cachedMetadata;
 
     /// <summary>
-    /// Whether indexes and filters that compete in the cache are taken to stay there. A miniature's cache turns over far sooner
-    /// than the real one, while its files are touched no more often, so it would evict what the real one has ample room for.
-    /// Half of the cache is assumed to be ample.
+    /// Whether indexes and filters that compete in the cache are taken to stay there. A miniature's cache turns over
+    /// far sooner than the real one, while its files are touched no more often, so it would evict what the real one has
+    /// ample room for. Half of the cache is assumed to be ample.
     /// </summary>
     public bool KeepsMetadata { get; private set; }
 

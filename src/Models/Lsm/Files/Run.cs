@@ -2,7 +2,9 @@ using System.Runtime.InteropServices;
 
 namespace IndexSim.Models;
 
-/// <summary>A sorted run: pieces in key order that do not overlap. They are files, or the chunks of a memtable.</summary>
+/// <summary>
+/// A sorted run: pieces in key order that do not overlap. They are files, or the chunks of a memtable.
+/// </summary>
 internal sealed class Run
 {
     private readonly List<SortedKeys> _pieces = [];
@@ -35,7 +37,8 @@ internal sealed class Run
     /// <summary>The files whose key ranges meet a range.</summary>
     public FileSpan Overlapping(KeyRange range)
     {
-        int first = Find(range.Low), end = first;
+        int first = Find(range.Low);
+        int end = first;
         while (end < Count && File(end).Range.Low <= range.High)
         {
             end++;
@@ -65,7 +68,9 @@ internal sealed class Run
     /// <summary>Puts files in the place of others, moving the rest of a long run as few times as it can.</summary>
     public void Replace(FileSpan old, ReadOnlySpan<SortedFile> files)
     {
-        int count = Count, end = old.First + files.Length, newCount = count + files.Length - old.Count;
+        int count = Count;
+        int end = old.First + files.Length;
+        int newCount = count + files.Length - old.Count;
         Bytes -= old.Bytes;
         for (int i = old.First; i < old.End; i++)
         {
@@ -80,7 +85,8 @@ internal sealed class Run
 
         for (int i = 0; i < files.Length; i++)
         {
-            (_pieces[old.First + i], _lastKeys[old.First + i]) = (files[i], files[i].Range.High);
+            _pieces[old.First + i] = files[i];
+            _lastKeys[old.First + i] = files[i].Range.High;
             Bytes += files[i].Bytes;
             RealFiles += files[i].RealFiles;
         }
@@ -90,7 +96,8 @@ internal sealed class Run
     {
         _pieces.Clear();
         _lastKeys.Clear();
-        (Bytes, RealFiles) = (0, 0);
+        Bytes = 0;
+        RealFiles = 0;
     }
 
     private static void Shift<T>(List<T> list, int from, int to, int newCount)

@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>An immutable file of sorted entries in blocks, with a block index and perhaps a filter. The objects are reused.</summary>
+/// <summary>
+/// An immutable file of sorted entries in blocks, with a block index and perhaps a filter. The objects are reused.
+/// </summary>
 internal sealed class SortedFile(int capacity, IFile file) : SortedKeys(capacity)
 {
     private Block[] _blocks = [];
@@ -44,13 +46,20 @@ internal sealed class SortedFile(int capacity, IFile file) : SortedKeys(capacity
     /// <summary>Whether a compaction has reserved it.</summary>
     public bool IsBusy { get; set; }
 
-    /// <summary>Changes whenever the file's place in a picking queue does, which makes its older places stale.</summary>
+    /// <summary>
+    /// Changes whenever the file's place in a picking queue does, which makes its older places stale.
+    /// </summary>
     public int Stamp { get; set; }
 
     public void Seal(long id, FileSizes sizes, double realFiles)
     {
-        (RealFiles, LogRealFiles) = (realFiles, realFiles == 1 ? 0 : Math.Log2(realFiles));
-        (Id, Sizes, Bytes, IsBusy, BlockCount) = (id, sizes, sizes.Total, false, 0);
+        RealFiles = realFiles;
+        LogRealFiles = realFiles == 1 ? 0 : Math.Log2(realFiles);
+        Id = id;
+        Sizes = sizes;
+        Bytes = sizes.Total;
+        IsBusy = false;
+        BlockCount = 0;
         Range = new KeyRange(Keys[0], Last);
         _absent.Reset();
     }
@@ -82,12 +91,29 @@ internal sealed class SortedFile(int capacity, IFile file) : SortedKeys(capacity
 }
 
 /// <summary>The parts of a file, in bytes, and the size of its data before <paramref name="Codec"/>.</summary>
-internal readonly record struct FileSizes(long Data, long Index, long Filter, long Footer, long RawData, Codec Codec, double FilterBits)
+internal readonly record struct FileSizes(
+    long Data,
+    long Index,
+    long Filter,
+    long Footer,
+    long RawData,
+    Codec Codec,
+    double FilterBits
+)
 {
     public long Total => Data + Index + Filter + Footer;
 
-    /// <summary>What has to be in memory for a get to read only the oldest run: above that, a file needs its filter or all its data.</summary>
-    public long CacheNeeded(bool isOldest) => Index + (isOldest ? 0 : Filter > 0 ? Filter : RawData);
+    /// <summary>
+    /// What has to be in memory for a get to read only the oldest run: above that, a file needs its filter or all its
+    /// data.
+    /// </summary>
+    public long CacheNeeded(bool isOldest) =>
+        Index
+        + (
+            isOldest ? 0
+            : Filter > 0 ? Filter
+            : RawData
+        );
 }
 
 /// <summary>A data block: the entry after its last, where it lies, and its frame in the cache.</summary>

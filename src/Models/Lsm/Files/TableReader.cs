@@ -3,10 +3,17 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>Reads one index's files through the cache: their filters, their block indexes and their blocks.</summary>
-internal sealed class TableReader(Store store, LsmSettings settings, FileFormat format, SearchCosts costs, FileStock stock)
+internal sealed class TableReader(
+    Store store,
+    LsmSettings settings,
+    FileFormat format,
+    SearchCosts costs,
+    FileStock stock
+)
 {
     // A file's last two ids in the cache, far above any block's.
-    private const int FilterId = (1 << 28) - 1, IndexId = FilterId - 1;
+    private const int FilterId = (1 << 28) - 1;
+    private const int IndexId = FilterId - 1;
 
     private readonly Steps _steps = store.Context.Steps;
     private readonly Cache _cache = store.Cache;
@@ -69,7 +76,9 @@ internal sealed class TableReader(Store store, LsmSettings settings, FileFormat 
         costs.SearchFile(file, place, format);
     }
 
-    /// <summary>Gets the block that holds an entry into the cache, and returns the place after the block's last entry.</summary>
+    /// <summary>
+    /// Gets the block that holds an entry into the cache, and returns the place after the block's last entry.
+    /// </summary>
     public int ReadBlock(SortedFile file, int place, ref FileReadAhead ahead)
     {
         int number = file.BlockOf(place, format);
@@ -83,7 +92,12 @@ internal sealed class TableReader(Store store, LsmSettings settings, FileFormat 
         // The cache holds blocks uncompressed.
         block.Frame = _cache.Add(file.Id + number, block.RawLength + settings.BlockCacheOverhead);
         _steps.Miss(block.Length);
-        int length = ahead.BytesToRead(block.Offset, block.Length, IsMiniature ? long.MaxValue : file.Sizes.Data, settings.MaxReadAhead);
+        int length = ahead.BytesToRead(
+            block.Offset,
+            block.Length,
+            IsMiniature ? long.MaxValue : file.Sizes.Data,
+            settings.MaxReadAhead
+        );
         if (length > block.Length && block.Offset + length > file.Sizes.Data)
         {
             file.File.ReadShrunken(block.Offset, (int)store.Context.Scale.Shrink(length));
@@ -98,10 +112,13 @@ internal sealed class TableReader(Store store, LsmSettings settings, FileFormat 
         return block.End;
     }
 
-    // With prefix compression, the index holds the shortest key above each block's last. An absent key that sorts between the
-    // two leads to that block, and when it is not there the next block is read too.
+    // With prefix compression, the index holds the shortest key above each block's last. An absent key that sorts
+    // between the two leads to that block, and when it is not there the next block is read too.
     private bool IsBeforeSeparator(SortedFile file, int place, long key) =>
-        settings.RestartInterval > 0 && place > 0 && Key.SlotOf(file.Keys[place - 1]) == Key.SlotOf(key) && file.BlockOf(place - 1, format) != file.BlockOf(place, format);
+        settings.RestartInterval > 0
+        && place > 0
+        && Key.SlotOf(file.Keys[place - 1]) == Key.SlotOf(key)
+        && file.BlockOf(place - 1, format) != file.BlockOf(place, format);
 
     // A file's whole filter or index is one item in the cache, so a miss reads all of it.
     private void ReadMetadata(SortedFile file, ref int frame, int id, long offset, long length)
@@ -115,14 +132,18 @@ internal sealed class TableReader(Store store, LsmSettings settings, FileFormat 
     }
 }
 
-/// <summary>One scan's read-ahead in one file. As in RocksDB, it starts after two reads, at 8 KiB, and doubles.</summary>
+/// <summary>
+/// One scan's read-ahead in one file. As in RocksDB, it starts after two reads, at 8 KiB, and doubles.
+/// </summary>
 internal struct FileReadAhead
 {
     private int _reads;
     private int _size;
     private long _end;
 
-    /// <summary>The state at the start of the next file, if that is taken to follow on from one of this length.</summary>
+    /// <summary>
+    /// The state at the start of the next file, if that is taken to follow on from one of this length.
+    /// </summary>
     public readonly FileReadAhead Past(long fileLength) => this with { _end = _end - fileLength };
 
     public int BytesToRead(long offset, int length, long fileLength, int most)

@@ -25,7 +25,8 @@ internal sealed class LevelTargets(LeveledSettings settings, double fanout, Scal
         }
     }
 
-    // Divides the largest level by the fanout until it is no larger than the base size. A level in use cannot be skipped.
+    // Divides the largest level by the fanout until it is no larger than the base size. A level in use cannot be
+    // skipped.
     private double FindBase(Run[] levels)
     {
         double size = 0;
@@ -37,7 +38,7 @@ internal sealed class LevelTargets(LeveledSettings settings, double fanout, Scal
         }
 
         LastUnneeded = 0;
-        for (BaseLevel = levels.Length - 1; BaseLevel > firstUsed || (BaseLevel > 1 && size > BaseSize);)
+        for (BaseLevel = levels.Length - 1; BaseLevel > firstUsed || (BaseLevel > 1 && size > BaseSize); )
         {
             BaseLevel--;
             size /= fanout;

@@ -4,12 +4,14 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// Leveled compaction as RocksDB 8.5 does it. Each level is scored against its target, and the highest score of at least 1
-/// runs: all overlapping L0 files into the base level, or one file into the next level. A file that overlaps nothing is moved.
+/// Leveled compaction as RocksDB 8.5 does it. Each level is scored against its target, and the highest score of at
+/// least 1 runs: all overlapping L0 files into the base level, or one file into the next level. A file that overlaps
+/// nothing is moved.
 /// </summary>
 internal sealed class LeveledPolicy : CompactionPolicy
 {
-    // With dynamic targets, scores above 1 are multiplied by this, which leaves room to rank them without falling below 1.
+    // With dynamic targets, scores above 1 are multiplied by this, which leaves room to rank them without falling below
+    // 1.
     private const double ScoreScale = 10;
 
     private const int FewestToMergeInL0 = 4;
@@ -32,11 +34,15 @@ internal sealed class LeveledPolicy : CompactionPolicy
 
     public LeveledPolicy(LsmSettings lsm, LeveledSettings settings, Scale scale)
     {
-        (_lsm, _settings) = (lsm, settings);
+        _lsm = lsm;
+        _settings = settings;
         _targets = new LevelTargets(settings, lsm.Fanout, scale);
         _maxCompaction = (long)(((double?)settings.MaxCompactionSize / lsm.FileSize ?? 25) * lsm.FileSizeAt(scale));
         _levels = [.. Enumerable.Range(0, settings.Levels).Select(level => new Run { Level = level })];
-        _queues = [.. _levels.Zip(_levels.Skip(1), (level, below) => new PickQueue(level, below, settings.FilePriority))];
+        _queues =
+        [
+            .. _levels.Zip(_levels.Skip(1), (level, below) => new PickQueue(level, below, settings.FilePriority)),
+        ];
         _scores = new double[settings.Levels - 1];
         _busyBytes = new long[settings.Levels];
     }
@@ -77,7 +83,11 @@ internal sealed class LeveledPolicy : CompactionPolicy
             _scores[level] = 0;
 
             // More work on the base level would keep L0 waiting for it longer.
-            if (level == 0 ? PickL0(job) || PickWithinL0(job) : !(l0IsWaiting && level == _targets.BaseLevel) && PickFile(level, job))
+            if (
+                level == 0
+                    ? PickL0(job) || PickWithinL0(job)
+                    : !(l0IsWaiting && level == _targets.BaseLevel) && PickFile(level, job)
+            )
             {
                 _running.Add(job);
                 CountBusy(job, 1);
@@ -171,7 +181,8 @@ internal sealed class LeveledPolicy : CompactionPolicy
 
     private (int Files, long Bytes) L0(bool countBusy)
     {
-        (int files, long bytes) = (0, 0);
+        int files = 0;
+        long bytes = 0;
         foreach (Run run in CollectionsMarshal.AsSpan(Runs)[.._flushedFiles])
         {
             (files, bytes) = countBusy || !run.IsBusy ? (files + 1, bytes + run.Bytes) : (files, bytes);
@@ -188,7 +199,10 @@ internal sealed class LeveledPolicy : CompactionPolicy
         {
             double baseTarget = _targets[_targets.BaseLevel];
             score = Math.Max(score, bytes >= _targets.BaseSize ? 1.01 : 0);
-            score = Math.Max(score, bytes > baseTarget ? bytes / Math.Max(baseTarget, _levels[_targets.BaseLevel].Bytes) : 0);
+            score = Math.Max(
+                score,
+                bytes > baseTarget ? bytes / Math.Max(baseTarget, _levels[_targets.BaseLevel].Bytes) : 0
+            );
             _scores[0] = score > 1 ? score * ScoreScale : score;
         }
         else
@@ -200,12 +214,19 @@ internal sealed class LeveledPolicy : CompactionPolicy
         double incoming = L0(countBusy: true).Bytes;
         for (int level = 1; level < _scores.Length; level++)
         {
-            double size = _levels[level].Bytes - _busyBytes[level], target = _targets[level];
-            _scores[level] = size == 0 ? 0 : !_settings.DynamicLevels || size < target ? size / target : size / (target + incoming) * ScoreScale;
+            double size = _levels[level].Bytes - _busyBytes[level];
+            double target = _targets[level];
+            _scores[level] =
+                size == 0 ? 0
+                : !_settings.DynamicLevels || size < target ? size / target
+                : size / (target + incoming) * ScoreScale;
             bool isUnneeded = level <= _targets.LastUnneeded;
             if (isUnneeded && size > 0)
             {
-                _scores[level] = Math.Max(_scores[level], ScoreScale * (1.001 + (0.001 * (_targets.LastUnneeded - level))));
+                _scores[level] = Math.Max(
+                    _scores[level],
+                    ScoreScale * (1.001 + (0.001 * (_targets.LastUnneeded - level)))
+                );
             }
 
             incoming += Math.Max(0, _levels[level].Bytes - (isUnneeded ? 0 : target));
@@ -219,7 +240,8 @@ internal sealed class LeveledPolicy : CompactionPolicy
         double debt = incoming > 0 ? incoming + _levels[_targets.BaseLevel].Bytes : 0;
         for (int level = _targets.BaseLevel; level < _levels.Length - 1; level++)
         {
-            double size = _levels[level].Bytes + incoming, below = _levels[level + 1].Bytes;
+            double size = _levels[level].Bytes + incoming;
+            double below = _levels[level + 1].Bytes;
             incoming = Math.Max(0, size - _targets[level]);
             debt += incoming > 0 && below > 0 ? incoming * ((below / size) + 1) : 0;
         }
@@ -227,11 +249,13 @@ internal sealed class LeveledPolicy : CompactionPolicy
         return (long)debt;
     }
 
-    // The oldest L0 file, every L0 file that overlaps it directly or through others, and the base-level files under them.
+    // The oldest L0 file, every L0 file that overlaps it directly or through others, and the base-level files under
+    // them.
     private bool PickL0(Compaction job)
     {
         Span<Run> l0 = CollectionsMarshal.AsSpan(Runs)[.._flushedFiles];
-        KeyRange range = l0[^1].All().Range, before;
+        KeyRange range = l0[^1].All().Range;
+        KeyRange before;
         do
         {
             before = range;
@@ -239,8 +263,7 @@ internal sealed class LeveledPolicy : CompactionPolicy
             {
                 range = range.Meets(run.All().Range) ? range.Union(run.All().Range) : range;
             }
-        }
-        while (range != before);
+        } while (range != before);
 
         FileSpan below = _levels[_targets.BaseLevel].Overlapping(range);
         if (_busyBytes[0] > 0 || !IsFree(below, range))
@@ -283,13 +306,13 @@ internal sealed class LeveledPolicy : CompactionPolicy
 
     private bool PickFile(int level, Compaction job)
     {
-        Run upper = _levels[level], lower = _levels[level + 1];
+        Run upper = _levels[level];
+        Run lower = _levels[level + 1];
         SortedFile? file;
         do
         {
             file = _queues[level].Next();
-        }
-        while (file is not null && (file.IsBusy || !IsFree(lower.Overlapping(file.Range), file.Range)));
+        } while (file is not null && (file.IsBusy || !IsFree(lower.Overlapping(file.Range), file.Range)));
 
         _queues[level].Rewind(file);
         if (file is null)
@@ -297,13 +320,18 @@ internal sealed class LeveledPolicy : CompactionPolicy
             return false;
         }
 
-        // Neighbours come along if they add nothing to what is rewritten below: all that touch its range, or else those inside it.
+        // Neighbours come along if they add nothing to what is rewritten below: all that touch its range, or else those
+        // inside it.
         FileSpan below = lower.Overlapping(file.Range);
         KeyRange range = file.Range.Union(below.Range);
         FileSpan wider = upper.Overlapping(range);
         if (lower.Overlapping(wider.Range) != below)
         {
-            wider = new FileSpan(upper, wider.First + (wider.Range.Low < range.Low ? 1 : 0), wider.End - (wider.Range.High > range.High ? 1 : 0));
+            wider = new FileSpan(
+                upper,
+                wider.First + (wider.Range.Low < range.Low ? 1 : 0),
+                wider.End - (wider.Range.High > range.High ? 1 : 0)
+            );
         }
 
         job.Add(!wider.IsAnyBusy && IsFree(below, wider.Range) ? wider : upper.Overlapping(file.Range));
@@ -324,7 +352,9 @@ internal sealed class LeveledPolicy : CompactionPolicy
     private bool Complete(Compaction job, FileSpan below)
     {
         job.Add(below);
-        (job.OutputLevel, job.AlignsFiles, job.MaxOverlap) = (below.Run.Level, _settings.AlignFiles, _maxCompaction);
+        job.OutputLevel = below.Run.Level;
+        job.AlignsFiles = _settings.AlignFiles;
+        job.MaxOverlap = _maxCompaction;
         job.FileSize = (long)(_targets[job.OutputLevel] / FewestFiles);
         for (int level = job.OutputLevel + 1; level < _levels.Length && job.Grandparents.Count == 0; level++)
         {
@@ -332,7 +362,9 @@ internal sealed class LeveledPolicy : CompactionPolicy
         }
 
         // A file that has to change its codec is rewritten, even if it overlaps nothing.
-        job.IsMove = job.Sources.Count == 1 && job.InputBytes + job.Grandparents.Bytes <= _maxCompaction
+        job.IsMove =
+            job.Sources.Count == 1
+            && job.InputBytes + job.Grandparents.Bytes <= _maxCompaction
             && job.Inputs[0].Sizes.Codec == _lsm.CodecAt(DepthOf(job), isLast: !HasOlderData(job, job.Range));
         return true;
     }

@@ -24,7 +24,10 @@ public sealed record LeveledSettings
     [Setting("The target size of the level that L0 compacts into.", Unit.Bytes, Min = 64)]
     public long BaseLevelSize { get; init; } = 256 * Size.MiB;
 
-    [Setting("Whether targets are worked out from the largest level upwards, which keeps space amplification near 1 + 1 / fanout.")]
+    [Setting(
+        "Whether targets are worked out from the largest level upwards, "
+            + "which keeps space amplification near 1 + 1 / fanout."
+    )]
     public bool DynamicLevels { get; init; } = true;
 
     [Setting("With fixed targets, whether L0 is also compacted once it holds baseLevelSize, however few its files.")]
@@ -39,10 +42,17 @@ public sealed record LeveledSettings
     [Setting("Whether output files end where files of the level below do, which makes their own compaction cheaper.")]
     public bool AlignFiles { get; init; } = true;
 
-    [Setting("The most that one compaction should come to read. By default 25 files, as in RocksDB.", Unit.Bytes, Min = 64)]
+    [Setting(
+        "The most that one compaction should come to read. By default 25 files, as in RocksDB.",
+        Unit.Bytes,
+        Min = 64
+    )]
     public long? MaxCompactionSize { get; init; }
 
     // Compaction debt can add a multiple of the data while writers outrun it.
     internal double SpaceNeeded(LsmSettings lsm, DataSettings data, double runSize) =>
-        (runSize * (DynamicLevels ? 1.3 + (1 / (lsm.Fanout - 1)) : 2.5)) + Math.Min(runSize, lsm.DebtSlowdown) + lsm.SpaceInFlight(data) + BaseLevelSize;
+        (runSize * (DynamicLevels ? 1.3 + (1 / (lsm.Fanout - 1)) : 2.5))
+        + Math.Min(runSize, lsm.DebtSlowdown)
+        + lsm.SpaceInFlight(data)
+        + BaseLevelSize;
 }

@@ -1,8 +1,8 @@
 namespace IndexSim.Models;
 
 /// <summary>
-/// One level's files in the order in which they should be compacted. A job changes only its neighbours' ranks, so only those
-/// are worked out again, and their old places in the queue go stale.
+/// One level's files in the order in which they should be compacted. A job changes only its neighbours' ranks, so only
+/// those are worked out again, and their old places in the queue go stale.
 /// </summary>
 internal sealed class PickQueue(Run level, Run below, FilePriority priority)
 {
@@ -54,20 +54,22 @@ internal sealed class PickQueue(Run level, Run below, FilePriority priority)
 
         if (taken is not null && priority == FilePriority.RoundRobin)
         {
-            (_round, _cursor) = ((long)_passedOver[^1].Item2.Cost, taken.Range.High + 1);
+            _round = (long)_passedOver[^1].Item2.Cost;
+            _cursor = taken.Range.High + 1;
         }
 
         _passedOver.Clear();
     }
 
-    private double Cost(SortedFile file) => priority switch
-    {
-        FilePriority.LeastOverlap => (double)below.Overlapping(file.Range).Bytes / file.Bytes,
-        FilePriority.RoundRobin => file.Range.High < _cursor ? _round + 1 : _round,
-        FilePriority.Largest => -file.Bytes,
-        FilePriority.Oldest => file.Flushes.Low,
-        _ => file.Flushes.High,
-    };
+    private double Cost(SortedFile file) =>
+        priority switch
+        {
+            FilePriority.LeastOverlap => (double)below.Overlapping(file.Range).Bytes / file.Bytes,
+            FilePriority.RoundRobin => file.Range.High < _cursor ? _round + 1 : _round,
+            FilePriority.Largest => -file.Bytes,
+            FilePriority.Oldest => file.Flushes.Low,
+            _ => file.Flushes.High,
+        };
 
     private readonly record struct Rank(double Cost, long Key) : IComparable<Rank>
     {

@@ -4,13 +4,16 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// A cursor that circles the keys of two components. Each step takes the smaller one's entries at the cursor, reads the blocks
-/// under them, and writes those anew. It is paced to make one circuit while the smaller one's size in new entries arrives.
+/// A cursor that circles the keys of two components. Each step takes the smaller one's entries at the cursor, reads the
+/// blocks under them, and writes those anew. It is paced to make one circuit while the smaller one's size in new
+/// entries arrives.
 /// </summary>
 internal sealed class RollingMerge : IWorker
 {
-    // Assumed: a merge hurries when its source is nearly full, and a component on disk may overshoot before writes stop.
-    private const double NearlyFull = 0.9, Overshoot = 1.5;
+    // Assumed: a merge hurries when its source is nearly full, and a component on disk may overshoot before writes
+    // stop.
+    private const double NearlyFull = 0.9;
+    private const double Overshoot = 1.5;
 
     private readonly RollingTree _tree;
     private readonly Steps _steps;
@@ -29,10 +32,16 @@ internal sealed class RollingMerge : IWorker
     public RollingMerge(RollingTree tree, int level, int rowSize)
     {
         StoreContext context = tree.Store.Context;
-        (_tree, _level, _steps) = (tree, level, context.Steps);
+        _tree = tree;
+        _level = level;
+        _steps = context.Steps;
 
         // Like a page, a block keeps its size in a miniature, so long as that has many of them.
-        _blockSize = (long)Math.Min(tree.Settings.BlockSize, Math.Max(Scale.PagesPerFile * Size.Page, context.Data.Bytes / context.Scale.Factor / 1024));
+        _blockSize = (long)
+            Math.Min(
+                tree.Settings.BlockSize,
+                Math.Max(Scale.PagesPerFile * Size.Page, context.Data.Bytes / context.Scale.Factor / 1024)
+            );
         _blockEntries = (int)Math.Max(1, _blockSize / rowSize);
         _capacity = context.Scale.Shrink(tree.Settings.MemtableSize);
     }
@@ -52,7 +61,9 @@ internal sealed class RollingMerge : IWorker
 
     private long Held => _level == 0 ? _tree.MemoryBytes : Source.Bytes;
 
-    private bool IsDue => Held >= NearlyFull * _capacity || (!_tree.Settings.Snowshovel && !_tree.Store.IsLoading && _credit > 0 && Held >= _capacity / 4);
+    private bool IsDue =>
+        Held >= NearlyFull * _capacity
+        || (!_tree.Settings.Snowshovel && !_tree.Store.IsLoading && _credit > 0 && Held >= _capacity / 4);
 
     public void Arrived(long bytes)
     {
@@ -60,7 +71,12 @@ internal sealed class RollingMerge : IWorker
         if (_level > 0)
         {
             double first = _tree.Store.Context.Scale.Shrink(_tree.Settings.MemtableSize);
-            _capacity = first * Math.Pow(Math.Max(1, _tree.Components[^1].Bytes / first), (double)_level / (_tree.Components.Length - 1));
+            _capacity =
+                first
+                * Math.Pow(
+                    Math.Max(1, _tree.Components[^1].Bytes / first),
+                    (double)_level / (_tree.Components.Length - 1)
+                );
         }
 
         _credit = Math.Min(_credit + bytes, _capacity / 4);
@@ -95,13 +111,18 @@ internal sealed class RollingMerge : IWorker
     {
         if (Source.Find(_cursor) == Source.Count)
         {
-            (_cursor, LogAtLastCircuit, _logAtThisCircuit) = (0, _logAtThisCircuit, _tree.Store.Log.Position);
+            _cursor = 0;
+            LogAtLastCircuit = _logAtThisCircuit;
+            _logAtThisCircuit = _tree.Store.Log.Position;
         }
 
         _newer.Count = 0;
         _inputs.Clear();
         (FileSpan under, long bytes) = _level == 0 ? TakeFromMemory() : TakeBlock();
-        _credit = Math.Max(-_capacity / 4, _credit - (under.Count == 0 ? bytes : under.Bytes * _capacity / Math.Max(1, Target.Bytes)));
+        _credit = Math.Max(
+            -_capacity / 4,
+            _credit - (under.Count == 0 ? bytes : under.Bytes * _capacity / Math.Max(1, Target.Bytes))
+        );
         Merge(under);
         foreach (SortedFile input in _inputs)
         {
@@ -124,14 +145,19 @@ internal sealed class RollingMerge : IWorker
     private (FileSpan Under, long Bytes) TakeFromMemory()
     {
         (SortedKeys? chunk, int place) = _tree.Memory.Find(_cursor);
-        int first = Target.Find(chunk!.Keys[place]), end = first;
+        int first = Target.Find(chunk!.Keys[place]);
+        int end = first;
         while (end < Target.Count && new FileSpan(Target, first, end).Bytes < _blockSize / 2)
         {
             end++;
         }
 
         var under = new FileSpan(Target, first, end);
-        _tree.Memory.Take(new KeyRange(_cursor, under.Count > 0 ? under.Range.High : long.MaxValue - 1), under.Count > 0 ? int.MaxValue : _blockEntries, _newer);
+        _tree.Memory.Take(
+            new KeyRange(_cursor, under.Count > 0 ? under.Range.High : long.MaxValue - 1),
+            under.Count > 0 ? int.MaxValue : _blockEntries,
+            _newer
+        );
         long bytes = ((long)_newer.Count * _tree.KeySize) + _newer.ValueBytesIn(0, _newer.Count);
         _tree.Left(_newer.Count, bytes);
         _cursor = (under.Count > 0 ? under.Range.High : _newer.Last) + 1;
@@ -169,7 +195,7 @@ internal sealed class RollingMerge : IWorker
         {
             SortedFile block = Target.File(piece);
             _inputs.Add(block);
-            for (int place = 0; place < block.Count;)
+            for (int place = 0; place < block.Count; )
             {
                 int end = next < _newer.Count ? Math.Max(place, block.LowerBound(_newer.Keys[next])) : block.Count;
                 _merged.Append(block, place, end - place);
@@ -197,7 +223,13 @@ internal sealed class RollingMerge : IWorker
 
     private SortedFile WriteBlock(SortedKeys keys, int first, int count)
     {
-        SortedFile block = _tree.Files.Create(keys, first, count, _tree.Format.Sizes(count, keys.ValueBytesIn(first, count), Codec.None, _tree.Settings.BloomBitsPerKey), realFiles: 1);
+        SortedFile block = _tree.Files.Create(
+            keys,
+            first,
+            count,
+            _tree.Format.Sizes(count, keys.ValueBytesIn(first, count), Codec.None, _tree.Settings.BloomBitsPerKey),
+            realFiles: 1
+        );
         _tree.Files.Open(block, pinsMetadata: true);
         _tree.Store.Context.Space.Add(block.Bytes);
         block.File.WriteStream(0, (int)block.Bytes, Cause.Compaction);

@@ -3,8 +3,9 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// O'Neil's LSM-tree: a sorted component in memory above larger ones on disk, each a run of packed multi-page blocks, with a
-/// <see cref="RollingMerge"/> between each pair. The components' directories are taken to be in memory, and locks are left out.
+/// O'Neil's LSM-tree: a sorted component in memory above larger ones on disk, each a run of packed multi-page blocks,
+/// with a <see cref="RollingMerge"/> between each pair. The components' directories are taken to be in memory, and
+/// locks are left out.
 /// </summary>
 internal sealed class RollingTree : IIndex, IStorePart, ISelfChecking
 {
@@ -17,13 +18,26 @@ internal sealed class RollingTree : IIndex, IStorePart, ISelfChecking
 
     public RollingTree(Store store, RollingLsmSettings settings, IndexSpec spec, FileStock files)
     {
-        (Store, Settings, Files, KeySize, _steps) = (store, settings, files, spec.KeySize, store.Context.Steps);
+        Store = store;
+        Settings = settings;
+        Files = files;
+        KeySize = spec.KeySize;
+        _steps = store.Context.Steps;
         Format = new FileFormat(settings.Files, spec.KeySize, spec.ValueSize, store.Context);
         _costs = new SearchCosts(_steps, settings.Files, store.Context.Scale);
         _reader = new TableReader(store, settings.Files, Format, _costs, files);
         _iterator = new MergingIterator(_reader, _steps, MergeMethod.Heap);
-        Components = [Memory.Run, .. Enumerable.Range(1, settings.Merges(store.Context.Data)).Select(level => new Run { Level = level })];
-        _merges = [.. Enumerable.Range(0, Components.Length - 1).Select(level => new RollingMerge(this, level, spec.KeySize + spec.ValueSize))];
+        Components =
+        [
+            Memory.Run,
+            .. Enumerable.Range(1, settings.Merges(store.Context.Data)).Select(level => new Run { Level = level }),
+        ];
+        _merges =
+        [
+            .. Enumerable
+                .Range(0, Components.Length - 1)
+                .Select(level => new RollingMerge(this, level, spec.KeySize + spec.ValueSize)),
+        ];
         Array.ForEach(_merges, store.Context.Background.Add);
         store.Context.Memory.Add(MemoryUse.Memtables, store.Context.Scale.Shrink(settings.MemtableSize));
         store.Add(this);
@@ -64,7 +78,11 @@ internal sealed class RollingTree : IIndex, IStorePart, ISelfChecking
         {
             Run run = Components[level];
             _steps.Search(run.Count);
-            found = run.Find(key) is var piece && piece < run.Count && run.File(piece).Range.Low <= key && _reader.Get(run.File(piece), key, out entry);
+            found =
+                run.Find(key) is var piece
+                && piece < run.Count
+                && run.File(piece).Range.Low <= key
+                && _reader.Get(run.File(piece), key, out entry);
         }
 
         found &= !entry.IsTombstone;
@@ -84,7 +102,8 @@ internal sealed class RollingTree : IIndex, IStorePart, ISelfChecking
         else
         {
             Memory.Add(key, entry);
-            (MemoryBytes, _entries) = (MemoryBytes + KeySize + entry.Length, _entries + 1);
+            MemoryBytes = MemoryBytes + KeySize + entry.Length;
+            _entries++;
         }
 
         Arrived(0, KeySize + entry.Length);
@@ -108,7 +127,11 @@ internal sealed class RollingTree : IIndex, IStorePart, ISelfChecking
     /// <summary>New entries have entered a component, so the merge out of it may be due.</summary>
     public void Arrived(int level, long bytes) => (level < _merges.Length ? _merges[level] : null)?.Arrived(bytes);
 
-    public void Left(int entries, long bytes) => (_entries, MemoryBytes) = (_entries - entries, MemoryBytes - bytes);
+    public void Left(int entries, long bytes)
+    {
+        _entries -= entries;
+        MemoryBytes -= bytes;
+    }
 
     public void EndLoad(bool compact)
     {
@@ -121,24 +144,48 @@ internal sealed class RollingTree : IIndex, IStorePart, ISelfChecking
     public IndexShape Describe()
     {
         Scale scale = Store.Context.Scale;
-        double needed = Components[1..].Sum(run => run.Files().Sum(block => block.Sizes.CacheNeeded(isOldest: run == Components[^1])));
+        double needed = Components[1..]
+            .Sum(run => run.Files().Sum(block => block.Sizes.CacheNeeded(isOldest: run == Components[^1])));
         return new IndexShape(
             scale.Grow(needed),
             new Dictionary<string, double> { ["levels"] = Components.Length - 1 },
-            [.. Components[1..].Select(run => new LevelShape($"C{run.Level}", Math.Ceiling(scale.Grow(run.Bytes) / Settings.BlockSize), scale.Grow(run.Bytes)))]);
+            [
+                .. Components[1..]
+                    .Select(run => new LevelShape(
+                        $"C{run.Level}",
+                        Math.Ceiling(scale.Grow(run.Bytes) / Settings.BlockSize),
+                        scale.Grow(run.Bytes)
+                    )),
+            ]
+        );
     }
 
     public IEnumerable<RunningTotal> Totals() => _iterator.Totals();
 
-    public IReadOnlyList<PictureRow> Draw() => [.. Components.Select(run => new PictureRow($"C{run.Level}", [.. Enumerable.Range(0, run.Count).Select(piece => run[piece].Names())]))];
+    public IReadOnlyList<PictureRow> Draw() =>
+        [
+            .. Components.Select(run => new PictureRow(
+                $"C{run.Level}",
+                [.. Enumerable.Range(0, run.Count).Select(piece => run[piece].Names())]
+            )),
+        ];
 
     public void CheckInvariants()
     {
         foreach (Run run in Components)
         {
-            long[] keys = [.. Enumerable.Range(0, run.Count).SelectMany(piece => run[piece].Keys.Take(run[piece].Count))];
-            Invariant.Require(keys.Zip(keys.Skip(1)).All(pair => pair.First < pair.Second), "keys ascend along a component");
-            Invariant.Require(run.Level > 0 ? run.Bytes == run.All().Bytes : keys.Length == _entries, "a component counts what it holds");
+            long[] keys =
+            [
+                .. Enumerable.Range(0, run.Count).SelectMany(piece => run[piece].Keys.Take(run[piece].Count)),
+            ];
+            Invariant.Require(
+                keys.Zip(keys.Skip(1)).All(pair => pair.First < pair.Second),
+                "keys ascend along a component"
+            );
+            Invariant.Require(
+                run.Level > 0 ? run.Bytes == run.All().Bytes : keys.Length == _entries,
+                "a component counts what it holds"
+            );
         }
     }
 }

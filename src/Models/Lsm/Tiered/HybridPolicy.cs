@@ -5,7 +5,11 @@ namespace IndexSim.Models;
 /// <summary>The settings of hybrid compaction. The defaults are lazy leveling.</summary>
 public sealed record HybridSettings
 {
-    [Setting("Hybrid: the most runs in a level above the last. 1 is leveling; the default, the fanout, is tiering.", Min = 1, Max = 1000)]
+    [Setting(
+        "Hybrid: the most runs in a level above the last. 1 is leveling; the default, the fanout, is tiering.",
+        Min = 1,
+        Max = 1000
+    )]
     public int? RunsPerLevel { get; init; }
 
     [Setting("Hybrid: the most runs in the last level.", Min = 1, Max = 1000)]
@@ -13,8 +17,8 @@ public sealed record HybridSettings
 }
 
 /// <summary>
-/// Dayan and Idreos's fluid LSM-tree (Dostoevsky, 2018). A full level is merged into one run of the next. That level's newest run
-/// joins the merge until it has its share of the level, so each level holds a bounded number of runs.
+/// Dayan and Idreos's fluid LSM-tree (Dostoevsky, 2018). A full level is merged into one run of the next. That level's
+/// newest run joins the merge until it has its share of the level, so each level holds a bounded number of runs.
 /// </summary>
 internal sealed class HybridPolicy(LsmSettings lsm, HybridSettings settings, Scale scale) : CompactionPolicy
 {
@@ -72,14 +76,18 @@ internal sealed class HybridPolicy(LsmSettings lsm, HybridSettings settings, Sca
         }
     }
 
-    // How many runs of the level that starts here join a merge into it. The last level, once it has all its runs, is merged whole.
+    // How many runs of the level that starts here join a merge into it. The last level, once it has all its runs, is
+    // merged whole.
     private int Joining(int first, long incoming)
     {
         int count = TierEnd(first) - first;
         bool isLast = first + count == Runs.Count;
         int limit = isLast ? settings.RunsInLastLevel : _runsPerLevel;
         bool hasRoom = Runs[first].Bytes + (incoming / 2.0) < Capacity(Runs[first].Level) / limit;
-        return hasRoom ? 1 : count < limit ? 0 : isLast ? count : 1;
+        return hasRoom ? 1
+            : count < limit ? 0
+            : isLast ? count
+            : 1;
     }
 
     private bool IsAnyBusy(int first, int end) => Runs.FindIndex(first, end - first, static run => run.IsBusy) >= 0;

@@ -22,8 +22,9 @@ public sealed record BucketSettings
 }
 
 /// <summary>
-/// Cassandra's size-tiered compaction: runs of about one size form a bucket, and a full bucket is merged into one run. Entries
-/// have no timestamps here, so a bucket's runs are neighbours in age; and the newest full bucket goes first, not the most read.
+/// Cassandra's size-tiered compaction: runs of about one size form a bucket, and a full bucket is merged into one run.
+/// Entries have no timestamps here, so a bucket's runs are neighbours in age; and the newest full bucket goes first,
+/// not the most read.
 /// </summary>
 internal sealed class SizeTieredPolicy(BucketSettings settings, Scale scale) : CompactionPolicy
 {
@@ -56,18 +57,26 @@ internal sealed class SizeTieredPolicy(BucketSettings settings, Scale scale) : C
     protected override void Reassess()
     {
         // Only a bucket that no thread has taken yet holds writes back, so a stop always has work to end it.
-        (Debt, _waiting) = (0, 0);
+        Debt = 0;
+        _waiting = 0;
         for (int first = 0, end; first < Runs.Count; first = Math.Max(first + 1, end))
         {
             end = BucketEnd(first);
-            (Debt, _waiting) = end - first >= settings.MinThreshold ? (Debt + Bytes(first, end), _waiting + end - first) : (Debt, _waiting);
+            (Debt, _waiting) =
+                end - first >= settings.MinThreshold
+                    ? (Debt + Bytes(first, end), _waiting + end - first)
+                    : (Debt, _waiting);
         }
     }
 
     private int BucketEnd(int first)
     {
         int end = first;
-        for (double bytes = 0; end < Runs.Count && !Runs[end].IsBusy && (end == first || Fits(Runs[end].Bytes, bytes / (end - first))); end++)
+        for (
+            double bytes = 0;
+            end < Runs.Count && !Runs[end].IsBusy && (end == first || Fits(Runs[end].Bytes, bytes / (end - first)));
+            end++
+        )
         {
             bytes += Runs[end].Bytes;
         }
@@ -75,5 +84,7 @@ internal sealed class SizeTieredPolicy(BucketSettings settings, Scale scale) : C
         return end;
     }
 
-    private bool Fits(long size, double mean) => (size >= settings.BucketLow * mean && size <= settings.BucketHigh * mean) || (size < _minRunSize && mean < _minRunSize);
+    private bool Fits(long size, double mean) =>
+        (size >= settings.BucketLow * mean && size <= settings.BucketHigh * mean)
+        || (size < _minRunSize && mean < _minRunSize);
 }

@@ -1,8 +1,9 @@
 namespace IndexSim.Models;
 
 /// <summary>
-/// Textbook tiering: the oldest <c>fanout</c> runs of a tier are merged into one run of the next, and the last tier is merged
-/// into a single run once it holds too much garbage. Runs that do not overlap are joined without being rewritten.
+/// Textbook tiering: the oldest <c>fanout</c> runs of a tier are merged into one run of the next, and the last tier is
+/// merged into a single run once it holds too much garbage. Runs that do not overlap are joined without being
+/// rewritten.
 /// </summary>
 internal sealed class TieredPolicy(LsmSettings settings, double maxSpaceAmp, Func<double> liveBytes) : CompactionPolicy
 {
@@ -39,7 +40,8 @@ internal sealed class TieredPolicy(LsmSettings settings, double maxSpaceAmp, Fun
 
     protected override void Reassess()
     {
-        (Debt, _flushedFiles) = (0, 0);
+        Debt = 0;
+        _flushedFiles = 0;
         for (int first = 0, end; first < Runs.Count; first = end)
         {
             end = TierEnd(first);
@@ -48,7 +50,8 @@ internal sealed class TieredPolicy(LsmSettings settings, double maxSpaceAmp, Fun
         }
     }
 
-    private bool HoldsTooMuch(int first, int end) => end == Runs.Count && end - first > 1 && Bytes(first, end) >= maxSpaceAmp * liveBytes();
+    private bool HoldsTooMuch(int first, int end) =>
+        end == Runs.Count && end - first > 1 && Bytes(first, end) >= maxSpaceAmp * liveBytes();
 
     private bool AreDisjoint(int first, int end)
     {

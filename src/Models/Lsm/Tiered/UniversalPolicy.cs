@@ -5,7 +5,11 @@ namespace IndexSim.Models;
 /// <summary>The settings of universal compaction. The defaults are RocksDB's.</summary>
 public sealed record UniversalSettings
 {
-    [Setting("Universal: a run joins a merge if it is at most this much larger than the newer runs together.", Unit.Number, Max = 1e8)]
+    [Setting(
+        "Universal: a run joins a merge if it is at most this much larger than the newer runs together.",
+        Unit.Number,
+        Max = 1e8
+    )]
     public double SizeRatio { get; init; } = 0.01;
 
     [Setting("Universal: the fewest runs in a merge.", Min = 2)]
@@ -16,10 +20,12 @@ public sealed record UniversalSettings
 }
 
 /// <summary>
-/// RocksDB 8.5's universal compaction. From <c>l0Trigger</c> runs on, it merges everything if the newer runs are too large
-/// beside the oldest; else the newest stretch of runs of similar size; else enough of the newest to get back to the trigger.
+/// RocksDB 8.5's universal compaction. From <c>l0Trigger</c> runs on, it merges everything if the newer runs are too
+/// large beside the oldest; else the newest stretch of runs of similar size; else enough of the newest to get back to
+/// the trigger.
 /// </summary>
-internal sealed class UniversalPolicy(LsmSettings lsm, UniversalSettings settings, double maxSpaceAmp) : CompactionPolicy
+internal sealed class UniversalPolicy(LsmSettings lsm, UniversalSettings settings, double maxSpaceAmp)
+    : CompactionPolicy
 {
     public override int FlushedFiles => Runs.Count;
 
@@ -39,17 +45,24 @@ internal sealed class UniversalPolicy(LsmSettings lsm, UniversalSettings setting
         }
 
         return Runs.Count >= lsm.L0Trigger
-            && (PickForSpace(job) || PickSimilar(job, settings.SizeRatio, int.MaxValue) || (idle > lsm.L0Trigger && PickSimilar(job, double.PositiveInfinity, idle - lsm.L0Trigger + 1)));
+            && (
+                PickForSpace(job)
+                || PickSimilar(job, settings.SizeRatio, int.MaxValue)
+                || (idle > lsm.L0Trigger && PickSimilar(job, double.PositiveInfinity, idle - lsm.L0Trigger + 1))
+            );
     }
 
     protected override void Install(Compaction job) => ReplaceRuns(job);
 
-    protected override void Reassess() => Debt = Runs.Count > lsm.L0Trigger ? Bytes(0, Runs.Count - lsm.L0Trigger + 1) : 0;
+    protected override void Reassess() =>
+        Debt = Runs.Count > lsm.L0Trigger ? Bytes(0, Runs.Count - lsm.L0Trigger + 1) : 0;
 
     private bool PickForSpace(Compaction job)
     {
         int first = Runs.FindIndex(static run => !run.IsBusy);
-        return first >= 0 && first < Runs.Count - 1 && Runs.FindLastIndex(static run => run.IsBusy) < first
+        return first >= 0
+            && first < Runs.Count - 1
+            && Runs.FindLastIndex(static run => run.IsBusy) < first
             && Bytes(first, Runs.Count - 1) >= (maxSpaceAmp - 1) * Runs[^1].Bytes
             && Reserve(job, first, Runs.Count);
     }
@@ -60,7 +73,14 @@ internal sealed class UniversalPolicy(LsmSettings lsm, UniversalSettings setting
         for (int first = 0; first < Runs.Count; first++)
         {
             int end = first + 1;
-            for (double bytes = Runs[first].Bytes; end < Runs.Count && end - first < most && !Runs[end].IsBusy && Runs[end].Bytes <= bytes * (1 + sizeRatio);)
+            for (
+                double bytes = Runs[first].Bytes;
+                end < Runs.Count
+                    && end - first < most
+                    && !Runs[end].IsBusy
+                    && Runs[end].Bytes <= bytes * (1 + sizeRatio);
+
+            )
             {
                 bytes += Runs[end++].Bytes;
             }
