@@ -17,7 +17,13 @@ public class DeviceTests
     public void The_flash_map_stays_consistent_when_as_full_as_it_can_be(FlashGc gc, bool separatesCopies)
     {
         const int Pages = 18 * 16;
-        var map = new FlashMap(blocks: separatesCopies ? 21 : 20, blockPages: 16, reserve: 1, gc, separatesCopies);
+        var map = new FlashMap(
+            blocks: separatesCopies ? 21 : 20,
+            blockPages: 16,
+            reserve: 1,
+            FlashGcSettings.Of(gc).Create(),
+            separatesCopies
+        );
         var random = new RandomStream(1, "writes");
         map.Write(0, Pages);
         for (int i = 0; i < 3000; i++)

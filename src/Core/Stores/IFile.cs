@@ -29,6 +29,9 @@ public interface IFile
     /// <summary>
     /// Reads a part that the miniature has shrunk, such as a file's whole filter. It takes as long as the real one.
     /// </summary>
+    void ReadAtFullSize(long offset, ScaledBytes length) => ReadShrunken(offset, (int)length.Whole);
+
+    /// <summary>The same as <see cref="ReadAtFullSize"/>, with the miniature's length as a plain number.</summary>
     void ReadShrunken(long offset, int length);
 
     /// <summary>One request. Without a cause, the bytes were counted when they entered a buffer.</summary>

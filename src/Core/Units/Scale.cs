@@ -19,5 +19,12 @@ public readonly record struct Scale(long Factor)
     /// <summary>The miniature's share of a size, in whole pages and at least one.</summary>
     public long ShrinkToPages(long bytes) => Math.Max(1, bytes / Factor / Size.Page) * Size.Page;
 
+    /// <summary>The miniature's share of a real size.</summary>
+    public ScaledBytes ShrinkBytes(long realBytes) => new(Shrink(realBytes));
+
+    /// <summary>The real count that one of the miniature's stands for.</summary>
     public double Grow(double amount) => amount * Factor;
+
+    /// <summary>The real bytes that the miniature's stand for.</summary>
+    public double GrowBytes(ScaledBytes bytes) => bytes.Value * Factor;
 }

@@ -60,11 +60,10 @@ internal sealed record FlashGeometry(FlashSettings Settings, long Capacity, long
         long unit = Settings.IndirectionUnit;
         long block = Math.Max(context.Scale.ShrinkToPages(BlockSize), Math.Min(BlockSize, FewestUnits * unit));
 
-        // With B units to a block, greedy GC does as well as FIFO would with 1 / 2B more flash. A miniature's smaller
-        // blocks must not gain by that.
-        double luck =
-            Settings.Gc == FlashGc.Greedy ? (1 + (unit / (2.0 * block))) / (1 + (unit / (2.0 * BlockSize))) : 1;
-        double usable = (RawCapacity - (Settings.ReservedBlocks * BlockSize)) / luck / context.Scale.Factor;
+        // A miniature's GC must not gain from its smaller blocks.
+        FlashGcSettings gc = Settings.GcPolicy;
+        double gain = gc.GainFromSmallBlocks(block, unit) / gc.GainFromSmallBlocks(BlockSize, unit);
+        double usable = (RawCapacity - (Settings.ReservedBlocks * BlockSize)) / gain / context.Scale.Factor;
         long blocks = Math.Max(
             (long)Math.Round(usable / block) + Settings.ReservedBlocks,
             FewestBlocksFor(Settings, context.ScaledCapacity, block)
@@ -73,7 +72,7 @@ internal sealed record FlashGeometry(FlashSettings Settings, long Capacity, long
             blocks,
             (int)(block / Size.Page),
             Settings.ReservedBlocks,
-            Settings.Gc,
+            gc.Create(),
             Settings.SeparateGcFrontier
         )
         {

@@ -12,14 +12,14 @@ internal sealed class FlashMap : ISelfChecking
     // Both tables hold a page number plus one, so that a fresh array means "none".
     private const int None = 0;
 
-    // Added to the live count of a block that is open or erased, so that greedy GC never picks it.
-    private const int NotSealed = 1 << 30;
+    private const int NotSealed = EraseBlocks.NotSealed;
 
     private readonly int _blockPages;
     private readonly int _reserve;
-    private readonly FlashGc _gc;
+    private readonly FlashGcPolicy _gc;
+    private readonly bool _erasesEmptyBlocks;
     private readonly Stack<int> _erased = new();
-    private readonly Queue<int> _oldestFirst = new();
+
     private readonly Frontier _host = new();
     private readonly Frontier _copies;
     private int[] _physical = [];
@@ -27,13 +27,15 @@ internal sealed class FlashMap : ISelfChecking
     private int[] _live = [];
     private long _untouched;
     private int _touched;
+    private int _fullVictimsInARow;
 
-    public FlashMap(long blocks, int blockPages, int reserve, FlashGc gc, bool separatesCopies)
+    public FlashMap(long blocks, int blockPages, int reserve, FlashGcPolicy gc, bool separatesCopies)
     {
         _untouched = blocks;
         _blockPages = blockPages;
         _reserve = reserve;
         _gc = gc;
+        _erasesEmptyBlocks = gc.ErasesEmptyBlocksAtOnce;
         _copies = separatesCopies ? new Frontier() : _host;
         Pages = blocks * blockPages;
     }
@@ -132,8 +134,8 @@ internal sealed class FlashMap : ISelfChecking
             } while (i < places.Length && (uint)(places[i] - 1 - start) < (uint)_blockPages);
             LivePages -= i - from;
 
-            // Greedy GC would take an empty block first, so erasing it now changes nothing but the memory used.
-            if ((_live[block] -= i - from) == 0 && _gc == FlashGc.Greedy)
+            _live[block] -= i - from;
+            if (_live[block] == 0 && _erasesEmptyBlocks)
             {
                 Erase(block);
             }
@@ -174,7 +176,7 @@ internal sealed class FlashMap : ISelfChecking
 
     private void Collect()
     {
-        int victim = _gc == FlashGc.Fifo ? _oldestFirst.Dequeue() : Array.IndexOf(_live, _live.Min());
+        int victim = ChooseVictim();
         CopiedPages += _live[victim];
         PictureRow? before = Watcher is null ? null : Draw("erased", victim);
         for (int place = victim * _blockPages, end = place + _blockPages; place < end; place++)
@@ -201,6 +203,30 @@ internal sealed class FlashMap : ISelfChecking
         Erase(victim);
     }
 
+    // A plug-in's mistake would corrupt the map, or make a write wait for ever.
+    private int ChooseVictim()
+    {
+        var blocks = new EraseBlocks(_live, _touched, _blockPages);
+        int victim = _gc.Victim(blocks);
+        if (victim < 0 || victim >= _touched || !blocks.IsSealed(victim))
+        {
+            throw new CaseStoppedException(Status.Unsupported, "The flash GC policy chose a block that is not sealed.");
+        }
+
+        // FIFO may pass every block once before it finds a dead page, and a random choice may take several times that.
+        const int MostPasses = 32;
+        _fullVictimsInARow = _live[victim] == _blockPages ? _fullVictimsInARow + 1 : 0;
+        if (_fullVictimsInARow / MostPasses > _touched)
+        {
+            throw new CaseStoppedException(
+                Status.Unsupported,
+                "The flash GC policy only chooses blocks that free no page."
+            );
+        }
+
+        return victim;
+    }
+
     private PictureRow Draw(string label, int block) =>
         new(
             label,
@@ -225,11 +251,8 @@ internal sealed class FlashMap : ISelfChecking
         }
 
         _live[frontier.Block] -= NotSealed;
-        if (_gc == FlashGc.Fifo)
-        {
-            _oldestFirst.Enqueue(frontier.Block);
-        }
-        else if (_live[frontier.Block] == 0)
+        _gc.Sealed(frontier.Block);
+        if (_live[frontier.Block] == 0 && _erasesEmptyBlocks)
         {
             Erase(frontier.Block);
         }

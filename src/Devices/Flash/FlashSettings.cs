@@ -23,7 +23,7 @@ public enum FlashMedia
 /// A flash drive, described by its datasheet. Dies, spare area and NAND timings are derived from that. A figure that is
 /// left out is that of a typical drive, adjusted to agree with the others.
 /// </summary>
-public abstract record FlashSettings : DeviceSettings, IRated
+public abstract record FlashSettings : DeviceSettings, IRated, IConditionalSettings
 {
     [Setting("A random 4 KiB read at queue depth 1.", Min = 1e-6, Max = 0.1)]
     public Duration? ReadLatency { get; init; }
@@ -127,7 +127,11 @@ public abstract record FlashSettings : DeviceSettings, IRated
     public int ReservedBlocks { get; init; } = 2;
 
     [Setting("Which erase block GC collects next.")]
+    [Policy(nameof(CustomGc))]
     public FlashGc Gc { get; init; } = FlashGc.Greedy;
+
+    /// <summary>A policy that takes the place of <see cref="Gc"/>.</summary>
+    public FlashGcSettings? CustomGc { get; init; }
 
     [Setting(
         "Whether GC's copies fill blocks of their own, apart from the host's writes, "
@@ -144,6 +148,8 @@ public abstract record FlashSettings : DeviceSettings, IRated
     internal abstract bool IsDuplex { get; }
 
     internal abstract Datasheet Typical { get; }
+
+    internal FlashGcSettings GcPolicy => CustomGc ?? FlashGcSettings.Of(Gc);
 
     internal int DeepestQueue => IsDuplex ? 4096 : QueueDepth;
 
@@ -226,6 +232,14 @@ public abstract record FlashSettings : DeviceSettings, IRated
         }
 
         return problems;
+    }
+
+    IEnumerable<UnusedSettings> IConditionalSettings.Unused()
+    {
+        if (Media == FlashMedia.InPlace)
+        {
+            yield return new("this medium is rewritten in place, with no GC", nameof(Gc), nameof(SeparateGcFrontier));
+        }
     }
 
     public override IEnumerable<Formula> Explain(FormulaContext context, long capacity)

@@ -10,7 +10,8 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
 {
     private const int MostLevels = 64;
 
-    private readonly PageSettings _settings;
+    private readonly TableLayout _layout;
+    private readonly PageMiniature _miniature;
     private readonly Store _store;
     private readonly Steps _steps;
     private readonly PagedFile _file;
@@ -35,36 +36,34 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
     private Node? _scanLeaf;
     private int _scanPlace;
 
-    public BTree(BufferPool pool, int keySize, int valueSize, IndexSpec? spec = null)
+    public BTree(BufferPool pool, TableLayout layout, int keySize, int valueSize, IndexSpec? spec = null)
     {
         bool isSecondary = spec is { IsSecondary: true };
-        _settings = pool.Settings;
+        _layout = layout;
+        _miniature = pool.Miniature;
         _store = pool.Store;
         _steps = pool.Store.Context.Steps;
         _keySize = keySize;
         _rowOverhead = isSecondary
-            ? _settings.SecondaryRowOverhead ?? _settings.RowOverhead
-            : _settings.RowOverhead + _settings.LengthOverhead(valueSize);
-        if (
-            _settings.UsableBytes
-            < 4 * (keySize + HeapIndex.PointerSize + Math.Max(_rowOverhead, _settings.ChildOverhead))
-        )
+            ? _layout.SecondaryRowOverhead ?? _layout.RowOverhead
+            : _layout.RowOverhead + _layout.LengthOverhead(valueSize);
+        if (_layout.UsableBytes < 4 * (keySize + HeapIndex.PointerSize + Math.Max(_rowOverhead, _layout.ChildOverhead)))
         {
             throw new CaseStoppedException(
                 Status.Unsupported,
-                $"A page of {Size.Text(_settings.PageSize)} cannot hold four keys of {keySize} B. Raise pageSize."
+                $"A page of {Size.Text(_layout.PageSize)} cannot hold four keys of {keySize} B. Raise pageSize."
             );
         }
 
-        _file = pool.CreateFile(PageUse.Index, spec);
-        _readAhead = new ReadAhead(_file, _settings, _steps);
+        _file = pool.CreateFile(PageUse.Index, layout, spec);
+        _readAhead = new ReadAhead(_file, _layout, _steps);
         _isSecondary = isSecondary;
         _changeBuffer = isSecondary ? pool.ChangeBuffer : null;
-        _appendFill = _settings.AppendFill;
-        LargestValue = (int)((_settings.UsableBytes / 2) - _keySize - _rowOverhead);
-        _leafCapacity = 1 + (int)(_settings.UsableBytes / (keySize + _rowOverhead + Math.Min(valueSize, LargestValue)));
+        _appendFill = _layout.AppendFill;
+        LargestValue = (int)((_layout.UsableBytes / 2) - _keySize - _rowOverhead);
+        _leafCapacity = 1 + (int)(_layout.UsableBytes / (keySize + _rowOverhead + Math.Min(valueSize, LargestValue)));
         _root = NewNode(level: 0);
-        if (isSecondary && spec is not { IsLoadedWithRows: true } && _settings.SecondaryLoadFill is { } fill)
+        if (isSecondary && spec is not { IsLoadedWithRows: true } && _layout.SecondaryLoadFill is { } fill)
         {
             pool.Loaded += () => Rebuild(fill);
         }
@@ -77,7 +76,7 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
     {
         bool isNewSearch = _descent != (_steps.Turn, key);
         bool found = Find(key, out entry);
-        if (found && isNewSearch && _settings.ReadsNeighbourLeaf)
+        if (found && isNewSearch && _layout.ReadsNeighbourLeaf)
         {
             ReadIfAny(
                 _places[0] == 0 ? _path[0].Previous
@@ -95,7 +94,7 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         {
             throw new CaseStoppedException(
                 Status.Unsupported,
-                $"A page of {Size.Text(_settings.PageSize)} cannot hold two index entries of "
+                $"A page of {Size.Text(_layout.PageSize)} cannot hold two index entries of "
                     + $"{_keySize + entry.Length} B. Raise pageSize."
             );
         }
@@ -116,7 +115,7 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
 
         // A run splits a leaf of rows early, to leave room for them to grow.
         bool splits =
-            Bytes(leaf) > (_runs[0] != 0 && !_isSecondary && leaf.Count > 2 ? _appendFill : 1) * _settings.UsableBytes;
+            Bytes(leaf) > (_runs[0] != 0 && !_isSecondary && leaf.Count > 2 ? _appendFill : 1) * _layout.UsableBytes;
         if (splits || _changeBuffer is null || !_changeBuffer.TryAdd(_file, leaf.Page, (int)RowBytes(leaf)))
         {
             if (_changeBuffer is not null)
@@ -128,7 +127,7 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         }
 
         int level = 0;
-        for (; splits; splits = Bytes(_path[++level]) > _settings.UsableBytes)
+        for (; splits; splits = Bytes(_path[++level]) > _layout.UsableBytes)
         {
             Split(level);
         }
@@ -202,15 +201,14 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
     public IndexShape Describe()
     {
         Node[][] levels = [.. Levels()];
-        double fill = levels[0].Sum(Bytes) / levels[0].Length / _settings.UsableBytes;
-        List<double> pages = TreeLevels.AtFullSize(
+        double fill = levels[0].Sum(Bytes) / levels[0].Length / _layout.UsableBytes;
+        List<double> pages = _miniature.LevelsAtFullSize(
             levels,
-            _store.Context.Scale,
             fill,
-            _settings.UsableBytes / (_keySize + _settings.ChildOverhead)
+            _layout.UsableBytes / (_keySize + _layout.ChildOverhead)
         );
         return new IndexShape(
-            pages.Skip(1).Sum() * _settings.PageSize,
+            pages.Skip(1).Sum() * _layout.PageSize,
             TreeLevels.Structure(pages, fill),
             TreeLevels.Shapes(pages, _ => _file.StoredSize)
         );
@@ -229,7 +227,7 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
                 keys.Zip(keys.Skip(1)).All(pair => pair.First < pair.Second),
                 "keys ascend along a level"
             );
-            Invariant.Require(level.All(node => Bytes(node) <= _settings.UsableBytes), "no page is overfull");
+            Invariant.Require(level.All(node => Bytes(node) <= _layout.UsableBytes), "no page is overfull");
             Invariant.Require(
                 level.All(node => node.ValueBytes == node.Entries.Take(node.Count).Sum(entry => entry.Length)),
                 "pages count their bytes"
@@ -261,7 +259,7 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         }
     }
 
-    private double RowBytes(Node node) => _keySize + (node.Level == 0 ? _rowOverhead : _settings.ChildOverhead);
+    private double RowBytes(Node node) => _keySize + (node.Level == 0 ? _rowOverhead : _layout.ChildOverhead);
 
     private double Bytes(Node node) => node.ValueBytes + (node.Count * RowBytes(node));
 
@@ -286,7 +284,7 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         Node node = _path[level];
         int place = _places[level];
         _runs[level] =
-            !_settings.SplitAtRuns ? 0
+            !_layout.SplitAtRuns ? 0
             : place > 0 && node.HasAt(place - 1, node.LastInsert) ? 1
             : node.HasAt(place, node.LastInsert) ? -1
             : 0;
@@ -315,7 +313,7 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
             Exchange(key, entry, out _);
         }
 
-        _appendFill = _settings.AppendFill;
+        _appendFill = _layout.AppendFill;
     }
 
     // An operation that reads a row and then writes it keeps its cursor, and so searches once.
@@ -356,32 +354,18 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         return node;
     }
 
-    // Under random keys, leaves fill and split in waves, which fade as each generation of splits adds a variance of 1 /
-    // rows to their relative widths. A miniature lacks log2(scale) generations, so its load shares their variance among
-    // those it has.
-    private double Unevenness(Node node)
-    {
-        Scale scale = _store.Context.Scale;
-        if (node.Level > 0 || !_store.IsLoading || scale == Scale.Full)
-        {
-            return 0;
-        }
-
-        double generations = Math.Max(1, Math.Log2((double)scale.Shrink(_store.Context.Data.Rows) / node.Count));
-        double deviation = Math.Sqrt(Math.Log2(scale.Factor) / generations / node.Count);
-        return Math.Sqrt(3) * deviation * ((2 * Hash.Share(Hash.Mix(node.Page, node.Last))) - 1);
-    }
+    private double Unevenness(Node node) => node.Level == 0 && _store.IsLoading ? _miniature.SplitUnevenness(node) : 0;
 
     private void Split(int level)
     {
         Node left = _path[level];
         bool isAppend = left.Next is null && _places[level] == left.Count - 1;
-        double fill = level == 0 ? _appendFill : _settings.AppendFill;
+        double fill = level == 0 ? _appendFill : _layout.AppendFill;
         double target =
-            isAppend ? fill * _settings.UsableBytes
+            isAppend ? fill * _layout.UsableBytes
             : _runs[level] != 0 ? RunTarget(level)
             : (Bytes(left) + RowBytes(left)) / 2 * (1 + Unevenness(left));
-        int place = left.SplitPlace(target, _settings.UsableBytes, RowBytes(left), static entry => entry.Length);
+        int place = left.SplitPlace(target, _layout.UsableBytes, RowBytes(left), static entry => entry.Length);
         Node right = NewNode(level);
         MoveTail(left, place, right);
         right.Link(left.Next);
@@ -408,14 +392,14 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         int place = _places[level];
         int kept =
             _runs[level] > 0 ? (place + 2 < node.Count ? place + 2 : place) : (place > 1 ? place - 1 : place + 1);
-        return Math.Min((kept + 0.5) * Bytes(node) / node.Count, _settings.UsableBytes);
+        return Math.Min((kept + 0.5) * Bytes(node) / node.Count, _layout.UsableBytes);
     }
 
     private bool TryMerge(int level)
     {
         Node node = _path[level];
         Node parent = _path[level + 1];
-        if (node.Count > 0 && Bytes(node) >= _settings.MergeThreshold * _settings.UsableBytes)
+        if (node.Count > 0 && Bytes(node) >= _layout.MergeThreshold * _layout.UsableBytes)
         {
             return false;
         }
@@ -432,7 +416,7 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         Node left = _nodes[parent.ChildAt(place)];
         Node right = _nodes[parent.ChildAt(place + 1)];
         _file.Read(left == _path[left.Level] ? right.Page : left.Page);
-        if (Bytes(left) + Bytes(right) > _settings.UsableBytes)
+        if (Bytes(left) + Bytes(right) > _layout.UsableBytes)
         {
             return false;
         }

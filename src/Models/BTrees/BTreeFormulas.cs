@@ -24,6 +24,23 @@ internal sealed class BTreeFormulas(FormulaContext context, int pageSize, bool h
 
     private double Fanout => Math.Max(2, _fill * pageSize / _pointer);
 
+    public static IEnumerable<Formula> InPlace(FormulaContext context, PageSettings pages, bool hasHeap)
+    {
+        var formulas = new BTreeFormulas(context, pages.PageSize, hasHeap)
+        {
+            Copies = pages.Doublewrite ? (2, "doublewrite x ") : (1, ""),
+        };
+        return formulas.All();
+    }
+
+    public static IEnumerable<Formula> OfCopyOnWrite(FormulaContext context, int pageSize)
+    {
+        const string Reason =
+            "A leaf that moves changes its parents too. A checkpoint shares those among many leaves, "
+            + "unless every commit takes one; rows share a dirty leaf.";
+        return new BTreeFormulas(context, pageSize, hasHeap: false) { WriteReason = Reason }.All();
+    }
+
     public static IEnumerable<Formula> Searches(FormulaContext context, IReadOnlyList<FormulaTerm> terms)
     {
         const string Reason =

@@ -10,6 +10,7 @@ internal sealed class Heap : ISelfChecking
     private const int None = -1;
 
     private readonly BufferPool _pool;
+    private readonly TableLayout _layout;
     private readonly HeapSettings _settings;
     private readonly PagedFile _file;
     private readonly Vacuum? _vacuum;
@@ -26,16 +27,18 @@ internal sealed class Heap : ISelfChecking
     private (long Turn, int Page) _pinned = (-1, None);
 
     /// <param name="pool">Where the pages live.</param>
+    /// <param name="layout">How they are compressed.</param>
     /// <param name="keySize">The bytes of key that are stored with each value.</param>
     /// <param name="settings">How rows are laid out and updated.</param>
     /// <param name="purges">Whether dead versions may be removed.</param>
-    public Heap(BufferPool pool, int keySize, HeapSettings settings, bool purges)
+    public Heap(BufferPool pool, TableLayout layout, int keySize, HeapSettings settings, bool purges)
     {
         _pool = pool;
+        _layout = layout;
         _keySize = keySize;
         _settings = settings;
         _purges = purges;
-        _file = pool.CreateFile(PageUse.Heap);
+        _file = pool.CreateFile(PageUse.Heap, layout);
         _usable = pool.Settings.PageSize - (settings.HeapPageOverhead ?? pool.Settings.PageOverhead);
         _vacuum = settings is { RowVersions: true, Vacuum: true } && purges ? new Vacuum(this, pool, settings) : null;
     }
@@ -50,9 +53,13 @@ internal sealed class Heap : ISelfChecking
 
     public int Pages => _file.Length;
 
+    /// <summary>A heap for the values that are too large for a leaf or a bucket. They are overwritten in place.</summary>
+    public static Heap ForOverflow(BufferPool pool, TableLayout layout) =>
+        new(pool, layout, keySize: 0, new HeapSettings { HeapRowOverhead = layout.RowOverhead }, purges: true);
+
     public LevelShape Describe()
     {
-        double pages = _pool.Store.Context.Scale.Grow(_file.PagesInUse);
+        double pages = _pool.Miniature.AtFullSize(_file.PagesInUse);
         return new LevelShape("heap", pages, pages * _file.StoredSize);
     }
 
@@ -183,7 +190,7 @@ internal sealed class Heap : ISelfChecking
     }
 
     private int Bytes(Entry entry) =>
-        _settings.RowBytes(_keySize + entry.Length + _pool.Settings.LengthOverhead(entry.Length));
+        _settings.RowBytes(_keySize + entry.Length + _layout.LengthOverhead(entry.Length));
 
     private void Release(int page)
     {

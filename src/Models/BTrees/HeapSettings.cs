@@ -54,18 +54,4 @@ public sealed record HeapSettings
     internal int Align(int bytes) => (int)Size.RoundUp(bytes, RowAlignment);
 
     internal int RowBytes(int bytes) => Math.Max(1, Align((int)Math.Ceiling(bytes + HeapRowOverhead)) + HeapSlotSize);
-
-    // Versions that are never vacuumed have no bound. This is room for the warm-up and a few more updates of every row.
-    internal double ExtraSpace(DataSettings data, bool purges) =>
-        (double)data.Rows
-        * RowBytes(data.KeySize + data.ValueSize)
-        * (
-            (1 / HeapFill)
-            - 1
-            + (
-                !RowVersions ? 0
-                : purges && Vacuum ? 1 + VacuumScaleFactor
-                : 8
-            )
-        );
 }

@@ -29,9 +29,9 @@ internal sealed class UndoLog : IStorePart, IWorker
         _settings = settings;
         _purges = purges;
         _usable = pool.Settings.UsableBytes;
-        _file = pool.CreateFile(PageUse.Undo);
-        _segments = new Segment[_store.Context.Scale.Shrink(settings.UndoSegments)];
-        _batch = _store.Context.Scale.Shrink(settings.PurgeBatch);
+        _file = pool.CreateFile(PageUse.Undo, pool.Settings.Layout);
+        _segments = new Segment[pool.Miniature.UndoSegments(settings)];
+        _batch = pool.Miniature.PurgeBatch(settings);
         _store.Add(this);
         _store.Context.Background.Add(this);
     }

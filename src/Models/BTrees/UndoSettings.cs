@@ -38,7 +38,4 @@ public sealed record UndoSettings
     public int PurgeBatch { get; init; } = 1000;
 
     internal double RowBytes(int valueSize) => (UndoExpansion * valueSize) + UndoRowOverhead;
-
-    internal double SpaceNeeded(PageSettings pages, DataSettings data, long updatesKept) =>
-        (2.0 * UndoSegments * pages.PageSize) + (updatesKept * (RowBytes(data.ValueSize) + UndoTransactionOverhead));
 }

@@ -23,7 +23,7 @@ internal sealed class Vacuum : IWorker
         _heap = heap;
         _pool = pool;
         _settings = settings;
-        _threshold = pool.Store.Context.Scale.Shrink(settings.VacuumThreshold);
+        _threshold = pool.Miniature.VacuumThreshold(settings);
         pool.Store.Context.Background.Add(this);
     }
 

@@ -6,7 +6,7 @@ namespace IndexSim.Models;
 /// A B-tree whose pages are never overwritten: each write of a page goes to free space, and so changes its parent.
 /// </summary>
 [Component("btree-cow", "B-tree that writes each changed page to a new place")]
-public sealed record CopyOnWriteSettings : StoreSettings
+public sealed partial record CopyOnWriteSettings : StoreSettings
 {
     public CopyOnWriteSettings()
     {
@@ -167,20 +167,9 @@ public sealed record CopyOnWriteSettings : StoreSettings
         }
     }
 
-    public override long MaxScale(DataSettings data) =>
-        Math.Min(RecoveryLog.MaxScale(LogSizeFor(data), data), TreeLevels.MaxScale(PageSize, data));
+    public override EnginePlanner Planner(DataSettings data) => new CopyOnWritePlanner(this, data);
 
-    // Half-full pages, once in the last checkpoint and once live, and the log of the last checkpoint and of the next.
-    public override double SpaceNeeded(DataSettings data) =>
-        (4 * (data.Bytes + (data.Entries * RowOverhead))) + (Wal ? 2 * LogSizeFor(data) : 0);
-
-    public override IEnumerable<Formula> Explain(FormulaContext context) =>
-        new BTreeFormulas(context, PageSize, hasHeap: false)
-        {
-            WriteReason =
-                "A leaf that moves changes its parents too. A checkpoint shares those among many leaves, "
-                + "unless every commit takes one; rows share a dirty leaf.",
-        }.All();
+    public override EngineTextbook Textbook() => new(context => BTreeFormulas.OfCopyOnWrite(context, PageSize));
 
     internal long LogSizeFor(DataSettings data) => LogSize ?? RecoveryLog.DefaultSize(data);
 
@@ -190,4 +179,9 @@ public sealed record CopyOnWriteSettings : StoreSettings
         store.Add(new CowCheckpointer(pager));
         return spec => new CowTree(pager, spec);
     }
+
+    private protected override IEnumerable<UnusedSettings> Unused() =>
+        CheckpointAtCommit
+            ? [.. base.Unused(), new("every commit takes a checkpoint", nameof(CheckpointInterval))]
+            : base.Unused();
 }

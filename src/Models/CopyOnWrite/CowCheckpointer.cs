@@ -13,16 +13,16 @@ internal sealed class CowCheckpointer : IWorker, IStorePart
     private readonly CowPager _pager;
     private readonly Store _store;
     private readonly Steps _steps;
-    private readonly long _logSize;
+    private readonly CheckpointSchedule _schedule;
+    private readonly bool _isAtEveryCommit;
 
     // What was dirty on a level when its turn came. Later changes wait for the next checkpoint, or this one might never
     // end.
     private readonly Queue<CowPage> _due = new();
     private int _nextLevel;
-    private long _startedAt;
+
     private FileBlock _roots;
-    private bool _isWanted;
-    private bool _isRunning;
+
     private bool _isWritten;
 
     public CowCheckpointer(CowPager pager)
@@ -31,34 +31,32 @@ internal sealed class CowCheckpointer : IWorker, IStorePart
         _store = pager.Store;
         _steps = pager.Store.Context.Steps;
         StoreContext context = _store.Context;
-        _logSize = context.Scale.Shrink(pager.Settings.LogSizeFor(context.Data));
-        if (!pager.Settings.CheckpointAtCommit)
+        _isAtEveryCommit = pager.Settings.CheckpointAtCommit;
+        Duration? interval = _isAtEveryCommit ? null : pager.Settings.CheckpointInterval;
+        _schedule = new CheckpointSchedule(_store, pager.Settings.LogSizeFor(context.Data), interval);
+        if (!_isAtEveryCommit)
         {
             context.Background.Add(this);
-            if (pager.Settings.CheckpointInterval is { } interval)
-            {
-                context.Background.Every(context.Scale.Shrink(interval), Request);
-            }
         }
     }
 
     public string Pool => "checkpoint";
 
-    public long OldestUnsaved { get; private set; }
+    public long OldestUnsaved => _schedule.OldestUnsaved;
 
     public long Debt => _pager.DirtyLeafBytes;
 
-    public long WriteCycle => _store.Settings.Wal && !_pager.Settings.CheckpointAtCommit ? _logSize : 0;
+    public long WriteCycle => _isAtEveryCommit ? 0 : _schedule.WriteCycle;
 
     public void Commit()
     {
-        if (_pager.Settings.CheckpointAtCommit && !_store.IsLoading)
+        if (_isAtEveryCommit && !_store.IsLoading)
         {
             Complete();
         }
-        else if (_store.Log.Position - _startedAt >= _logSize)
+        else
         {
-            Request();
+            _schedule.Commit();
         }
     }
 
@@ -67,33 +65,21 @@ internal sealed class CowCheckpointer : IWorker, IStorePart
         bool fits = _pager.Trees.Sum(tree => tree.Footprint()) <= _store.Context.Memory.Cache;
         _pager.Trees.ForEach(tree => tree.WriteLoad(pack: compact || (fits && _pager.Settings.PackCachedLoad)));
         WriteRoots();
-        _pager.File.EndCheckpoint();
+        ReleaseOldBlocks();
     }
 
     public bool Work()
     {
-        if (!_isRunning)
+        if (!_schedule.IsRunning && !TryBegin())
         {
-            bool starts = _isWanted && HasDirtyPages();
-            _isWanted = false;
-            if (!starts)
-            {
-                return false;
-            }
-
-            _isRunning = true;
-            _isWritten = false;
-            _nextLevel = 0;
-            _startedAt = _store.Log.Position;
+            return false;
         }
 
         if (_isWritten)
         {
             // Only now have the last writes taken their time.
-            _pager.File.EndCheckpoint();
-            _isRunning = false;
-            OldestUnsaved = _startedAt;
-            _store.TrimLog();
+            ReleaseOldBlocks();
+            _schedule.End();
         }
         else if (_due.Count > 0)
         {
@@ -115,15 +101,30 @@ internal sealed class CowCheckpointer : IWorker, IStorePart
         return true;
     }
 
-    private void Request()
+    private bool TryBegin()
     {
-        _isWanted = true;
-        _store.Context.Background.Wake();
+        bool begins = _schedule.IsWanted && HasDirtyPages();
+        _schedule.IsWanted = false;
+        if (begins)
+        {
+            _schedule.Begin();
+            _isWritten = false;
+            _nextLevel = 0;
+        }
+
+        return begins;
+    }
+
+    // The new roots reach every block that has been written up to now, so the checkpoint's picture is of its end.
+    private void ReleaseOldBlocks()
+    {
+        _pager.Blocks.BeginCheckpoint();
+        _pager.Blocks.EndCheckpoint();
     }
 
     private void Complete()
     {
-        _isWanted = true;
+        _schedule.IsWanted = true;
         while (Work()) { }
     }
 
@@ -159,16 +160,16 @@ internal sealed class CowCheckpointer : IWorker, IStorePart
     private void WriteRoots()
     {
         Sync();
-        _pager.File.Drop(_roots);
-        _roots = _pager.File.Write(_pager.Settings.BlockUnit, Cause.Checkpoint);
+        _pager.Blocks.Drop(_roots);
+        _roots = _pager.WriteBlock(_pager.Settings.BlockUnit, Cause.Checkpoint);
         Sync();
     }
 
     private void Sync()
     {
-        if (!_pager.Settings.CheckpointAtCommit || _store.Settings.Sync == SyncPolicy.Commit)
+        if (!_isAtEveryCommit || _store.Settings.Sync == SyncPolicy.Commit)
         {
-            _pager.File.Sync();
+            _pager.Blocks.File.Sync();
         }
     }
 }

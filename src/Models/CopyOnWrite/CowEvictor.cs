@@ -24,7 +24,7 @@ internal sealed class CowEvictor : IWorker
         _pager = pager;
         _settings = pager.Settings;
         _context = pager.Store.Context;
-        _sleep = _context.Scale.Shrink(_settings.EvictionSleep).Nanoseconds;
+        _sleep = pager.Store.Miniature.Timer(_settings.EvictionSleep).Nanoseconds;
         _context.Background.Add(this);
     }
 

@@ -10,6 +10,7 @@ internal sealed class CowPager
 {
     private readonly Steps _steps;
     private readonly Cache _cache;
+    private readonly CacheReader _reader;
 
     // By level, the least recently changed first.
     private readonly List<LinkedList<CowPage>> _dirty = [new()];
@@ -21,12 +22,14 @@ internal sealed class CowPager
         Settings = settings;
         _steps = store.Context.Steps;
         double fill = (settings.EvictionTarget + settings.EvictionTrigger) / 2;
-        _cache = new Cache(settings.CachePolicy, () => (long)(fill * store.Context.Memory.Cache))
+        _cache = new Cache(settings.Replacement, () => (long)(fill * store.Context.Memory.Cache))
         {
             Evicting = Evict,
             Ghosts = store.Context.Ghosts,
         };
-        File = new BlockFile(store.Context, settings.BlockUnit);
+        _reader = new CacheReader(_cache, _steps);
+        Miniature = new PageMiniature(store.Context);
+        Blocks = new BlockFile(store.Context, settings.BlockUnit);
         Evictor = new CowEvictor(this);
     }
 
@@ -34,7 +37,9 @@ internal sealed class CowPager
 
     public CopyOnWriteSettings Settings { get; }
 
-    public BlockFile File { get; }
+    public PageMiniature Miniature { get; }
+
+    public BlockFile Blocks { get; }
 
     public CowEvictor Evictor { get; }
 
@@ -49,23 +54,23 @@ internal sealed class CowPager
     /// <summary>Brings a page into the cache, reading it if it has ever been written.</summary>
     public void Read(CowPage page)
     {
-        if (Store.IsLoading)
+        if (Store.IsLoading || _reader.TryUse(page.Frame, page.CacheId))
         {
             return;
         }
 
-        if (_cache.Touch(page.Frame, page.CacheId))
+        if (!page.Block.Exists)
         {
-            _steps.WaitForPage(_cache.Loading(page.Frame));
+            Admit(page);
             return;
         }
 
-        Admit(page);
-        if (page.Block.Units > 0)
+        page.Charge = Footprint(page);
+        using (_reader.Miss(out int frame, page.CacheId, page.Charge, page.Block.Bytes))
         {
-            File.Read(page.Block);
+            Place(page, frame);
+            Blocks.File.Read(page.Block.Offset, page.Block.Bytes);
             _steps.Decompress(CodecOf(page), page.Bytes);
-            _cache.Loading(page.Frame) = _steps.Mark();
         }
     }
 
@@ -128,15 +133,31 @@ internal sealed class CowPager
         _steps.Count(Counter.PageWrites);
         _steps.Compress(CodecOf(page), page.Bytes);
         FileBlock old = page.Block;
-        page.Block = File.Write(
+        page.Block = WriteBlock(
             Settings.PageOverhead + page.Bytes - page.ValueBytes + Compressed(page.ValueBytes),
             cause
         );
-        File.Drop(old);
+        Blocks.Drop(old);
         if (page.Parent is { } parent)
         {
             MarkDirty(parent);
         }
+    }
+
+    /// <summary>Writes whole allocation units to a new place.</summary>
+    public FileBlock WriteBlock(double bytes, Cause cause)
+    {
+        int units = (int)Math.Max(1, Math.Ceiling(bytes / Settings.BlockUnit));
+        FileBlock block = Blocks.Allocate(units * Settings.BlockUnit);
+        Blocks.File.Write(block.Offset, block.Bytes, cause);
+        return block;
+    }
+
+    /// <summary>Reads a block that is never cached.</summary>
+    public void ReadBlock(FileBlock block)
+    {
+        _steps.Miss(block.Bytes);
+        Blocks.File.Read(block.Offset, block.Bytes);
     }
 
     public double Compressed(int valueBytes) =>
@@ -168,7 +189,12 @@ internal sealed class CowPager
     private void Admit(CowPage page)
     {
         page.Charge = Footprint(page);
-        page.Frame = _cache.Add(page.CacheId, page.Charge);
+        Place(page, _cache.Add(page.CacheId, page.Charge));
+    }
+
+    private void Place(CowPage page, int frame)
+    {
+        page.Frame = frame;
         Arrays.Reserve(ref _byFrame, page.Frame + 1);
         _byFrame[page.Frame] = page;
     }

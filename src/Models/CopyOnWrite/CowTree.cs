@@ -77,7 +77,7 @@ internal sealed class CowTree : IIndex, ISelfChecking
         if (entry.Length > _largestInline)
         {
             _steps.Compress(_settings.Compression, entry.Length);
-            _overflow[key] = _pager.File.Write(_settings.PageOverhead + _pager.Compressed(entry.Length), Cause.Direct);
+            _overflow[key] = _pager.WriteBlock(_settings.PageOverhead + _pager.Compressed(entry.Length), Cause.Direct);
         }
 
         _leaf.ValueBytes += Inline(entry);
@@ -135,16 +135,19 @@ internal sealed class CowTree : IIndex, ISelfChecking
 
     public IndexShape Describe()
     {
-        Scale scale = _pager.Store.Context.Scale;
         CowPage[][] levels = Levels();
         double fill = levels[0].Average(leaf => leaf.Bytes) / Usable(0);
         double childBytes = _keySize + _settings.ChildOverhead;
-        List<double> pages = TreeLevels.AtFullSize(levels, scale, fill, Usable(1) / childBytes);
+        List<double> pages = _pager.Miniature.LevelsAtFullSize(levels, fill, Usable(1) / childBytes);
 
         // A get of an overflow value spends its one read on that, so the leaves have to be cached too.
         double needed =
             (pages.SkipLast(1).Sum() * (childBytes + _settings.CachedChildOverhead) * (1 + _settings.CacheOverhead))
-            + (_overflow.Count > 0 ? scale.Grow(levels[0].Sum(leaf => (double)_pager.Footprint(leaf))) : 0);
+            + (
+                _overflow.Count > 0
+                    ? _pager.Miniature.AtFullSize(levels[0].Sum(leaf => (double)_pager.Footprint(leaf)))
+                    : 0
+            );
         return new IndexShape(needed, TreeLevels.Structure(pages, fill), TreeLevels.Shapes(pages, PageSize));
     }
 
@@ -188,12 +191,15 @@ internal sealed class CowTree : IIndex, ISelfChecking
         );
 
         // The one unit that is left over names the roots.
-        FileBlock[] blocks = [.. _pager.Trees.SelectMany(tree => tree.Blocks()).OrderBy(block => block.Start)];
+        FileBlock[] blocks = [.. _pager.Trees.SelectMany(tree => tree.Blocks()).OrderBy(block => block.Offset)];
         Invariant.Require(
-            blocks.Zip(blocks.Skip(1)).All(pair => pair.First.Start + pair.First.Units <= pair.Second.Start),
+            blocks.Zip(blocks.Skip(1)).All(pair => pair.First.Offset + pair.First.Bytes <= pair.Second.Offset),
             "blocks do not overlap"
         );
-        Invariant.Require(blocks.Sum(block => (long)block.Units) + 1 == _pager.File.LiveUnits, "no block is leaked");
+        Invariant.Require(
+            blocks.Sum(block => (long)block.Bytes) + _settings.BlockUnit == _pager.Blocks.LiveBytes,
+            "no block is leaked"
+        );
     }
 
     private int PageSize(int level) => level == 0 ? _settings.PageSize : _settings.InnerPageSize ?? _settings.PageSize;
@@ -259,7 +265,7 @@ internal sealed class CowTree : IIndex, ISelfChecking
         Entry entry = _leaf.Entries[place];
         if (entry.Length > _largestInline)
         {
-            _pager.File.Read(_overflow[_leaf.Keys[place]]);
+            _pager.ReadBlock(_overflow[_leaf.Keys[place]]);
             _steps.Decompress(_settings.Compression, entry.Length);
         }
 
@@ -271,7 +277,7 @@ internal sealed class CowTree : IIndex, ISelfChecking
         _leaf.ValueBytes -= Inline(_leaf.Entries[_place]);
         if (_leaf.Entries[_place].Length > _largestInline && _overflow.Remove(key, out FileBlock block))
         {
-            _pager.File.Drop(block);
+            _pager.Blocks.Drop(block);
         }
     }
 
@@ -362,7 +368,7 @@ internal sealed class CowTree : IIndex, ISelfChecking
     private void Free(CowPage page)
     {
         _pager.Forget(page);
-        _pager.File.Drop(page.Block);
+        _pager.Blocks.Drop(page.Block);
         _spare.Push(page);
         _search.Turn = -1;
     }
@@ -390,7 +396,7 @@ internal sealed class CowTree : IIndex, ISelfChecking
             .SelectMany(level => level)
             .Select(page => page.Block)
             .Concat(_overflow.Values)
-            .Where(block => block.Units > 0);
+            .Where(block => block.Exists);
 
     private void CheckPage(CowPage page, long low, long high)
     {
@@ -402,7 +408,7 @@ internal sealed class CowTree : IIndex, ISelfChecking
             "pages count their bytes, and fit"
         );
         Invariant.Require(
-            page == _root || (page.Count > 0 && (page.IsDirty || page.Block.Units > 0)),
+            page == _root || (page.Count > 0 && (page.IsDirty || page.Block.Exists)),
             "a page has entries, and is dirty or written"
         );
         for (int place = 0; page.Level > 0 && place < page.Count; place++)

@@ -13,6 +13,7 @@ internal sealed class BufferFlusher : IWorker, IStorePart
     private readonly NodeCache _nodes;
     private readonly Background _background;
     private readonly Queue<FractalNode> _full = new();
+    private ScaledBytes _excess;
     private int _hand;
     private bool _isCleaningDue;
 
@@ -28,11 +29,14 @@ internal sealed class BufferFlusher : IWorker, IStorePart
         if (nodes.Settings.CleanerRate > 0)
         {
             // Smaller nodes are flushed that much more often, so the cleaner moves the real bytes a second.
-            _background.Every(Duration.FromSeconds(1 / (nodes.Settings.CleanerRate * nodes.Shrinkage)), () =>
-            {
-                _isCleaningDue = true;
-                _background.Wake();
-            });
+            _background.Every(
+                Duration.FromSeconds(1 / (nodes.Settings.CleanerRate * nodes.Miniature.NodeShrinkage)),
+                () =>
+                {
+                    _isCleaningDue = true;
+                    _background.Wake();
+                }
+            );
         }
     }
 
@@ -40,18 +44,18 @@ internal sealed class BufferFlusher : IWorker, IStorePart
 
     public string Pool => "flush";
 
-    public long Debt { get; private set; }
+    public long Debt => _excess.Whole;
 
     // Stands for the locks that a flush holds on its nodes: writers run ahead by one node's worth at most. Assumed.
-    public double WriteRateLimit => Debt > _nodes.NodeSize ? 0 : double.PositiveInfinity;
+    public double WriteRateLimit => _excess > _nodes.Miniature.NodeSize ? 0 : double.PositiveInfinity;
 
     /// <summary>Call when an inner node's messages have changed.</summary>
     public void Review(FractalNode node)
     {
-        long excess = Math.Max(0, node.Bytes - node.Tree.Capacity(node));
-        Debt += excess - node.Excess;
+        ScaledBytes excess = ScaledBytes.Max(ScaledBytes.Zero, node.Size - node.Tree.Capacity(node));
+        _excess += excess - node.Excess;
         node.Excess = excess;
-        if (excess > 0 && !node.IsQueuedToFlush)
+        if (excess > ScaledBytes.Zero && !node.IsQueuedToFlush)
         {
             node.IsQueuedToFlush = true;
             _full.Enqueue(node);
@@ -75,7 +79,7 @@ internal sealed class BufferFlusher : IWorker, IStorePart
         if (_full.TryDequeue(out FractalNode? node))
         {
             node.IsQueuedToFlush = false;
-            if (node.Excess > 0)
+            if (node.Excess > ScaledBytes.Zero)
             {
                 node.Tree.Flush(node);
             }

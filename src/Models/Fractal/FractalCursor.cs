@@ -92,7 +92,7 @@ internal sealed class FractalCursor(NodeCache nodes)
 
     private void Enter(SortedKeys keys, long key)
     {
-        _steps.Search((long)(keys.Count * nodes.Shrinkage));
+        _steps.Search((long)(keys.Count * nodes.Miniature.NodeShrinkage));
         _path[_length++] = (keys, keys.LowerBound(key));
     }
 

@@ -30,8 +30,11 @@ internal sealed class MessageBuffer() : SortedKeys(4)
 /// <param name="Offset">Where it starts in the node, before compression.</param>
 /// <param name="Bytes">Its size before compression.</param>
 /// <param name="Id">Its id in the cache.</param>
-/// <param name="Frame">Where the cache last held it.</param>
-internal record struct Partition(int End, long Offset, int Bytes, long Id, int Frame = 0);
+internal record struct Partition(int End, long Offset, int Bytes, long Id)
+{
+    /// <summary>Where the cache last held it.</summary>
+    public int Frame;
+}
 
 /// <summary>A leaf holds rows. An inner node holds each child's lowest key, and a buffer for each child.</summary>
 internal sealed class FractalNode(FractalTree tree, int level) : SortedKeys(4)
@@ -48,11 +51,14 @@ internal sealed class FractalNode(FractalTree tree, int level) : SortedKeys(4)
 
     public List<MessageBuffer> Buffers { get; } = [];
 
-    /// <summary>The size of its rows or its messages.</summary>
+    /// <summary>Its rows or its messages, added up.</summary>
     public long Bytes { get; set; }
 
+    /// <summary>The same, to set against the limits of a node in the miniature.</summary>
+    public ScaledBytes Size => new(Bytes);
+
     /// <summary>Bytes of messages beyond its capacity.</summary>
-    public long Excess { get; set; }
+    public ScaledBytes Excess { get; set; }
 
     public bool IsQueuedToFlush { get; set; }
 
@@ -73,7 +79,7 @@ internal sealed class FractalNode(FractalTree tree, int level) : SortedKeys(4)
 
     public (long Id, int Frame, int Bytes) Cached { get; set; }
 
-    public NodeBlock Block { get; set; }
+    public FileBlock Block { get; set; }
 
     public int PartitionCount { get; set; }
 

@@ -4,7 +4,7 @@ namespace IndexSim.Models;
 
 /// <summary>A B-tree whose inner nodes buffer writes, so that one write of a large leaf carries many of them.</summary>
 [Component("fractal-tree", "Tree with message buffers in its inner nodes, and large leaves that are read in parts")]
-public sealed record FractalSettings : StoreSettings
+public sealed partial record FractalSettings : StoreSettings
 {
     public FractalSettings()
     {
@@ -93,39 +93,11 @@ public sealed record FractalSettings : StoreSettings
         }
     }
 
-    // While nodes shrink, the tree keeps its shape. After that it loses nodes, and has to keep many leaves under
-    // several parents.
-    public override long MaxScale(DataSettings data)
-    {
-        long smallest = SmallestNode(data);
-        long byLeaves = (long)(data.Bytes / smallest / Math.Max(256, 4 * Fanout));
-        long byLog = RecoveryLog.MaxScale(LogSizeFor(data), data);
-        return Math.Min(byLog, Math.Max(NodeSize / smallest, byLeaves));
-    }
+    public override EnginePlanner Planner(DataSettings data) => new FractalPlanner(this, data);
 
-    // Every node twice, in the last checkpoint and live, with buffers and holes; and the log of two checkpoints.
-    public override double SpaceNeeded(DataSettings data) =>
-        (3 * (data.Bytes + (data.Entries * RowOverhead))) + (Wal ? 2 * LogSizeFor(data) : 0);
-
-    // Buffers hold about 2 / fanout of the data, and have to be filled a few times.
-    public override double OverwritesToAge(DataSettings data) => Math.Min(2, 16.0 / Fanout);
-
-    public override IEnumerable<Formula> Explain(FormulaContext context) => FractalFormulas.All(context, this);
+    public override EngineTextbook Textbook() => new(context => FractalFormulas.All(context, this));
 
     internal long LogSizeFor(DataSettings data) => LogSize ?? RecoveryLog.DefaultSize(data);
-
-    /// <summary>
-    /// Where a miniature's nodes stop shrinking. A half-full leaf still has to hold a real basement node, and a buffer
-    /// several messages: with fewer, the fullest would be far above the mean by chance, and flushes too cheap.
-    /// </summary>
-    internal long SmallestNode(DataSettings data) =>
-        Math.Min(
-            NodeSize,
-            Math.Max(
-                Math.Max(2L * BasementSize, Scale.PagesPerFile * Size.Page),
-                4L * Fanout * (data.KeySize + data.ValueSize + MessageOverhead)
-            )
-        );
 
     protected override Func<IndexSpec, IIndex> Build(Store store)
     {

@@ -7,16 +7,17 @@ internal static class FractalShape
 {
     public static IndexShape Describe(FractalTree tree, NodeCache nodes)
     {
-        Scale scale = nodes.Store.Context.Scale;
         List<FractalNode[]> all = Levels(tree);
         List<(double Count, double Bytes)> levels =
         [
-            .. all.Select(level => (level.Length * nodes.Thinning, scale.Grow(level.Sum(node => node.Bytes)))),
+            .. all.Select(level =>
+                (level.Length * nodes.Miniature.Thinning, nodes.Miniature.AtFullSize(level.Total(node => node.Size)))
+            ),
         ];
 
         // A thinned tree's root stands for all the levels above its children, whose nodes are taken to be as full as
         // its lowest inner ones.
-        if (all.Count > 1 && nodes.Thinning > 1)
+        if (all.Count > 1 && nodes.Miniature.Thinning > 1)
         {
             double fanout =
                 all.Count > 2 ? Math.Max(2, (double)all[^1].Length / all[^2].Length) : 0.75 * nodes.Settings.Fanout;
@@ -83,7 +84,7 @@ internal static class FractalShape
                 node.Bytes == node.Entries.Take(node.Count).Sum(node.Tree.RowBytes),
                 "a leaf counts its bytes"
             );
-            Invariant.Require(node.Count < 2 || node.Bytes <= node.Tree.Capacity(node), "a leaf fits");
+            Invariant.Require(node.Count < 2 || node.Size <= node.Tree.Capacity(node), "a leaf fits");
             return;
         }
 
@@ -93,7 +94,7 @@ internal static class FractalShape
         );
         Invariant.Require(node.Bytes == node.Buffers.Sum(buffer => buffer.Bytes), "an inner node counts its bytes");
         Invariant.Require(
-            node.Bytes <= node.Tree.Capacity(node) || node.IsQueuedToFlush,
+            node.Size <= node.Tree.Capacity(node) || node.IsQueuedToFlush,
             "a full node is due to be flushed"
         );
         for (int place = 0; place < node.Count; place++)

@@ -29,7 +29,7 @@ internal sealed class FractalTree : IIndex, ISelfChecking
         _scan = new FractalCursor(nodes);
         CompressesTo =
             _settings.Compression == Codec.None ? 1 : spec.CompressesTo ?? nodes.Store.Context.Data.CompressesTo;
-        MissingComparisons = Math.Log2(nodes.Thinning);
+        MissingComparisons = Math.Log2(nodes.Miniature.Thinning);
         Root = NewNode(0);
     }
 
@@ -47,13 +47,19 @@ internal sealed class FractalTree : IIndex, ISelfChecking
     public int MessageBytes(Entry entry) => KeySize + entry.Length + _settings.MessageOverhead;
 
     /// <summary>
-    /// The bytes that a node may hold. A thinned tree's root stands for only as many real nodes as its children would
-    /// need.
+    /// What a node may hold. A thinned tree's root stands for only as many real nodes as its children would need.
     /// </summary>
-    public long Capacity(FractalNode node) =>
-        node != Root || node.Level == 0
-            ? _nodes.NodeSize
-            : (long)(_nodes.NodeSize * Math.Clamp(2.0 * node.Count / _settings.Fanout, 1 / _nodes.Thinning, 1));
+    public ScaledBytes Capacity(FractalNode node)
+    {
+        FractalMiniature miniature = _nodes.Miniature;
+        if (node != Root || node.Level == 0)
+        {
+            return miniature.NodeSize;
+        }
+
+        double share = Math.Clamp(2.0 * node.Count / _settings.Fanout, 1 / miniature.Thinning, 1);
+        return (miniature.NodeSize * share).Truncate();
+    }
 
     public bool Get(long key, out Entry entry) => _lookup.Get(Root, key, out entry);
 
@@ -86,7 +92,7 @@ internal sealed class FractalTree : IIndex, ISelfChecking
         MessageBuffer buffer = Root.Buffers[Root.ChildFor(key)];
         _steps.Search(Root.Count);
         _steps.Compare(MissingComparisons);
-        _steps.Search((long)(buffer.Count * _nodes.Shrinkage));
+        _steps.Search((long)(buffer.Count * _nodes.Miniature.NodeShrinkage));
         buffer.Insert(buffer.LowerBound(key), key, entry);
         buffer.Bytes += MessageBytes(entry);
         Root.Bytes += MessageBytes(entry);
@@ -124,7 +130,7 @@ internal sealed class FractalTree : IIndex, ISelfChecking
         );
 
         // PerconaFT merges a leaf that is less than a quarter full.
-        if (child.Level == 0 && child.Bytes < _nodes.NodeSize / 4 && node.Count > 1)
+        if (child.Level == 0 && child.Size < (_nodes.Miniature.NodeSize / 4).Truncate() && node.Count > 1)
         {
             MergeLeaves(node, Math.Max(0, place - 1));
         }
@@ -157,7 +163,7 @@ internal sealed class FractalTree : IIndex, ISelfChecking
     {
         _nodes.Open(leaf, byClient: true);
         _steps.Compare(Root.Level);
-        _steps.Search(leaf == Root ? (long)(leaf.Count * _nodes.Shrinkage) : 1);
+        _steps.Search(leaf == Root ? (long)(leaf.Count * _nodes.Miniature.NodeShrinkage) : 1);
         int place = leaf.LowerBound(key);
         bool appends = place == leaf.Count;
         if (leaf.HasAt(place, key))
@@ -194,7 +200,7 @@ internal sealed class FractalTree : IIndex, ISelfChecking
             buffer.Merge(messages, first, end);
 
             // The real buffer is in order of arrival, so each message is searched for alone.
-            _steps.Compare((end - first) * Math.Log2(node.Count * buffer.Count * _nodes.Shrinkage));
+            _steps.Compare((end - first) * Math.Log2(node.Count * buffer.Count * _nodes.Miniature.NodeShrinkage));
         }
 
         node.Bytes += messages.Bytes;
@@ -202,7 +208,7 @@ internal sealed class FractalTree : IIndex, ISelfChecking
 
     private void Apply(MessageBuffer messages, FractalNode leaf)
     {
-        _steps.Compare(messages.Count * Math.Log2(Math.Max(2, leaf.Count * _nodes.Shrinkage)));
+        _steps.Compare(messages.Count * Math.Log2(Math.Max(2, leaf.Count * _nodes.Miniature.NodeShrinkage)));
         int row = 0;
         _merged.Count = 0;
         for (int i = 0; i < messages.Count; i++)
@@ -254,7 +260,7 @@ internal sealed class FractalTree : IIndex, ISelfChecking
 
     private void SplitIfFull(FractalNode node, bool byClient, bool appends = false)
     {
-        if (node.Level == 0 ? node.Bytes <= _nodes.NodeSize || node.Count < 2 : node.Count <= _settings.Fanout)
+        if (node.Level == 0 ? node.Size <= _nodes.Miniature.NodeSize || node.Count < 2 : node.Count <= _settings.Fanout)
         {
             return;
         }

@@ -21,10 +21,8 @@ internal sealed class NodeCache : IWorker, IStorePart
         Settings = settings;
         _cache = store.Cache;
         _steps = context.Steps;
-        File = new NodeFile(context);
-        NodeSize = Math.Max(context.Scale.Shrink(settings.NodeSize), settings.SmallestNode(context.Data));
-        Shrinkage = (double)settings.NodeSize / NodeSize;
-        Thinning = Math.Max(1, context.Scale.Factor / Shrinkage);
+        Blocks = new BlockFile(context, Size.Page);
+        Miniature = new FractalMiniature(context, settings);
         _cache.Evicting = Evict;
         for (int thread = 0; thread < settings.EvictionThreads; thread++)
         {
@@ -36,16 +34,9 @@ internal sealed class NodeCache : IWorker, IStorePart
 
     public FractalSettings Settings { get; }
 
-    public NodeFile File { get; }
+    public BlockFile Blocks { get; }
 
-    /// <summary>The size of a node in the miniature.</summary>
-    public long NodeSize { get; }
-
-    /// <summary>How many times larger a real node is.</summary>
-    public double Shrinkage { get; }
-
-    /// <summary>How many real nodes one stands for: the part of the scale that shrinking does not cover.</summary>
-    public double Thinning { get; }
+    public FractalMiniature Miniature { get; }
 
     /// <summary>Every dirty node, and some that eviction has written since.</summary>
     public List<FractalNode> Changed { get; } = [];
@@ -56,7 +47,7 @@ internal sealed class NodeCache : IWorker, IStorePart
 
     // Writers wait once unwritten nodes have swollen the cache by half. Assumed.
     public double WriteRateLimit =>
-        _leavingBytes > Math.Max(NodeSize, _cache.Capacity / 2) ? 0 : double.PositiveInfinity;
+        _leavingBytes > Math.Max(Miniature.NodeSize.Whole, _cache.Capacity / 2) ? 0 : double.PositiveInfinity;
 
     /// <summary>Gets a buffer or a basement node into memory for a query.</summary>
     public void Read(FractalNode node, int place)
@@ -68,30 +59,28 @@ internal sealed class NodeCache : IWorker, IStorePart
         }
 
         ref Partition part = ref node.Partitions[place];
-        if (_cache.Touch(part.Frame, part.Id))
+        if (Store.Reader.TryUse(part.Frame, part.Id) || part.Bytes == 0)
         {
-            _steps.WaitForPage(_cache.Loading(part.Frame));
+            return;
         }
-        else if (part.Bytes > 0)
+
+        // A basement node has its real size. A buffer has shrunk with its node, but takes as long to read as the real one.
+        double growth = node.Level == 0 ? 1 : Miniature.NodeShrinkage;
+        long offset = node.Block.Offset + (long)(part.Offset * node.Tree.CompressesTo);
+        int stored = Stored(node, part.Bytes * growth);
+        using (Store.Reader.Miss(out part.Frame, part.Id, part.Bytes, stored))
         {
-            // A basement node has its real size. A buffer has shrunk with its node, but takes as long to read as the
-            // real one.
-            double growth = node.Level == 0 ? 1 : Shrinkage;
-            long offset = node.Block.Offset + (long)(part.Offset * node.Tree.CompressesTo);
-            int stored = Stored(node, part.Bytes * growth);
-            part.Frame = Add(part.Id, part.Bytes, null);
-            _steps.Miss(stored);
+            Place(part.Frame, whole: null);
             if (growth > 1)
             {
-                File.File.ReadShrunken(offset, (int)Store.Context.Scale.Shrink(stored));
+                Blocks.File.ReadAtFullSize(offset, Miniature.ShareOfRead(stored));
             }
             else
             {
-                File.File.Read(offset, stored);
+                Blocks.File.Read(offset, stored);
             }
 
             _steps.Decompress(Settings.Compression, part.Bytes * growth);
-            _cache.Loading(part.Frame) = _steps.Mark();
         }
     }
 
@@ -102,7 +91,7 @@ internal sealed class NodeCache : IWorker, IStorePart
     /// </summary>
     public void TouchNeighbours(FractalNode node, int place)
     {
-        for (int left = Math.Min((int)Math.Round(Shrinkage), node.Count) - 1; left > 0; left--)
+        for (int left = Math.Min((int)Math.Round(Miniature.NodeShrinkage), node.Count) - 1; left > 0; left--)
         {
             place = place + 1 == node.Count ? 0 : place + 1;
             if (node.Children[place].Cached is (not 0 and var id, var frame, _))
@@ -157,7 +146,7 @@ internal sealed class NodeCache : IWorker, IStorePart
     public void Forget(FractalNode node)
     {
         Release(node);
-        File.Drop(node.Block);
+        Blocks.Drop(node.Block);
         node.IsDirty = false;
         node.IsPending = false;
         node.Block = default;
@@ -166,9 +155,10 @@ internal sealed class NodeCache : IWorker, IStorePart
     public void Write(FractalNode node, Cause cause)
     {
         _steps.Compress(Settings.Compression, node.Bytes);
-        _steps.Count(Counter.PageWrites, 1 / Shrinkage);
-        File.Drop(node.Block, node.IsPending);
-        node.Block = File.Write(Stored(node, node.Bytes), cause, node.IsPending);
+        _steps.Count(Counter.PageWrites, 1 / Miniature.NodeShrinkage);
+        Blocks.Drop(node.Block, byCheckpoint: node.IsPending);
+        node.Block = Blocks.Allocate(Stored(node, node.Bytes), byCheckpoint: node.IsPending);
+        WriteStream(node.Block, cause);
 
         // What the checkpoint wrote of a node that has changed since was the clone.
         node.IsDirty &= node.IsPending;
@@ -207,9 +197,30 @@ internal sealed class NodeCache : IWorker, IStorePart
     private int Add(long id, int bytes, FractalNode? whole)
     {
         int frame = _cache.Add(id, bytes);
+        Place(frame, whole);
+        return frame;
+    }
+
+    private void Place(int frame, FractalNode? whole)
+    {
         Arrays.Reserve(ref _wholeNodes, frame + 1);
         _wholeNodes[frame] = whole;
-        return frame;
+    }
+
+    private void WriteStream(FileBlock block, Cause cause)
+    {
+        for (int done = 0; done < block.Bytes; done += Size.StreamRequest)
+        {
+            Blocks.File.WriteStream(block.Offset + done, Math.Min(block.Bytes - done, Size.StreamRequest), cause);
+        }
+    }
+
+    private void ReadStream(long offset, int bytes)
+    {
+        for (int done = 0; done < bytes; done += Size.StreamRequest)
+        {
+            Blocks.File.ReadStream(offset + done, Math.Min(bytes - done, Size.StreamRequest));
+        }
     }
 
     private void Evict(int frame)
@@ -259,15 +270,15 @@ internal sealed class NodeCache : IWorker, IStorePart
 
         // The missing partitions are read as one run. A shrunken node is that share of a real miss.
         int stored = Stored(node, missing);
-        _steps.Count(Counter.Misses, 1 / Shrinkage);
+        _steps.Count(Counter.Misses, 1 / Miniature.NodeShrinkage);
         _steps.Count(Counter.BytesMissed, stored);
         if (byClient)
         {
-            File.File.Read(node.Block.Offset, stored);
+            Blocks.File.Read(node.Block.Offset, stored);
         }
         else
         {
-            File.ReadStream(node.Block.Offset, stored);
+            ReadStream(node.Block.Offset, stored);
         }
 
         _steps.Decompress(Settings.Compression, missing);

@@ -10,56 +10,40 @@ internal sealed class NodeCheckpointer : IStorePart
 {
     private readonly NodeCache _nodes;
     private readonly Store _store;
-    private readonly long _logSize;
+    private readonly CheckpointSchedule _schedule;
     private readonly Queue<FractalNode> _due = new();
-    private long _startedAt;
+
     private int _writing;
-    private bool _isWanted;
-    private bool _isRunning;
 
     public NodeCheckpointer(NodeCache nodes)
     {
         _nodes = nodes;
         _store = nodes.Store;
         StoreContext context = _store.Context;
-        _logSize = context.Scale.Shrink(nodes.Settings.LogSizeFor(context.Data));
+        Duration interval = nodes.Settings.CheckpointInterval;
+        _schedule = new CheckpointSchedule(
+            _store,
+            nodes.Settings.LogSizeFor(context.Data),
+            interval > Duration.Zero ? interval : null
+        );
         for (int thread = 0; thread < nodes.Settings.CheckpointThreads; thread++)
         {
             context.Background.Add(new Writer(this));
         }
-
-        if (nodes.Settings.CheckpointInterval.Nanoseconds > 0)
-        {
-            context.Background.Every(context.Scale.Shrink(nodes.Settings.CheckpointInterval), Request);
-        }
     }
 
-    public long OldestUnsaved { get; private set; }
+    public long OldestUnsaved => _schedule.OldestUnsaved;
 
-    public long WriteCycle => _store.Settings.Wal ? _logSize : 0;
+    public long WriteCycle => _schedule.WriteCycle;
 
-    public void Commit()
-    {
-        if (_store.Log.Position - _startedAt >= _logSize)
-        {
-            Request();
-        }
-    }
+    public void Commit() => _schedule.Commit();
 
-    public void EndLoad(bool compact) => Request();
-
-    private void Request()
-    {
-        _isWanted = true;
-        _store.Context.Background.Wake();
-    }
+    public void EndLoad(bool compact) => _schedule.Request();
 
     private void Begin()
     {
-        _isWanted = false;
-        _isRunning = true;
-        _startedAt = _store.Log.Position;
-        _nodes.File.BeginCheckpoint();
+        _schedule.Begin();
+        _nodes.Blocks.BeginCheckpoint();
         foreach (FractalNode node in _nodes.Changed)
         {
             node.IsPending = node.IsDirty;
@@ -74,7 +58,7 @@ internal sealed class NodeCheckpointer : IStorePart
 
     private bool WriteNext()
     {
-        if (!_isRunning && _isWanted)
+        if (_schedule is { IsWanted: true, IsRunning: false })
         {
             Begin();
         }
@@ -93,16 +77,14 @@ internal sealed class NodeCheckpointer : IStorePart
 
     private bool TryEnd()
     {
-        if (!_isRunning || _writing > 0)
+        if (!_schedule.IsRunning || _writing > 0)
         {
             return false;
         }
 
-        _nodes.File.File.Sync();
-        _nodes.File.EndCheckpoint();
-        _isRunning = false;
-        OldestUnsaved = _startedAt;
-        _store.TrimLog();
+        _nodes.Blocks.File.Sync();
+        _nodes.Blocks.EndCheckpoint();
+        _schedule.End();
         return true;
     }
 

@@ -6,17 +6,17 @@ namespace IndexSim.Models;
 /// The pages of a hash table: buckets, each a chain, that can be searched, changed and split by the next bit of the
 /// hash.
 /// </summary>
-internal sealed class BucketFile(BufferPool pool, IndexSpec spec)
+internal sealed class BucketFile(BufferPool pool, TableLayout layout, IndexSpec spec)
 {
-    private readonly PagedFile _file = pool.CreateFile(PageUse.Index, spec);
+    private readonly PagedFile _file = pool.CreateFile(PageUse.Index, layout, spec);
     private readonly Steps _steps = pool.Store.Context.Steps;
     private readonly double _rowOverhead = spec.IsSecondary
-        ? pool.Settings.SecondaryRowOverhead ?? pool.Settings.RowOverhead
-        : pool.Settings.RowOverhead;
+        ? layout.SecondaryRowOverhead ?? layout.RowOverhead
+        : layout.RowOverhead;
     private readonly Stack<BucketPage> _spare = new();
     private readonly SortedKeys _moving = new(0);
 
-    public int Usable { get; } = pool.Settings.UsableBytes;
+    public int Usable { get; } = layout.UsableBytes;
 
     public int Pages => _file.PagesInUse;
 
@@ -27,8 +27,7 @@ internal sealed class BucketFile(BufferPool pool, IndexSpec spec)
 
     public static ulong HashOf(long key) => Hash.Mix((ulong)key);
 
-    public double Bytes(int valueSize) =>
-        spec.KeySize + valueSize + _rowOverhead + pool.Settings.LengthOverhead(valueSize);
+    public double Bytes(int valueSize) => spec.KeySize + valueSize + _rowOverhead + layout.LengthOverhead(valueSize);
 
     public BucketPage NewPage()
     {

@@ -24,7 +24,7 @@ internal sealed class ExtendibleHash : HashTable
         Store.Context.Memory.Add(MemoryUse.Indexes, SlotSize);
     }
 
-    protected override long DirectoryBytes => (long)_directory.Length * SlotSize;
+    protected override ScaledBytes DirectoryBytes => new((long)_directory.Length * SlotSize);
 
     public override void CheckInvariants()
     {
@@ -55,7 +55,7 @@ internal sealed class ExtendibleHash : HashTable
     }
 
     protected override void AddFigures(Dictionary<string, double> structure) =>
-        structure["directoryDepth"] = Math.Log2(Store.Context.Scale.Grow(_directory.Length));
+        structure["directoryDepth"] = Math.Log2(Miniature.AtFullSize(_directory.Length));
 
     protected override string Label(int bucket) =>
         "hash *"

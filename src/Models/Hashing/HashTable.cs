@@ -16,7 +16,8 @@ internal abstract class HashTable : IIndex, ISelfChecking
     protected HashTable(BufferPool pool, IndexSpec spec, HashTableSettings settings)
     {
         Store = pool.Store;
-        File = new BucketFile(pool, spec);
+        File = new BucketFile(pool, settings.Pages.Layout, spec);
+        Miniature = pool.Miniature;
         _keySize = spec.KeySize;
         _largestInline = settings.LargestInline;
         if (File.Bytes(Math.Min(spec.LargestValue, _largestInline)) > File.Usable)
@@ -29,11 +30,13 @@ internal abstract class HashTable : IIndex, ISelfChecking
 
         if (spec.LargestValue > _largestInline)
         {
-            _heap = new Heap(pool, 0, new HeapSettings { HeapRowOverhead = pool.Settings.RowOverhead }, purges: true);
+            _heap = Heap.ForOverflow(pool, settings.Pages.Layout);
         }
     }
 
     protected Store Store { get; }
+
+    protected PageMiniature Miniature { get; }
 
     protected BucketFile File { get; }
 
@@ -41,7 +44,7 @@ internal abstract class HashTable : IIndex, ISelfChecking
     protected List<BucketPage> Buckets { get; } = [];
 
     /// <summary>Memory that it takes to find a bucket.</summary>
-    protected virtual long DirectoryBytes => 0;
+    protected virtual ScaledBytes DirectoryBytes => ScaledBytes.Zero;
 
     public bool Get(long key, out Entry entry)
     {
@@ -113,10 +116,9 @@ internal abstract class HashTable : IIndex, ISelfChecking
 
     public IndexShape Describe()
     {
-        Scale scale = Store.Context.Scale;
-        double buckets = scale.Grow(Buckets.Count);
-        double pages = scale.Grow(File.Pages);
-        double directory = scale.Grow(DirectoryBytes);
+        double buckets = Miniature.AtFullSize(Buckets.Count);
+        double pages = Miniature.AtFullSize(File.Pages);
+        double directory = Miniature.AtFullSize(DirectoryBytes);
         var structure = new Dictionary<string, double>
         {
             ["leafPages"] = pages,

@@ -5,7 +5,7 @@ namespace IndexSim.Models;
 /// <summary>
 /// What the hash tables share: pages in a buffer pool that takes most of memory and bypasses the OS cache.
 /// </summary>
-public abstract record HashTableSettings : StoreSettings
+public abstract partial record HashTableSettings : StoreSettings
 {
     protected HashTableSettings()
     {
@@ -19,18 +19,27 @@ public abstract record HashTableSettings : StoreSettings
     /// <summary>A longer value lies outside its bucket. A quarter of a page is Berkeley DB's limit.</summary>
     internal int LargestInline => Pages.PageSize / 4;
 
-    public override long MaxScale(DataSettings data) => Pages.MaxScale(data);
+    public override EnginePlanner Planner(DataSettings data) => new HashPlanner(Pages, data, splitLoad: null);
 
-    // Beyond a B-tree's worst: overflow pages that are nearly empty, and the pointers to large values.
-    public override double SpaceNeeded(DataSettings data) =>
-        Pages.SpaceNeeded(data) + (data.Bytes / 2) + (2 * data.Entries * HeapIndex.PointerSize);
-
-    public override double OverwritesToAge(DataSettings data) =>
-        PageSettings.OverwritesToAgeInPlace(data) ?? base.OverwritesToAge(data);
+    private protected override IEnumerable<UnusedSettings> Unused()
+    {
+        string[] treeKeys =
+        [
+            nameof(Pages.ChildOverhead),
+            nameof(Pages.AppendFill),
+            nameof(Pages.SplitAtRuns),
+            nameof(Pages.SecondaryLoadFill),
+            nameof(Pages.MergeThreshold),
+            nameof(Pages.ReadsNeighbourLeaf),
+            nameof(Pages.ReadAheadPages),
+            nameof(Pages.ChangeBufferShare),
+        ];
+        return [.. base.Unused(), new("a hash table has no tree of pages", treeKeys)];
+    }
 }
 
 [Component("hash-linear", "Linear hashing: a split pointer and overflow pages")]
-public sealed record LinearHashSettings : HashTableSettings
+public sealed partial record LinearHashSettings : HashTableSettings
 {
     [Setting(
         "A bucket is split whenever the rows would fill more than this share of the buckets' first pages. Assumed.",
@@ -43,26 +52,25 @@ public sealed record LinearHashSettings : HashTableSettings
     [Setting("Whether a bucket is split each time that any bucket takes an overflow page, and not by splitLoad.")]
     public bool SplitOnOverflow { get; init; }
 
-    public override double SpaceNeeded(DataSettings data) =>
-        base.SpaceNeeded(data)
-        + (
-            SplitOnOverflow
-                ? 0
-                : Math.Max(0, (1 / SplitLoad) - 1.25) * (data.Bytes + (data.Entries * Pages.RowOverhead))
-        );
+    /// <summary>The load that splits keep the table at, unless overflows cause them.</summary>
+    private double? HeldLoad => SplitOnOverflow ? null : SplitLoad;
 
-    public override IEnumerable<Formula> Explain(FormulaContext context) =>
-        new HashFormulas(context, this).Linear(SplitOnOverflow ? null : SplitLoad);
+    public override EnginePlanner Planner(DataSettings data) => new HashPlanner(Pages, data, HeldLoad);
+
+    public override EngineTextbook Textbook() => new(context => new HashFormulas(context, this).Linear(HeldLoad));
 
     protected override Func<IndexSpec, IIndex> Build(Store store)
     {
         var pool = new BufferPool(store, Pages);
         return spec => new LinearHash(pool, spec, this);
     }
+
+    private protected override IEnumerable<UnusedSettings> Unused() =>
+        SplitOnOverflow ? [.. base.Unused(), new("splitOnOverflow is true", nameof(SplitLoad))] : base.Unused();
 }
 
 [Component("hash-extendible", "Extendible hashing: a directory that doubles")]
-public sealed record ExtendibleHashSettings : HashTableSettings
+public sealed partial record ExtendibleHashSettings : HashTableSettings
 {
     [Setting(
         "The directory does not double beyond this many slots a bucket; "
@@ -72,8 +80,7 @@ public sealed record ExtendibleHashSettings : HashTableSettings
     )]
     public int MaxSlotsPerBucket { get; init; } = 64;
 
-    public override IEnumerable<Formula> Explain(FormulaContext context) =>
-        new HashFormulas(context, this).Extendible();
+    public override EngineTextbook Textbook() => new(context => new HashFormulas(context, this).Extendible());
 
     protected override Func<IndexSpec, IIndex> Build(Store store)
     {

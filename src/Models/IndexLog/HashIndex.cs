@@ -44,7 +44,8 @@ internal sealed class HashIndex(Store store, int keySize, double overhead) : IEx
 
     public bool Next(out long key, out Entry entry) => throw new InvalidOperationException("No scan was started.");
 
-    public IndexShape Describe() => new(store.Context.Scale.Grow(_bytes), new Dictionary<string, double>(), []);
+    public IndexShape Describe() =>
+        new(store.Miniature.AtFullSize(new ScaledBytes(_bytes)), new Dictionary<string, double>(), []);
 
     private void Hold(double bytes)
     {

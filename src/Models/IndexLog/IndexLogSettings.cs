@@ -2,34 +2,12 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-public enum LogIndexKind
-{
-    /// <summary>In memory, and rebuilt from the log after a restart. It cannot scan.</summary>
-    Hash,
-    Btree,
-    Lsm,
-
-    /// <summary>
-    /// B-trees over chunks of the key, whose nodes are appended to the log. GC rewrites the whole log in key order.
-    /// </summary>
-    Trie,
-}
-
-public enum LogGc
-{
-    /// <summary>Collect the segment with the least live data.</summary>
-    Greedy,
-
-    /// <summary>Collect the oldest segment.</summary>
-    Fifo,
-}
-
 /// <summary>
 /// Values are appended to a log, and an index points at them. The index takes the B-tree's or the leveled LSM's
 /// settings.
 /// </summary>
 [Component("index-log", "Values in a log with GC, under a hash, B-tree, LSM or trie index")]
-public sealed record IndexLogSettings : StoreSettings
+public sealed partial record IndexLogSettings : StoreSettings
 {
     [Setting("What maps keys to log addresses.")]
     public LogIndexKind Index { get; init; } = LogIndexKind.Btree;
@@ -51,7 +29,11 @@ public sealed record IndexLogSettings : StoreSettings
     public double MaxSpaceAmp { get; init; } = 2;
 
     [Setting("Which segment GC collects next.")]
+    [Policy(nameof(CustomGc))]
     public LogGc Gc { get; init; } = LogGc.Greedy;
+
+    /// <summary>A policy that takes the place of <see cref="Gc"/>.</summary>
+    public LogGcSettings? CustomGc { get; init; }
 
     [Setting("Threads that collect segments. Assumed.", Min = 1, Max = 256)]
     public int GcThreads { get; init; } = 4;
@@ -121,34 +103,10 @@ public sealed record IndexLogSettings : StoreSettings
     [Inline]
     public LeveledSettings Leveled { get; init; } = new();
 
-    public override long MaxScale(DataSettings data) => LargestScale(data, Lsm.MaxScale(Addresses(data)));
+    internal LogGcSettings GcPolicy => CustomGc ?? LogGcSettings.Of(Gc);
 
-    public override long CoarsestScale(DataSettings data) => LargestScale(data, Lsm.CoarsestScale(Addresses(data)));
-
-    public override double SpaceNeeded(DataSettings data) =>
-        ((data.Bytes + (data.Entries * RecordOverhead)) * (MaxSpaceAmp + ValueLog.GarbageSlack))
-        + ((4.0 + (3 * GcThreads)) * SegmentSizeFor(data))
-        + Index switch
-        {
-            LogIndexKind.Btree => Pages.SpaceNeeded(Addresses(data)) + Pages.LogSizeFor(data),
-            LogIndexKind.Lsm => Leveled.SpaceNeeded(Lsm, data, Lsm.RunSize(Addresses(data).Bytes, data.Entries)),
-
-            // Nodes may be half full, a batch may rewrite them all, and the old log stays until the new one is whole.
-            LogIndexKind.Trie => (data.Bytes + (data.Entries * (RecordOverhead + (4.0 * TrieEntrySize(data.KeySize)))))
-                * (MaxSpaceAmp + ValueLog.GarbageSlack)
-                + (4.0 * data.Entries * TrieEntrySize(data.KeySize)),
-            _ => 0,
-        };
-
-    // The log has to fill with garbage, and then be collected once. A trie's stale leaves fill it sooner, and one
-    // compaction renews it all.
-    public override double OverwritesToAge(DataSettings data) =>
-        Index != LogIndexKind.Trie
-            ? Math.Max(2, MaxSpaceAmp)
-            : 2
-                * (MaxSpaceAmp - 1)
-                * (data.KeySize + data.ValueSize + RecordOverhead)
-                / (data.KeySize + data.ValueSize + RecordOverhead + Pages.PageSize);
+    /// <summary>The settings of an LSM index.</summary>
+    internal LsmTreeSettings Tree => new(Lsm, new LeveledCompaction { Levels = Leveled }, new BlobSettings());
 
     public override IEnumerable<SettingProblem> Check()
     {
@@ -161,7 +119,7 @@ public sealed record IndexLogSettings : StoreSettings
             );
         }
 
-        if (MergeTrigger is not null && (Gc != LogGc.Greedy || Index == LogIndexKind.Trie))
+        if (MergeTrigger is not null && (!GcPolicy.OffersDeadestFirst || Index == LogIndexKind.Trie))
         {
             yield return new(
                 nameof(MergeTrigger),
@@ -171,61 +129,48 @@ public sealed record IndexLogSettings : StoreSettings
         }
     }
 
-    public override IEnumerable<Formula> Explain(FormulaContext context) => LogFormulas.All(context, this);
+    public override EnginePlanner Planner(DataSettings data) => new IndexLogPlanner(this, data);
+
+    public override EngineTextbook Textbook() => new(context => LogFormulas.All(context, this));
 
     internal long SegmentSizeFor(DataSettings data) =>
         SegmentSize ?? (long)Math.Clamp(data.Bytes / 512, Size.MiB, Size.GiB);
 
     internal int TrieEntrySize(int keySize) => Math.Min(keySize, ChunkSize) + LogIndex.AddressSize;
 
-    protected override Func<IndexSpec, IIndex> Build(Store store)
-    {
-        BufferPool? pool = Index == LogIndexKind.Btree ? new BufferPool(store, Pages) : null;
-        LsmEngine? lsm = Index == LogIndexKind.Lsm ? new LsmEngine(store, Lsm) : null;
-        LsmTree NewTree(IndexSpec spec) =>
-            lsm.Open(
-                spec with
-                {
-                    ValueSize = spec.IsSecondary ? 0 : LogIndex.AddressSize,
-                },
-                new LeveledPolicy(Lsm, Leveled, store.Context.Scale)
-            );
-        IExchangingIndex NewIndex(IndexSpec spec) =>
-            pool is not null ? new BTree(pool, spec.KeySize, spec.IsSecondary ? 0 : LogIndex.AddressSize)
-            : lsm is not null ? new TrackedIndex(NewTree(spec))
-            : new HashIndex(store, HashHoldsKeys || spec.IsSecondary ? spec.KeySize : 0, HashOverhead);
+    protected override Func<IndexSpec, IIndex> Build(Store store) => new IndexLogEngine(store, this).Open;
 
-        int logs = 0;
-        LogIndex NewLogIndex(IndexSpec spec)
+    private protected override IEnumerable<UnusedSettings> Unused()
+    {
+        string reason = $"the index is {Names.Dashed(Index)}";
+        List<UnusedSettings> unused = [.. base.Unused()];
+        if (Index != LogIndexKind.Btree)
         {
-            logs++;
-            IExchangingIndex? index = Index == LogIndexKind.Trie ? null : NewIndex(spec);
-            var log = new ValueLog(store, this, spec, () => store.Context.Memory.Cache / logs);
-            return new LogIndex(index ?? new TrieIndex(store, log, this, spec.KeySize), log, store, this);
+            string[] trieKeys = [nameof(Pages.PageSize), nameof(Pages.PageOverhead), nameof(Pages.AppendFill)];
+            unused.Add(UnusedSettings.AllOf<PageSettings>(reason, except: Index == LogIndexKind.Trie ? trieKeys : []));
         }
 
-        // A secondary index has no values to put in the log. A trie's needs one all the same, for its nodes and whole
-        // keys.
-        return spec =>
-            !spec.IsSecondary || Index == LogIndexKind.Trie ? NewLogIndex(spec)
-            : lsm is not null ? NewTree(spec)
-            : NewIndex(spec);
+        if (Index != LogIndexKind.Lsm)
+        {
+            unused.Add(UnusedSettings.AllOf<LsmSettings>(reason));
+            unused.Add(UnusedSettings.AllOf<LeveledSettings>(reason));
+        }
+
+        if (Index != LogIndexKind.Hash)
+        {
+            unused.Add(new(reason, nameof(HashHoldsKeys), nameof(HashOverhead)));
+        }
+
+        if (Index != LogIndexKind.Trie)
+        {
+            unused.Add(new(reason, nameof(ChunkSize), nameof(WriteBufferKeys)));
+        }
+
+        if (MergeTrigger is null)
+        {
+            unused.Add(new("there is no mergeTrigger", nameof(MergeFrom)));
+        }
+
+        return unused;
     }
-
-    private long LargestScale(DataSettings data, long byLsm) =>
-        Math.Min(
-            SegmentSizeFor(data)
-                / Math.Max((long)Scale.PagesPerFile * Size.Page, 16L * (data.KeySize + data.ValueSize)),
-            Index switch
-            {
-                LogIndexKind.Btree => Pages.MaxScale(data),
-                LogIndexKind.Lsm => byLsm,
-
-                // A batch has to keep a few keys, or they share no nodes.
-                LogIndexKind.Trie => Math.Max(1, WriteBufferKeys / 4),
-                _ => long.MaxValue,
-            }
-        );
-
-    private static DataSettings Addresses(DataSettings data) => data with { ValueSize = LogIndex.AddressSize };
 }

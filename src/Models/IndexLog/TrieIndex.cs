@@ -11,6 +11,7 @@ internal sealed class TrieIndex : IExchangingIndex, ISelfChecking, IStorePart
 {
     private readonly Store _store;
     private readonly ValueLog _log;
+    private readonly ValueLogMiniature _miniature;
     private readonly int _pageSize;
     private readonly long _bufferKeys;
     private readonly HashSet<long> _buffer = [];
@@ -22,7 +23,8 @@ internal sealed class TrieIndex : IExchangingIndex, ISelfChecking, IStorePart
         _store = store;
         _log = log;
         _pageSize = settings.Pages.PageSize;
-        _bufferKeys = store.Context.Scale.Shrink(settings.WriteBufferKeys);
+        _miniature = new ValueLogMiniature(store.Context, settings);
+        _bufferKeys = _miniature.WriteBufferKeys;
         Trie = new ChunkTrie(log, store.Context.Steps, settings, keySize);
         store.Add(this);
     }
@@ -90,14 +92,13 @@ internal sealed class TrieIndex : IExchangingIndex, ISelfChecking, IStorePart
     // A miniature lacks the top levels. They are extrapolated with the leaves' fanout.
     public IndexShape Describe()
     {
-        Scale scale = _store.Context.Scale;
         TrieNode[] top = [.. Trie.Nodes.Where(node => !node.IsInSubTree)];
         TrieNode[] subs = [.. Trie.Nodes.Where(node => node.IsInSubTree)];
         double fanout = top.Where(node => node.Level == 0).Average(node => node.Count);
         List<double> counts = TreeLevels.UpToRoot(
             Enumerable
-                .Range(0, scale == Scale.Full ? Trie.Root.Level + 1 : 1)
-                .Select(level => scale.Grow(top.Count(node => node.Level == level))),
+                .Range(0, _miniature.IsFullSize ? Trie.Root.Level + 1 : 1)
+                .Select(level => _miniature.AtFullSize(top.Count(node => node.Level == level))),
             fanout
         );
         List<LevelShape> levels = TreeLevels.Shapes(counts, _ => _pageSize);
@@ -106,8 +107,8 @@ internal sealed class TrieIndex : IExchangingIndex, ISelfChecking, IStorePart
             levels.Add(
                 new LevelShape(
                     "sub-trees",
-                    scale.Grow(subs.Length),
-                    scale.Grow(subs.Sum(node => (double)Trie.Bytes(node)))
+                    _miniature.AtFullSize(subs.Length),
+                    _miniature.AtFullSize(subs.Sum(node => (double)Trie.Bytes(node)))
                 )
             );
         }
@@ -116,7 +117,7 @@ internal sealed class TrieIndex : IExchangingIndex, ISelfChecking, IStorePart
             levels.Sum(level => level.Bytes),
             new Dictionary<string, double>(TreeLevels.Structure(counts, fanout / Trie.Capacity))
             {
-                ["subTrees"] = scale.Grow(subs.Count(node => node.IsRoot)),
+                ["subTrees"] = _miniature.AtFullSize(subs.Count(node => node.IsRoot)),
             },
             levels
         );

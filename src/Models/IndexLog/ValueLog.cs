@@ -15,21 +15,24 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
     private readonly Store _store;
     private readonly IndexLogSettings _settings;
     private readonly int _fixedBytes;
-    private readonly long _segmentSize;
+    private readonly ValueLogMiniature _miniature;
+    private readonly ScaledBytes _segmentSize;
     private readonly int _segmentRecords;
     private readonly AppendLog _values;
     private readonly AppendLog _copies;
     private readonly List<ValueSegment> _segments = [];
     private readonly Stack<ValueSegment> _spare = new();
 
-    // Sealed segments that no thread is collecting, and the bytes in them that are dead.
-    private readonly SegmentQueue _candidates;
+    // Holds the sealed segments that no thread is collecting.
+    private readonly LogGcPolicy _policy;
 
     // Segments chosen together by a trigger and not yet begun. Their dead bytes still count as garbage.
     private readonly Queue<ValueSegment> _merge = new();
     private readonly HybridTail? _tail;
-    private long _garbage;
-    private long _live;
+    private int _candidates;
+    private long _sealed;
+    private ScaledBytes _garbage;
+    private ScaledBytes _live;
     private bool _isCollectionDue;
 
     public ValueLog(Store store, IndexLogSettings settings, IndexSpec spec, Func<long> tailSize)
@@ -37,10 +40,11 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
         _store = store;
         _settings = settings;
         _fixedBytes = spec.KeySize + settings.RecordOverhead;
-        _segmentSize = store.Context.Scale.Shrink(settings.SegmentSizeFor(store.Context.Data));
+        _miniature = new ValueLogMiniature(store.Context, settings);
+        _segmentSize = _miniature.SegmentSize;
         _segmentRecords = (int)
             Size.Units(
-                _segmentSize,
+                _segmentSize.Whole,
                 Math.Min(
                     _fixedBytes + spec.ValueSize,
                     settings.Index == LogIndexKind.Trie ? settings.Pages.PageSize : int.MaxValue
@@ -49,17 +53,22 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
         _values = new AppendLog(store, Cause.ValueLog);
         _copies = settings.SeparateGcHead ? new AppendLog(store, Cause.LogGc) : _values;
         _tail = settings.MutableShare is { } share ? new HybridTail(_values, tailSize, share) : null;
-        _candidates = new SegmentQueue(settings.Gc);
+        _policy = settings.GcPolicy.Create();
         store.Add(this);
     }
 
-    public double WriteRateLimit => Debt > (GarbageSlack * _live) + (2 * _segmentSize) ? 0 : double.PositiveInfinity;
+    public double WriteRateLimit =>
+        ExcessGarbage > (GarbageSlack * _live) + (2 * _segmentSize) ? 0 : double.PositiveInfinity;
 
-    public long Debt => Math.Max(0, _garbage - (long)((_settings.MaxSpaceAmp - 1) * _live));
+    public long Debt => ExcessGarbage.Whole;
 
-    public long WriteCycle => _segmentSize;
+    public long WriteCycle => _segmentSize.Whole;
 
     public long BytesAppended => _values.Position + (_copies == _values ? 0 : _copies.Position);
+
+    private ScaledBytes ExcessGarbage => ScaledBytes.Max(ScaledBytes.Zero, _garbage - AllowedGarbage);
+
+    private ScaledBytes AllowedGarbage => ((_settings.MaxSpaceAmp - 1) * _live).Truncate();
 
     private bool IsTriggered => _settings.MergeTrigger is { } trigger && IsBestDeadBy(trigger);
 
@@ -80,7 +89,7 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
             Offset = (int)segment.Bytes,
         };
         segment.LiveBytes += live;
-        _live += live;
+        _live += new ScaledBytes(live);
         log.Append(
             bytes,
             isCopy ? Cause.LogGc
@@ -88,7 +97,7 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
                 : Cause.ValueLog
         );
         _store.Context.Space.Add(bytes);
-        if (segment.Bytes >= _segmentSize || segment.Count == _segmentRecords)
+        if (segment.Size >= _segmentSize || segment.Count == _segmentRecords)
         {
             Seal(log);
         }
@@ -127,7 +136,7 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
         segment.Records[place].Frame = _store.Cache.Add(segment.Id + place, Bytes(segment.Records[place].Entry));
     }
 
-    public bool IsInVictim(uint address) => Locate(address).Segment.IsVictim;
+    public bool IsInVictim(uint address) => Locate(address).Segment.State == SegmentState.Victim;
 
     /// <summary>Appends a copy of a record that GC has read, and returns the copy's address.</summary>
     public uint Move(uint address)
@@ -167,13 +176,22 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
         int bytes = Bytes(record.Entry);
         record.Frame = ~record.Frame;
         segment.LiveBytes -= bytes;
-        _live -= bytes;
+        _live -= new ScaledBytes(bytes);
         if (_store.Cache.Holds(~record.Frame, segment.Id + place))
         {
             _store.Cache.Remove(~record.Frame);
         }
 
-        _garbage += _candidates.Update(segment) || segment.QueuePlace == ValueSegment.InMerge ? bytes : 0;
+        if (segment.State == SegmentState.Candidate)
+        {
+            _policy.RecordDied(segment);
+        }
+
+        if (segment.State is SegmentState.Candidate or SegmentState.InMerge)
+        {
+            _garbage += new ScaledBytes(bytes);
+        }
+
         if (!_isCollectionDue && (Debt > 0 || IsTriggered))
         {
             _isCollectionDue = true;
@@ -188,16 +206,26 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
         {
             while (IsBestDeadBy(Math.Min(_settings.MergeFrom, _settings.MergeTrigger!.Value)))
             {
-                ValueSegment chosen = _candidates.TakeBest();
-                chosen.QueuePlace = ValueSegment.InMerge;
+                ValueSegment chosen = TakeCandidate();
+                chosen.State = SegmentState.InMerge;
                 _merge.Enqueue(chosen);
             }
         }
 
         _isCollectionDue = _merge.Count > 0 || Debt > 0;
-        return !_isCollectionDue || !(_merge.Count > 0 ? _merge.Peek() : _candidates.Best).IsOnDevice
-            ? null
-            : Reserve(_merge.Count > 0 ? _merge.Dequeue() : _candidates.TakeBest());
+        if (!_isCollectionDue)
+        {
+            return null;
+        }
+
+        bool isMerging = _merge.Count > 0;
+        ValueSegment next = isMerging ? _merge.Peek() : (ValueSegment)_policy.Peek();
+        if (!next.IsOnDevice)
+        {
+            return null;
+        }
+
+        return Reserve(isMerging ? _merge.Dequeue() : TakeCandidate());
     }
 
     /// <summary>Reserves the whole log if it holds too much garbage. Later records start a new one.</summary>
@@ -208,9 +236,9 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
         {
             Seal(_values);
             Seal(_copies);
-            while (_candidates.Segments.Count > 0)
+            while (_candidates > 0)
             {
-                victims.Add(Reserve(_candidates.TakeBest()));
+                victims.Add(Reserve(TakeCandidate()));
             }
         }
 
@@ -223,12 +251,12 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
         _store.Context.Space.Add(-segment.Bytes);
         segment.Clear();
         segment.Count = 0;
-        segment.IsVictim = false;
+        segment.State = SegmentState.Open;
         _spare.Push(segment);
     }
 
     public LevelShape Describe() =>
-        new("log", _segments.Count - _spare.Count, _store.Context.Scale.Grow(_segments.Sum(segment => segment.Bytes)));
+        new("log", _segments.Count - _spare.Count, _miniature.AtFullSize(_segments.Total(segment => segment.Size)));
 
     public PictureRow Draw() =>
         new(
@@ -256,15 +284,32 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
 
     public void CheckInvariants()
     {
-        Invariant.Require(_live == _segments.Sum(segment => segment.LiveBytes), "the log counts its live bytes");
+        Invariant.Require(_live == _segments.Total(segment => segment.LiveSize), "the log counts its live bytes");
         Invariant.Require(
-            _garbage == _candidates.Segments.Concat(_merge).Sum(segment => segment.DeadBytes),
+            _garbage
+                == _segments
+                    .Where(segment => segment.State is SegmentState.Candidate or SegmentState.InMerge)
+                    .Total(segment => segment.DeadSize),
             "the log counts its garbage"
         );
     }
 
-    private bool IsBestDeadBy(double share) =>
-        _candidates.Segments.Count > 0 && _candidates.Best.DeadBytes >= share * _candidates.Best.Bytes;
+    private bool IsBestDeadBy(double share)
+    {
+        if (_candidates == 0)
+        {
+            return false;
+        }
+
+        ISealedSegment best = _policy.Peek();
+        return best.Size - best.LiveSize >= share * best.Size;
+    }
+
+    private ValueSegment TakeCandidate()
+    {
+        _candidates--;
+        return (ValueSegment)_policy.Take();
+    }
 
     private void Seal(AppendLog log)
     {
@@ -286,15 +331,17 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
 
     private void Offer(ValueSegment segment)
     {
-        _candidates.Add(segment);
-        _garbage += segment.DeadBytes;
+        segment.State = SegmentState.Candidate;
+        segment.SealOrder = _sealed++;
+        _policy.Add(segment);
+        _candidates++;
+        _garbage += segment.DeadSize;
     }
 
     private ValueSegment Reserve(ValueSegment victim)
     {
-        victim.QueuePlace = -1;
-        victim.IsVictim = true;
-        _garbage -= victim.DeadBytes;
+        victim.State = SegmentState.Victim;
+        _garbage -= victim.DeadSize;
         return victim;
     }
 

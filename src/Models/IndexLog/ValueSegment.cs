@@ -14,10 +14,23 @@ internal struct Record
     public int Frame;
 }
 
-internal sealed class ValueSegment(IFile file, uint firstAddress, int capacity) : LogSegment(file)
+internal enum SegmentState
 {
-    public const int InMerge = -2;
+    /// <summary>It is empty or being filled, or still has mutable records.</summary>
+    Open,
 
+    /// <summary>The GC policy holds it.</summary>
+    Candidate,
+
+    /// <summary>A trigger has chosen it with others, and GC has not begun on it.</summary>
+    InMerge,
+
+    /// <summary>GC is collecting it.</summary>
+    Victim,
+}
+
+internal sealed class ValueSegment(IFile file, uint firstAddress, int capacity) : LogSegment(file), ISealedSegment
+{
     public uint FirstAddress => firstAddress;
 
     public Record[] Records { get; } = new Record[capacity];
@@ -29,13 +42,14 @@ internal sealed class ValueSegment(IFile file, uint firstAddress, int capacity) 
     /// <summary>The first of its records' ids in the cache.</summary>
     public long Id { get; set; }
 
-    /// <summary>Where it stands among the segments waiting for GC, or <see cref="InMerge"/>, or -1.</summary>
-    public int QueuePlace { get; set; } = -1;
+    public SegmentState State { get; set; }
+
+    /// <summary>Where it stands in the heap of greedy GC.</summary>
+    public int HeapPlace { get; set; }
 
     public long SealOrder { get; set; }
 
-    /// <summary>Whether GC has chosen it.</summary>
-    public bool IsVictim { get; set; }
+    public ScaledBytes LiveSize => new(LiveBytes);
 
-    public long DeadBytes => Bytes - LiveBytes;
+    public ScaledBytes DeadSize => new(Bytes - LiveBytes);
 }

@@ -8,16 +8,17 @@ namespace IndexSim.Models;
 internal sealed class LsmEngine : IStorePart
 {
     private readonly List<LsmTree> _trees = [];
+    private readonly Dictionary<string, ColumnFamily> _families = [];
     private int _nextToCompact;
 
-    public LsmEngine(Store store, LsmSettings settings)
+    public LsmEngine(Store store, int compactionThreads)
     {
         Store = store;
-        Settings = settings;
+
         Files = new FileStock(store);
-        Writer = new RunWriter(this);
+        Writer = new RunWriter(Files);
         store.Add(this);
-        for (int thread = 0; thread <= settings.CompactionThreads; thread++)
+        for (int thread = 0; thread <= compactionThreads; thread++)
         {
             store.Context.Background.Add(new MergeWorker(this, flushes: thread == 0));
         }
@@ -25,17 +26,15 @@ internal sealed class LsmEngine : IStorePart
 
     public Store Store { get; }
 
-    public LsmSettings Settings { get; }
-
     public FileStock Files { get; }
 
     public RunWriter Writer { get; }
 
     public double WriteRateLimit { get; private set; } = double.PositiveInfinity;
 
-    public long Debt => _trees.Sum(tree => tree.Policy.Debt);
+    public long Debt => _trees.Total(tree => tree.Policy.Debt).Whole;
 
-    public long WriteCycle => Store.Context.Scale.Shrink(Settings.MemtableSize) * _trees[0].Policy.FlushesPerMerge;
+    public long WriteCycle => (_trees[0].Miniature.MemtableSize * _trees[0].Policy.FlushesPerMerge).Whole;
 
     public long OldestUnsaved
     {
@@ -51,10 +50,24 @@ internal sealed class LsmEngine : IStorePart
         }
     }
 
-    public LsmTree Open(IndexSpec spec, CompactionPolicy policy, BlobStore? blobs = null)
+    /// <summary>Opens an index as a tree of its own.</summary>
+    public LsmTree Open(IndexSpec spec, LsmTreeSettings settings)
     {
-        _trees.Add(new LsmTree(this, spec, policy, blobs));
-        return _trees[^1];
+        var tree = new LsmTree(this, spec, settings);
+        _trees.Add(tree);
+        return tree;
+    }
+
+    /// <summary>Opens an index in the tree of its column family. The first index of a family brings its settings.</summary>
+    public IIndex OpenInFamily(IndexSpec spec, LsmTreeSettings settings)
+    {
+        if (!_families.TryGetValue(spec.Family, out ColumnFamily? family))
+        {
+            family = new ColumnFamily(spec, whole => Open(whole, settings));
+            _families[spec.Family] = family;
+        }
+
+        return family.Add(spec);
     }
 
     public void EndLoad(bool compact)
@@ -71,15 +84,11 @@ internal sealed class LsmEngine : IStorePart
     /// <summary>A tree's memtables or files have changed, so there may be new work, or a new limit on writes.</summary>
     public void Changed(LsmTree changed)
     {
-        changed.Throttle.Update(
-            changed.SealedMemtables,
-            changed.Policy.FlushedFiles,
-            changed.Policy.IsDebtLimited ? changed.Policy.Debt : 0
-        );
+        changed.UpdateThrottle();
         WriteRateLimit = double.PositiveInfinity;
         foreach (LsmTree tree in _trees)
         {
-            WriteRateLimit = Math.Min(WriteRateLimit, tree.Throttle.Limit);
+            WriteRateLimit = Math.Min(WriteRateLimit, tree.WriteRateLimit);
         }
 
         Store.Context.Background.Wake();

@@ -2,28 +2,17 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-public enum CompactionStyle
-{
-    Leveled,
-    Tiered,
-
-    /// <summary>RocksDB's form of tiering.</summary>
-    Universal,
-
-    /// <summary>Cassandra's form of tiering.</summary>
-    SizeTiered,
-
-    /// <summary>A stated number of runs in each level.</summary>
-    Hybrid,
-}
-
 /// <summary>
 /// An engine whose indexes are LSM trees. Leveled and tiered are the same model under different policies.
 /// </summary>
-public abstract record LsmEngineSettings : StoreSettings
+public abstract partial record LsmEngineSettings : StoreSettings
 {
     [Setting("Which runs are merged.")]
+    [Policy(nameof(CustomCompaction))]
     public CompactionStyle Compaction { get; init; }
+
+    /// <summary>A policy that takes the place of <see cref="Compaction"/>, and of the keys of the built-in ones.</summary>
+    public CompactionSettings? CustomCompaction { get; init; }
 
     [Setting(
         "Whether the indexes of a column family share one tree, each key after a 4 B index number. "
@@ -58,77 +47,39 @@ public abstract record LsmEngineSettings : StoreSettings
     [Inline]
     public BlobSettings Blobs { get; init; } = new();
 
-    /// <summary>
-    /// How many versions of each row the largest runs can come to hold, under a policy that merges whole runs.
-    /// </summary>
-    internal double MostCopies =>
+    /// <summary>The settings that each of the engine's trees gets.</summary>
+    internal LsmTreeSettings Tree => new(Lsm, CustomCompaction ?? BuiltInCompaction, Blobs);
+
+    // The keys of these five policies are written among the engine's own.
+    private CompactionSettings BuiltInCompaction =>
         Compaction switch
         {
-            CompactionStyle.SizeTiered => Buckets.MinThreshold,
-            CompactionStyle.Hybrid => 2,
-            _ => MaxSpaceAmp,
+            CompactionStyle.Leveled => new LeveledCompaction { Levels = Leveled },
+            CompactionStyle.Tiered => new TieredCompaction { MaxSpaceAmp = MaxSpaceAmp },
+            CompactionStyle.SizeTiered => new SizeTieredCompaction { Buckets = Buckets },
+            CompactionStyle.Hybrid => new HybridCompaction { Limits = Hybrid },
+            _ => new UniversalCompaction { Merges = Universal, MaxSpaceAmp = MaxSpaceAmp },
         };
 
-    public override long MaxScale(DataSettings data) => Math.Min(Lsm.MaxScale(data), Blobs.MaxScale(data));
+    public override EnginePlanner Planner(DataSettings data) => new LsmPlanner(Tree, data);
 
-    public override long CoarsestScale(DataSettings data) => Math.Min(Lsm.CoarsestScale(data), Blobs.MaxScale(data));
-
-    // Whole-run merges need room for the last tier, the run that takes it past its limit, the tiers above, and the
-    // output.
-    public override double SpaceNeeded(DataSettings data)
-    {
-        double run = Lsm.RunSize(data.Bytes, data.Entries);
-        return Blobs.SpaceNeeded(data)
-            + (
-                Compaction == CompactionStyle.Leveled
-                    ? Leveled.SpaceNeeded(Lsm, data, run)
-                    : (run * (Math.Min(MostCopies, 20) + 3))
-                        + Lsm.SpaceInFlight(data)
-                        + (2 * Lsm.Fanout * Lsm.MemtableSize)
-            );
-    }
-
-    public override double OverwritesToAge(DataSettings data) =>
-        Compaction == CompactionStyle.SizeTiered ? Math.Min(MostCopies, 8) : base.OverwritesToAge(data);
-
-    public override IEnumerable<Formula> Explain(FormulaContext context) => new LsmFormulas(context, this).All();
+    public override EngineTextbook Textbook() => LsmFormulas.Textbook(Tree);
 
     protected override Func<IndexSpec, IIndex> Build(Store store)
     {
-        var engine = new LsmEngine(store, Lsm);
-        LsmTree Open(IndexSpec spec) =>
-            engine.Open(
-                spec,
-                Policy(spec, store),
-                Blobs.BlobFiles && !spec.IsSecondary ? new BlobStore(store, Blobs, spec.KeySize) : null
-            );
-        Dictionary<string, ColumnFamily> families = [];
-        return spec =>
-            !SharedFamilies
-                ? Open(spec)
-                : (
-                    families.GetValueOrDefault(spec.Family) ?? (families[spec.Family] = new ColumnFamily(spec, Open))
-                ).Add(spec);
+        var engine = new LsmEngine(store, Lsm.CompactionThreads);
+        return spec => SharedFamilies ? engine.OpenInFamily(spec, Tree) : engine.Open(spec, Tree);
     }
 
-    private CompactionPolicy Policy(IndexSpec spec, Store store)
+    private protected override IEnumerable<UnusedSettings> Unused()
     {
-        double valueSize =
-            Blobs.BlobFiles && spec.ValueSize >= Blobs.MinBlobSize ? BlobStore.ReferenceSize : spec.ValueSize;
-        double ratio =
-            Lsm.CodecAt(int.MaxValue, isLast: true) == Codec.None
-                ? 1
-                : spec.CompressesTo ?? store.Context.Data.CompressesTo;
-        return Compaction switch
-        {
-            CompactionStyle.Leveled => new LeveledPolicy(Lsm, Leveled, store.Context.Scale),
-            CompactionStyle.Tiered => new TieredPolicy(Lsm, MaxSpaceAmp, () =>
-                ratio * Lsm.RunSize(spec.LiveRows() * (spec.KeySize + valueSize), spec.LiveRows())
-            ),
-            CompactionStyle.SizeTiered => new SizeTieredPolicy(Buckets, store.Context.Scale),
-            CompactionStyle.Hybrid => new HybridPolicy(Lsm, Hybrid, store.Context.Scale),
-            _ => new UniversalPolicy(Lsm, Universal, MaxSpaceAmp),
-        };
+        CompactionSettings policy = Tree.Compaction;
+        var debtKeys = new UnusedSettings(
+            $"debt does not limit writes under {policy.Name} compaction",
+            nameof(Lsm.DebtSlowdown),
+            nameof(Lsm.DebtStop)
+        );
+        return policy.LimitsDebt ? base.Unused() : [.. base.Unused(), debtKeys];
     }
 }
 

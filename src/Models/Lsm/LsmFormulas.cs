@@ -10,7 +10,7 @@ internal sealed class LsmFormulas
     private const double BestFanout = 3.5911;
 
     private readonly FormulaContext _context;
-    private readonly LsmEngineSettings _settings;
+    private readonly TextbookTree _tree;
     private readonly LsmSettings _lsm;
     private readonly bool _isLeveled;
     private readonly double _fanout;
@@ -19,13 +19,13 @@ internal sealed class LsmFormulas
     // From L0 down, at their fullest.
     private readonly List<Level> _levels = [];
 
-    public LsmFormulas(FormulaContext context, LsmEngineSettings settings)
+    private LsmFormulas(FormulaContext context, LsmSettings lsm, TextbookTree tree)
     {
         _context = context;
-        _settings = settings;
-        _lsm = settings.Lsm;
-        _isLeveled = settings.Compaction == CompactionStyle.Leveled;
-        _fanout = settings.Compaction == CompactionStyle.SizeTiered ? settings.Buckets.MinThreshold : _lsm.Fanout;
+        _tree = tree;
+        _lsm = lsm;
+        _isLeveled = tree.BaseLevelSize is not null;
+        _fanout = tree.Fanout;
         _memtable = Bisect(Math.Min(_lsm.MemtableSize, context.Bytes) / context.Row);
         _levels.Add(
             new Level(
@@ -36,7 +36,7 @@ internal sealed class LsmFormulas
         );
         for (
             double bytes = context.Bytes;
-            _isLeveled && (_levels.Count == 1 || _levels[1].Bytes > settings.Leveled.BaseLevelSize);
+            _isLeveled && (_levels.Count == 1 || _levels[1].Bytes > tree.BaseLevelSize);
             bytes /= _fanout
         )
         {
@@ -59,7 +59,15 @@ internal sealed class LsmFormulas
 
     private double Depth => _levels.Count - 1;
 
-    public IEnumerable<Formula> All() =>
+    public static EngineTextbook Textbook(LsmTreeSettings settings)
+    {
+        EngineTextbook textbook = settings.Compaction.Textbook(settings.Lsm) is { } tree
+            ? new EngineTextbook(context => new LsmFormulas(context, settings.Lsm, tree).All())
+            : EngineTextbook.Ideal;
+        return textbook with { Fanout = settings.Lsm.Fanout };
+    }
+
+    private IEnumerable<Formula> All() =>
         [Gets(), Seeks(), .. Nexts(), Inserts(), .. ONeil(), Reads(), Writes(), Space(), Cache()];
 
     private double Entries(Level level) => Bisect(level.Bytes / _context.Row);
@@ -265,10 +273,10 @@ internal sealed class LsmFormulas
 
     private Formula Writes()
     {
-        if (_settings.Compaction == CompactionStyle.Hybrid)
+        if (_tree.MostRuns is { } runs)
         {
-            double upper = _fanout / (_settings.Hybrid.RunsPerLevel ?? _fanout);
-            double last = _fanout / _settings.Hybrid.RunsInLastLevel;
+            double upper = _fanout / runs.Upper;
+            double last = _fanout / runs.Last;
             double levels = Math.Max(0, Depth - 1);
             return new Formula(
                 WriteAmp,
@@ -304,7 +312,7 @@ internal sealed class LsmFormulas
     }
 
     private Formula Space() =>
-        _isLeveled || _settings is { Compaction: CompactionStyle.Hybrid, Hybrid.RunsInLastLevel: 1 }
+        _isLeveled || _tree.MostRuns is { Last: 1 }
             ? new(
                 SpaceAmp,
                 "1 + 1 / (fanout - 1)",
@@ -317,8 +325,8 @@ internal sealed class LsmFormulas
             : new(
                 SpaceAmp,
                 "(1 + the most copies in the last tier) / 2",
-                Text($"(1 + {_settings.MostCopies}) / 2"),
-                (1 + _settings.MostCopies) / 2,
+                Text($"(1 + {_tree.MostCopies}) / 2"),
+                (1 + _tree.MostCopies) / 2,
                 _context["spaceAmp"],
                 "The last tier swings between the two, and the tiers above add theirs. "
                     + Text($"A merge holds inputs and outputs at once, so the peak is {_context["spaceAmpPeak"]}.")

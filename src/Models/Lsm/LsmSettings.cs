@@ -2,22 +2,10 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-public enum MergeMethod
-{
-    /// <summary>Compare every run's key at each step, as LevelDB does.</summary>
-    Linear,
-
-    /// <summary>A binary heap that remembers which child of its root is the smaller, as RocksDB's does.</summary>
-    Heap,
-
-    /// <summary>A heap that remembers that for every pair of siblings.</summary>
-    SiblingHeap,
-}
-
 /// <summary>
 /// The settings of an LSM tree, whatever its compaction policy. Sizes and triggers default to RocksDB's.
 /// </summary>
-public sealed record LsmSettings : ICheckedSettings
+public sealed record LsmSettings : ICheckedSettings, IConditionalSettings
 {
     [Setting("A memtable is sealed and flushed at this size.", Unit.Bytes, Min = 64, Max = 64 * Size.GiB)]
     public long MemtableSize { get; init; } = 64 * Size.MiB;
@@ -189,6 +177,35 @@ public sealed record LsmSettings : ICheckedSettings
         }
     }
 
+    IEnumerable<UnusedSettings> IConditionalSettings.Unused()
+    {
+        if (!Skiplist)
+        {
+            yield return new("skiplist is false", nameof(ArenaBlockSize));
+        }
+
+        if (RestartInterval == 0)
+        {
+            yield return new("restartInterval is 0", nameof(SharedPrefix));
+        }
+
+        if (!CacheMetadata)
+        {
+            yield return new("cacheMetadata is false, so all of it is pinned", nameof(PinL0Metadata));
+        }
+
+        if (BloomBitsPerKey == 0)
+        {
+            yield return new(
+                "bloomBitsPerKey is 0, so there are no filters",
+                nameof(Monkey),
+                nameof(BloomOnLastLevel),
+                nameof(BlockedBloom),
+                nameof(PrefixFilters)
+            );
+        }
+    }
+
     internal Codec CodecAt(int depth, bool isLast) =>
         (isLast ? LastLevelCompression : null) ?? (depth < UncompressedLevels ? Codec.None : Compression);
 
@@ -212,29 +229,6 @@ public sealed record LsmSettings : ICheckedSettings
         return aligned + (16 * (aligned - node >= 8 ? 1.0 / 15 : 4.0 / 15));
     }
 
-    // A file has to keep its pages and its blocks, and a memtable enough entries that the last one does not matter.
-    internal long MaxScale(DataSettings data) =>
-        Math.Min(MemtableSize, FileSize)
-        / Math.Max(
-            (long)Scale.PagesPerFile * Size.Page,
-            Math.Max(4L * BlockSize, 32L * (data.KeySize + data.ValueSize))
-        );
-
-    // Past MaxScale, files stop shrinking and become fewer. A memtable still has to hold a dozen rows and two pages.
-    internal long CoarsestScale(DataSettings data) =>
-        Math.Max(
-            MaxScale(data),
-            Math.Min(8 * MaxScale(data), MemtableSize / Math.Max(2 * Size.Page, 12L * (data.KeySize + data.ValueSize)))
-        );
-
-    // A file of few pages would waste much of its last one, so a coarse miniature has fewer files of a fair size.
-    internal long FileSizeAt(Scale scale) =>
-        Math.Max(scale.Shrink(FileSize), Math.Min(FileSize, Scale.PagesPerFile * Size.Page));
-
     internal double RunSize(double bytes, double entries) =>
         bytes + (entries * (EntryOverhead + (BloomBitsPerKey / 8)));
-
-    // The log, and flushed files up to the stop.
-    internal double SpaceInFlight(DataSettings data) =>
-        ((2.0 * Memtables) + Math.Min(L0Stop, 100)) * MemtableSize * Math.Min(data.Entries / data.Rows, 65);
 }

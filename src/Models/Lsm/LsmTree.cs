@@ -16,7 +16,8 @@ internal sealed class LsmTree : IIndex, ISelfChecking
     private readonly Steps _steps;
     private readonly int _keySize;
     private readonly bool _isSecondary;
-    private readonly double _memtableSize;
+    private readonly bool _limitsDebt;
+    private readonly WriteThrottle _throttle;
     private readonly SearchCosts _costs;
     private readonly TableReader _reader;
     private readonly MergingIterator _iterator;
@@ -25,41 +26,47 @@ internal sealed class LsmTree : IIndex, ISelfChecking
     // Oldest first. The last takes the writes; the others are sealed.
     private readonly List<Memtable> _memtables = [new()];
 
-    public LsmTree(LsmEngine engine, IndexSpec spec, CompactionPolicy policy, BlobStore? blobs)
+    public LsmTree(LsmEngine engine, IndexSpec spec, LsmTreeSettings settings)
     {
         _engine = engine;
         _store = engine.Store;
-        _steps = engine.Store.Context.Steps;
+        _steps = _store.Context.Steps;
         _keySize = spec.KeySize;
-        Policy = policy;
-        Blobs = blobs;
         _isSecondary = spec.IsSecondary;
-        Format = new FileFormat(
-            engine.Settings,
-            spec.KeySize,
-            blobs?.StoredSize(spec.ValueSize) ?? spec.ValueSize,
-            _store.Context,
-            spec.CompressesTo
+        Settings = settings.Lsm;
+        Miniature = new LsmMiniature(_store.Context, Settings);
+        if (settings.Blobs.BlobFiles && !spec.IsSecondary)
+        {
+            Blobs = new BlobStore(_store, settings.Blobs, Miniature, spec.KeySize);
+        }
+
+        double compressesTo = spec.CompressesTo ?? _store.Context.Data.CompressesTo;
+        int storedValueSize = Blobs?.StoredSize(spec.ValueSize) ?? spec.ValueSize;
+        Format = new FileFormat(Settings, spec.KeySize, storedValueSize, Miniature, compressesTo);
+        Policy = settings.Compaction.Create(
+            new CompactionContext(Settings, Miniature, () => LiveBytes(spec, settings.Blobs, compressesTo))
         );
-        Throttle = new WriteThrottle(engine.Settings, _store.Context.Scale);
-        _costs = new SearchCosts(_steps, engine.Settings, _store.Context.Scale);
-        _reader = new TableReader(_store, engine.Settings, Format, _costs, engine.Files);
-        _iterator = new MergingIterator(_reader, _steps, engine.Settings.Merge);
+        _limitsDebt = settings.Compaction.LimitsDebt;
+        _throttle = new WriteThrottle(Settings, Miniature);
+
+        _costs = new SearchCosts(_steps, Settings, Miniature);
+        _reader = new TableReader(_store, Settings, Format, _costs, engine.Files);
+        _iterator = new MergingIterator(_reader, _steps, Settings.Merge);
         Costs = new LevelCosts(_steps);
-        _memtableSize = engine.Settings.SealSize() / _store.Context.Scale.Factor;
-        _store.Context.Memory.Add(
-            MemoryUse.Memtables,
-            _store.Context.Scale.Shrink(engine.Settings.MemtableSize) * engine.Settings.Memtables
-        );
+        _store.Context.Memory.Add(MemoryUse.Memtables, Miniature.MemtableSize * Settings.Memtables);
     }
 
     public LsmEngine Engine => _engine;
+
+    public LsmSettings Settings { get; }
+
+    public LsmMiniature Miniature { get; }
 
     public CompactionPolicy Policy { get; }
 
     public FileFormat Format { get; }
 
-    public WriteThrottle Throttle { get; }
+    public double WriteRateLimit => _throttle.Limit;
 
     public LevelCosts Costs { get; }
 
@@ -94,8 +101,8 @@ internal sealed class LsmTree : IIndex, ISelfChecking
         Costs[LevelCosts.Memtable].Insert += Costs.Lap();
         Costs.Puts++;
         Costs.BytesPut = Costs.BytesPut + _keySize + entry.Length;
-        memtable.Add(key, entry, _engine.Settings.MemtableBytes(_keySize, entry.Length));
-        if (memtable.Bytes >= _memtableSize)
+        memtable.Add(key, entry, Settings.MemtableBytes(_keySize, entry.Length));
+        if (memtable.Bytes >= Miniature.SealSize)
         {
             SealMemtable();
         }
@@ -103,7 +110,7 @@ internal sealed class LsmTree : IIndex, ISelfChecking
 
     public void Insert(long key, Entry entry)
     {
-        if (_engine.Settings.UniqueChecks && !_store.IsLoading)
+        if (Settings.UniqueChecks && !_store.IsLoading)
         {
             Find(key, out _);
         }
@@ -117,16 +124,13 @@ internal sealed class LsmTree : IIndex, ISelfChecking
     public void Delete(long key, int length, bool isSecondary)
     {
         HasTombstones = true;
-        Put(
-            key,
-            new Entry(length, isSecondary && _engine.Settings.SingleDelete ? SingleDeleteTag : 0, EntryKind.Tombstone)
-        );
+        Put(key, new Entry(length, isSecondary && Settings.SingleDelete ? SingleDeleteTag : 0, EntryKind.Tombstone));
     }
 
     public void Seek(long key) => Seek(key, prefix: null);
 
     public void SeekInPrefix(long key, long first, long last) =>
-        Seek(key, _engine.Settings.PrefixFilters ? new KeyRange(first, last) : null);
+        Seek(key, Settings.PrefixFilters ? new KeyRange(first, last) : null);
 
     public bool Next(out long key, out Entry entry)
     {
@@ -144,6 +148,9 @@ internal sealed class LsmTree : IIndex, ISelfChecking
         }
     }
 
+    public void UpdateThrottle() =>
+        _throttle.Update(SealedMemtables, Policy.FlushedFiles, _limitsDebt ? Policy.Debt : ScaledBytes.Zero);
+
     public void DropOldestMemtable()
     {
         OldestMemtable.Clear();
@@ -151,46 +158,7 @@ internal sealed class LsmTree : IIndex, ISelfChecking
         _memtables.RemoveAt(0);
     }
 
-    public IndexShape Describe()
-    {
-        Scale scale = _store.Context.Scale;
-        List<Run> runs = Policy.Runs;
-
-        // The one read that a get is allowed goes to a blob, or else to the oldest run.
-        LevelShape[] blobs = Blobs?.Describe() is { Count: > 0 } shape ? [shape] : [];
-        double needed = runs.Sum(run =>
-            run.Files()
-                .Sum(file =>
-                    blobs.Length > 0
-                        ? file.Sizes.Index + file.Sizes.RawData
-                        : file.Sizes.CacheNeeded(isOldest: run == runs[^1])
-                )
-        );
-        LevelShape[] levels =
-        [
-            .. runs.Select(run => run.Level)
-                .Prepend(0)
-                .Distinct()
-                .Select(
-                    (level, number) =>
-                        new LevelShape(
-                            $"L{number}",
-                            Math.Round(runs.Where(run => run.Level == level).Sum(run => run.RealFiles)),
-                            scale.Grow(runs.Where(run => run.Level == level).Sum(run => run.Bytes))
-                        )
-                ),
-        ];
-        return new IndexShape(
-            scale.Grow(needed),
-            new Dictionary<string, double>
-            {
-                ["levels"] = levels.Length,
-                ["runs"] = runs.Count,
-                ["files"] = Math.Round(runs.Sum(run => run.RealFiles)),
-            },
-            [.. levels, .. blobs]
-        );
-    }
+    public IndexShape Describe() => LsmShape.Describe(this);
 
     public IEnumerable<RunningTotal> Totals() => Costs.Totals().Concat(_iterator.Totals());
 
@@ -213,7 +181,7 @@ internal sealed class LsmTree : IIndex, ISelfChecking
 
     public void CheckInvariants()
     {
-        foreach (Run run in Policy.Runs)
+        foreach (Run run in Policy.RunList)
         {
             long[] keys = [.. run.Files().SelectMany(file => file.Keys.Take(file.Count))];
             Invariant.Require(
@@ -237,6 +205,16 @@ internal sealed class LsmTree : IIndex, ISelfChecking
         );
     }
 
+    // The size of a run that held each live row once.
+    private ScaledBytes LiveBytes(IndexSpec spec, BlobSettings blobs, double compressesTo)
+    {
+        bool isInBlobs = blobs.BlobFiles && spec.ValueSize >= blobs.MinBlobSize;
+        double valueSize = isInBlobs ? BlobStore.ReferenceSize : spec.ValueSize;
+        double ratio = Settings.CodecAt(int.MaxValue, isLast: true) == Codec.None ? 1 : compressesTo;
+        long rows = spec.LiveRows();
+        return new ScaledBytes(ratio * Settings.RunSize(rows * (spec.KeySize + valueSize), rows));
+    }
+
     private bool Find(long key, out Entry entry)
     {
         Costs.Gets++;
@@ -257,7 +235,7 @@ internal sealed class LsmTree : IIndex, ISelfChecking
 
         Run? above = null;
         entry = default;
-        foreach (Run run in Policy.Runs)
+        foreach (Run run in Policy.RunList)
         {
             _costs.FindFile(run, above);
             int place = run.Find(key);
@@ -294,7 +272,7 @@ internal sealed class LsmTree : IIndex, ISelfChecking
             }
         }
 
-        foreach (Run run in Policy.Runs)
+        foreach (Run run in Policy.RunList)
         {
             _steps.Search((long)(run.RealFiles + 0.5));
             int place = run.Find(key);

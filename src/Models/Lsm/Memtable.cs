@@ -18,7 +18,7 @@ internal sealed class Memtable
 
     public int Count { get; private set; }
 
-    public double Bytes { get; private set; }
+    public ScaledBytes Bytes { get; private set; }
 
     /// <summary>The log position of its first entry.</summary>
     public long Since { get; set; }
@@ -42,7 +42,7 @@ internal sealed class Memtable
         _keys[Count] = key;
         _entries[Count] = entry;
         _largest = Count++ == 0 ? key : Math.Max(_largest, key);
-        Bytes += bytes;
+        Bytes += new ScaledBytes(bytes);
     }
 
     public bool Get(long key, out Entry entry)
@@ -73,7 +73,7 @@ internal sealed class Memtable
         _ordered.Clear();
         _newest.Clear();
         Count = 0;
-        Bytes = 0;
+        Bytes = ScaledBytes.Zero;
         _hashed = 0;
         _sorted = 0;
     }

@@ -6,7 +6,7 @@ namespace IndexSim.Models;
 /// Prices an LSM's searches in comparisons: as plain bisection, or as the structures that LevelDB and RocksDB really
 /// use.
 /// </summary>
-internal sealed class SearchCosts(Steps steps, LsmSettings settings, Scale scale)
+internal sealed class SearchCosts(Steps steps, LsmSettings settings, Miniature miniature)
 {
     // A skiplist whose nodes rise a level with chance 1/4 compares 3 keys on a level that it passes and 3/4 that stop
     // it. Summing over heights, and averaging over the key's place, gives 3.75 log4(n) - 2.27.
@@ -22,7 +22,7 @@ internal sealed class SearchCosts(Steps steps, LsmSettings settings, Scale scale
     {
         if (settings.Skiplist)
         {
-            steps.Compare(Math.Max(0, (SkiplistSlope * Math.Log2(scale.Grow(entries + 1))) + SkiplistOffset));
+            steps.Compare(Math.Max(0, (SkiplistSlope * Math.Log2(miniature.AtFullSize(entries + 1))) + SkiplistOffset));
         }
         else
         {

@@ -3,54 +3,71 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>Slows and stops writes to one tree when flushes or compactions fall behind, by RocksDB's rules.</summary>
-internal sealed class WriteThrottle(LsmSettings settings, Scale scale)
+internal sealed class WriteThrottle(LsmSettings settings, LsmMiniature miniature)
 {
-    // From RocksDB's column_family.cc: how the slowed rate moves as debt grows, near a stop, and when the slowdown
-    // ends.
+    // RocksDB's kIncSlowdownRatio, in column_family.cc: what the slowed rate is multiplied by while debt grows.
     private const double Tighten = 0.8;
+
+    // Its kNearStopSlowdownRatio.
     private const double TightenNearStop = 0.6;
+
+    // Its kDelayRecoverSlowdownRatio, for when a slowdown ends.
     private const double Recover = 1.4;
+
+    // Its kMinWriteRate.
     private const double LeastRate = 16 * Size.KiB;
 
-    private readonly long _debtSlowdown =
-        settings.DebtSlowdown == 0 ? long.MaxValue : scale.Shrink(settings.DebtSlowdown);
-    private readonly long _debtStop = settings.DebtStop == 0 ? long.MaxValue : scale.Shrink(settings.DebtStop);
+    private readonly ScaledBytes _debtSlowdown = miniature.DebtSlowdown;
+    private readonly ScaledBytes _debtStop = miniature.DebtStop;
     private double _slowRate = settings.SlowWriteRate;
-    private long _lastDebt;
+    private ScaledBytes _lastDebt;
 
+    /// <summary>Key and value bytes a second: infinite when all is well, and 0 in a stop.</summary>
     public double Limit { get; private set; } = double.PositiveInfinity;
 
-    public void Update(int sealedMemtables, int flushedFiles, long debt)
+    private bool IsSlowed => Limit > 0 && double.IsFinite(Limit);
+
+    public void Update(int sealedMemtables, int flushedFiles, ScaledBytes debt)
     {
-        bool wasStopped = Limit == 0;
-        bool wasSlowed = Limit > 0 && double.IsFinite(Limit);
+        bool isOnLastMemtable = settings.Memtables > 3 && sealedMemtables >= settings.Memtables - 1;
         if (sealedMemtables >= settings.Memtables || flushedFiles >= settings.L0Stop || debt >= _debtStop)
         {
             Limit = 0;
         }
-        else if (
-            flushedFiles >= settings.L0Slowdown
-            || debt >= _debtSlowdown
-            || (settings.Memtables > 3 && sealedMemtables >= settings.Memtables - 1)
-        )
+        else if (flushedFiles >= settings.L0Slowdown || debt >= _debtSlowdown || isOnLastMemtable)
         {
-            bool isNearStop =
-                wasStopped
-                || flushedFiles >= settings.L0Stop - 2
-                || debt - _debtSlowdown > (_debtStop - _debtSlowdown) / 4 * 3;
-            double change =
-                !wasSlowed ? 1
-                : isNearStop ? TightenNearStop
-                : debt >= _lastDebt ? Tighten
-                : 1 / Tighten;
-            Limit = _slowRate = Math.Clamp(_slowRate * change, LeastRate, settings.SlowWriteRate);
+            _slowRate = Math.Clamp(_slowRate * RateChange(flushedFiles, debt), LeastRate, settings.SlowWriteRate);
+            Limit = _slowRate;
         }
         else
         {
+            if (IsSlowed)
+            {
+                _slowRate = Math.Min(_slowRate * Recover, settings.SlowWriteRate);
+            }
+
             Limit = double.PositiveInfinity;
-            _slowRate = wasSlowed ? Math.Min(_slowRate * Recover, settings.SlowWriteRate) : _slowRate;
         }
 
         _lastDebt = debt;
     }
+
+    private double RateChange(int flushedFiles, ScaledBytes debt)
+    {
+        if (!IsSlowed)
+        {
+            return 1;
+        }
+
+        if (flushedFiles >= settings.L0Stop - 2 || IsNearDebtStop(debt))
+        {
+            return TightenNearStop;
+        }
+
+        return debt >= _lastDebt ? Tighten : 1 / Tighten;
+    }
+
+    // Three quarters of the way from the slowdown to the stop.
+    private bool IsNearDebtStop(ScaledBytes debt) =>
+        debt - _debtSlowdown > ((_debtStop - _debtSlowdown) / 4).Truncate() * 3;
 }

@@ -25,13 +25,14 @@ public sealed class BufferPool : IStorePart
         Store = store;
         Settings = settings;
         _cache = store.Cache;
+        Miniature = new PageMiniature(store.Context);
         Checkpoints = new Checkpoints(this);
         _cleaner = new PageCleaner(this);
         ChangeBuffer = settings.ChangeBufferShare > 0 ? new ChangeBuffer(this) : null;
         _cache.Evicting = Evict;
         _cache.YoungShare = 1 - settings.OldPageShare;
         _cache.UsableShare = (double)settings.PageSize / (settings.PageSize + settings.FrameOverhead);
-        _cache.Reserved = store.Context.Scale.Shrink((long)settings.ReservedFrames * settings.PageSize);
+        _cache.Reserved = Miniature.ReservedFrames(settings).Whole;
         if (settings.CachesCompressed && settings.PageCompression != Codec.None)
         {
             Uncompressed = new Cache(CachePolicy.Lru, () => (long)(UncompressedShare * store.Context.Memory.Cache));
@@ -49,7 +50,7 @@ public sealed class BufferPool : IStorePart
     public PageSettings Settings { get; }
 
     public double WriteRateLimit =>
-        !Settings.FullCheckpoints && Store.Log.Position - OldestUnsaved > Checkpoints.LogSize
+        !Settings.FullCheckpoints && Store.Log.BytesSince(OldestUnsaved) > Checkpoints.LogSize
             ? 0
             : double.PositiveInfinity;
 
@@ -59,13 +60,15 @@ public sealed class BufferPool : IStorePart
     // Full-page writes do follow that rhythm, whatever the cache.
     public long WriteCycle =>
         Store.Settings.Wal && (_cleaner.HasCheckpointed || (Settings.FullPageWrites && Dirtied > _dirtiedByLoad))
-            ? Checkpoints.Distance
+            ? Checkpoints.Distance.Whole
             : 0;
 
     public long OldestUnsaved => Math.Min(_cleaner.OldestInFlight, DirtyPages == 0 ? Store.Log.Position : Oldest.Since);
 
     /// <summary>Copies of compressed pages that are ready to use, if the pool keeps pages compressed.</summary>
     internal Cache? Uncompressed { get; }
+
+    internal PageMiniature Miniature { get; }
 
     internal int DirtyPages { get; private set; }
 
@@ -84,7 +87,7 @@ public sealed class BufferPool : IStorePart
 
     private ref DirtyPage Oldest => ref _frames[_frames[Head].Next];
 
-    public PagedFile CreateFile() => CreateFile(PageUse.Index);
+    public PagedFile CreateFile() => CreateFile(PageUse.Index, Settings.Layout);
 
     public void EndLoad(bool compact)
     {
@@ -101,9 +104,9 @@ public sealed class BufferPool : IStorePart
     /// <summary>Has every page that is dirty now written back.</summary>
     public void Checkpoint() => Checkpoints.Start(writesAll: true);
 
-    internal PagedFile CreateFile(PageUse use, IndexSpec? spec = null)
+    internal PagedFile CreateFile(PageUse use, TableLayout layout, IndexSpec? spec = null)
     {
-        _files.Add(new PagedFile(this, use, spec));
+        _files.Add(new PagedFile(this, use, layout, spec));
         return _files[^1];
     }
 
@@ -169,6 +172,3 @@ public sealed class BufferPool : IStorePart
         public int Next;
     }
 }
-
-/// <summary>A page to write back. <paramref name="Since"/> is the log position of its oldest change.</summary>
-internal readonly record struct PageWrite(PagedFile File, int Page, long Since, Cause Cause);

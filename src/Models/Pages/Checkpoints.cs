@@ -26,25 +26,24 @@ internal sealed class Checkpoints
         _pool = pool;
         _settings = pool.Settings;
         _log = pool.Store.Log;
-        LogSize = context.Scale.Shrink(_settings.LogSizeFor(context.Data));
-        Distance = (long)(LogSize * _settings.CheckpointAge);
+        LogSize = pool.Store.Miniature.RecoveryLog(_settings.LogSizeFor(context.Data));
+        Distance = (LogSize * _settings.CheckpointAge).Truncate();
         _ticksPerInterval = _settings.CheckpointSpread > 0 ? 256 : 1;
         if (_settings.CheckpointInterval is { } interval)
         {
-            context.Background.Every(context.Scale.Shrink(interval / _ticksPerInterval), Tick);
+            context.Background.Every(pool.Store.Miniature.Timer(interval / _ticksPerInterval), Tick);
         }
     }
 
-    public long LogSize { get; }
+    public ScaledBytes LogSize { get; }
 
     /// <summary>The log bytes from one checkpoint to the next.</summary>
-    public long Distance { get; }
+    public ScaledBytes Distance { get; }
 
     /// <summary>Counts checkpoints, from 1 for the one that ends the load.</summary>
     public int Number { get; private set; } = 1;
 
-    private double Progress =>
-        Math.Max((double)(_log.Position - _startedAt) / Distance, (double)_ticks / _ticksPerInterval);
+    private double Progress => Math.Max(_log.BytesSince(_startedAt) / Distance, (double)_ticks / _ticksPerInterval);
 
     /// <summary>
     /// Whether the oldest dirty page, given by its place in the order of dirtying and its log position, should be
@@ -53,13 +52,13 @@ internal sealed class Checkpoints
     public bool Wants(long order, long since) =>
         order < _overdueUpTo
         || (order < _upTo && _written * _settings.CheckpointSpread <= _pages * Progress)
-        || (!_settings.FullCheckpoints && _log.Position - since > Distance);
+        || (!_settings.FullCheckpoints && _log.BytesSince(since) > Distance);
 
     public void Cleaned(long order) => _written += order < _upTo ? 1 : 0;
 
     public void StartIfDue()
     {
-        if (_log.Position - _startedAt > Distance)
+        if (_log.BytesSince(_startedAt) > Distance)
         {
             Start(_settings.FullCheckpoints);
         }

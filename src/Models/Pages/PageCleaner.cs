@@ -31,7 +31,7 @@ internal sealed class PageCleaner : IWorker
         {
             // The real budget is granted once a second. A rate is the same in a miniature, but the second is shorter.
             Duration period = Duration.Max(
-                pool.Store.Context.Scale.Shrink(Duration.FromSeconds(1)),
+                pool.Store.Miniature.Timer(Duration.FromSeconds(1)),
                 Duration.FromMilliseconds(1)
             );
             pool.Store.Context.Background.Every(period, () => Grant(iops * period.Seconds));

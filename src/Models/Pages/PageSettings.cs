@@ -3,7 +3,7 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>The settings of a model that updates fixed-size pages through a buffer pool.</summary>
-public sealed record PageSettings : ICheckedSettings
+public sealed record PageSettings : ICheckedSettings, IConditionalSettings
 {
     [Setting("Bytes in a page.", Unit.Bytes, Min = 512, Max = 16 * Size.MiB)]
     public int PageSize { get; init; } = 16 * Size.KiB;
@@ -164,6 +164,9 @@ public sealed record PageSettings : ICheckedSettings
 
     internal int UsableBytes => PageSize - PageOverhead;
 
+    /// <summary>The keys that belong to one table or index. The others belong to the pool that they all share.</summary>
+    internal TableLayout Layout => new(this);
+
     public IEnumerable<SettingProblem> Check()
     {
         if (PageSize % 512 != 0)
@@ -187,26 +190,18 @@ public sealed record PageSettings : ICheckedSettings
         }
     }
 
-    internal int LengthOverhead(int valueSize) => valueSize >= LongValueSize ? LongValueOverhead : 0;
+    IEnumerable<UnusedSettings> IConditionalSettings.Unused()
+    {
+        if (ReadAheadPages == 0)
+        {
+            yield return new("readAheadPages is 0", nameof(ReadAheadThreshold));
+        }
 
-    internal int StoredSize(double compressesTo) =>
-        PageCompression == Codec.None
-            ? PageSize
-            : (int)Math.Min(PageSize, Size.RoundUp((long)Math.Ceiling(PageSize * compressesTo), CompressedPageUnit));
+        if (PageCompression == Codec.None)
+        {
+            yield return new("pageCompression is none", nameof(CompressedPageUnit), nameof(CachesCompressed));
+        }
+    }
 
     internal long LogSizeFor(DataSettings data) => LogSize ?? RecoveryLog.DefaultSize(data);
-
-    internal long MaxScale(DataSettings data) =>
-        Math.Min(RecoveryLog.MaxScale(LogSizeFor(data), data), TreeLevels.MaxScale(PageSize, data));
-
-    // A row that is rewritten where it lies changes no page's shape, so only the pool's dirty pages need time to
-    // settle.
-    internal static double? OverwritesToAgeInPlace(DataSettings data) =>
-        data.Entries <= data.Rows && data.ValueDistribution == ValueDistribution.Fixed ? 0.1 : null;
-
-    // A tree that has just split all its pages is half full.
-    internal double SpaceNeeded(DataSettings data) =>
-        (2 * (data.Bytes + (data.Entries * RowOverhead)))
-        + LogSizeFor(data)
-        + (Doublewrite ? (long)PageCleaner.LargestBatch * PageSize : 0);
 }

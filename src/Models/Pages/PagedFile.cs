@@ -2,15 +2,6 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-internal enum PageUse
-{
-    Index,
-    Heap,
-
-    /// <summary>Never compressed, and not part of the database's size.</summary>
-    Undo,
-}
-
 /// <summary>
 /// A file of numbered pages that are read and changed through the buffer pool. During the load they bypass it.
 /// </summary>
@@ -31,19 +22,15 @@ public sealed class PagedFile
     private PageState[] _pages = [];
     private long _changes;
 
-    internal PagedFile(BufferPool pool, PageUse use, IndexSpec? spec)
+    internal PagedFile(BufferPool pool, PageUse use, TableLayout layout, IndexSpec? spec)
     {
         _pool = pool;
         _store = pool.Store;
         _pageSize = pool.Settings.PageSize;
         Use = use;
-        (_codec, StoredSize) =
-            use == PageUse.Undo || spec is { IsCompressible: false }
-                ? (Codec.None, _pageSize)
-                : (
-                    pool.Settings.PageCompression,
-                    pool.Settings.StoredSize(spec?.CompressesTo ?? _store.Context.Data.CompressesTo)
-                );
+        bool isPlain = use == PageUse.Undo || spec is { IsCompressible: false };
+        _codec = isPlain ? Codec.None : layout.PageCompression;
+        StoredSize = isPlain ? _pageSize : layout.StoredSize(spec?.CompressesTo ?? _store.Context.Data.CompressesTo);
         _cachedSize = pool.Uncompressed is null ? _pageSize : StoredSize;
         _file = _store.Context.Files.Create();
         _firstId = _store.Cache.NewIds();

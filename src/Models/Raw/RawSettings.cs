@@ -6,7 +6,7 @@ namespace IndexSim.Models;
 /// No index and no cache: a get or put is one IO of the value's size at the row's offset, like an ideal fio.
 /// </summary>
 [Component("raw", "No index or cache: one IO per operation, for device tests")]
-public sealed record RawSettings : EngineSettings
+public sealed partial record RawSettings : EngineSettings
 {
     [Setting("Whether each commit is followed by a flush of the device.")]
     public bool FlushCommits { get; init; }
@@ -14,75 +14,9 @@ public sealed record RawSettings : EngineSettings
     [Setting("CPU time for each read or write, as the system call takes.", Max = 1)]
     public Duration CallTime { get; init; }
 
-    public override double SpaceNeeded(DataSettings data) => data.Bytes;
+    public override EnginePlanner Planner(DataSettings data) => new RawPlanner(data);
 
     public override bool UsesCpu() => false;
 
     public override IStore Open(StoreContext context) => new RawStore(this, context);
-}
-
-internal sealed class RawStore(RawSettings settings, StoreContext context) : IStore, IIndex
-{
-    private readonly IFile _file = context.Files.Create();
-    private readonly int _size = context.Data.ValueSize;
-    private long _slots;
-    private long _scanSlot;
-
-    public IIndex Open(IndexSpec spec) =>
-        spec.IsSecondary
-            ? throw new CaseStoppedException(
-                Status.Unsupported,
-                "The raw engine has no indexes. Remove data.secondaryIndexes."
-            )
-        : _size == 0
-            ? throw new CaseStoppedException(
-                Status.Unsupported,
-                "The raw engine reads and writes values, so valueSize cannot be 0."
-            )
-        : this;
-
-    public void Commit()
-    {
-        if (settings.FlushCommits)
-        {
-            _file.Sync();
-        }
-    }
-
-    public bool Get(long key, out Entry entry)
-    {
-        context.Steps.Miss(_size);
-        _file.Read(Offset(key), _size);
-        entry = new Entry(_size, 0);
-        return true;
-    }
-
-    public void Put(long key, Entry entry) => _file.Write(Offset(key), _size, Cause.Direct);
-
-    // With no index to remove a row from, a delete overwrites it.
-    public void Delete(long key) => Put(key, default);
-
-    public void Seek(long key) => _scanSlot = Key.SlotOf(key);
-
-    public bool Next(out long key, out Entry entry)
-    {
-        key = Key.At(_scanSlot);
-        entry = default;
-        return _scanSlot++ < _slots && Get(key, out entry);
-    }
-
-    public IndexShape Describe() => new(0, new Dictionary<string, double>(), []);
-
-    private long Offset(long key)
-    {
-        context.Steps.Compute(settings.CallTime.Nanoseconds);
-        long slot = Key.SlotOf(key);
-        if (slot >= _slots)
-        {
-            context.Space.Add((slot + 1 - _slots) * _size);
-            _slots = slot + 1;
-        }
-
-        return slot * _size;
-    }
 }

@@ -2,48 +2,28 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>A part of a store that has background work, such as a buffer pool or an LSM's compactions.</summary>
-public interface IStorePart
-{
-    /// <inheritdoc cref="IStore.WriteRateLimit"/>
-    double WriteRateLimit => double.PositiveInfinity;
-
-    /// <inheritdoc cref="IStore.Debt"/>
-    long Debt => 0;
-
-    /// <inheritdoc cref="IStore.WriteCycle"/>
-    long WriteCycle => 0;
-
-    /// <summary>The log position of the oldest change that is only in memory.</summary>
-    long OldestUnsaved => long.MaxValue;
-
-    void Commit() { }
-
-    void EndLoad(bool compact) { }
-}
-
 /// <summary>
 /// What the built-in models share: a cache, a write-ahead log, and admission that any of their parts can close.
 /// </summary>
 public sealed class Store : IStore
 {
     private readonly Func<IndexSpec, IIndex> _open;
-    private readonly Binlog? _binlog;
+
     private IStorePart[] _parts = [];
 
     internal Store(StoreSettings settings, StoreContext context, Func<Store, Func<IndexSpec, IIndex>> build)
     {
         Settings = settings;
         Context = context;
-        Cache = new Cache(settings.CachePolicy, () => context.Memory.Cache) { Ghosts = context.Ghosts };
+        Miniature = new StoreMiniature(context);
+        Cache = new Cache(settings.Replacement, () => context.Memory.Cache) { Ghosts = context.Ghosts };
+        Reader = new CacheReader(Cache, context.Steps);
         Log = new WriteAheadLog(this);
-        if (settings.Binlog)
-        {
-            Add(_binlog = new Binlog(this));
-        }
-
         _open = build(this);
     }
+
+    /// <summary>Raised with the bytes of the images of each row that the workload changes.</summary>
+    internal event Action<int>? RowChanged;
 
     public StoreSettings Settings { get; }
 
@@ -77,6 +57,10 @@ public sealed class Store : IStore
     /// <summary>Bytes that count as written, but are still in the buffer of a log.</summary>
     internal long BufferedBytes => _parts.OfType<AppendLog>().Sum(log => log.Buffered);
 
+    internal StoreMiniature Miniature { get; }
+
+    internal CacheReader Reader { get; }
+
     public void Add(IStorePart part) => _parts = [.. _parts, part];
 
     public IIndex Open(IndexSpec spec) => _open(spec);
@@ -85,7 +69,7 @@ public sealed class Store : IStore
     {
         if (!IsLoading)
         {
-            _binlog?.Record(bytes);
+            RowChanged?.Invoke(bytes);
         }
     }
 
@@ -139,17 +123,16 @@ public sealed class Store : IStore
     /// </summary>
     public bool Fetch(ref int frame, long id, IFile file, long offset, int length, int cachedLength)
     {
-        Steps steps = Context.Steps;
-        if (Cache.Touch(frame, id))
+        if (Reader.TryUse(frame, id))
         {
-            steps.WaitForPage(Cache.Loading(frame));
             return false;
         }
 
-        frame = Cache.Add(id, cachedLength);
-        steps.Miss(length);
-        file.Read(offset, length);
-        Cache.Loading(frame) = steps.Mark();
+        using (Reader.Miss(out frame, id, cachedLength, length))
+        {
+            file.Read(offset, length);
+        }
+
         return true;
     }
 }

@@ -2,20 +2,11 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-public enum SyncPolicy
-{
-    /// <summary>Commits are logged but not synced.</summary>
-    None,
-
-    /// <summary>A commit waits until the log is durable. Commits that arrive during one sync share the next.</summary>
-    Commit,
-
-    /// <summary>The log is synced on a timer, and nobody waits.</summary>
-    Interval,
-}
-
-/// <summary>The settings that every engine with a cache and a write-ahead log has.</summary>
-public abstract record StoreSettings : EngineSettings
+/// <summary>
+/// The settings that every engine with a cache and a write-ahead log has. They belong to the store as a whole, and all
+/// its indexes share them.
+/// </summary>
+public abstract record StoreSettings : EngineSettings, IConditionalSettings
 {
     [Setting("Whether writes go to a write-ahead log.")]
     public bool Wal { get; init; } = true;
@@ -39,7 +30,11 @@ public abstract record StoreSettings : EngineSettings
     public bool SyncBinlog { get; init; }
 
     [Setting("Which page, block or record leaves the cache.")]
+    [Policy(nameof(CustomCachePolicy))]
     public CachePolicy CachePolicy { get; init; } = CachePolicy.Lru;
+
+    /// <summary>A policy that takes the place of <see cref="CachePolicy"/>.</summary>
+    public CachePolicySettings? CustomCachePolicy { get; init; }
 
     [Setting(
         "The share of host.memory that goes to the engine's cache when host.cache is not given. Assumed.",
@@ -56,14 +51,46 @@ public abstract record StoreSettings : EngineSettings
     [Setting("Whether files bypass the operating system's cache.")]
     public bool DirectIo { get; init; }
 
+    internal CachePolicySettings Replacement => CustomCachePolicy ?? CachePolicySettings.Of(CachePolicy);
+
     public sealed override double CacheShareOfMemory() => CacheShare;
 
     public sealed override long? ConfiguredCache() => CacheSize;
 
     public sealed override bool UsesOsCache() => !DirectIo;
 
-    public sealed override IStore Open(StoreContext context) => new Store(this, context, Build);
+    public sealed override IStore Open(StoreContext context) => new Store(this, context, BuildWithServer);
+
+    IEnumerable<UnusedSettings> IConditionalSettings.Unused() => Unused();
 
     /// <summary>Adds the model's parts to a new store, and returns how to open an index in it.</summary>
     protected abstract Func<IndexSpec, IIndex> Build(Store store);
+
+    private protected virtual IEnumerable<UnusedSettings> Unused()
+    {
+        if (Sync != SyncPolicy.Interval)
+        {
+            yield return new("sync is not interval", nameof(SyncInterval));
+        }
+
+        if (!Wal)
+        {
+            yield return new("wal is false", nameof(LogRecordOverhead), nameof(LogCommitOverhead));
+        }
+
+        if (!Binlog)
+        {
+            yield return new("binlog is false", nameof(SyncBinlog));
+        }
+    }
+
+    private Func<IndexSpec, IIndex> BuildWithServer(Store store)
+    {
+        if (Binlog)
+        {
+            BinaryLog.AddTo(store, SyncBinlog);
+        }
+
+        return Build(store);
+    }
 }

@@ -9,6 +9,7 @@ internal sealed class SiltEngine : IStorePart
     {
         Store = store;
         Settings = settings;
+        Miniature = new SiltMiniature(store.Context, settings);
         store.Add(this);
         store.Context.Background.Add(new SiltConverter(this));
         for (int i = 0; i < settings.MergeThreads; i++)
@@ -20,6 +21,8 @@ internal sealed class SiltEngine : IStorePart
     public Store Store { get; }
 
     public SiltSettings Settings { get; }
+
+    public SiltMiniature Miniature { get; }
 
     public List<SiltPartition> Partitions { get; } = [];
 

@@ -41,32 +41,32 @@ internal sealed class SiltIndex : IIndex, ISelfChecking
 
     public IndexShape Describe()
     {
-        Scale scale = _engine.Store.Context.Scale;
+        SiltMiniature miniature = _engine.Miniature;
         ILookup<bool, CuckooStore> stores = _partitions
             .SelectMany(partition => partition.Stores)
             .ToLookup(store => store.IsConverted);
         LevelShape logs = new(
             "log stores",
             stores[false].Count(),
-            scale.Grow(stores[false].Sum(store => store.Log.Bytes))
+            miniature.AtFullSize(stores[false].Sum(store => store.Log.Bytes))
         );
         LevelShape hashes = new(
             "hash stores",
             stores[true].Count(),
-            scale.Grow(stores[true].Sum(store => store.HashBytes))
+            miniature.AtFullSize(stores[true].Sum(store => store.HashBytes))
         );
         LevelShape sorted = new(
             "sorted stores",
             _partitions.Count(partition => partition.Sorted.Count > 0),
-            scale.Grow(_partitions.Sum(partition => partition.Sorted.Bytes))
+            miniature.AtFullSize(_partitions.Sum(partition => partition.Sorted.Bytes))
         );
         return new IndexShape(
-            scale.Grow(_partitions.Sum(partition => partition.MemoryBytes)),
+            miniature.AtFullSize(_partitions.Sum(partition => partition.MemoryBytes)),
             new Dictionary<string, double>
             {
                 ["logStores"] = logs.Count,
                 ["hashStores"] = hashes.Count,
-                ["sortedKeys"] = scale.Grow(_partitions.Sum(partition => partition.Sorted.Count)),
+                ["sortedKeys"] = miniature.AtFullSize(_partitions.Sum(partition => partition.Sorted.Count)),
             },
             [logs, hashes, sorted]
         );

@@ -49,7 +49,7 @@ internal sealed class SiltMerger(SiltEngine engine) : SiltWorker(engine)
         Merge(partition);
         Read(partition.Sorted.File, partition.Sorted.Bytes);
         Write(_output.File, _output.Bytes, Cause.Compaction);
-        return (entries * Math.Log2(Engine.Store.Context.Scale.Grow(entries))) + _newest.Count + partition.Sorted.Count;
+        return (entries * Math.Log2(Engine.Miniature.AtFullSize(entries))) + _newest.Count + partition.Sorted.Count;
     }
 
     protected override void Finish(SiltPartition partition)

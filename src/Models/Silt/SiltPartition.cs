@@ -28,11 +28,7 @@ internal sealed class SiltPartition(SiltEngine engine, SiltIndex index, int keyS
 
     public bool IsMerging { get; set; }
 
-    public long LogSlots =>
-        Math.Max(
-            CuckooTable.Ways,
-            _context.Scale.Shrink(_settings.SlotsFor(_context.Data, _context.Scale.Grow(Sorted.Count)))
-        );
+    public long LogSlots => engine.Miniature.LogSlots(Sorted.Count);
 
     public long MemoryBytes =>
         TrieBytes + Stores.Sum(store => TagBytes(store) + (store.IsConverted ? 0 : OffsetBytes(store)));

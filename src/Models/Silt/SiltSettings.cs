@@ -6,7 +6,7 @@ namespace IndexSim.Models;
 /// The paper is Lim, Fan, Andersen and Kaminsky, SOSP 2011. The log store is the log, and there is no cache of rows.
 /// </summary>
 [Component("silt", "SILT: log, hash, sorted stores; not compared with the real system")]
-public sealed record SiltSettings : StoreSettings
+public sealed partial record SiltSettings : StoreSettings
 {
     /// <summary>The paper's tables take 93% of their slots before an insert fails.</summary>
     internal const double Occupancy = 0.93;
@@ -83,32 +83,9 @@ public sealed record SiltSettings : StoreSettings
 
     internal double TagSize => (TagBits + 1) / 8.0;
 
-    // A log store has to stay a file of many pages and a table of many buckets.
-    public override long MaxScale(DataSettings data) =>
-        Math.Max(
-            1,
-            (long)(
-                SlotsFor(data)
-                / Math.Max(
-                    4.0 * FewestSlots,
-                    (double)Scale.PagesPerFile * Size.Page / (data.KeySize + data.ValueSize + RecordOverhead)
-                )
-            )
-        );
+    public override EnginePlanner Planner(DataSettings data) => new SiltPlanner(this, data);
 
-    public override double SpaceNeeded(DataSettings data)
-    {
-        double sorted = data.Bytes + (data.Entries * RecordOverhead);
-        double store = (SlotsFor(data) * sorted / data.Rows) + (Size.Page * data.Entries / data.Rows);
-        int waiting = (2 * HashStoresPerMerge) + ((MostFrozenLogs + 1) * (MostRecordsPerSlot + 1));
-        return (sorted * (1 + Math.Min(1, (double)MergeThreads / Partitions))) + (Partitions * waiting * store);
-    }
-
-    // Each merge leaves a partition as a load would, so two are enough.
-    public override double OverwritesToAge(DataSettings data) =>
-        Math.Min(2, 2.0 * Partitions * HashStoresPerMerge * SlotsFor(data) / data.Rows);
-
-    public override IEnumerable<Formula> Explain(FormulaContext context) => SiltFormulas.All(context, this);
+    public override EngineTextbook Textbook() => new(context => SiltFormulas.All(context, this));
 
     /// <summary>At full size, for a partition that may have outgrown its share of the rows.</summary>
     internal long SlotsFor(DataSettings data, double keys = 0) =>
@@ -119,4 +96,7 @@ public sealed record SiltSettings : StoreSettings
         var engine = new SiltEngine(store, this);
         return spec => new SiltIndex(engine, spec);
     }
+
+    private protected override IEnumerable<UnusedSettings> Unused() =>
+        [.. base.Unused(), new("SILT has no cache of rows", nameof(CachePolicy))];
 }

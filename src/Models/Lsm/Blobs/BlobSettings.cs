@@ -3,7 +3,7 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>Keeping large values out of the tree, as RocksDB's BlobDB does. The defaults are RocksDB's.</summary>
-public sealed record BlobSettings
+public sealed record BlobSettings : IConditionalSettings
 {
     [Setting("Whether a flush moves values to blob files, and leaves references to them in the tree.")]
     public bool BlobFiles { get; init; }
@@ -26,10 +26,15 @@ public sealed record BlobSettings
     [Setting("The share of blob files, oldest first, that compactions copy out of.", Unit.Share)]
     public double BlobGcAge { get; init; } = 0.25;
 
-    internal long MaxScale(DataSettings data) =>
-        BlobFiles ? BlobFileSize / Math.Max(Scale.PagesPerFile * Size.Page, 16L * data.ValueSize) : long.MaxValue;
-
-    // One cold blob holds a whole file, so under skew the files come to many times the data.
-    internal double SpaceNeeded(DataSettings data) =>
-        BlobFiles ? 12 * (data.Bytes + (data.Rows * (double)BlobStore.RecordHeader)) : 0;
+    IEnumerable<UnusedSettings> IConditionalSettings.Unused()
+    {
+        if (!BlobFiles)
+        {
+            yield return UnusedSettings.AllOf<BlobSettings>("blobFiles is false", except: nameof(BlobFiles));
+        }
+        else if (!BlobGc)
+        {
+            yield return new("blobGc is false", nameof(BlobGcAge));
+        }
+    }
 }

@@ -7,7 +7,7 @@ namespace IndexSim.Models;
 /// one of the oldest files. A blob is garbage once no file of the tree refers to it, and a blob file goes when all of
 /// it is.
 /// </summary>
-internal sealed class BlobStore(Store store, BlobSettings settings, int keySize)
+internal sealed class BlobStore(Store store, BlobSettings settings, LsmMiniature miniature, int keySize)
 {
     /// <summary>From RocksDB's blob_log_format.h: two lengths, an expiry and two checksums.</summary>
     public const int RecordHeader = 32;
@@ -15,7 +15,7 @@ internal sealed class BlobStore(Store store, BlobSettings settings, int keySize)
     /// <summary>A type, a codec, and a file number, an offset and a size as varints.</summary>
     public const int ReferenceSize = 9;
 
-    private readonly long _fileSize = store.Context.Scale.Shrink(settings.BlobFileSize);
+    private readonly ScaledBytes _fileSize = miniature.Shrink(settings.BlobFileSize);
     private readonly Stack<uint> _freeBlobs = new();
     private readonly Stack<BlobFile> _spareFiles = new();
 
@@ -116,8 +116,7 @@ internal sealed class BlobStore(Store store, BlobSettings settings, int keySize)
         }
     }
 
-    public LevelShape Describe() =>
-        new("blobs", _files.Count, store.Context.Scale.Grow(_files.Sum(file => file.Bytes)));
+    public LevelShape Describe() => new("blobs", _files.Count, miniature.AtFullSize(_files.Total(file => file.Size)));
 
     private double Ratio => settings.BlobCompression == Codec.None ? 1 : store.Context.Data.CompressesTo;
 
@@ -127,7 +126,7 @@ internal sealed class BlobStore(Store store, BlobSettings settings, int keySize)
 
     private Entry Add(Entry value, int firstNew)
     {
-        if (_files.Count == firstNew || _files[^1].Bytes >= _fileSize)
+        if (_files.Count == firstNew || _files[^1].Size >= _fileSize)
         {
             _files.Add(_spareFiles.TryPop(out BlobFile? spare) ? spare : new BlobFile(store.Context.Files.Create()));
             _files[^1].Number = ++_lastNumber;
@@ -167,6 +166,8 @@ internal sealed class BlobStore(Store store, BlobSettings settings, int keySize)
         public long Number { get; set; }
 
         public long Bytes { get; set; }
+
+        public ScaledBytes Size => new(Bytes);
 
         public int LiveBlobs { get; set; }
 

@@ -1,47 +1,52 @@
+using IndexSim.Core;
+
 namespace IndexSim.Models;
 
 /// <summary>The plan of one flush or compaction, and the files that it makes. Each thread reuses its own.</summary>
-internal sealed class Compaction
+public sealed class Compaction
 {
+    internal Compaction() => Clear();
+
     /// <summary>Run by run, newest first, and in key order within a run.</summary>
-    public List<SortedFile> Inputs { get; } = [];
+    internal List<SortedFile> Inputs { get; } = [];
 
     /// <summary>The runs that the inputs come from, and where each one's files end in <see cref="Inputs"/>.</summary>
-    public List<(Run Run, int End)> Sources { get; } = [];
+    internal List<(Run Run, int End)> Sources { get; } = [];
 
-    public List<SortedFile> Outputs { get; } = [];
+    internal List<SortedFile> Outputs { get; } = [];
 
-    public StreamJob Io { get; } = new();
+    internal StreamJob Io { get; } = new();
 
-    public bool IsFlush => Inputs.Count == 0;
+    internal bool IsFlush => Inputs.Count == 0;
 
-    public KeyRange Range { get; private set; }
+    internal KeyRange Range { get; private set; }
 
-    public long InputBytes { get; private set; }
+    internal ScaledBytes InputBytes { get; private set; }
 
+    /// <summary>The level or tier of the run that it makes.</summary>
     public int OutputLevel { get; set; }
 
     /// <summary>Whether the inputs are relinked as they are, with no IO.</summary>
     public bool IsMove { get; set; }
 
     /// <summary>Whether the output is one file, however large, as in L0.</summary>
-    public bool IsOneFile { get; set; }
+    internal bool IsOneFile { get; set; }
 
     /// <summary>
     /// The largest that output files should be, if a coarse miniature's would be too large for their level.
     /// </summary>
-    public long? FileSize { get; set; }
+    internal ScaledBytes? FileSize { get; set; }
 
     /// <summary>The files below the output, which its own files should line up with.</summary>
-    public FileSpan Grandparents { get; set; }
+    internal FileSpan Grandparents { get; set; }
 
     /// <summary>Whether output files may end early or late to line up with the grandparents.</summary>
-    public bool AlignsFiles { get; set; }
+    internal bool AlignsFiles { get; set; }
 
     /// <summary>The most that an output file and the grandparents under it should come to.</summary>
-    public long MaxOverlap { get; set; }
+    internal ScaledBytes MaxOverlap { get; set; }
 
-    public void Clear()
+    internal void Clear()
     {
         Inputs.Clear();
         Sources.Clear();
@@ -49,7 +54,7 @@ internal sealed class Compaction
         Io.Clear();
         FileSize = null;
         Range = KeyRange.Empty;
-        InputBytes = 0;
+        InputBytes = ScaledBytes.Zero;
         OutputLevel = 0;
         IsMove = false;
         IsOneFile = false;
@@ -58,7 +63,7 @@ internal sealed class Compaction
     }
 
     /// <summary>Reserves files that are older than those added before.</summary>
-    public void Add(FileSpan files)
+    internal void Add(FileSpan files)
     {
         if (files.Count == 0)
         {

@@ -1,55 +1,65 @@
 using System.Runtime.InteropServices;
+using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>Owns one tree's runs, and decides which to merge and where the result goes.</summary>
-internal abstract class CompactionPolicy
+/// <summary>
+/// Owns one tree's runs, and decides which to merge and where the result goes. A policy that merges whole runs has only
+/// to say which: they must be neighbours in age, and the run that they make takes their place.
+/// </summary>
+public abstract class CompactionPolicy
 {
     private readonly Stack<Run> _spareRuns = new();
     private bool _hasChanged;
 
     /// <summary>The runs that hold files, newest first.</summary>
-    public List<Run> Runs { get; } = [];
+    public IReadOnlyList<Run> Runs => RunList;
 
     /// <summary>An estimate of the bytes that compactions must write before the tree is in shape.</summary>
-    public long Debt { get; protected set; }
+    public ScaledBytes Debt { get; protected set; }
 
     /// <summary>The count that the L0 slowdown and stop are compared with.</summary>
     public abstract int FlushedFiles { get; }
 
+    /// <summary>How many flushes it takes for the policy's work to repeat itself. A run should see several.</summary>
     public abstract int FlushesPerMerge { get; }
 
+    /// <summary>The same as <see cref="Runs"/>, as a list that can be gone through without allocating.</summary>
+    internal List<Run> RunList { get; } = [];
+
     /// <summary>Whether picking looks at how old files' entries are.</summary>
-    public virtual bool NeedsAges => false;
+    internal virtual bool NeedsAges => false;
 
-    /// <summary>Whether <see cref="Debt"/> slows and stops writes.</summary>
-    public virtual bool IsDebtLimited => true;
+    internal bool WantsFullMerge { get; set; }
 
-    public bool WantsFullMerge { get; set; }
+    /// <summary>Where a merge of everything goes.</summary>
+    private protected virtual int FullMergeLevel => Runs[^1].Level;
 
     /// <summary>Plans a compaction and reserves its inputs, if one is due and its files are free.</summary>
-    public bool TryStart(Compaction job)
+    internal bool TryStart(Compaction job)
     {
         if (WantsFullMerge && Runs.Count > 0)
         {
             WantsFullMerge = false;
             job.Clear();
             job.OutputLevel = FullMergeLevel;
-            return Reserve(job, 0, Runs.Count);
+            Reserve(job, 0, Runs.Count);
+            return true;
         }
 
         // Idle threads ask often, and the answer cannot change until the tree does.
         if (_hasChanged)
         {
             job.Clear();
-            _hasChanged = Pick(job);
+            Pick(job);
+            _hasChanged = job.Inputs.Count > 0;
         }
 
         return _hasChanged;
     }
 
     /// <summary>Makes a job's outputs visible in place of its inputs. A flush has no inputs.</summary>
-    public void Finish(Compaction job)
+    internal void Finish(Compaction job)
     {
         if (job.IsFlush)
         {
@@ -64,45 +74,62 @@ internal abstract class CompactionPolicy
         Reassess();
     }
 
-    /// <summary>
-    /// Whether a run older than the job's inputs has a file that meets a range. If not, tombstones there can go.
-    /// </summary>
-    public virtual bool HasOlderData(Compaction job, KeyRange range) => job.Sources[^1].Run != Runs[^1];
+    /// <summary>Whether a run older than the job's inputs meets a range. If not, tombstones there can go.</summary>
+    internal virtual bool HasOlderData(Compaction job, KeyRange range) => job.Sources[^1].Run != RunList[^1];
 
     /// <summary>How many levels in use lie above the job's output.</summary>
-    public virtual int DepthOf(Compaction job) => job.IsFlush ? 0 : int.MaxValue;
+    internal virtual int DepthOf(Compaction job) => job.OutputLevel;
 
     /// <summary>How many levels in use lie above a run.</summary>
-    public virtual int DepthOf(Run run) => run.Level;
+    internal virtual int DepthOf(Run run) => run.Level;
 
     /// <summary>The size of the run that a job's output joins, if that is more than the output.</summary>
-    public virtual long RunBytesAt(Compaction job) => 0;
+    internal virtual ScaledBytes RunBytesAt(Compaction job) => ScaledBytes.Zero;
 
-    protected abstract int FullMergeLevel { get; }
-
-    protected abstract bool Pick(Compaction job);
-
-    protected abstract void Install(Compaction job);
+    /// <summary>Calls <see cref="Reserve"/> for the runs to merge next, or does nothing if no merge is due.</summary>
+    protected abstract void Pick(Compaction job);
 
     /// <summary>Works out the debt, and whatever else picking needs, after the runs have changed.</summary>
-    protected abstract void Reassess();
+    protected virtual void Reassess() { }
 
-    /// <summary>Makes adjacent runs the job's inputs, and returns true.</summary>
-    protected bool Reserve(Compaction job, int first, int end)
+    /// <summary>Makes the runs from <paramref name="first"/> up to <paramref name="end"/> the job's inputs.</summary>
+    protected void Reserve(Compaction job, int first, int end)
     {
-        for (int i = first; i < end; i++)
+        // Merging a run twice, or around one that lies between, would bring old versions of rows back.
+        if (job.Inputs.Count > 0 || IsAnyBusy(first, end))
         {
-            job.Add(Runs[i].All());
+            throw new CaseStoppedException(
+                Status.Unsupported,
+                "The compaction policy chose a busy run, or two sets of runs for one job."
+            );
         }
 
-        return true;
+        for (int i = first; i < end; i++)
+        {
+            job.Add(RunList[i].All());
+        }
     }
 
-    /// <summary>Where the runs of one level end.</summary>
+    protected bool IsAnyBusy(int first, int end) =>
+        RunList.FindIndex(first, end - first, static run => run.IsBusy) >= 0;
+
+    /// <summary>The size of the runs from <paramref name="first"/> up to <paramref name="end"/>.</summary>
+    protected ScaledBytes Bytes(int first, int end)
+    {
+        ScaledBytes bytes = ScaledBytes.Zero;
+        for (int i = first; i < end; i++)
+        {
+            bytes += RunList[i].Bytes;
+        }
+
+        return bytes;
+    }
+
+    /// <summary>Where the runs end that have the same level as the one at <paramref name="first"/>.</summary>
     protected int TierEnd(int first)
     {
         int end = first;
-        while (end < Runs.Count && Runs[end].Level == Runs[first].Level)
+        while (end < RunList.Count && RunList[end].Level == RunList[first].Level)
         {
             end++;
         }
@@ -110,23 +137,10 @@ internal abstract class CompactionPolicy
         return end;
     }
 
-    protected long Bytes(int first, int end)
+    /// <summary>Replaces a job's source runs, which are adjacent and wholly merged, with one of its outputs.</summary>
+    private protected virtual void Install(Compaction job)
     {
-        long bytes = 0;
-        for (int i = first; i < end; i++)
-        {
-            bytes += Runs[i].Bytes;
-        }
-
-        return bytes;
-    }
-
-    /// <summary>
-    /// Replaces a job's source runs, which are adjacent and wholly merged, with one run of its outputs.
-    /// </summary>
-    protected void ReplaceRuns(Compaction job)
-    {
-        int place = Runs.IndexOf(job.Sources[0].Run);
+        int place = RunList.IndexOf(job.Sources[0].Run);
         foreach ((Run source, _) in job.Sources)
         {
             RemoveRun(source);
@@ -135,9 +149,9 @@ internal abstract class CompactionPolicy
         AddRun(place, job);
     }
 
-    protected void RemoveRun(Run run)
+    private protected void RemoveRun(Run run)
     {
-        Runs.Remove(run);
+        RunList.Remove(run);
         run.Clear();
         _spareRuns.Push(run);
     }
@@ -149,7 +163,7 @@ internal abstract class CompactionPolicy
             Run run = _spareRuns.TryPop(out Run? spare) ? spare : new Run();
             run.Level = job.OutputLevel;
             run.Replace(run.All(), CollectionsMarshal.AsSpan(job.Outputs));
-            Runs.Insert(place, run);
+            RunList.Insert(place, run);
         }
     }
 }

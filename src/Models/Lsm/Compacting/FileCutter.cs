@@ -15,8 +15,8 @@ internal struct FileCutter(
     FileFormat format,
     Codec codec,
     Compaction job,
-    long target,
-    double chanceGap
+    ScaledBytes target,
+    ScaledBytes chanceGap
 )
 {
     private const int Stride = 16;
@@ -26,17 +26,17 @@ internal struct FileCutter(
     // Each file below has two boundaries: even numbers are where one starts, odd numbers just after it ends.
     private int _boundary;
     private int _boundariesPassed;
-    private long _overlap;
+    private ScaledBytes _overlap;
 
     /// <summary>The length of the file that starts at <paramref name="first"/>, and the bytes of its values.</summary>
     public (int Count, long ValueBytes) Next(int first)
     {
-        double largest = job.AlignsFiles && _below.Count > 0 ? 2.0 * target : target;
+        ScaledBytes largest = job.AlignsFiles && _below.Count > 0 ? 2 * target : target;
         ReadOnlySpan<long> keys = merged.Keys.AsSpan(0, merged.Count);
         ReadOnlySpan<Entry> entries = merged.Entries;
         Cross(keys[first]);
         _boundariesPassed = 0;
-        _overlap = _boundary % 2 == 1 ? FileAtBoundary().Bytes : 0;
+        _overlap = _boundary % 2 == 1 ? FileAtBoundary().Bytes : ScaledBytes.Zero;
 
         long valueBytes = 0;
         long nextBoundary = NextBoundary();
@@ -52,7 +52,7 @@ internal struct FileCutter(
                     end < keys.Length && keys[end] < nextBoundary
                         ? valueBytes + merged.ValueBytesIn(place, Stride)
                         : -1;
-                if (more >= 0 && format.Bytes(end - first, more, codec) < largest)
+                if (more >= 0 && SizeOf(end - first, more) < largest)
                 {
                     place = end;
                     valueBytes = more;
@@ -64,7 +64,7 @@ internal struct FileCutter(
             }
 
             valueBytes += entries[place++].Length;
-            double bytes = format.Bytes(place - first, valueBytes, codec);
+            ScaledBytes bytes = SizeOf(place - first, valueBytes);
             if (place == keys.Length || bytes >= largest)
             {
                 break;
@@ -84,9 +84,11 @@ internal struct FileCutter(
         return (place - first, valueBytes);
     }
 
-    private bool EndsBefore(long key, double bytes)
+    private readonly ScaledBytes SizeOf(int entries, long valueBytes) => new(format.Bytes(entries, valueBytes, codec));
+
+    private bool EndsBefore(long key, ScaledBytes bytes)
     {
-        long overlapBefore = _overlap;
+        ScaledBytes overlapBefore = _overlap;
         int crossed = Cross(key);
         if (_overlap + bytes > job.MaxOverlap)
         {
@@ -94,7 +96,8 @@ internal struct FileCutter(
         }
 
         bool skipsAFile =
-            crossed >= (_boundary % 2 == 0 ? 2 : 3) && _overlap - overlapBefore > Math.Max(target / 8, chanceGap);
+            crossed >= (_boundary % 2 == 0 ? 2 : 3)
+            && _overlap - overlapBefore > ScaledBytes.Max((target / 8).Truncate(), chanceGap);
         return job.AlignsFiles && (skipsAFile || bytes >= target * (0.5 + Math.Min(0.05 * _boundariesPassed, 0.4)));
     }
 
@@ -103,7 +106,7 @@ internal struct FileCutter(
         int crossed = 0;
         for (; key >= NextBoundary(); _boundary++, crossed++)
         {
-            _overlap += _boundary % 2 == 0 ? FileAtBoundary().Bytes : 0;
+            _overlap += _boundary % 2 == 0 ? FileAtBoundary().Bytes : ScaledBytes.Zero;
         }
 
         _boundariesPassed += crossed;

@@ -74,7 +74,7 @@ internal sealed class MergeWorker(LsmEngine engine, bool flushes) : IWorker
         {
             engine.Files.Open(
                 output,
-                pinsMetadata: !engine.Settings.CacheMetadata || (engine.Settings.PinL0Metadata && _job.IsOneFile)
+                pinsMetadata: !tree.Settings.CacheMetadata || (tree.Settings.PinL0Metadata && _job.IsOneFile)
             );
         }
 

@@ -23,17 +23,11 @@ internal sealed class FileFormat
     /// What a block adds is shared out among the entries that it would hold if they were all of
     /// <paramref name="valueSize"/>.
     /// </summary>
-    public FileFormat(
-        LsmSettings settings,
-        int keySize,
-        int valueSize,
-        StoreContext context,
-        double? compressesTo = null
-    )
+    public FileFormat(LsmSettings settings, int keySize, int valueSize, LsmMiniature miniature, double compressesTo)
     {
         _settings = settings;
-        _compressesTo = compressesTo ?? context.Data.CompressesTo;
-        _footer = settings.FileOverhead / context.Scale.Factor;
+        _compressesTo = compressesTo;
+        _footer = miniature.FileFooter;
         _indexEntry = settings.IndexEntrySize ?? (keySize + BlockHandle);
         _fixedBytes = keySize + settings.EntryOverhead;
         if (settings.RestartInterval > 0)

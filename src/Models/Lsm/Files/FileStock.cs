@@ -57,7 +57,7 @@ internal sealed class FileStock(Store store)
         if (!file.PinsMetadata)
         {
             _cachedMetadata += sign * (file.Sizes.Index + file.Sizes.Filter);
-            KeepsMetadata = store.Context.Scale != Scale.Full && _cachedMetadata < store.Context.Memory.Cache / 2;
+            KeepsMetadata = !store.Miniature.IsFullSize && _cachedMetadata < store.Context.Memory.Cache / 2;
             store.Cache.Reserved = KeepsMetadata ? _cachedMetadata : 0;
             return;
         }

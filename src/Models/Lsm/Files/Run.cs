@@ -1,41 +1,48 @@
 using System.Runtime.InteropServices;
+using IndexSim.Core;
 
 namespace IndexSim.Models;
 
 /// <summary>
 /// A sorted run: pieces in key order that do not overlap. They are files, or the chunks of a memtable.
 /// </summary>
-internal sealed class Run
+public sealed class Run
 {
     private readonly List<SortedKeys> _pieces = [];
 
     // Each piece's last key, kept flat so that a search touches no piece.
     private readonly List<long> _lastKeys = [];
 
-    public int Count => _pieces.Count;
+    internal Run() { }
+
+    internal int Count => _pieces.Count;
 
     /// <summary>The size of the run's files.</summary>
-    public long Bytes { get; private set; }
+    public ScaledBytes Bytes { get; private set; }
 
     /// <inheritdoc cref="SortedFile.RealFiles"/>
-    public double RealFiles { get; private set; }
+    internal double RealFiles { get; private set; }
 
     /// <summary>Leveled: the level. Tiered: the tier.</summary>
-    public int Level { get; set; }
+    public int Level { get; internal set; }
 
+    /// <summary>Whether a compaction has reserved it.</summary>
     public bool IsBusy => Count > 0 && File(0).IsBusy;
 
-    public SortedKeys this[int place] => _pieces[place];
+    /// <summary>From its first key to its last.</summary>
+    public KeyRange Range => All().Range;
 
-    public SortedFile File(int place) => (SortedFile)_pieces[place];
+    internal SortedKeys this[int place] => _pieces[place];
 
-    public IEnumerable<SortedFile> Files() => _pieces.Cast<SortedFile>();
+    internal SortedFile File(int place) => (SortedFile)_pieces[place];
+
+    internal IEnumerable<SortedFile> Files() => _pieces.Cast<SortedFile>();
 
     /// <summary>The first piece that does not end before <paramref name="key"/>.</summary>
-    public int Find(long key) => SortedKeys.LowerBound(CollectionsMarshal.AsSpan(_lastKeys), key);
+    internal int Find(long key) => SortedKeys.LowerBound(CollectionsMarshal.AsSpan(_lastKeys), key);
 
     /// <summary>The files whose key ranges meet a range.</summary>
-    public FileSpan Overlapping(KeyRange range)
+    internal FileSpan Overlapping(KeyRange range)
     {
         int first = Find(range.Low);
         int end = first;
@@ -47,26 +54,26 @@ internal sealed class Run
         return new FileSpan(this, first, end);
     }
 
-    public FileSpan All() => new(this, 0, Count);
+    internal FileSpan All() => new(this, 0, Count);
 
-    public void Insert(int place, SortedKeys piece)
+    internal void Insert(int place, SortedKeys piece)
     {
         _pieces.Insert(place, piece);
         _lastKeys.Insert(place, piece.Last);
-        Bytes += (piece as SortedFile)?.Bytes ?? 0;
+        Bytes += (piece as SortedFile)?.Bytes ?? ScaledBytes.Zero;
     }
 
-    public void RemoveAt(int chunk)
+    internal void RemoveAt(int chunk)
     {
         _pieces.RemoveAt(chunk);
         _lastKeys.RemoveAt(chunk);
     }
 
     /// <summary>A memtable's chunk has a new last key.</summary>
-    public void Refresh(int place) => _lastKeys[place] = _pieces[place].Last;
+    internal void Refresh(int place) => _lastKeys[place] = _pieces[place].Last;
 
     /// <summary>Puts files in the place of others, moving the rest of a long run as few times as it can.</summary>
-    public void Replace(FileSpan old, ReadOnlySpan<SortedFile> files)
+    internal void Replace(FileSpan old, ReadOnlySpan<SortedFile> files)
     {
         int count = Count;
         int end = old.First + files.Length;
@@ -92,11 +99,11 @@ internal sealed class Run
         }
     }
 
-    public void Clear()
+    internal void Clear()
     {
         _pieces.Clear();
         _lastKeys.Clear();
-        Bytes = 0;
+        Bytes = ScaledBytes.Zero;
         RealFiles = 0;
     }
 
@@ -107,51 +114,5 @@ internal sealed class Run
         Span<T> items = CollectionsMarshal.AsSpan(list);
         items[from..count].CopyTo(items[to..]);
         CollectionsMarshal.SetCount(list, newCount);
-    }
-}
-
-/// <summary>The keys from <paramref name="Low"/> to <paramref name="High"/>, both included.</summary>
-internal readonly record struct KeyRange(long Low, long High)
-{
-    public static KeyRange Empty => new(long.MaxValue, -1);
-
-    public bool Meets(KeyRange other) => Low <= other.High && other.Low <= High;
-
-    public KeyRange Union(KeyRange other) => new(Math.Min(Low, other.Low), Math.Max(High, other.High));
-}
-
-/// <summary>Adjacent files of a run, valid until the run changes.</summary>
-internal readonly record struct FileSpan(Run Run, int First, int End)
-{
-    public int Count => End - First;
-
-    public KeyRange Range => Count == 0 ? KeyRange.Empty : new(Run.File(First).Range.Low, Run.File(End - 1).Range.High);
-
-    public long Bytes
-    {
-        get
-        {
-            long bytes = 0;
-            for (int i = First; i < End; i++)
-            {
-                bytes += Run.File(i).Bytes;
-            }
-
-            return bytes;
-        }
-    }
-
-    public bool IsAnyBusy
-    {
-        get
-        {
-            bool isBusy = false;
-            for (int i = First; i < End; i++)
-            {
-                isBusy |= Run.File(i).IsBusy;
-            }
-
-            return isBusy;
-        }
     }
 }

@@ -21,7 +21,7 @@ internal sealed class SortedFile(int capacity, IFile file) : SortedKeys(capacity
 
     public FileSizes Sizes { get; private set; }
 
-    public long Bytes { get; private set; }
+    public ScaledBytes Bytes { get; private set; }
 
     /// <summary>How many real files it stands for: 1, unless a coarse miniature has fewer and larger ones.</summary>
     public double RealFiles { get; private set; }
@@ -57,7 +57,7 @@ internal sealed class SortedFile(int capacity, IFile file) : SortedKeys(capacity
         LogRealFiles = realFiles == 1 ? 0 : Math.Log2(realFiles);
         Id = id;
         Sizes = sizes;
-        Bytes = sizes.Total;
+        Bytes = new ScaledBytes(sizes.Total);
         IsBusy = false;
         BlockCount = 0;
         Range = new KeyRange(Keys[0], Last);

@@ -16,11 +16,11 @@ internal sealed class TableReader(
     private const int IndexId = FilterId - 1;
 
     private readonly Steps _steps = store.Context.Steps;
-    private readonly Cache _cache = store.Cache;
+    private readonly CacheReader _reader = store.Reader;
     private readonly BloomFilter _bloom = new(settings.BlockedBloom);
 
     /// <summary>A miniature's files are shorter than a real read-ahead, so a scan reads them as one.</summary>
-    public bool IsMiniature { get; } = store.Context.Scale != Scale.Full;
+    public bool IsMiniature { get; } = !store.Miniature.IsFullSize;
 
     public bool Get(SortedFile file, long key, out Entry entry)
     {
@@ -83,33 +83,34 @@ internal sealed class TableReader(
     {
         int number = file.BlockOf(place, format);
         ref Block block = ref file.BlockAt(number);
-        if (_cache.Touch(block.Frame, file.Id + number))
+        if (_reader.TryUse(block.Frame, file.Id + number))
         {
-            _steps.WaitForPage(_cache.Loading(block.Frame));
             return block.End;
         }
 
         // The cache holds blocks uncompressed.
-        block.Frame = _cache.Add(file.Id + number, block.RawLength + settings.BlockCacheOverhead);
-        _steps.Miss(block.Length);
-        int length = ahead.BytesToRead(
-            block.Offset,
-            block.Length,
-            IsMiniature ? long.MaxValue : file.Sizes.Data,
-            settings.MaxReadAhead
-        );
+        int cachedBytes = block.RawLength + settings.BlockCacheOverhead;
+        using (_reader.Miss(out block.Frame, file.Id + number, cachedBytes, block.Length))
+        {
+            ReadWithReadAhead(file, block, ref ahead);
+            _steps.Decompress(file.Sizes.Codec, block.RawLength);
+        }
+
+        return block.End;
+    }
+
+    private void ReadWithReadAhead(SortedFile file, in Block block, ref FileReadAhead ahead)
+    {
+        long end = IsMiniature ? long.MaxValue : file.Sizes.Data;
+        int length = ahead.BytesToRead(block.Offset, block.Length, end, settings.MaxReadAhead);
         if (length > block.Length && block.Offset + length > file.Sizes.Data)
         {
-            file.File.ReadShrunken(block.Offset, (int)store.Context.Scale.Shrink(length));
+            file.File.ReadAtFullSize(block.Offset, store.Miniature.ShareOfRead(length));
         }
         else if (length > 0)
         {
             file.File.Read(block.Offset, length);
         }
-
-        _steps.Decompress(file.Sizes.Codec, block.RawLength);
-        _cache.Loading(block.Frame) = _steps.Mark();
-        return block.End;
     }
 
     // With prefix compression, the index holds the shortest key above each block's last. An absent key that sorts
@@ -123,38 +124,14 @@ internal sealed class TableReader(
     // A file's whole filter or index is one item in the cache, so a miss reads all of it.
     private void ReadMetadata(SortedFile file, ref int frame, int id, long offset, long length)
     {
-        if (!file.PinsMetadata && !stock.KeepsMetadata && !_cache.Touch(frame, file.Id + id))
+        if (file.PinsMetadata || stock.KeepsMetadata || store.Cache.Touch(frame, file.Id + id))
         {
-            frame = _cache.Add(file.Id + id, (int)length);
-            _steps.Miss((int)Math.Min(store.Context.Scale.Grow(length), Size.GiB));
-            file.File.ReadShrunken(offset, (int)length);
-        }
-    }
-}
-
-/// <summary>
-/// One scan's read-ahead in one file. As in RocksDB, it starts after two reads, at 8 KiB, and doubles.
-/// </summary>
-internal struct FileReadAhead
-{
-    private int _reads;
-    private int _size;
-    private long _end;
-
-    /// <summary>
-    /// The state at the start of the next file, if that is taken to follow on from one of this length.
-    /// </summary>
-    public readonly FileReadAhead Past(long fileLength) => this with { _end = _end - fileLength };
-
-    public int BytesToRead(long offset, int length, long fileLength, int most)
-    {
-        if (offset + length <= _end)
-        {
-            return 0;
+            return;
         }
 
-        _size = ++_reads <= 2 ? 0 : Math.Min(Math.Max(2 * _size, 8 * Size.KiB), most);
-        _end = Math.Max(offset + length, Math.Min(offset + length + _size, fileLength));
-        return (int)(_end - offset);
+        var size = new ScaledBytes(length);
+        frame = store.Cache.Add(file.Id + id, (int)length);
+        _steps.Miss((int)Math.Min(store.Miniature.AtFullSize(size), Size.GiB));
+        file.File.ReadAtFullSize(offset, size);
     }
 }

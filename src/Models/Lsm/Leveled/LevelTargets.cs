@@ -3,48 +3,57 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>How large each level should be, and which one L0 compacts into.</summary>
-internal sealed class LevelTargets(LeveledSettings settings, double fanout, Scale scale)
+internal sealed class LevelTargets(LeveledSettings settings, CompactionContext context)
 {
-    private readonly double[] _targets = new double[settings.Levels];
+    private readonly double _fanout = context.Lsm.Fanout;
+    private readonly ScaledBytes[] _targets = new ScaledBytes[settings.Levels];
 
-    public double BaseSize { get; } = scale.Shrink(settings.BaseLevelSize);
+    public ScaledBytes BaseSize { get; } = context.Shrink(settings.BaseLevelSize);
 
     public int BaseLevel { get; private set; } = 1;
 
-    /// <summary>The deepest level that a shrunken tree no longer needs, or 0.</summary>
+    /// <summary>The deepest level that a tree no longer needs after it has lost data, or 0.</summary>
     public int LastUnneeded { get; private set; }
 
-    public double this[int level] => _targets[level];
+    public ScaledBytes this[int level] => _targets[level];
 
     public void Update(Run[] levels)
     {
-        double size = settings.DynamicLevels ? FindBase(levels) : BaseSize;
-        for (int level = BaseLevel; level < levels.Length; level++, size *= fanout)
+        ScaledBytes size = settings.DynamicLevels ? FindBase(levels) : BaseSize;
+        for (int level = BaseLevel; level < levels.Length; level++)
         {
-            _targets[level] = Math.Max(size, BaseSize);
+            _targets[level] = ScaledBytes.Max(size, BaseSize);
+            size *= _fanout;
         }
     }
 
-    // Divides the largest level by the fanout until it is no larger than the base size. A level in use cannot be
-    // skipped.
-    private double FindBase(Run[] levels)
+    // Divides the largest level by the fanout until it is no larger than the base size. A level in use is not skipped.
+    private ScaledBytes FindBase(Run[] levels)
     {
-        double size = 0;
+        ScaledBytes size = ScaledBytes.Zero;
         int firstUsed = levels.Length - 1;
         for (int level = levels.Length - 1; level > 0; level--)
         {
-            size = Math.Max(size, levels[level].Bytes);
-            firstUsed = levels[level].Count > 0 ? level : firstUsed;
+            size = ScaledBytes.Max(size, levels[level].Bytes);
+            if (levels[level].Count > 0)
+            {
+                firstUsed = level;
+            }
         }
 
+        ScaledBytes smallest = BaseSize / _fanout;
         LastUnneeded = 0;
-        for (BaseLevel = levels.Length - 1; BaseLevel > firstUsed || (BaseLevel > 1 && size > BaseSize); )
+        BaseLevel = levels.Length - 1;
+        while (BaseLevel > firstUsed || (BaseLevel > 1 && size > BaseSize))
         {
             BaseLevel--;
-            size /= fanout;
-            LastUnneeded = LastUnneeded == 0 && size <= BaseSize / fanout ? BaseLevel : LastUnneeded;
+            size /= _fanout;
+            if (LastUnneeded == 0 && size <= smallest)
+            {
+                LastUnneeded = BaseLevel;
+            }
         }
 
-        return Math.Clamp(size, BaseSize / fanout, BaseSize);
+        return ScaledBytes.Min(ScaledBytes.Max(size, smallest), BaseSize);
     }
 }

@@ -10,106 +10,129 @@ namespace IndexSim.Models;
 /// </summary>
 internal sealed class LeveledPolicy : CompactionPolicy
 {
-    // With dynamic targets, scores above 1 are multiplied by this, which leaves room to rank them without falling below
-    // 1.
-    private const double ScoreScale = 10;
-
+    // RocksDB's kMinFilesForIntraL0Compaction.
     private const int FewestToMergeInL0 = 4;
 
-    // A coarse miniature only enlarges the files of a level that still keeps this many.
+    // RocksDB's default for max_compaction_bytes, in files.
+    private const double UsualFilesInCompaction = 25;
+
+    // A coarse miniature only enlarges the files of a level that still keeps this many. Assumed.
     private const int FewestFiles = 8;
 
     private readonly LsmSettings _lsm;
     private readonly LeveledSettings _settings;
     private readonly LevelTargets _targets;
-    private readonly long _maxCompaction;
+    private readonly LevelScores _scores;
+    private readonly ScaledBytes _maxCompaction;
 
     // L0's files are each a run at the front of Runs, so the first of these levels stays empty.
     private readonly Run[] _levels;
     private readonly PickQueue[] _queues;
-    private readonly double[] _scores;
-    private readonly long[] _busyBytes;
     private readonly List<Compaction> _running = [];
     private int _flushedFiles;
 
-    public LeveledPolicy(LsmSettings lsm, LeveledSettings settings, Scale scale)
+    public LeveledPolicy(LeveledSettings settings, CompactionContext context)
     {
-        _lsm = lsm;
+        _lsm = context.Lsm;
         _settings = settings;
-        _targets = new LevelTargets(settings, lsm.Fanout, scale);
-        _maxCompaction = (long)(((double?)settings.MaxCompactionSize / lsm.FileSize ?? 25) * lsm.FileSizeAt(scale));
         _levels = [.. Enumerable.Range(0, settings.Levels).Select(level => new Run { Level = level })];
-        _queues =
-        [
-            .. _levels.Zip(_levels.Skip(1), (level, below) => new PickQueue(level, below, settings.FilePriority)),
-        ];
-        _scores = new double[settings.Levels - 1];
-        _busyBytes = new long[settings.Levels];
+        _targets = new LevelTargets(settings, context);
+        _scores = new LevelScores(_levels, _targets, settings, _lsm.L0Trigger);
+
+        double filesInCompaction = (double?)settings.MaxCompactionSize / _lsm.FileSize ?? UsualFilesInCompaction;
+        _maxCompaction = (filesInCompaction * context.Miniature.FileSize).Truncate();
+
+        FilePickerSettings picker = settings.Picker;
+        NeedsAges = picker.NeedsAges;
+        _queues = [.. _levels.Zip(_levels.Skip(1), (level, below) => new PickQueue(level, below, picker.Create()))];
     }
 
     public override int FlushedFiles => _flushedFiles;
 
     public override int FlushesPerMerge => _lsm.L0Trigger;
 
-    protected override int FullMergeLevel => Math.Max(Runs[^1].Level, _targets.BaseLevel);
+    internal override bool NeedsAges { get; }
 
-    public override bool NeedsAges => _settings.FilePriority is FilePriority.Oldest or FilePriority.Coldest;
+    private protected override int FullMergeLevel => Math.Max(Runs[^1].Level, _targets.BaseLevel);
 
-    public override int DepthOf(Compaction job) => job.OutputLevel == 0 ? 0 : job.OutputLevel - _targets.BaseLevel + 1;
+    private Span<Run> L0 => CollectionsMarshal.AsSpan(RunList)[.._flushedFiles];
 
-    public override int DepthOf(Run run) => run.Level == 0 ? 0 : run.Level - _targets.BaseLevel + 1;
+    internal override int DepthOf(Compaction job) => DepthOf(job.OutputLevel);
 
-    public override long RunBytesAt(Compaction job) => _levels[job.OutputLevel].Bytes;
+    internal override int DepthOf(Run run) => DepthOf(run.Level);
 
-    public override bool HasOlderData(Compaction job, KeyRange range)
+    internal override ScaledBytes RunBytesAt(Compaction job) => _levels[job.OutputLevel].Bytes;
+
+    internal override bool HasOlderData(Compaction job, KeyRange range)
     {
-        bool found = job.OutputLevel == 0;
-        for (int i = Runs.Count - 1; !found && i >= 0 && Runs[i].Level > job.OutputLevel; i--)
+        if (job.OutputLevel == 0)
         {
-            int place = Runs[i].Find(range.Low);
-            found = place < Runs[i].Count && Runs[i].File(place).Range.Low <= range.High;
+            return true;
         }
 
-        return found;
-    }
-
-    protected override bool Pick(Compaction job)
-    {
-        Score();
-        bool l0IsWaiting = false;
-        while (_scores.Max() is var score && score >= 1)
+        for (int i = RunList.Count - 1; i >= 0 && RunList[i].Level > job.OutputLevel; i--)
         {
-            int level = Array.IndexOf(_scores, score);
-            _scores[level] = 0;
-
-            // More work on the base level would keep L0 waiting for it longer.
-            if (
-                level == 0
-                    ? PickL0(job) || PickWithinL0(job)
-                    : !(l0IsWaiting && level == _targets.BaseLevel) && PickFile(level, job)
-            )
+            Run run = RunList[i];
+            int place = run.Find(range.Low);
+            if (place < run.Count && run.File(place).Range.Low <= range.High)
             {
-                _running.Add(job);
-                CountBusy(job, 1);
                 return true;
             }
-
-            l0IsWaiting |= level == 0;
         }
 
         return false;
     }
 
-    protected override void Install(Compaction job)
+    protected override void Pick(Compaction job)
+    {
+        _scores.Update(L0);
+        bool isL0Waiting = false;
+        while (_scores.TryTakeHighest(out int level))
+        {
+            // More work on the base level would keep L0 waiting for it longer.
+            if (isL0Waiting && level == _targets.BaseLevel)
+            {
+                continue;
+            }
+
+            bool isPicked = level == 0 ? PickL0(job) || PickWithinL0(job) : PickFile(level, job);
+            if (isPicked)
+            {
+                _running.Add(job);
+                CountBusy(job, sign: 1);
+                return;
+            }
+
+            isL0Waiting |= level == 0;
+        }
+    }
+
+    protected override void Reassess()
+    {
+        RunList.RemoveAll(static run => run.Level > 0);
+        _flushedFiles = RunList.Count;
+        foreach (Run level in _levels)
+        {
+            if (level.Count > 0)
+            {
+                RunList.Add(level);
+            }
+        }
+
+        _targets.Update(_levels);
+        Debt = _scores.EstimateDebt(L0);
+    }
+
+    private protected override void Install(Compaction job)
     {
         if (_running.Remove(job))
         {
-            CountBusy(job, -1);
+            CountBusy(job, sign: -1);
         }
 
         if (job.OutputLevel == 0)
         {
-            ReplaceRuns(job);
+            base.Install(job);
             return;
         }
 
@@ -135,21 +158,7 @@ internal sealed class LeveledPolicy : CompactionPolicy
         Replace(_levels[job.OutputLevel], job.Range, CollectionsMarshal.AsSpan(job.Outputs));
     }
 
-    protected override void Reassess()
-    {
-        Runs.RemoveAll(static run => run.Level > 0);
-        _flushedFiles = Runs.Count;
-        foreach (Run level in _levels)
-        {
-            if (level.Count > 0)
-            {
-                Runs.Add(level);
-            }
-        }
-
-        _targets.Update(_levels);
-        Debt = EstimateDebt();
-    }
+    private int DepthOf(int level) => level == 0 ? 0 : level - _targets.BaseLevel + 1;
 
     private void Replace(Run level, KeyRange range, ReadOnlySpan<SortedFile> files)
     {
@@ -174,125 +183,59 @@ internal sealed class LeveledPolicy : CompactionPolicy
         {
             for (; first < end; first++)
             {
-                _busyBytes[source.Level] += sign * job.Inputs[first].Bytes;
+                _scores.AddBusy(source.Level, sign * job.Inputs[first].Bytes);
             }
         }
     }
 
-    private (int Files, long Bytes) L0(bool countBusy)
-    {
-        int files = 0;
-        long bytes = 0;
-        foreach (Run run in CollectionsMarshal.AsSpan(Runs)[.._flushedFiles])
-        {
-            (files, bytes) = countBusy || !run.IsBusy ? (files + 1, bytes + run.Bytes) : (files, bytes);
-        }
-
-        return (files, bytes);
-    }
-
-    private void Score()
-    {
-        (int files, long bytes) = L0(countBusy: false);
-        double score = (double)files / _lsm.L0Trigger;
-        if (_settings.DynamicLevels)
-        {
-            double baseTarget = _targets[_targets.BaseLevel];
-            score = Math.Max(score, bytes >= _targets.BaseSize ? 1.01 : 0);
-            score = Math.Max(
-                score,
-                bytes > baseTarget ? bytes / Math.Max(baseTarget, _levels[_targets.BaseLevel].Bytes) : 0
-            );
-            _scores[0] = score > 1 ? score * ScoreScale : score;
-        }
-        else
-        {
-            _scores[0] = Math.Max(score, _settings.L0BySize ? bytes / _targets.BaseSize : 0);
-        }
-
-        // A level that more data is about to enter can wait: compacting it after that arrives is cheaper.
-        double incoming = L0(countBusy: true).Bytes;
-        for (int level = 1; level < _scores.Length; level++)
-        {
-            double size = _levels[level].Bytes - _busyBytes[level];
-            double target = _targets[level];
-            _scores[level] =
-                size == 0 ? 0
-                : !_settings.DynamicLevels || size < target ? size / target
-                : size / (target + incoming) * ScoreScale;
-            bool isUnneeded = level <= _targets.LastUnneeded;
-            if (isUnneeded && size > 0)
-            {
-                _scores[level] = Math.Max(
-                    _scores[level],
-                    ScoreScale * (1.001 + (0.001 * (_targets.LastUnneeded - level)))
-                );
-            }
-
-            incoming += Math.Max(0, _levels[level].Bytes - (isUnneeded ? 0 : target));
-        }
-    }
-
-    private long EstimateDebt()
-    {
-        (int files, long bytes) = L0(countBusy: true);
-        double incoming = files >= _lsm.L0Trigger || bytes >= _targets.BaseSize ? bytes : 0;
-        double debt = incoming > 0 ? incoming + _levels[_targets.BaseLevel].Bytes : 0;
-        for (int level = _targets.BaseLevel; level < _levels.Length - 1; level++)
-        {
-            double size = _levels[level].Bytes + incoming;
-            double below = _levels[level + 1].Bytes;
-            incoming = Math.Max(0, size - _targets[level]);
-            debt += incoming > 0 && below > 0 ? incoming * ((below / size) + 1) : 0;
-        }
-
-        return (long)debt;
-    }
-
-    // The oldest L0 file, every L0 file that overlaps it directly or through others, and the base-level files under
-    // them.
+    // Takes the oldest L0 file, every one that overlaps it directly or through others, and the files under them.
     private bool PickL0(Compaction job)
     {
-        Span<Run> l0 = CollectionsMarshal.AsSpan(Runs)[.._flushedFiles];
-        KeyRange range = l0[^1].All().Range;
+        KeyRange range = L0[^1].Range;
         KeyRange before;
         do
         {
             before = range;
-            foreach (Run run in l0)
+            foreach (Run run in L0)
             {
-                range = range.Meets(run.All().Range) ? range.Union(run.All().Range) : range;
+                if (range.Meets(run.Range))
+                {
+                    range = range.Union(run.Range);
+                }
             }
         } while (range != before);
 
         FileSpan below = _levels[_targets.BaseLevel].Overlapping(range);
-        if (_busyBytes[0] > 0 || !IsFree(below, range))
+        if (_scores.IsL0Busy || !IsFree(below, range))
         {
             return false;
         }
 
-        foreach (Run run in l0)
+        foreach (Run run in L0)
         {
             job.Add(run.Overlapping(range));
         }
 
-        return Complete(job, below);
+        AddOutputLevel(job, below);
+        return true;
     }
 
     // While the base level is busy, merging the newest files among themselves at least keeps their number down.
     private bool PickWithinL0(Compaction job)
     {
         int count = 0;
-        long bytes = 0;
-        for (double costPerFileSaved = double.PositiveInfinity; count < _flushedFiles && !Runs[count].IsBusy; count++)
+        ScaledBytes bytes = ScaledBytes.Zero;
+        ScaledBytes costPerFileSaved = ScaledBytes.Unlimited;
+        while (count < _flushedFiles && !Runs[count].IsBusy)
         {
             bytes += Runs[count].Bytes;
-            if (count > 0 && ((double)bytes / count > costPerFileSaved || bytes > _maxCompaction))
+            if (count > 0 && (bytes / count > costPerFileSaved || bytes > _maxCompaction))
             {
                 break;
             }
 
-            costPerFileSaved = (double)bytes / count;
+            costPerFileSaved = bytes / count;
+            count++;
         }
 
         if (_flushedFiles < _lsm.L0Trigger + 2 || count < FewestToMergeInL0)
@@ -301,7 +244,8 @@ internal sealed class LeveledPolicy : CompactionPolicy
         }
 
         job.IsOneFile = true;
-        return Reserve(job, 0, count);
+        Reserve(job, 0, count);
+        return true;
     }
 
     private bool PickFile(int level, Compaction job)
@@ -320,22 +264,28 @@ internal sealed class LeveledPolicy : CompactionPolicy
             return false;
         }
 
-        // Neighbours come along if they add nothing to what is rewritten below: all that touch its range, or else those
-        // inside it.
         FileSpan below = lower.Overlapping(file.Range);
+        FileSpan widened = WithNeighbours(upper, file, below);
+        bool canWiden = !widened.IsAnyBusy && IsFree(below, widened.Range);
+        job.Add(canWiden ? widened : upper.Overlapping(file.Range));
+        AddOutputLevel(job, below);
+        return true;
+    }
+
+    // Neighbours come along if they add nothing to what is rewritten below: all that touch its range, or else those
+    // that lie inside it.
+    private static FileSpan WithNeighbours(Run level, SortedFile file, FileSpan below)
+    {
         KeyRange range = file.Range.Union(below.Range);
-        FileSpan wider = upper.Overlapping(range);
-        if (lower.Overlapping(wider.Range) != below)
+        FileSpan touching = level.Overlapping(range);
+        if (below.Run.Overlapping(touching.Range) == below)
         {
-            wider = new FileSpan(
-                upper,
-                wider.First + (wider.Range.Low < range.Low ? 1 : 0),
-                wider.End - (wider.Range.High > range.High ? 1 : 0)
-            );
+            return touching;
         }
 
-        job.Add(!wider.IsAnyBusy && IsFree(below, wider.Range) ? wider : upper.Overlapping(file.Range));
-        return Complete(job, below);
+        int first = touching.Range.Low < range.Low ? touching.First + 1 : touching.First;
+        int end = touching.Range.High > range.High ? touching.End - 1 : touching.End;
+        return new FileSpan(level, first, end);
     }
 
     private bool IsFree(FileSpan output, KeyRange range)
@@ -349,23 +299,30 @@ internal sealed class LeveledPolicy : CompactionPolicy
         return isFree;
     }
 
-    private bool Complete(Compaction job, FileSpan below)
+    private void AddOutputLevel(Compaction job, FileSpan below)
     {
         job.Add(below);
         job.OutputLevel = below.Run.Level;
         job.AlignsFiles = _settings.AlignFiles;
         job.MaxOverlap = _maxCompaction;
-        job.FileSize = (long)(_targets[job.OutputLevel] / FewestFiles);
+        job.FileSize = (_targets[job.OutputLevel] / FewestFiles).Truncate();
         for (int level = job.OutputLevel + 1; level < _levels.Length && job.Grandparents.Count == 0; level++)
         {
             job.Grandparents = _levels[level].Overlapping(job.Range);
         }
 
+        job.IsMove = CanMove(job);
+    }
+
+    private bool CanMove(Compaction job)
+    {
+        if (job.Sources.Count > 1 || job.InputBytes + job.Grandparents.Bytes > _maxCompaction)
+        {
+            return false;
+        }
+
         // A file that has to change its codec is rewritten, even if it overlaps nothing.
-        job.IsMove =
-            job.Sources.Count == 1
-            && job.InputBytes + job.Grandparents.Bytes <= _maxCompaction
-            && job.Inputs[0].Sizes.Codec == _lsm.CodecAt(DepthOf(job), isLast: !HasOlderData(job, job.Range));
-        return true;
+        Codec codec = _lsm.CodecAt(DepthOf(job), isLast: !HasOlderData(job, job.Range));
+        return job.Inputs[0].Sizes.Codec == codec;
     }
 }

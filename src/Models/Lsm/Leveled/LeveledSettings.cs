@@ -2,22 +2,6 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-public enum FilePriority
-{
-    /// <summary>The fewest overlapping bytes below, per byte of its own.</summary>
-    LeastOverlap,
-
-    /// <summary>The next in key order, as in LevelDB.</summary>
-    RoundRobin,
-    Largest,
-
-    /// <summary>The one whose oldest entry is oldest.</summary>
-    Oldest,
-
-    /// <summary>The one whose newest entry is oldest.</summary>
-    Coldest,
-}
-
 /// <summary>The settings of leveled compaction.</summary>
 public sealed record LeveledSettings
 {
@@ -37,7 +21,11 @@ public sealed record LeveledSettings
     public int Levels { get; init; } = 24;
 
     [Setting("Which file of a level is compacted next.")]
+    [Policy(nameof(CustomFilePicker))]
     public FilePriority FilePriority { get; init; }
+
+    /// <summary>A picker that takes the place of <see cref="FilePriority"/>.</summary>
+    public FilePickerSettings? CustomFilePicker { get; init; }
 
     [Setting("Whether output files end where files of the level below do, which makes their own compaction cheaper.")]
     public bool AlignFiles { get; init; } = true;
@@ -49,10 +37,5 @@ public sealed record LeveledSettings
     )]
     public long? MaxCompactionSize { get; init; }
 
-    // Compaction debt can add a multiple of the data while writers outrun it.
-    internal double SpaceNeeded(LsmSettings lsm, DataSettings data, double runSize) =>
-        (runSize * (DynamicLevels ? 1.3 + (1 / (lsm.Fanout - 1)) : 2.5))
-        + Math.Min(runSize, lsm.DebtSlowdown)
-        + lsm.SpaceInFlight(data)
-        + BaseLevelSize;
+    internal FilePickerSettings Picker => CustomFilePicker ?? FilePickerSettings.Of(FilePriority);
 }

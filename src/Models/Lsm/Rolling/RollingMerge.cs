@@ -18,15 +18,15 @@ internal sealed class RollingMerge : IWorker
     private readonly RollingTree _tree;
     private readonly Steps _steps;
     private readonly int _level;
-    private readonly long _blockSize;
+    private readonly ScaledBytes _blockSize;
     private readonly int _blockEntries;
     private readonly SortedKeys _newer = new(0);
     private readonly SortedKeys _merged = new(0);
     private readonly List<SortedFile> _outputs = [];
     private readonly List<SortedFile> _inputs = [];
     private long _cursor;
-    private double _credit;
-    private double _capacity;
+    private ScaledBytes _credit;
+    private ScaledBytes _capacity;
     private long _logAtThisCircuit;
 
     public RollingMerge(RollingTree tree, int level, int rowSize)
@@ -36,14 +36,9 @@ internal sealed class RollingMerge : IWorker
         _level = level;
         _steps = context.Steps;
 
-        // Like a page, a block keeps its size in a miniature, so long as that has many of them.
-        _blockSize = (long)
-            Math.Min(
-                tree.Settings.BlockSize,
-                Math.Max(Scale.PagesPerFile * Size.Page, context.Data.Bytes / context.Scale.Factor / 1024)
-            );
-        _blockEntries = (int)Math.Max(1, _blockSize / rowSize);
-        _capacity = context.Scale.Shrink(tree.Settings.MemtableSize);
+        _blockSize = tree.Miniature.BlockSize;
+        _blockEntries = (int)Math.Max(1, _blockSize.Whole / rowSize);
+        _capacity = tree.Miniature.MemtableSize;
     }
 
     public string Pool => "merge";
@@ -53,24 +48,26 @@ internal sealed class RollingMerge : IWorker
 
     public bool IsBehind => Held >= (_level == 0 ? _capacity : (Overshoot * _capacity) + (2 * _blockSize));
 
-    public long Debt => (long)Math.Max(0, Held - (NearlyFull * _capacity));
+    public ScaledBytes Debt => ScaledBytes.Max(ScaledBytes.Zero, Held - (NearlyFull * _capacity)).Truncate();
 
     private Run Source => _tree.Components[_level];
 
     private Run Target => _tree.Components[_level + 1];
 
-    private long Held => _level == 0 ? _tree.MemoryBytes : Source.Bytes;
+    private ScaledBytes Held => _level == 0 ? _tree.MemoryBytes : Source.Bytes;
 
     private bool IsDue =>
         Held >= NearlyFull * _capacity
-        || (!_tree.Settings.Snowshovel && !_tree.Store.IsLoading && _credit > 0 && Held >= _capacity / 4);
+        || (
+            !_tree.Settings.Snowshovel && !_tree.Store.IsLoading && _credit > ScaledBytes.Zero && Held >= _capacity / 4
+        );
 
-    public void Arrived(long bytes)
+    public void Arrived(ScaledBytes bytes)
     {
         // Sizes rise in equal ratios, from the component in memory to the largest as it now is.
         if (_level > 0)
         {
-            double first = _tree.Store.Context.Scale.Shrink(_tree.Settings.MemtableSize);
+            ScaledBytes first = _tree.Miniature.MemtableSize;
             _capacity =
                 first
                 * Math.Pow(
@@ -79,7 +76,7 @@ internal sealed class RollingMerge : IWorker
                 );
         }
 
-        _credit = Math.Min(_credit + bytes, _capacity / 4);
+        _credit = ScaledBytes.Min(_credit + bytes, _capacity / 4);
         if (IsDue)
         {
             _tree.Store.Context.Background.Wake();
@@ -104,7 +101,7 @@ internal sealed class RollingMerge : IWorker
             Step();
         }
 
-        _credit = 0;
+        _credit = ScaledBytes.Zero;
     }
 
     private void Step()
@@ -118,15 +115,14 @@ internal sealed class RollingMerge : IWorker
 
         _newer.Count = 0;
         _inputs.Clear();
-        (FileSpan under, long bytes) = _level == 0 ? TakeFromMemory() : TakeBlock();
-        _credit = Math.Max(
-            -_capacity / 4,
-            _credit - (under.Count == 0 ? bytes : under.Bytes * _capacity / Math.Max(1, Target.Bytes))
-        );
+        (FileSpan under, ScaledBytes bytes) = _level == 0 ? TakeFromMemory() : TakeBlock();
+        // A step pays for the share of the source that lies over the blocks that it rewrites.
+        ScaledBytes paid = under.Count == 0 ? bytes : under.Bytes.Value * _capacity / Math.Max(1, Target.Bytes.Value);
+        _credit = ScaledBytes.Max(-_capacity / 4, _credit - paid);
         Merge(under);
         foreach (SortedFile input in _inputs)
         {
-            input.File.ReadStream(0, (int)input.Bytes);
+            input.File.ReadStream(0, (int)input.Sizes.Total);
             _tree.Files.Close(input);
         }
 
@@ -142,12 +138,12 @@ internal sealed class RollingMerge : IWorker
     }
 
     // Blocks with no new entry are passed over unread, and keys past the last block make new ones.
-    private (FileSpan Under, long Bytes) TakeFromMemory()
+    private (FileSpan Under, ScaledBytes Bytes) TakeFromMemory()
     {
         (SortedKeys? chunk, int place) = _tree.Memory.Find(_cursor);
         int first = Target.Find(chunk!.Keys[place]);
         int end = first;
-        while (end < Target.Count && new FileSpan(Target, first, end).Bytes < _blockSize / 2)
+        while (end < Target.Count && new FileSpan(Target, first, end).Bytes < (_blockSize / 2).Truncate())
         {
             end++;
         }
@@ -158,13 +154,13 @@ internal sealed class RollingMerge : IWorker
             under.Count > 0 ? int.MaxValue : _blockEntries,
             _newer
         );
-        long bytes = ((long)_newer.Count * _tree.KeySize) + _newer.ValueBytesIn(0, _newer.Count);
+        var bytes = new ScaledBytes(((long)_newer.Count * _tree.KeySize) + _newer.ValueBytesIn(0, _newer.Count));
         _tree.Left(_newer.Count, bytes);
         _cursor = (under.Count > 0 ? under.Range.High : _newer.Last) + 1;
         return (under, bytes);
     }
 
-    private (FileSpan Under, long Bytes) TakeBlock()
+    private (FileSpan Under, ScaledBytes Bytes) TakeBlock()
     {
         int place = Source.Find(_cursor);
         SortedFile block = Source.File(place);
@@ -175,7 +171,10 @@ internal sealed class RollingMerge : IWorker
         // Entries behind the cursor came after it had passed, and wait for the next circuit in a block of their own.
         Source.Replace(new FileSpan(Source, place, place + 1), behind == 0 ? [] : [WriteBlock(block, 0, behind)]);
         _cursor = block.Last + 1;
-        return (Target.Overlapping(new KeyRange(_newer.Keys[0], block.Last)), block.Bytes * _newer.Count / block.Count);
+        return (
+            Target.Overlapping(new KeyRange(_newer.Keys[0], block.Last)),
+            (block.Bytes * _newer.Count / block.Count).Truncate()
+        );
     }
 
     private void Merge(FileSpan under)
@@ -232,7 +231,7 @@ internal sealed class RollingMerge : IWorker
         );
         _tree.Files.Open(block, pinsMetadata: true);
         _tree.Store.Context.Space.Add(block.Bytes);
-        block.File.WriteStream(0, (int)block.Bytes, Cause.Compaction);
+        block.File.WriteStream(0, (int)block.Sizes.Total, Cause.Compaction);
         return block;
     }
 }

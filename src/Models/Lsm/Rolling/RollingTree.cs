@@ -23,8 +23,16 @@ internal sealed class RollingTree : IIndex, IStorePart, ISelfChecking
         Files = files;
         KeySize = spec.KeySize;
         _steps = store.Context.Steps;
-        Format = new FileFormat(settings.Files, spec.KeySize, spec.ValueSize, store.Context);
-        _costs = new SearchCosts(_steps, settings.Files, store.Context.Scale);
+        Miniature = new RollingMiniature(store.Context, settings);
+        var fileMiniature = new LsmMiniature(store.Context, settings.Files);
+        Format = new FileFormat(
+            settings.Files,
+            spec.KeySize,
+            spec.ValueSize,
+            fileMiniature,
+            store.Context.Data.CompressesTo
+        );
+        _costs = new SearchCosts(_steps, settings.Files, Miniature);
         _reader = new TableReader(store, settings.Files, Format, _costs, files);
         _iterator = new MergingIterator(_reader, _steps, MergeMethod.Heap);
         Components =
@@ -39,13 +47,15 @@ internal sealed class RollingTree : IIndex, IStorePart, ISelfChecking
                 .Select(level => new RollingMerge(this, level, spec.KeySize + spec.ValueSize)),
         ];
         Array.ForEach(_merges, store.Context.Background.Add);
-        store.Context.Memory.Add(MemoryUse.Memtables, store.Context.Scale.Shrink(settings.MemtableSize));
+        store.Context.Memory.Add(MemoryUse.Memtables, Miniature.MemtableSize);
         store.Add(this);
     }
 
     public Store Store { get; }
 
     public RollingLsmSettings Settings { get; }
+
+    public RollingMiniature Miniature { get; }
 
     public FileStock Files { get; }
 
@@ -55,16 +65,16 @@ internal sealed class RollingTree : IIndex, IStorePart, ISelfChecking
 
     public OrderedKeys Memory { get; } = new();
 
-    public long MemoryBytes { get; private set; }
+    public ScaledBytes MemoryBytes { get; private set; }
 
     /// <summary>C0 first.</summary>
     public Run[] Components { get; }
 
     public double WriteRateLimit => Array.Exists(_merges, static merge => merge.IsBehind) ? 0 : double.PositiveInfinity;
 
-    public long Debt => _merges.Sum(merge => merge.Debt);
+    public long Debt => _merges.Total(merge => merge.Debt).Whole;
 
-    public long WriteCycle => Store.Context.Scale.Shrink(Settings.MemtableSize);
+    public long WriteCycle => Miniature.MemtableSize.Whole;
 
     public long OldestUnsaved => _entries == 0 ? long.MaxValue : _merges[0].LogAtLastCircuit;
 
@@ -96,17 +106,17 @@ internal sealed class RollingTree : IIndex, IStorePart, ISelfChecking
         _costs.SearchMemtable(_entries);
         if (Memory.Find(key) is ({ } chunk, int place) && chunk.Keys[place] == key)
         {
-            MemoryBytes += entry.Length - chunk.Entries[place].Length;
+            MemoryBytes += new ScaledBytes(entry.Length - chunk.Entries[place].Length);
             chunk.Entries[place] = entry;
         }
         else
         {
             Memory.Add(key, entry);
-            MemoryBytes = MemoryBytes + KeySize + entry.Length;
+            MemoryBytes += new ScaledBytes(KeySize + entry.Length);
             _entries++;
         }
 
-        Arrived(0, KeySize + entry.Length);
+        Arrived(0, new ScaledBytes(KeySize + entry.Length));
     }
 
     public void Delete(long key) => Put(key, Entry.Tombstone);
@@ -125,9 +135,10 @@ internal sealed class RollingTree : IIndex, IStorePart, ISelfChecking
     public bool Next(out long key, out Entry entry) => _iterator.Next(out key, out entry);
 
     /// <summary>New entries have entered a component, so the merge out of it may be due.</summary>
-    public void Arrived(int level, long bytes) => (level < _merges.Length ? _merges[level] : null)?.Arrived(bytes);
+    public void Arrived(int level, ScaledBytes bytes) =>
+        (level < _merges.Length ? _merges[level] : null)?.Arrived(bytes);
 
-    public void Left(int entries, long bytes)
+    public void Left(int entries, ScaledBytes bytes)
     {
         _entries -= entries;
         MemoryBytes -= bytes;
@@ -143,18 +154,17 @@ internal sealed class RollingTree : IIndex, IStorePart, ISelfChecking
 
     public IndexShape Describe()
     {
-        Scale scale = Store.Context.Scale;
         double needed = Components[1..]
             .Sum(run => run.Files().Sum(block => block.Sizes.CacheNeeded(isOldest: run == Components[^1])));
         return new IndexShape(
-            scale.Grow(needed),
+            Miniature.AtFullSize(needed),
             new Dictionary<string, double> { ["levels"] = Components.Length - 1 },
             [
                 .. Components[1..]
                     .Select(run => new LevelShape(
                         $"C{run.Level}",
-                        Math.Ceiling(scale.Grow(run.Bytes) / Settings.BlockSize),
-                        scale.Grow(run.Bytes)
+                        Math.Ceiling(Miniature.AtFullSize(run.Bytes) / Settings.BlockSize),
+                        Miniature.AtFullSize(run.Bytes)
                     )),
             ]
         );

@@ -2,89 +2,92 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>The settings of size-tiered compaction. The defaults are Cassandra's.</summary>
-public sealed record BucketSettings
+[Component("size-tiered", "Cassandra's form of tiering, which merges buckets of runs of about one size")]
+internal sealed record SizeTieredCompaction : CompactionSettings
 {
-    [Setting("Size-tiered: a run is in a bucket if it is at least this share of the bucket's mean size.", Unit.Share)]
-    public double BucketLow { get; init; } = 0.5;
+    // Keeps the warm-up short when a bucket is very large. Assumed.
+    private const int MostOverwritesToAge = 8;
 
-    [Setting("Size-tiered: and at most this many times that mean.", Unit.Number, Min = 1, Max = 1000)]
-    public double BucketHigh { get; init; } = 1.5;
+    [Inline]
+    public BucketSettings Buckets { get; init; } = new();
 
-    [Setting("Size-tiered: runs smaller than this all share a bucket.", Unit.Bytes)]
-    public long MinRunSize { get; init; } = 50 * Size.MiB;
+    public override bool IsCheckedInMiniature => true;
 
-    [Setting("Size-tiered: a bucket is merged once it has this many runs.", Min = 2, Max = 1000)]
-    public int MinThreshold { get; init; } = 4;
+    public override double MostCopies => Buckets.MinThreshold;
 
-    [Setting("Size-tiered: the most runs in a merge.", Min = 2, Max = 1000)]
-    public int MaxThreshold { get; init; } = 32;
+    public override bool LimitsDebt => false;
+
+    // The largest bucket has to fill once.
+    internal override double? OverwritesToAge => Math.Min(MostCopies, MostOverwritesToAge);
+
+    public override CompactionPolicy Create(CompactionContext context) => new SizeTieredPolicy(Buckets, context);
+
+    internal override TextbookTree Textbook(LsmSettings lsm) => new(Buckets.MinThreshold, MostCopies);
 }
 
 /// <summary>
 /// Cassandra's size-tiered compaction: runs of about one size form a bucket, and a full bucket is merged into one run.
-/// Entries have no timestamps here, so a bucket's runs are neighbours in age; and the newest full bucket goes first,
-/// not the most read.
+/// Entries have no timestamps here, so a bucket's runs are neighbours in age. The newest full bucket goes first, where
+/// Cassandra takes the most read.
 /// </summary>
-internal sealed class SizeTieredPolicy(BucketSettings settings, Scale scale) : CompactionPolicy
+internal sealed class SizeTieredPolicy(BucketSettings settings, CompactionContext context) : UnleveledPolicy
 {
-    private readonly long _minRunSize = scale.Shrink(settings.MinRunSize);
+    private readonly ScaledBytes _minRunSize = context.Shrink(settings.MinRunSize);
     private int _waiting;
 
     public override int FlushedFiles => _waiting;
 
     public override int FlushesPerMerge => settings.MinThreshold;
 
-    public override bool IsDebtLimited => false;
-
-    protected override int FullMergeLevel => 0;
-
-    protected override bool Pick(Compaction job)
+    protected override void Pick(Compaction job)
     {
         for (int first = 0; first < Runs.Count; first++)
         {
-            if (BucketEnd(first) is var end && end - first >= settings.MinThreshold)
+            int end = BucketEnd(first);
+            if (end - first >= settings.MinThreshold)
             {
-                return Reserve(job, Math.Max(first, end - settings.MaxThreshold), end);
+                Reserve(job, Math.Max(first, end - settings.MaxThreshold), end);
+                return;
             }
         }
-
-        return false;
     }
 
-    protected override void Install(Compaction job) => ReplaceRuns(job);
-
+    // Only a bucket that no thread has taken yet holds writes back, so a stop always has work to end it.
     protected override void Reassess()
     {
-        // Only a bucket that no thread has taken yet holds writes back, so a stop always has work to end it.
-        Debt = 0;
+        Debt = ScaledBytes.Zero;
         _waiting = 0;
-        for (int first = 0, end; first < Runs.Count; first = Math.Max(first + 1, end))
+        int first = 0;
+        while (first < Runs.Count)
         {
-            end = BucketEnd(first);
-            (Debt, _waiting) =
-                end - first >= settings.MinThreshold
-                    ? (Debt + Bytes(first, end), _waiting + end - first)
-                    : (Debt, _waiting);
+            int end = BucketEnd(first);
+            if (end - first >= settings.MinThreshold)
+            {
+                Debt += Bytes(first, end);
+                _waiting += end - first;
+            }
+
+            first = Math.Max(first + 1, end);
         }
     }
 
     private int BucketEnd(int first)
     {
+        ScaledBytes bytes = ScaledBytes.Zero;
         int end = first;
-        for (
-            double bytes = 0;
-            end < Runs.Count && !Runs[end].IsBusy && (end == first || Fits(Runs[end].Bytes, bytes / (end - first)));
-            end++
-        )
+        while (end < Runs.Count && !Runs[end].IsBusy && (end == first || Fits(Runs[end].Bytes, bytes / (end - first))))
         {
             bytes += Runs[end].Bytes;
+            end++;
         }
 
         return end;
     }
 
-    private bool Fits(long size, double mean) =>
-        (size >= settings.BucketLow * mean && size <= settings.BucketHigh * mean)
-        || (size < _minRunSize && mean < _minRunSize);
+    private bool Fits(ScaledBytes size, ScaledBytes mean)
+    {
+        bool isSimilar = size >= settings.BucketLow * mean && size <= settings.BucketHigh * mean;
+        bool areBothSmall = size < _minRunSize && mean < _minRunSize;
+        return isSimilar || areBothSmall;
+    }
 }

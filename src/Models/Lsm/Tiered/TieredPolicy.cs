@@ -1,57 +1,95 @@
+using IndexSim.Core;
+
 namespace IndexSim.Models;
+
+[Component("tiered", "Merges a fanout of runs from one tier into one run of the next")]
+internal sealed record TieredCompaction : CompactionSettings
+{
+    [Setting(
+        "The last tier is merged into one run once it holds this many times the live data.",
+        Unit.Number,
+        Min = 1,
+        Max = 1e8
+    )]
+    public double MaxSpaceAmp { get; init; } = 2;
+
+    public override bool IsCheckedInMiniature => true;
+
+    public override double MostCopies => MaxSpaceAmp;
+
+    public override CompactionPolicy Create(CompactionContext context) => new TieredPolicy(this, context);
+
+    internal override TextbookTree Textbook(LsmSettings lsm) => new(lsm.Fanout, MostCopies);
+}
 
 /// <summary>
 /// Textbook tiering: the oldest <c>fanout</c> runs of a tier are merged into one run of the next, and the last tier is
 /// merged into a single run once it holds too much garbage. Runs that do not overlap are joined without being
 /// rewritten.
 /// </summary>
-internal sealed class TieredPolicy(LsmSettings settings, double maxSpaceAmp, Func<double> liveBytes) : CompactionPolicy
+internal sealed class TieredPolicy(TieredCompaction settings, CompactionContext context) : CompactionPolicy
 {
-    private readonly int _fanout = (int)Math.Round(settings.Fanout);
+    private readonly int _fanout = (int)Math.Round(context.Lsm.Fanout);
     private int _flushedFiles;
 
     public override int FlushedFiles => _flushedFiles;
 
     public override int FlushesPerMerge => _fanout;
 
-    protected override int FullMergeLevel => Math.Max(1, Runs[^1].Level);
+    private protected override int FullMergeLevel => Math.Max(1, Runs[^1].Level);
 
-    public override int DepthOf(Compaction job) => job.OutputLevel;
-
-    protected override bool Pick(Compaction job)
+    protected override void Pick(Compaction job)
     {
-        for (int first = 0, end; first < Runs.Count; first = end)
+        for (int first = 0; first < Runs.Count; first = TierEnd(first))
         {
-            end = TierEnd(first);
-            bool holdsTooMuch = HoldsTooMuch(first, end);
-            if ((holdsTooMuch || end - first >= _fanout) && !Runs[end - 1].IsBusy)
+            int end = TierEnd(first);
+            if (Runs[end - 1].IsBusy)
             {
-                int newest = holdsTooMuch ? first : end - _fanout;
-                job.OutputLevel = holdsTooMuch ? FullMergeLevel : Runs[first].Level + 1;
-                job.IsMove = !holdsTooMuch && AreDisjoint(newest, end);
-                return Reserve(job, newest, end);
+                continue;
+            }
+
+            if (HoldsTooMuch(first, end))
+            {
+                job.OutputLevel = FullMergeLevel;
+                Reserve(job, first, end);
+                return;
+            }
+
+            if (end - first >= _fanout)
+            {
+                job.OutputLevel = Runs[first].Level + 1;
+                job.IsMove = AreDisjoint(end - _fanout, end);
+                Reserve(job, end - _fanout, end);
+                return;
             }
         }
-
-        return false;
     }
-
-    protected override void Install(Compaction job) => ReplaceRuns(job);
 
     protected override void Reassess()
     {
-        Debt = 0;
+        Debt = ScaledBytes.Zero;
         _flushedFiles = 0;
-        for (int first = 0, end; first < Runs.Count; first = end)
+        for (int first = 0; first < Runs.Count; first = TierEnd(first))
         {
-            end = TierEnd(first);
-            Debt += HoldsTooMuch(first, end) || end - first >= _fanout ? Bytes(first, end) : 0;
-            _flushedFiles = Runs[first].Level == 0 ? Math.Min(end, end - _fanout + settings.L0Trigger) : _flushedFiles;
+            int end = TierEnd(first);
+            if (HoldsTooMuch(first, end) || end - first >= _fanout)
+            {
+                Debt += Bytes(first, end);
+            }
+
+            if (Runs[first].Level == 0)
+            {
+                // Files that are still short of a merge count as l0Trigger at most, or a large fanout would stall.
+                _flushedFiles = Math.Min(end, end - _fanout + context.Lsm.L0Trigger);
+            }
         }
     }
 
-    private bool HoldsTooMuch(int first, int end) =>
-        end == Runs.Count && end - first > 1 && Bytes(first, end) >= maxSpaceAmp * liveBytes();
+    private bool HoldsTooMuch(int first, int end)
+    {
+        bool isLastTier = end == Runs.Count;
+        return isLastTier && end - first > 1 && Bytes(first, end) >= settings.MaxSpaceAmp * context.LiveBytes;
+    }
 
     private bool AreDisjoint(int first, int end)
     {
@@ -59,7 +97,7 @@ internal sealed class TieredPolicy(LsmSettings settings, double maxSpaceAmp, Fun
         {
             for (int j = i + 1; j < end; j++)
             {
-                if (Runs[i].All().Range.Meets(Runs[j].All().Range))
+                if (Runs[i].Range.Meets(Runs[j].Range))
                 {
                     return false;
                 }

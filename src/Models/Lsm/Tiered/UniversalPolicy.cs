@@ -2,95 +2,119 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>The settings of universal compaction. The defaults are RocksDB's.</summary>
-public sealed record UniversalSettings
+[Component("universal", "RocksDB's form of tiering, which merges runs of similar size")]
+internal sealed record UniversalCompaction : CompactionSettings
 {
-    [Setting(
-        "Universal: a run joins a merge if it is at most this much larger than the newer runs together.",
-        Unit.Number,
-        Max = 1e8
-    )]
-    public double SizeRatio { get; init; } = 0.01;
+    [Setting("Everything is merged once the tree is this many times its oldest run.", Unit.Number, Min = 1, Max = 1e8)]
+    public double MaxSpaceAmp { get; init; } = 2;
 
-    [Setting("Universal: the fewest runs in a merge.", Min = 2)]
-    public long MinMergeWidth { get; init; } = 2;
+    [Inline]
+    public UniversalSettings Merges { get; init; } = new();
 
-    [Setting("Universal: the most runs in a merge, other than one of everything. By default, any number.", Min = 2)]
-    public long? MaxMergeWidth { get; init; }
+    public override string ComparedWith => "RocksDB 8.5.3";
+
+    public override bool IsCheckedInMiniature => true;
+
+    public override double MostCopies => MaxSpaceAmp;
+
+    // RocksDB estimates no debt for this style.
+    public override bool LimitsDebt => false;
+
+    public override CompactionPolicy Create(CompactionContext context) =>
+        new UniversalPolicy(this, context.Lsm.L0Trigger);
+
+    internal override TextbookTree Textbook(LsmSettings lsm) => new(lsm.Fanout, MostCopies);
 }
 
 /// <summary>
-/// RocksDB 8.5's universal compaction. From <c>l0Trigger</c> runs on, it merges everything if the newer runs are too
-/// large beside the oldest; else the newest stretch of runs of similar size; else enough of the newest to get back to
-/// the trigger.
+/// RocksDB 8.5's universal compaction. From <paramref name="trigger"/> runs on, it merges everything if the newer runs
+/// are too large beside the oldest. Failing that, it merges the newest stretch of runs of similar size, or else enough
+/// of the newest to get back to the trigger.
 /// </summary>
-internal sealed class UniversalPolicy(LsmSettings lsm, UniversalSettings settings, double maxSpaceAmp)
-    : CompactionPolicy
+internal sealed class UniversalPolicy(UniversalCompaction settings, int trigger) : UnleveledPolicy
 {
     public override int FlushedFiles => Runs.Count;
 
-    public override int FlushesPerMerge => lsm.L0Trigger;
+    public override int FlushesPerMerge => trigger;
 
-    // RocksDB estimates no debt for this style.
-    public override bool IsDebtLimited => false;
+    protected override void Pick(Compaction job)
+    {
+        if (Runs.Count < trigger || PickForSpace(job) || PickSimilar(job, settings.Merges.SizeRatio, int.MaxValue))
+        {
+            return;
+        }
 
-    protected override int FullMergeLevel => 0;
+        int idle = IdleRuns();
+        if (idle > trigger)
+        {
+            PickSimilar(job, sizeRatio: double.PositiveInfinity, mostRuns: idle - trigger + 1);
+        }
+    }
 
-    protected override bool Pick(Compaction job)
+    protected override void Reassess() =>
+        Debt = Runs.Count > trigger ? Bytes(0, Runs.Count - trigger + 1) : ScaledBytes.Zero;
+
+    private int IdleRuns()
     {
         int idle = 0;
-        foreach (Run run in Runs)
+        foreach (Run run in RunList)
         {
             idle += run.IsBusy ? 0 : 1;
         }
 
-        return Runs.Count >= lsm.L0Trigger
-            && (
-                PickForSpace(job)
-                || PickSimilar(job, settings.SizeRatio, int.MaxValue)
-                || (idle > lsm.L0Trigger && PickSimilar(job, double.PositiveInfinity, idle - lsm.L0Trigger + 1))
-            );
+        return idle;
     }
-
-    protected override void Install(Compaction job) => ReplaceRuns(job);
-
-    protected override void Reassess() =>
-        Debt = Runs.Count > lsm.L0Trigger ? Bytes(0, Runs.Count - lsm.L0Trigger + 1) : 0;
 
     private bool PickForSpace(Compaction job)
     {
-        int first = Runs.FindIndex(static run => !run.IsBusy);
-        return first >= 0
-            && first < Runs.Count - 1
-            && Runs.FindLastIndex(static run => run.IsBusy) < first
-            && Bytes(first, Runs.Count - 1) >= (maxSpaceAmp - 1) * Runs[^1].Bytes
-            && Reserve(job, first, Runs.Count);
+        int first = RunList.FindIndex(static run => !run.IsBusy);
+        int oldest = Runs.Count - 1;
+        if (first < 0 || first == oldest || IsAnyBusy(first, Runs.Count))
+        {
+            return false;
+        }
+
+        if (Bytes(first, oldest) < (settings.MaxSpaceAmp - 1) * Runs[oldest].Bytes)
+        {
+            return false;
+        }
+
+        Reserve(job, first, Runs.Count);
+        return true;
     }
 
     private bool PickSimilar(Compaction job, double sizeRatio, int mostRuns)
     {
-        long most = Math.Min(mostRuns, settings.MaxMergeWidth ?? long.MaxValue);
+        long most = Math.Min(mostRuns, settings.Merges.MaxMergeWidth ?? long.MaxValue);
         for (int first = 0; first < Runs.Count; first++)
         {
-            int end = first + 1;
-            for (
-                double bytes = Runs[first].Bytes;
-                end < Runs.Count
-                    && end - first < most
-                    && !Runs[end].IsBusy
-                    && Runs[end].Bytes <= bytes * (1 + sizeRatio);
-
-            )
+            int end = SimilarRunsEnd(first, sizeRatio, most);
+            if (!Runs[first].IsBusy && end - first >= settings.Merges.MinMergeWidth)
             {
-                bytes += Runs[end++].Bytes;
-            }
-
-            if (!Runs[first].IsBusy && end - first >= settings.MinMergeWidth)
-            {
-                return Reserve(job, first, end);
+                Reserve(job, first, end);
+                return true;
             }
         }
 
         return false;
+    }
+
+    // A run joins if it is not much larger than the newer ones together.
+    private int SimilarRunsEnd(int first, double sizeRatio, long mostRuns)
+    {
+        ScaledBytes bytes = Runs[first].Bytes;
+        int end = first + 1;
+        while (
+            end < Runs.Count
+            && end - first < mostRuns
+            && !Runs[end].IsBusy
+            && Runs[end].Bytes <= bytes * (1 + sizeRatio)
+        )
+        {
+            bytes += Runs[end].Bytes;
+            end++;
+        }
+
+        return end;
     }
 }

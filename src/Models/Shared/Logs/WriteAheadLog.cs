@@ -8,20 +8,16 @@ namespace IndexSim.Models;
 public sealed class WriteAheadLog
 {
     // PostgreSQL's wal_segment_size.
-    private const long RealSegment = 16 * Size.MiB;
+    private const long SegmentSize = 16 * Size.MiB;
 
     private readonly Store _store;
-    private readonly AppendLog _log;
-    private readonly long _segmentSize;
-    private readonly Queue<LogSegment> _segments = new();
-    private readonly Stack<LogSegment> _spare = new();
+    private readonly RotatingLog _log;
     private long _committed;
 
     internal WriteAheadLog(Store store)
     {
         _store = store;
-        _log = new AppendLog(store, Cause.Wal);
-        _segmentSize = Math.Max(store.Context.Scale.ShrinkToPages(RealSegment), Scale.PagesPerFile * Size.Page);
+        _log = new RotatingLog(store, new AppendLog(store, Cause.Wal), store.Miniature.WalSegment(SegmentSize));
     }
 
     /// <summary>Bytes logged so far.</summary>
@@ -37,19 +33,9 @@ public sealed class WriteAheadLog
             return;
         }
 
-        if (_log.Head is null)
+        bool isSegmentFull = _log.Append(bytes);
+        if (isSegmentFull)
         {
-            LogSegment segment = _spare.TryPop(out LogSegment? spare)
-                ? spare
-                : new LogSegment(_store.Context.Files.Create(FileKind.Log));
-            _segments.Enqueue(segment);
-            _log.Open(segment);
-        }
-
-        _log.Append(bytes);
-        if (_log.Head!.Bytes >= _segmentSize)
-        {
-            _log.Seal();
             _store.TrimLog();
         }
     }
@@ -66,12 +52,11 @@ public sealed class WriteAheadLog
         }
     }
 
+    /// <summary>How much has been logged since a position.</summary>
+    internal ScaledBytes BytesSince(long position) => new(Position - position);
+
     internal void Trim(long position)
     {
-        while (_segments.TryPeek(out LogSegment? oldest) && oldest.IsOnDevice && oldest.End <= position)
-        {
-            oldest.Clear();
-            _spare.Push(_segments.Dequeue());
-        }
+        while (_log.TryDeleteOldest(position)) { }
     }
 }

@@ -4,14 +4,10 @@ namespace IndexSim.Models;
 /// One level's files in the order in which they should be compacted. A job changes only its neighbours' ranks, so only
 /// those are worked out again, and their old places in the queue go stale.
 /// </summary>
-internal sealed class PickQueue(Run level, Run below, FilePriority priority)
+internal sealed class PickQueue(Run level, Run below, FilePicker picker)
 {
     private readonly PriorityQueue<(SortedFile File, int Stamp), Rank> _queue = new();
-    private readonly List<((SortedFile, int), Rank)> _passedOver = [];
-
-    // For round robin: the key after the last file taken, and how many times it has gone round.
-    private long _cursor;
-    private long _round;
+    private readonly List<((SortedFile, int) Place, Rank Rank)> _passedOver = [];
 
     /// <summary>The level or the one below has changed within a range.</summary>
     public void Refresh(KeyRange range)
@@ -26,7 +22,7 @@ internal sealed class PickQueue(Run level, Run below, FilePriority priority)
         for (int i = files.First; i < files.End; i++)
         {
             SortedFile file = level.File(i);
-            _queue.Enqueue((file, ++file.Stamp), new Rank(Cost(file), file.Range.Low));
+            _queue.Enqueue((file, ++file.Stamp), new Rank(picker.Rank(new FileCandidate(file, below)), file.Range.Low));
         }
     }
 
@@ -52,24 +48,13 @@ internal sealed class PickQueue(Run level, Run below, FilePriority priority)
             _queue.Enqueue(place, rank);
         }
 
-        if (taken is not null && priority == FilePriority.RoundRobin)
+        if (taken is not null)
         {
-            _round = (long)_passedOver[^1].Item2.Cost;
-            _cursor = taken.Range.High + 1;
+            picker.Picked(new FileCandidate(taken, below), _passedOver[^1].Rank.Cost);
         }
 
         _passedOver.Clear();
     }
-
-    private double Cost(SortedFile file) =>
-        priority switch
-        {
-            FilePriority.LeastOverlap => (double)below.Overlapping(file.Range).Bytes / file.Bytes,
-            FilePriority.RoundRobin => file.Range.High < _cursor ? _round + 1 : _round,
-            FilePriority.Largest => -file.Bytes,
-            FilePriority.Oldest => file.Flushes.Low,
-            _ => file.Flushes.High,
-        };
 
     private readonly record struct Rank(double Cost, long Key) : IComparable<Rank>
     {

@@ -2,43 +2,21 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>One file of a log.</summary>
-internal class LogSegment(IFile file)
-{
-    public IFile File => file;
-
-    public long Bytes { get; set; }
-
-    public long Written { get; set; }
-
-    /// <summary>The log's position at the end of this segment.</summary>
-    public long End { get; set; }
-
-    public bool IsSealed { get; set; }
-
-    public bool IsOnDevice => IsSealed && Written == Bytes;
-
-    public void Clear()
-    {
-        file.Truncate();
-        Bytes = 0;
-        Written = 0;
-        IsSealed = false;
-    }
-}
-
 /// <summary>
 /// Appends are buffered, and a thread of the log's own writes them out: in large requests as they pile up, or at once
 /// if someone wants them durable. Every commit that is waiting by then shares the sync, which is group commit.
 /// </summary>
 internal sealed class AppendLog : IWorker, IStorePart
 {
+    // Assumed. Writers wait when this much has not been written.
+    private const long BufferSize = 64 * Size.MiB;
+
     private readonly Steps _steps;
     private readonly Background _background;
     private readonly Cause _cause;
     private readonly bool _syncsCommits;
-    private readonly long _chunk;
-    private readonly long _bufferSize;
+    private readonly ScaledBytes _chunk;
+    private readonly ScaledBytes _bufferSize;
     private readonly Watermark _syncWanted;
     private readonly Watermark _durable;
     private readonly Queue<LogSegment> _unwritten = new();
@@ -53,10 +31,8 @@ internal sealed class AppendLog : IWorker, IStorePart
         _cause = cause;
         SyncPolicy sync = ownPolicy ?? store.Settings.Sync;
         _syncsCommits = sync == SyncPolicy.Commit && cause != Cause.LogGc;
-        _chunk = store.Context.Scale.ShrinkToPages(Size.StreamRequest);
-
-        // Assumed. It has to cover a few real requests at any scale.
-        _bufferSize = Math.Max(4 * Size.StreamRequest, store.Context.Scale.Shrink(64 * Size.MiB));
+        _chunk = store.Miniature.LogChunk;
+        _bufferSize = store.Miniature.LogBuffer(BufferSize);
         _syncWanted = _background.NewSignal();
         _durable = _background.NewWatermark();
         _background.Add(this);
@@ -79,7 +55,10 @@ internal sealed class AppendLog : IWorker, IStorePart
 
     public double WriteRateLimit => Backlog > _bufferSize ? 0 : double.PositiveInfinity;
 
-    private long Backlog => Math.Min(Position, _heldFrom) - _written;
+    private ScaledBytes Backlog => new(Math.Min(Position, _heldFrom) - _written);
+
+    // A page more than a chunk holds a whole chunk, wherever in its page the last write ended.
+    private bool HasChunkToWrite => Backlog >= _chunk + new ScaledBytes(Size.Page);
 
     public void Open(LogSegment segment)
     {
@@ -94,8 +73,7 @@ internal sealed class AppendLog : IWorker, IStorePart
     {
         _heldFrom = position;
         if (
-            Backlog >= _chunk + Size.Page
-            || (_unwritten.TryPeek(out LogSegment? oldest) && oldest.IsSealed && oldest.End <= position)
+            HasChunkToWrite || (_unwritten.TryPeek(out LogSegment? oldest) && oldest.IsSealed && oldest.End <= position)
         )
         {
             _background.Wake();
@@ -109,7 +87,7 @@ internal sealed class AppendLog : IWorker, IStorePart
         Head!.Bytes += bytes;
         Head.End = Position += bytes;
         _steps.Tally[cause] += bytes;
-        if (Backlog >= _chunk + Size.Page)
+        if (HasChunkToWrite)
         {
             _background.Wake();
         }
@@ -149,7 +127,7 @@ internal sealed class AppendLog : IWorker, IStorePart
 
         long ready = segment.Bytes - Math.Max(0, segment.End - _heldFrom);
         bool isWhole = segment.IsSealed && ready == segment.Bytes;
-        if (!isWhole && ready - segment.Written < _chunk)
+        if (!isWhole && new ScaledBytes(ready - segment.Written) < _chunk)
         {
             return false;
         }

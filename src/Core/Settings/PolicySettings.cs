@@ -1,0 +1,25 @@
+using System.Reflection;
+
+namespace IndexSim.Core;
+
+/// <summary>
+/// The settings of a policy: a choice within an engine or a device, such as which page leaves a cache. Each family of
+/// policies has an abstract record under this one, with the method that makes the policy. A scenario selects a policy
+/// by the name in its <see cref="ComponentAttribute"/>.
+/// </summary>
+public abstract record PolicySettings : ICheckedSettings
+{
+    /// <summary>The name by which a scenario selects it.</summary>
+    public string Name => GetType().GetCustomAttribute<ComponentAttribute>()?.Name ?? GetType().Name;
+
+    /// <summary>What kind of policy it is, for messages, such as "cache policy".</summary>
+    public abstract string Family { get; }
+
+    /// <summary>The real engine or the closed form that its results have been compared with, if any.</summary>
+    public virtual string? ComparedWith => null;
+
+    /// <summary>Whether its miniatures were compared with full-size runs. If not, their results say so.</summary>
+    public virtual bool IsCheckedInMiniature => false;
+
+    public virtual IEnumerable<SettingProblem> Check() => [];
+}

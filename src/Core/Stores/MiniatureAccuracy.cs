@@ -1,0 +1,17 @@
+namespace IndexSim.Core;
+
+/// <summary>What is known from comparing a model's miniatures with its full-size runs.</summary>
+public sealed record MiniatureAccuracy
+{
+    /// <summary>
+    /// The largest error in counts and throughput. The default is the largest that was measured for most engines on
+    /// flash at scale 32. It leaves out where a run falls in a tiered LSM's cycle, which a confidence interval covers.
+    /// </summary>
+    public double Error { get; init; } = 0.06;
+
+    /// <summary>A sentence for every result of a miniature, if it is known to err in one direction.</summary>
+    public string? Bias { get; init; }
+
+    /// <summary>The features in use, such as "blob files", for which no comparison has been made.</summary>
+    public IReadOnlyList<string> UncheckedFeatures { get; init; } = [];
+}

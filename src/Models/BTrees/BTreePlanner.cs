@@ -1,0 +1,61 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+internal class BTreePlanner(BTreeSettings settings, DataSettings data) : PagePlanner(settings.Pages, data)
+{
+    /// <summary>
+    /// Old versions that are never removed have no bound. This many for each row is room for the warm-up and a few more
+    /// updates.
+    /// </summary>
+    protected const int VersionsNeverRemoved = 8;
+
+    public override MiniatureAccuracy Accuracy =>
+        new() { UncheckedFeatures = Pages.FullPageWrites ? ["full-page writes"] : [] };
+}
+
+internal sealed class ClusteredBTreePlanner(ClusteredBTreeSettings settings, DataSettings data)
+    : BTreePlanner(settings, data)
+{
+    private readonly UndoSettings _undo = settings.UndoLog;
+    private readonly long _versionsKept = settings.Purge ? 0 : VersionsNeverRemoved * data.Rows;
+
+    public override double SpaceNeeded => base.SpaceNeeded + (_undo.Undo ? UndoSpace() : 0);
+
+    private double UndoSpace()
+    {
+        double busyPages = 2.0 * _undo.UndoSegments * Pages.PageSize;
+        double version = _undo.RowBytes(Data.ValueSize) + _undo.UndoTransactionOverhead;
+        return busyPages + (_versionsKept * version);
+    }
+}
+
+internal sealed class NonClusteredBTreePlanner(NonClusteredBTreeSettings settings, DataSettings data)
+    : BTreePlanner(settings, data)
+{
+    private readonly HeapSettings _heap = settings.Heap;
+    private readonly bool _isVacuumed = settings.Purge && settings.Heap.Vacuum;
+
+    public override double SpaceNeeded
+    {
+        get
+        {
+            double halfFullIndexes = 2 * Data.Entries * (Data.KeySize + HeapIndex.PointerSize);
+            double rows = (double)Data.Rows * _heap.RowBytes(Data.KeySize + Data.ValueSize);
+            double freeShare = (1 / _heap.HeapFill) - 1;
+            return base.SpaceNeeded + halfFullIndexes + (rows * (freeShare + DeadVersionsPerRow()));
+        }
+    }
+
+    protected override bool MovesRows => _heap.RowVersions || base.MovesRows;
+
+    private double DeadVersionsPerRow()
+    {
+        if (!_heap.RowVersions)
+        {
+            return 0;
+        }
+
+        return _isVacuumed ? 1 + _heap.VacuumScaleFactor : VersionsNeverRemoved;
+    }
+}

@@ -1,0 +1,39 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>Puts one table or index together from a B-tree, and perhaps a heap and an undo log.</summary>
+internal static class BTreeTables
+{
+    /// <summary>Rows lie in the leaves. If some may be too large for that, those go to a heap.</summary>
+    public static IIndex Clustered(BufferPool pool, TableLayout layout, IndexSpec spec, UndoLog? undo)
+    {
+        var tree = new BTree(pool, layout, spec.KeySize, spec.ValueSize, spec);
+        IIndex index = tree;
+        if (spec.LargestValue > tree.LargestValue)
+        {
+            index = new HeapIndex(tree, Heap.ForOverflow(pool, layout), tree.LargestValue);
+        }
+
+        return undo is null ? index : new UndoIndex(index, spec, undo, pool.Store);
+    }
+
+    /// <summary>Rows lie in a heap. A secondary index's keys end with a pointer there, and not with the primary key.</summary>
+    public static IIndex NonClustered(
+        BufferPool pool,
+        TableLayout layout,
+        IndexSpec spec,
+        HeapSettings heap,
+        bool purges
+    )
+    {
+        if (spec.IsSecondary)
+        {
+            int keySize = heap.Align(spec.KeySize - spec.PrimaryKeySize) + HeapIndex.PointerSize;
+            return new BTree(pool, layout, keySize, valueSize: 0, spec);
+        }
+
+        var tree = new BTree(pool, layout, heap.Align(spec.KeySize), HeapIndex.PointerSize);
+        return new HeapIndex(tree, new Heap(pool, layout, spec.KeySize, heap, purges), largestInline: -1);
+    }
+}

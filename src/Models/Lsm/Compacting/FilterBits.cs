@@ -1,0 +1,47 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>Decides how many filter bits each key of a new file gets.</summary>
+internal static class FilterBits
+{
+    // More bits than this would save no read in any run that can be simulated.
+    private const double MostBits = 32;
+
+    // Bits are rounded to this, so that few false positive rates have to be worked out.
+    private const double Step = 0.125;
+
+    public static double For(LsmTree tree, Compaction job, bool isLast)
+    {
+        LsmSettings settings = tree.Settings;
+        if (settings.BloomBitsPerKey == 0 || (isLast && !settings.BloomOnLastLevel))
+        {
+            return 0;
+        }
+
+        return settings.Monkey ? Monkey(tree, job) : settings.BloomBitsPerKey;
+    }
+
+    // Wasted reads are fewest when each run's false positive rate is in proportion to its size (Dayan, Athanassoulis
+    // and Idreos, 2017). Taking away the entropy of the runs' shares keeps the mean at bloomBitsPerKey.
+    private static double Monkey(LsmTree tree, Compaction job)
+    {
+        ScaledBytes output = job.IsFlush ? tree.OldestMemtable.Bytes : job.InputBytes;
+        ScaledBytes own = ScaledBytes.Max(output, tree.Policy.RunBytesAt(job));
+        ScaledBytes total = job.IsFlush ? output : ScaledBytes.Zero;
+        foreach (Run run in tree.Policy.RunList)
+        {
+            total += run.Bytes;
+        }
+
+        double entropy = 0;
+        foreach (Run run in tree.Policy.RunList)
+        {
+            entropy += run.Bytes / total * Math.Log(total / run.Bytes);
+        }
+
+        double extraBits = (Math.Log(total / own) - entropy) / (Math.Log(2) * Math.Log(2));
+        double bits = Math.Clamp(tree.Settings.BloomBitsPerKey + extraBits, 0, MostBits);
+        return Math.Round(bits / Step) * Step;
+    }
+}

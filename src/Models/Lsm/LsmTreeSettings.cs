@@ -1,0 +1,10 @@
+namespace IndexSim.Models;
+
+/// <summary>
+/// All that belongs to one LSM tree, as RocksDB's options for a column family do. The trees of a store may each have
+/// their own. They share only the store's log and cache, and its threads.
+/// </summary>
+/// <param name="Lsm">Its memtables, files, filters and limits. The number of threads in these is not looked at.</param>
+/// <param name="Compaction">Which of its runs are merged.</param>
+/// <param name="Blobs">Whether its large values are kept apart.</param>
+internal sealed record LsmTreeSettings(LsmSettings Lsm, CompactionSettings Compaction, BlobSettings Blobs);

@@ -1,0 +1,19 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>RocksDB's kOldestLargestSeqFirst.</summary>
+[Component("coldest", "Takes the file whose newest entry is oldest")]
+internal sealed record ColdestPicker : FilePickerSettings
+{
+    public override bool IsCheckedInMiniature => true;
+
+    public override bool NeedsAges => true;
+
+    public override FilePicker Create() => new Picker();
+
+    private sealed class Picker : FilePicker
+    {
+        public override double Rank(FileCandidate file) => file.NewestFlush;
+    }
+}

@@ -1,0 +1,41 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>A file that may be compacted, as a picker sees it. It is valid only during the call.</summary>
+public readonly ref struct FileCandidate
+{
+    private readonly SortedFile _file;
+    private readonly Run _below;
+
+    internal FileCandidate(SortedFile file, Run below)
+    {
+        _file = file;
+        _below = below;
+    }
+
+    public KeyRange Range => _file.Range;
+
+    public ScaledBytes Bytes => _file.Bytes;
+
+    /// <summary>The size of the files that it overlaps in the next level, which its compaction would rewrite.</summary>
+    public ScaledBytes OverlapBelow => _below.Overlapping(Range).Bytes;
+
+    /// <summary>The number of the first flush that its entries came from, if the picker needs ages.</summary>
+    public long OldestFlush => _file.Flushes.Low;
+
+    /// <summary>The number of the last flush that its entries came from, if the picker needs ages.</summary>
+    public long NewestFlush => _file.Flushes.High;
+
+    /// <summary>The share of its entries that are deletes. This looks at every entry.</summary>
+    public double TombstoneShare()
+    {
+        int tombstones = 0;
+        foreach (Entry entry in _file.Entries.AsSpan(0, _file.Count))
+        {
+            tombstones += entry.IsTombstone ? 1 : 0;
+        }
+
+        return (double)tombstones / _file.Count;
+    }
+}

@@ -1,0 +1,17 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>RocksDB's kByCompensatedSize, without its weighting of deletes.</summary>
+[Component("largest", "Takes the largest file")]
+internal sealed record LargestPicker : FilePickerSettings
+{
+    public override bool IsCheckedInMiniature => true;
+
+    public override FilePicker Create() => new Picker();
+
+    private sealed class Picker : FilePicker
+    {
+        public override double Rank(FileCandidate file) => -file.Bytes.Value;
+    }
+}

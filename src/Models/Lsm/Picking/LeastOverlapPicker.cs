@@ -1,0 +1,19 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>RocksDB's kMinOverlappingRatio.</summary>
+[Component("least-overlap", "Takes the file with the fewest bytes below for each of its own")]
+internal sealed record LeastOverlapPicker : FilePickerSettings
+{
+    public override string ComparedWith => "RocksDB 8.5.3";
+
+    public override bool IsCheckedInMiniature => true;
+
+    public override FilePicker Create() => new Picker();
+
+    private sealed class Picker : FilePicker
+    {
+        public override double Rank(FileCandidate file) => file.OverlapBelow / file.Bytes;
+    }
+}

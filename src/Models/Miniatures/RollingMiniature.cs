@@ -1,0 +1,31 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+/// <summary>How a rolling merge shrinks. Like a page, a multi-page block keeps its size so long as there are many.</summary>
+internal sealed class RollingMiniature(StoreContext context, RollingLsmSettings settings) : Miniature(context)
+{
+    // Blocks shrink when the data would otherwise fill fewer than this, and a step of the merge would be too coarse.
+    private const int EnoughBlocks = 1024;
+
+    public ScaledBytes MemtableSize { get; } = context.Scale.ShrinkBytes(settings.MemtableSize);
+
+    public ScaledBytes BlockSize
+    {
+        get
+        {
+            double share = Math.Max(SmallestFile, Data.Bytes / Scale.Factor / EnoughBlocks);
+            return new ScaledBytes(Math.Min(settings.BlockSize, share)).Truncate();
+        }
+    }
+
+    /// <summary>The component in memory has to keep enough rows, and the largest one enough blocks.</summary>
+    public static long MaxScale(RollingLsmSettings settings, DataSettings data)
+    {
+        const int FewestPages = 4;
+        const long FewestRows = 64;
+        const int FewestBlocks = 64;
+        long byMemtable = settings.MemtableSize / Math.Max(FewestPages * Size.Page, FewestRows * RowSize(data));
+        return Math.Min(byMemtable, (long)(data.Bytes / FewestBlocks / SmallestFile));
+    }
+}

@@ -1,0 +1,10 @@
+namespace IndexSim.Models;
+
+internal enum PageUse
+{
+    Index,
+    Heap,
+
+    /// <summary>Never compressed, and not part of the database's size.</summary>
+    Undo,
+}

@@ -1,0 +1,33 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models;
+
+internal sealed class SiltPlanner(SiltSettings settings, DataSettings data) : EnginePlanner(data)
+{
+    public override long MaxScale => SiltMiniature.MaxScale(settings, Data);
+
+    public override double SpaceNeeded
+    {
+        get
+        {
+            double sorted = Data.Bytes + (Data.Entries * settings.RecordOverhead);
+            double shareBeingMerged = Math.Min(1, (double)settings.MergeThreads / settings.Partitions);
+
+            // Writes stop at twice the hash stores of a merge. Each log has its records and a hash store in the making.
+            double store = (settings.SlotsFor(Data) * sorted / Data.Rows) + (Size.Page * Data.Entries / Data.Rows);
+            int logs = (SiltSettings.MostFrozenLogs + 1) * (SiltSettings.MostRecordsPerSlot + 1);
+            int stores = (2 * settings.HashStoresPerMerge) + logs;
+            return (sorted * (1 + shareBeingMerged)) + (settings.Partitions * stores * store);
+        }
+    }
+
+    // Each merge leaves a partition as a load would, so two are enough.
+    public override double OverwritesToAge
+    {
+        get
+        {
+            double twoMerges = 2.0 * settings.Partitions * settings.HashStoresPerMerge * settings.SlotsFor(Data);
+            return Math.Min(base.OverwritesToAge, twoMerges / Data.Rows);
+        }
+    }
+}
