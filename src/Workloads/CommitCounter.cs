@@ -9,7 +9,8 @@ internal sealed class CommitCounter(IStore store, int clients, int writesPerComm
 
     public void CountWrite(int client)
     {
-        if (++_uncommitted[client] == writesPerCommit)
+        _uncommitted[client]++;
+        if (_uncommitted[client] == writesPerCommit)
         {
             _uncommitted[client] = 0;
             store.Commit();

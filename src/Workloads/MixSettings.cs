@@ -114,23 +114,33 @@ public sealed record MixSettings : WorkloadSettings
     }
 
     public override DataSettings Describe(DataSettings data) =>
-        !WriteSizes.Pareto ? data : data with { LargestWritten = Math.Max(WriteSizes.Least, WriteSizes.Wrap - 1) };
+        WriteSizes.Pareto ? data with { LargestWritten = Math.Max(WriteSizes.Least, WriteSizes.Wrap - 1) } : data;
 
-    public override long? NaturalLength(DataSettings data) =>
-        Passes is { } passes
-            ? (long)Math.Clamp(passes * data.Rows * (Rate is null ? Clients + Writers : 1), 1, 1e17)
-            : null;
+    public override long? NaturalLength(DataSettings data)
+    {
+        // This leaves the count well inside a long.
+        const double MostOperations = 1e17;
+        if (Passes is not { } passes)
+        {
+            return null;
+        }
 
-    public override double LeastMisses(DataSettings data, double cachedShare) =>
-        (1 - WriterShare)
-        * (Mix.Get + Mix.Update + Mix.ReadModifyWrite + Mix.Scan)
-        / Mix.Total
-        * Distribution switch
+        int threads = Rate is null ? Clients + Writers : 1;
+        return (long)Math.Clamp(passes * data.Rows * threads, 1, MostOperations);
+    }
+
+    public override double LeastMisses(DataSettings data, double cachedShare)
+    {
+        double readWeight = Mix.Get + Mix.Update + Mix.ReadModifyWrite + Mix.Scan;
+        double readsPerOperation = (1 - WriterShare) * readWeight / Mix.Total;
+        double missesPerRead = Distribution switch
         {
             Distribution.Uniform => 1 - cachedShare,
             Distribution.Zipfian => new Zipf(Theta).LeastShareBeyond(cachedShare * data.Rows, data.Rows),
             _ => 0,
         };
+        return readsPerOperation * missesPerRead;
+    }
 
     public override WorkloadSettings WithWriteShare(double share)
     {
@@ -169,85 +179,17 @@ public sealed record MixSettings : WorkloadSettings
 
     private WorkloadProfile MixProfile() =>
         new(
-            (Mix.Put + Mix.Update + Mix.ReadModifyWrite) / Mix.Total,
-            Mix.Insert / Mix.Total,
-            Mix.Delete / Mix.Total,
-            Mix.Scan
-                / Mix.Total
-                * ScanLengths switch
-                {
-                    ScanLengths.Fixed => ScanLength,
-                    ScanLengths.Uniform => (ScanLength + 1) / 2.0,
-                    _ => ScanPareto.Mean(),
-                }
+            Overwrites: (Mix.Put + Mix.Update + Mix.ReadModifyWrite) / Mix.Total,
+            Inserts: Mix.Insert / Mix.Total,
+            Deletes: Mix.Delete / Mix.Total,
+            RowsScanned: Mix.Scan / Mix.Total * MeanScanLength()
         );
-}
 
-public sealed record Mix
-{
-    [Setting("Read a row.", Unit.Number)]
-    public double Get { get; init; }
-
-    [Setting("Look for a key that sorts just after a row's.", Unit.Number)]
-    public double GetAbsent { get; init; }
-
-    [Setting("Overwrite a row without reading it, unless secondary indexes need its old fields.", Unit.Number)]
-    public double Put { get; init; }
-
-    [Setting("Read a row, then write it.", Unit.Number)]
-    public double Update { get; init; }
-
-    [Setting("A get and then an update of the same row, as in YCSB F.", Unit.Number)]
-    public double ReadModifyWrite { get; init; }
-
-    [Setting("Add a row: ascending after a sequential load, else random.", Unit.Number)]
-    public double Insert { get; init; }
-
-    [Setting("Delete a row, which may be gone already.", Unit.Number)]
-    public double Delete { get; init; }
-
-    [Setting("Read scanLength rows in key order.", Unit.Number)]
-    public double Scan { get; init; }
-
-    internal double Total => Weights().Sum(kind => kind.Weight);
-
-    /// <summary>The weights scaled to add up to 1, so that 95 and 5 round just as 0.95 and 0.05 do.</summary>
-    public Mix AsShares() =>
-        Total is var total && (total == 0 || Math.Abs(total - 1) < 1e-12)
-            ? this
-            : new()
-            {
-                Get = Get / total,
-                GetAbsent = GetAbsent / total,
-                Put = Put / total,
-                Update = Update / total,
-                ReadModifyWrite = ReadModifyWrite / total,
-                Insert = Insert / total,
-                Delete = Delete / total,
-                Scan = Scan / total,
-            };
-
-    internal (Call Call, double Weight)[] Weights() =>
-        [
-            (Call.Get, Get),
-            (Call.GetAbsent, GetAbsent),
-            (Call.Put, Put),
-            (Call.Update, Update),
-            (Call.ReadModifyWrite, ReadModifyWrite),
-            (Call.Insert, Insert),
-            (Call.Delete, Delete),
-            (Call.Scan, Scan),
-        ];
-}
-
-internal enum Call
-{
-    Get,
-    GetAbsent,
-    Put,
-    Update,
-    ReadModifyWrite,
-    Insert,
-    Delete,
-    Scan,
+    private double MeanScanLength() =>
+        ScanLengths switch
+        {
+            ScanLengths.Fixed => ScanLength,
+            ScanLengths.Uniform => (ScanLength + 1) / 2.0,
+            _ => ScanPareto.Mean(),
+        };
 }

@@ -22,17 +22,18 @@ internal sealed class MixWorkload : IWorkload
         _random = random;
         _kinds = random.Branch("kinds");
         (Call Call, double Weight)[] used = [.. settings.Mix.Weights().Where(kind => kind.Weight > 0)];
-        _calls = [.. used.Select(kind => kind.Call).Union(settings.Writers > 0 ? [Call.Put] : [])];
+        IEnumerable<Call> calls = used.Select(kind => kind.Call);
+        if (settings.Writers > 0)
+        {
+            calls = calls.Union([Call.Put]);
+        }
+
+        _calls = [.. calls];
         _writersPut = new Operation(Array.IndexOf(_calls, Call.Put), Writes: true);
         _choice = new WeightedChoice(used.Select(kind => kind.Weight), _kinds);
         _commits = new CommitCounter(table.Store, settings.Clients + settings.Writers, settings.RowsPerTransaction);
-        _rows = new RowChooser(
-            settings,
-            table.Keys,
-            table.Scale,
-            random,
-            (long)(operations * settings.Profile().Inserts)
-        );
+        long expectedInserts = (long)(operations * settings.Profile().Inserts);
+        _rows = new RowChooser(settings, table.Keys, table.Scale, random, expectedInserts);
         Kinds = [.. _calls.Select(call => Names.Camel(call.ToString()))];
     }
 
@@ -42,8 +43,11 @@ internal sealed class MixWorkload : IWorkload
 
     public bool EndsExactly => _settings.Passes is not null;
 
-    public Operation Choose() =>
-        _settings.Writers > 0 && _kinds.NextShare() < _settings.WriterShare ? _writersPut : Choose(client: 0);
+    public Operation Choose()
+    {
+        bool isWritersTurn = _settings.Writers > 0 && _kinds.NextShare() < _settings.WriterShare;
+        return isWritersTurn ? _writersPut : Choose(client: 0);
+    }
 
     public Operation Choose(int client)
     {
@@ -81,7 +85,7 @@ internal sealed class MixWorkload : IWorkload
                 _table.Delete(row);
                 break;
             case Call.ReadModifyWrite:
-                _table.Look(row);
+                _table.GetForUpdate(row);
                 _table.Update(row, NextSize());
                 break;
             default:

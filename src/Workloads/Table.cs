@@ -8,6 +8,8 @@ namespace IndexSim.Workloads;
 /// </summary>
 internal sealed class Table : IDataset
 {
+    private const int BitsPerWord = 64;
+
     private readonly DataSettings _data;
     private readonly Steps _steps;
     private readonly IIndex _primary;
@@ -38,21 +40,7 @@ internal sealed class Table : IDataset
                 LargestValue = _data.LargestValue,
             }
         );
-        _secondaries =
-        [
-            .. _data.SecondaryIndexes.Select(
-                (index, i) =>
-                    Store.Open(
-                        new IndexSpec(
-                            $"secondary {i + 1}",
-                            index.KeySize + _data.KeySize,
-                            0,
-                            () => LiveRows,
-                            _data.KeySize
-                        )
-                    )
-            ),
-        ];
+        _secondaries = [.. _data.SecondaryIndexes.Select(OpenSecondary)];
         Indexes = [_primary, .. _secondaries];
     }
 
@@ -88,7 +76,7 @@ internal sealed class Table : IDataset
     }
 
     /// <summary>A get that is part of a write, and so not of read amplification.</summary>
-    public void Look(long row) => _primary.Get(Keys.KeyOf(row), out _);
+    public void GetForUpdate(long row) => _primary.Get(Keys.KeyOf(row), out _);
 
     public void GetAbsent(long row) => _primary.Get(Keys.KeyOf(row) + 1, out _);
 
@@ -110,8 +98,13 @@ internal sealed class Table : IDataset
             _primary.Seek(start);
         }
 
-        for (int i = 0; i < length && _primary.Next(out long key, out Entry entry) && key <= last; i++)
+        for (int i = 0; i < length; i++)
         {
+            if (!_primary.Next(out long key, out Entry entry) || key > last)
+            {
+                break;
+            }
+
             _steps.Count(Counter.BytesReturned, _data.KeySize + entry.Length);
         }
     }
@@ -123,9 +116,12 @@ internal sealed class Table : IDataset
 
     public void Update(long row, int? length = null) => Write(row, length, readFirst: true);
 
-    // After an empty start, a put may have created the row before its turn to be inserted.
-    public void Insert(long row, int? length = null) =>
-        Write(row, length, readFirst: _secondaries.Length > 0 && Exists(row), isNew: !Exists(row));
+    public void Insert(long row, int? length = null)
+    {
+        // After an empty start, a put may have created the row before its turn to be inserted.
+        bool exists = Exists(row);
+        Write(row, length, readFirst: _secondaries.Length > 0 && exists, isNew: !exists);
+    }
 
     public void Delete(long row)
     {
@@ -133,12 +129,17 @@ internal sealed class Table : IDataset
         Entry old = default;
         bool found = _secondaries.Length > 0 && _primary.Get(key, out old);
         _primary.Delete(key);
-        for (int i = 0; found && i < _secondaries.Length; i++)
+        int loggedBytes = _data.KeySize;
+        if (found)
         {
-            _secondaries[i].Delete(SecondaryKey(i, old.Tag));
+            loggedBytes += old.Length;
+            for (int i = 0; i < _secondaries.Length; i++)
+            {
+                _secondaries[i].Delete(SecondaryKey(i, old.Tag));
+            }
         }
 
-        Store.LogRow(_data.KeySize + (found ? old.Length : 0));
+        Store.LogRow(loggedBytes);
         _steps.Count(Counter.BytesPut, _data.KeySize);
         SetExists(row, false);
         SetExcess(row, 0);
@@ -148,13 +149,22 @@ internal sealed class Table : IDataset
     private static long SecondaryKey(int index, uint version) =>
         Key.At(Hash.Below(Hash.Mix(index, version), Key.Slots), version);
 
+    private IIndex OpenSecondary(SecondaryIndexSettings index, int number)
+    {
+        int keySize = index.KeySize + _data.KeySize;
+        return Store.Open(new IndexSpec($"secondary {number + 1}", keySize, 0, () => LiveRows, _data.KeySize));
+    }
+
+    private int NextValueSize() => _sizes?.Next() ?? _data.ValueSize;
+
     private void Write(long row, int? givenLength, bool readFirst, bool isNew = false)
     {
         long key = Keys.KeyOf(row);
         Entry old = default;
         bool found = readFirst && _primary.Get(key, out old);
-        int length = givenLength is { } given ? Math.Max(given, _smallestValue) : _sizes?.Next() ?? _data.ValueSize;
-        var entry = new Entry(length, ++_version);
+        int length = givenLength is { } given ? Math.Max(given, _smallestValue) : NextValueSize();
+        _version++;
+        var entry = new Entry(length, _version);
         if (isNew)
         {
             _primary.Insert(key, entry);
@@ -174,8 +184,10 @@ internal sealed class Table : IDataset
             _secondaries[i].Put(SecondaryKey(i, _version), default);
         }
 
-        Store.LogRow((found ? _data.KeySize + old.Length : 0) + _data.KeySize + length);
-        _steps.Count(Counter.BytesPut, _data.KeySize + length);
+        int oldRowBytes = found ? _data.KeySize + old.Length : 0;
+        int newRowBytes = _data.KeySize + length;
+        Store.LogRow(oldRowBytes + newRowBytes);
+        _steps.Count(Counter.BytesPut, newRowBytes);
         SetExists(row, true);
         SetExcess(row, length - _data.ValueSize);
     }
@@ -190,14 +202,19 @@ internal sealed class Table : IDataset
         }
     }
 
-    private bool Exists(long row) => row / 64 < _exists.Length && (_exists[row / 64] & (1UL << (int)row)) != 0;
+    private bool Exists(long row)
+    {
+        long word = row / BitsPerWord;
+        return word < _exists.Length && (_exists[word] & (1UL << (int)row)) != 0;
+    }
 
     private void SetExists(long row, bool exists)
     {
         if (Exists(row) != exists)
         {
-            Arrays.Reserve(ref _exists, (int)(row / 64) + 1);
-            _exists[row / 64] ^= 1UL << (int)row;
+            int word = (int)(row / BitsPerWord);
+            Arrays.Reserve(ref _exists, word + 1);
+            _exists[word] ^= 1UL << (int)row;
             LiveRows += exists ? 1 : -1;
         }
     }

@@ -5,7 +5,11 @@ namespace IndexSim.Workloads;
 /// <summary>Draws value sizes that vary, from a table of samples whose mean is the data's value size.</summary>
 internal sealed class ValueSizes
 {
+    // This many are assumed to stand for the whole distribution.
     private const int Samples = 1 << 14;
+
+    // Each step halves the interval, so this many leave less of it than a double can hold.
+    private const int BisectionSteps = 64;
 
     private readonly RandomStream _random;
     private readonly int[] _sizes;
@@ -21,18 +25,27 @@ internal sealed class ValueSizes
     private static int[] Uniform(DataSettings data)
     {
         int reach = data.LargestDrawn - data.ValueSize;
-        return
-        [
-            .. Enumerable
-                .Range(0, Samples)
-                .Select(i => data.ValueSize - reach + (int)((i + 0.5) / Samples * ((2.0 * reach) + 1))),
-        ];
+        int smallest = data.ValueSize - reach;
+        double distinctSizes = (2.0 * reach) + 1;
+        int[] sizes = new int[Samples];
+        for (int i = 0; i < Samples; i++)
+        {
+            double quantile = (i + 0.5) / Samples;
+            sizes[i] = smallest + (int)(quantile * distinctSizes);
+        }
+
+        return sizes;
     }
 
     // Cutting the tails off moves the mean, so the median that restores it is found by bisection.
     private int[] LogNormal(DataSettings data)
     {
-        double[] factors = [.. Enumerable.Range(0, Samples).Select(_ => Math.Exp(data.ValueSigma * NextNormal()))];
+        double[] factors = new double[Samples];
+        for (int i = 0; i < Samples; i++)
+        {
+            factors[i] = Math.Exp(data.ValueSigma * NextNormal());
+        }
+
         int smallest = data.SmallestValue;
         int largest = data.LargestDrawn;
         int[] Sizes(double median) =>
@@ -40,10 +53,17 @@ internal sealed class ValueSizes
 
         double low = 0;
         double high = largest / factors.Min();
-        for (int step = 0; step < 64; step++)
+        for (int step = 0; step < BisectionSteps; step++)
         {
             double middle = (low + high) / 2;
-            (low, high) = Sizes(middle).Average() < data.ValueSize ? (middle, high) : (low, middle);
+            if (Sizes(middle).Average() < data.ValueSize)
+            {
+                low = middle;
+            }
+            else
+            {
+                high = middle;
+            }
         }
 
         return Sizes(high);

@@ -23,10 +23,22 @@ internal sealed class KeySpace(long slots, LoadOrder order, long seed)
 
     public long AddRow() => Added++;
 
-    public long KeyOf(long row) =>
-        order == LoadOrder.Sequential ? Key.At(row)
-        : row < slots ? Key.At(_shuffle.Forward(row))
-        : Key.At(Hash.Below(Hash.Mix(seed, row), slots), 2 * (row - slots + 1));
+    public long KeyOf(long row)
+    {
+        if (order == LoadOrder.Sequential)
+        {
+            return Key.At(row);
+        }
+
+        if (row < slots)
+        {
+            return Key.At(_shuffle.Forward(row));
+        }
+
+        // A later insert shares a random slot with a loaded row. Its even offset leaves the next key unused.
+        long slot = Hash.Below(Hash.Mix(seed, row), slots);
+        return Key.At(slot, 2 * (row - slots + 1));
+    }
 
     /// <summary>The row whose key comes at this place in key order, leaving out random inserts.</summary>
     public long RowAt(long place) => order == LoadOrder.Sequential ? place % Rows : _shuffle.Backward(place % slots);

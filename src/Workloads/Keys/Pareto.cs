@@ -7,6 +7,7 @@ namespace IndexSim.Workloads;
 /// </summary>
 internal readonly record struct Pareto(double K, double Sigma, int Wrap)
 {
+    // The mean is only used for planning, so this many points are assumed to be enough.
     private const int Quantiles = 4096;
 
     public int Next(RandomStream random) => Exceeded(1 - random.NextShare());
@@ -22,27 +23,15 @@ internal readonly record struct Pareto(double K, double Sigma, int Wrap)
         return sum / Quantiles;
     }
 
-    private int Exceeded(double share) =>
-        Wrap == 0 ? 0 : (int)(Math.Ceiling(Sigma * (Math.Pow(share, -K) - 1) / K) % Wrap);
-}
+    // The value that this share of all draws exceed.
+    private int Exceeded(double share)
+    {
+        if (Wrap == 0)
+        {
+            return 0;
+        }
 
-/// <summary>Value sizes with a heavy tail. The defaults are those of db_bench's mixgraph.</summary>
-public sealed record ParetoSizes
-{
-    [Setting("Whether writes draw their sizes from a generalised Pareto distribution, in place of the data's.")]
-    public bool Pareto { get; init; }
-
-    [Setting("The shape (value_k).", Unit.Number, Min = 0.001, Max = 10)]
-    public double K { get; init; } = 0.2615;
-
-    [Setting("The scale, in bytes (value_sigma).", Unit.Number, Min = 0.001, Max = 1e7)]
-    public double Sigma { get; init; } = 25.45;
-
-    [Setting("Smaller sizes are raised to this.", Unit.Bytes, Max = 16 * Size.MiB)]
-    public int Least { get; init; } = 10;
-
-    [Setting("Sizes are taken modulo this (mix_max_value_size).", Unit.Bytes, Min = 1, Max = 16 * Size.MiB)]
-    public int Wrap { get; init; } = 1024;
-
-    internal int? Next(RandomStream random) => Pareto ? Math.Max(Least, new Pareto(K, Sigma, Wrap).Next(random)) : null;
+        double value = Sigma * (Math.Pow(share, -K) - 1) / K;
+        return (int)(Math.Ceiling(value) % Wrap);
+    }
 }

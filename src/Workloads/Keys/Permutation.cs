@@ -13,6 +13,8 @@ internal sealed class Permutation
     private readonly int _lowBits;
     private readonly ulong _lowMask;
     private readonly ulong _highMask;
+
+    // The keys of the four rounds.
     private readonly ulong _a;
     private readonly ulong _b;
     private readonly ulong _c;

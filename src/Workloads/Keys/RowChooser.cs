@@ -17,6 +17,10 @@ internal sealed class RowChooser(
     // YCSB's ScrambledZipfianGenerator draws from this many items, whatever the number of records.
     private const long YcsbItems = 10_000_000_000;
 
+    // Both are fixed by the definition of the 64-bit FNV hash.
+    private const ulong FnvOffsetBasis = 0xCBF29CE484222325;
+    private const ulong FnvPrime = 1099511628211;
+
     private readonly Zipf _zipf = new(settings.Theta);
 
     // YCSB fixes its modulus at the start, with room for twice the inserts that it expects.
@@ -30,7 +34,7 @@ internal sealed class RowChooser(
         {
             Distribution.Uniform => random.NextBelow(keys.Rows),
             Distribution.Zipfian => Scatter(Rank(keys.Rows)),
-            Distribution.Latest => keys.Added == 0 ? 0 : keys.Added - 1 - Rank(keys.Added),
+            Distribution.Latest => Latest(),
             Distribution.Hotspot => Hotspot(),
             Distribution.Sequential => keys.RowAt(_place++),
             Distribution.KeyRanges => keys.RowAt(_ranges!.NextPlace(random)),
@@ -40,16 +44,21 @@ internal sealed class RowChooser(
     // FNV-1a over the value's eight bytes, lowest first, made positive, as in YCSB's Utils.fnvhash64.
     internal static long Fnv(long value)
     {
-        ulong hash = 0xCBF29CE484222325;
+        ulong hash = FnvOffsetBasis;
         for (int shift = 0; shift < 64; shift += 8)
         {
-            hash = (hash ^ (byte)(value >> shift)) * 1099511628211;
+            hash = (hash ^ (byte)(value >> shift)) * FnvPrime;
         }
 
-        return ((long)hash < 0 ? -(long)hash : (long)hash) & long.MaxValue;
+        // The most negative number is its own negation, so the sign bit is cleared as well.
+        long signed = (long)hash;
+        long magnitude = signed < 0 ? -signed : signed;
+        return magnitude & long.MaxValue;
     }
 
     private long Rank(long rows) => _zipf.Next(random, rows * scale.Factor) / scale.Factor;
+
+    private long Latest() => keys.Added == 0 ? 0 : keys.Added - 1 - Rank(keys.Added);
 
     private long Scatter(long rank) => rank < keys.Slots ? keys.HotOrder.Forward(rank) : rank;
 
@@ -57,17 +66,21 @@ internal sealed class RowChooser(
     // one.
     private long Hotspot()
     {
-        long hot = Math.Max(1, (long)(keys.Rows * settings.HotRows));
-        return hot == keys.Rows || random.NextShare() < settings.HotOperations
-            ? random.NextBelow(hot)
-            : hot + random.NextBelow(keys.Rows - hot);
+        long hotRows = Math.Max(1, (long)(keys.Rows * settings.HotRows));
+        if (hotRows == keys.Rows || random.NextShare() < settings.HotOperations)
+        {
+            return random.NextBelow(hotRows);
+        }
+
+        return hotRows + random.NextBelow(keys.Rows - hotRows);
     }
 
     private long YcsbZipfian()
     {
         while (true)
         {
-            long row = Fnv(_zipf.Next(random, YcsbItems) / scale.Factor) % _ycsbRows;
+            long rank = _zipf.Next(random, YcsbItems) / scale.Factor;
+            long row = Fnv(rank) % _ycsbRows;
             if (row < keys.Rows)
             {
                 return row;

@@ -11,18 +11,29 @@ internal sealed class WeightedChoice
     public WeightedChoice(IEnumerable<double> weights, RandomStream random)
     {
         double[] all = [.. weights];
-        _cumulativeShares = [.. all.Select((_, i) => all[..(i + 1)].Sum() / all.Sum())];
+        double total = all.Sum();
+        double sum = 0;
+        _cumulativeShares = new double[all.Length];
+        for (int i = 0; i < all.Length; i++)
+        {
+            sum += all[i];
+            _cumulativeShares[i] = sum / total;
+        }
+
         _random = random;
     }
 
     public int Next()
     {
-        int choice = 0;
-        for (
-            double draw = _cumulativeShares.Length > 1 ? _random.NextShare() : 0;
-            choice < _cumulativeShares.Length - 1 && draw >= _cumulativeShares[choice];
+        int last = _cumulativeShares.Length - 1;
+        if (last <= 0)
+        {
+            return 0;
+        }
 
-        )
+        double draw = _random.NextShare();
+        int choice = 0;
+        while (choice < last && draw >= _cumulativeShares[choice])
         {
             choice++;
         }

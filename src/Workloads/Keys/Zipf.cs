@@ -19,7 +19,7 @@ internal sealed class Zipf
     {
         _theta = theta;
         _bottom = Area(1.5) - 1;
-        _sureMargin = 2 - Abscissa(Area(2.5) - Math.Pow(2, -theta));
+        _sureMargin = 2 - InverseArea(Area(2.5) - Math.Pow(2, -theta));
     }
 
     // Near 1 the general formula loses its digits, and the logarithm is its limit.
@@ -37,9 +37,10 @@ internal sealed class Zipf
         while (true)
         {
             double area = _top + (random.NextShare() * (_bottom - _top));
-            double x = Abscissa(area);
+            double x = InverseArea(area);
             long rank = Math.Clamp((long)(x + 0.5), 1, items);
-            if (rank - x <= _sureMargin || area >= Area(rank + 0.5) - Math.Pow(rank, -_theta))
+            bool isSurelyAccepted = rank - x <= _sureMargin;
+            if (isSurelyAccepted || area >= Area(rank + 0.5) - Math.Pow(rank, -_theta))
             {
                 return rank - 1;
             }
@@ -53,8 +54,17 @@ internal sealed class Zipf
     public double LeastShareBeyond(double hottest, double items) =>
         (Area(items + 1) - Area(hottest + 1)) / (1 + Area(items));
 
+    // The integral of x^-theta from 1 to x.
     private double Area(double x) => IsHarmonic ? Math.Log(x) : (Math.Pow(x, 1 - _theta) - 1) / (1 - _theta);
 
-    private double Abscissa(double area) =>
-        IsHarmonic ? Math.Exp(area) : Math.Pow(Math.Max(0, 1 + (area * (1 - _theta))), 1 / (1 - _theta));
+    private double InverseArea(double area)
+    {
+        if (IsHarmonic)
+        {
+            return Math.Exp(area);
+        }
+
+        double power = 1 - _theta;
+        return Math.Pow(Math.Max(0, 1 + (area * power)), 1 / power);
+    }
 }

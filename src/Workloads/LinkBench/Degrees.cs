@@ -11,7 +11,8 @@ internal static class Degrees
     /// <summary>Links that are loaded for each node, for planning.</summary>
     public const double MeanLinks = 4.4;
 
-    private const int Largest = 961_963;
+    // The tail is cut here, since a power law has no end.
+    private const int LargestDegree = 961_963;
 
     // Past the last point, a power law. With this exponent the mean degree is that of the whole file, 4.1.
     private const double TailExponent = 1.6;
@@ -47,16 +48,30 @@ internal static class Degrees
         }
 
         (int degree, double share) = Points[last];
-        double exponent =
-            last == Points.Length - 1
-                ? TailExponent
-                : Math.Log(share / Points[last + 1].Above, (double)Points[last + 1].Degree / degree);
-        return (int)Math.Min(Largest, Math.Ceiling(degree * Math.Pow(share / above, 1 / exponent)));
+        double estimate = degree * Math.Pow(share / above, 1 / ExponentAfter(last));
+        return (int)Math.Min(LargestDegree, Math.Ceiling(estimate));
     }
 
     /// <summary>
     /// LinkBench's loader rounds both types' shares up for most degrees, so it loads a few more links than the degree
     /// says.
     /// </summary>
-    public static int OfType(int degree, int type) => (degree / Types) + (type < degree - (degree / Types) ? 1 : 0);
+    public static int OfType(int degree, int type)
+    {
+        int evenShare = degree / Types;
+        return type < degree - evenShare ? evenShare + 1 : evenShare;
+    }
+
+    // The exponent of the power law that runs from a point to the next.
+    private static double ExponentAfter(int point)
+    {
+        if (point == Points.Length - 1)
+        {
+            return TailExponent;
+        }
+
+        (int degree, double above) = Points[point];
+        (int nextDegree, double nextAbove) = Points[point + 1];
+        return Math.Log(above / nextAbove, (double)nextDegree / degree);
+    }
 }

@@ -61,24 +61,32 @@ public sealed record LinkBenchSettings : WorkloadSettings
     public double ColumnsCompressTo { get; init; } = 0.5;
 
     // The mean of a log-normal whose sigma is 1 is its median times the square root of e.
-    internal int MeanLinkPayload => (int)Math.Round(Math.Min(255, LinkPayload * Math.Sqrt(Math.E)));
+    internal int MeanLinkPayload =>
+        (int)Math.Round(Math.Min(SocialGraph.LargestLinkPayload, LinkPayload * Math.Sqrt(Math.E)));
 
     internal int MeanNodePayload => (int)Math.Round(NodePayload * Math.Sqrt(Math.E));
 
     public override WorkloadProfile Profile()
     {
-        // A new link is about a fifth of what a node brings with it, and a list returns about eight rows.
+        // A new link is about a fifth of what a node brings with it.
+        const int InsertsPerRow = 5;
+
+        // A list returns about this many rows.
+        const int RowsPerList = 8;
+
+        // A link's write also changes its index entries and its count, which is assumed to take this many more calls.
+        const int ExtraCallsPerLinkWrite = 4;
+
         double total = Mix.Weights().Sum();
         double linkWrites = (Mix.AddLink + Mix.UpdateLink + Mix.DeleteLink) / total;
-        double overwrites = (Mix.UpdateLink + Mix.DeleteLink + Mix.UpdateNode) / total;
         return new WorkloadProfile(
-            overwrites,
-            (Mix.AddNode + Mix.AddLink) / total / 5,
-            Mix.DeleteNode / total,
-            8 * Mix.GetLinksList / total
+            Overwrites: (Mix.UpdateLink + Mix.DeleteLink + Mix.UpdateNode) / total,
+            Inserts: (Mix.AddNode + Mix.AddLink) / total / InsertsPerRow,
+            Deletes: Mix.DeleteNode / total,
+            RowsScanned: RowsPerList * Mix.GetLinksList / total
         )
         {
-            Calls = 1 + (4 * linkWrites),
+            Calls = 1 + (ExtraCallsPerLinkWrite * linkWrites),
         };
     }
 
@@ -86,85 +94,37 @@ public sealed record LinkBenchSettings : WorkloadSettings
     {
         // With two types of link, about this many counts go with a node.
         const double Counts = 0.8;
+
+        // Each link is in its table and in the covering index.
+        const double LinkEntries = 2 * Degrees.MeanLinks;
+
         double link = SocialGraph.LinkColumns + MeanLinkPayload;
         double node = SocialGraph.NodeColumns + MeanNodePayload;
-        double bytes = node + (2 * Degrees.MeanLinks * link) + (Counts * SocialGraph.CountColumns);
-        double entries = 1 + (2 * Degrees.MeanLinks) + Counts;
-        return data with { KeySize = 24, ValueSize = (int)link - 24, PerRow = (bytes, entries) };
+        double bytes = node + (LinkEntries * link) + (Counts * SocialGraph.CountColumns);
+        double entries = 1 + LinkEntries + Counts;
+        return data with
+        {
+            KeySize = SocialGraph.LinkKey,
+            ValueSize = (int)link - SocialGraph.LinkKey,
+            PerRow = (bytes, entries),
+        };
     }
 
     public override string Schema() =>
         FormattableString.Invariant($"linkbench {LinkPayload} {NodePayload} {ColumnsCompressTo}");
 
-    public override IEnumerable<SettingProblem> Check() =>
-        Mix.Weights().Sum() > 0
-            ? []
-            : [new(nameof(Mix), "The mix has no operations. Give one a weight, as in { \"getNode\": 1 }.")];
+    public override IEnumerable<SettingProblem> Check()
+    {
+        if (Mix.Weights().Sum() > 0)
+        {
+            return [];
+        }
+
+        return [new(nameof(Mix), "The mix has no operations. Give one a weight, as in { \"getNode\": 1 }.")];
+    }
 
     public override IDataset OpenDataset(DatasetContext context) => new SocialGraph(this, context);
 
     public override IWorkload Start(IDataset dataset, RandomStream random, long operations) =>
         new LinkBenchWorkload(this, (SocialGraph)dataset, random);
-}
-
-public sealed record LinkBenchMix
-{
-    [Setting("Scan a node's visible links of one type in the covering index, newest first.", Unit.Number)]
-    public double GetLinksList { get; init; }
-
-    [Setting("Read a node.", Unit.Number)]
-    public double GetNode { get; init; }
-
-    [Setting("Insert or update a link that is aimed to exist 5% of the time, and its count.", Unit.Number)]
-    public double AddLink { get; init; }
-
-    [Setting("The same, aimed to exist 90% of the time.", Unit.Number)]
-    public double UpdateLink { get; init; }
-
-    [Setting("Rewrite a node.", Unit.Number)]
-    public double UpdateNode { get; init; }
-
-    [Setting("Read a count.", Unit.Number)]
-    public double CountLink { get; init; }
-
-    [Setting("Hide a link, and lower its count.", Unit.Number)]
-    public double DeleteLink { get; init; }
-
-    [Setting("Append a node.", Unit.Number)]
-    public double AddNode { get; init; }
-
-    [Setting("Delete a node.", Unit.Number)]
-    public double DeleteNode { get; init; }
-
-    [Setting("Read a few links of one node, half of which exist.", Unit.Number)]
-    public double MultigetLink { get; init; }
-
-    /// <summary>In the order of <see cref="LinkOperation"/>.</summary>
-    internal double[] Weights() =>
-        [
-            GetLinksList,
-            GetNode,
-            AddLink,
-            UpdateLink,
-            UpdateNode,
-            CountLink,
-            DeleteLink,
-            AddNode,
-            DeleteNode,
-            MultigetLink,
-        ];
-}
-
-internal enum LinkOperation
-{
-    GetLinksList,
-    GetNode,
-    AddLink,
-    UpdateLink,
-    UpdateNode,
-    CountLink,
-    DeleteLink,
-    AddNode,
-    DeleteNode,
-    MultigetLink,
 }

@@ -5,13 +5,19 @@ namespace IndexSim.Workloads;
 /// <summary>Chooses LinkBench's operations, and their nodes and links, as its requester does.</summary>
 internal sealed class LinkBenchWorkload : IWorkload
 {
-    // From LinkBench's ID2Chooser: the chance that the link aimed at was loaded.
+    // The chance that an add aims at a link that was loaded, from LinkBench's ID2Chooser.
     private const double AddExists = 0.05;
+
+    // The same for an update or a delete.
     private const double UpdateExists = 0.9;
+
+    // The same for a get.
     private const double GetExists = 0.5;
 
-    // A multiget's size is geometric.
+    // A multiget's size is geometric: it stops after each link with this chance.
     private const double MultigetStops = 0.382;
+
+    // A geometric size has no end, so it is cut here.
     private const int LargestMultiget = 128;
 
     private readonly LinkBenchSettings _settings;
@@ -46,16 +52,7 @@ internal sealed class LinkBenchWorkload : IWorkload
     public Operation Choose()
     {
         int kind = _kinds.Next();
-        return new Operation(
-            kind,
-            _operations[kind]
-                is not (
-                    LinkOperation.GetLinksList
-                    or LinkOperation.GetNode
-                    or LinkOperation.CountLink
-                    or LinkOperation.MultigetLink
-                )
-        );
+        return new Operation(kind, Writes: !IsRead(_operations[kind]));
     }
 
     public void Apply(Operation operation, int client)
@@ -73,12 +70,26 @@ internal sealed class LinkBenchWorkload : IWorkload
         _graph.Context.Store.Commit();
     }
 
-    private long Draw(Zipf zipf, Permutation order) =>
-        order.Forward(zipf.Next(_random, _graph.Ids * _graph.Context.Scale.Factor) / _graph.Context.Scale.Factor);
+    private static bool IsRead(LinkOperation operation) =>
+        operation
+            is LinkOperation.GetLinksList
+                or LinkOperation.GetNode
+                or LinkOperation.CountLink
+                or LinkOperation.MultigetLink;
+
+    private long Draw(Zipf zipf, Permutation order)
+    {
+        long factor = _graph.Context.Scale.Factor;
+        long rank = zipf.Next(_random, _graph.Ids * factor) / factor;
+        return order.Forward(rank);
+    }
 
     // The range is fixed by what was loaded, so a hot node's list fills up and then stops growing.
-    private long Place(long id, int type, double exists) =>
-        _random.NextBelow(Math.Max(1, (long)Math.Ceiling(_graph.LoadedLinks(id, type) / exists)));
+    private long Place(long id, int type, double exists)
+    {
+        long places = (long)Math.Ceiling(_graph.LoadedLinks(id, type) / exists);
+        return _random.NextBelow(Math.Max(1, places));
+    }
 
     private void Run(LinkOperation operation)
     {
@@ -97,17 +108,16 @@ internal sealed class LinkBenchWorkload : IWorkload
                 _graph.DeleteNode(_random.NextBelow(_graph.Ids));
                 break;
             default:
-                RunOnLinks(
-                    operation,
-                    Draw(_links, _random.NextShare() < _settings.ByDegree ? _graph.ByDegree : _hotLinks),
-                    (int)_random.NextBelow(Degrees.Types)
-                );
+                RunOnLinks(operation);
                 break;
         }
     }
 
-    private void RunOnLinks(LinkOperation operation, long id, int type)
+    private void RunOnLinks(LinkOperation operation)
     {
+        Permutation order = _random.NextShare() < _settings.ByDegree ? _graph.ByDegree : _hotLinks;
+        long id = Draw(_links, order);
+        int type = (int)_random.NextBelow(Degrees.Types);
         switch (operation)
         {
             case LinkOperation.GetLinksList:
@@ -116,23 +126,28 @@ internal sealed class LinkBenchWorkload : IWorkload
             case LinkOperation.CountLink:
                 _graph.CountLinks(id, type);
                 break;
-            case LinkOperation.AddLink or LinkOperation.UpdateLink:
-                _graph.UpsertLink(
-                    id,
-                    type,
-                    Place(id, type, operation == LinkOperation.AddLink ? AddExists : UpdateExists)
-                );
+            case LinkOperation.AddLink:
+                _graph.UpsertLink(id, type, Place(id, type, AddExists));
+                break;
+            case LinkOperation.UpdateLink:
+                _graph.UpsertLink(id, type, Place(id, type, UpdateExists));
                 break;
             case LinkOperation.DeleteLink:
                 _graph.HideLink(id, type, Place(id, type, UpdateExists));
                 break;
             default:
-                for (int i = 0; i == 0 || (i < LargestMultiget && _random.NextShare() >= MultigetStops); i++)
-                {
-                    _graph.GetLink(id, type, Place(id, type, GetExists));
-                }
-
+                Multiget(id, type);
                 break;
         }
+    }
+
+    private void Multiget(long id, int type)
+    {
+        int links = 0;
+        do
+        {
+            _graph.GetLink(id, type, Place(id, type, GetExists));
+            links++;
+        } while (links < LargestMultiget && _random.NextShare() >= MultigetStops);
     }
 }

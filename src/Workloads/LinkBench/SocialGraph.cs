@@ -8,21 +8,44 @@ namespace IndexSim.Workloads;
 /// </summary>
 internal sealed class SocialGraph : IDataset
 {
-    // Bytes beside the payload, in the schema that the published runs used.
+    /// <summary>A link's bytes beside its payload, in the schema that the published runs used.</summary>
     public const int LinkColumns = 45;
+
+    /// <summary>A count's bytes in that schema.</summary>
     public const int CountColumns = 40;
+
+    /// <summary>A node's bytes beside its payload in that schema.</summary>
     public const int NodeColumns = 24;
 
-    private const int LinkKey = 24;
+    /// <summary>A link's key is a type and two ids, of 8 bytes each.</summary>
+    public const int LinkKey = 24;
+
+    /// <summary>A link's log-normal payload is cut at this size.</summary>
+    public const int LargestLinkPayload = 255;
+
+    // A node's log-normal payload is cut at this size.
+    private const int LargestNodePayload = Size.MiB;
+
+    // A count's key is an id and a type.
     private const int CountKey = 16;
+
+    // A node's key is its id.
     private const int NodeKey = 8;
+
+    // The share of a link's payload that a codec is taken to leave.
     private const double LinkPayloadCompressesTo = 0.3;
+
+    // The same for a node's payload.
     private const double NodePayloadCompressesTo = 0.6;
 
-    // A stamp falls as time passes, and a hidden link's sorts after every visible one. Loaded links take the oldest
-    // times.
+    // A stamp falls as time passes. This is its top bit, so that a hidden link sorts after every visible one.
     private const uint Hidden = 1u << 31;
+
+    // Loaded links take the oldest times. There are more of them than any node has links.
     private const uint LoadTimes = 1 << 20;
+
+    // It is odd, so multiplying by it shuffles the load times without repeating one.
+    private const uint TimeShuffle = 648_391;
 
     private readonly IStore _store;
     private readonly Steps _steps;
@@ -46,50 +69,29 @@ internal sealed class SocialGraph : IDataset
         Ids = context.Scale.Shrink(context.Data.Rows);
         _startsEmpty = context.Data.LoadOrder == LoadOrder.None;
         ByDegree = new Permutation(Ids, new RandomStream(context.Seed, "degrees"));
-        ValueSizes Payloads(int mean, int largest) =>
-            new(
-                new DataSettings
-                {
-                    ValueSize = mean,
-                    MaxValueSize = largest,
-                    ValueDistribution = ValueDistribution.LogNormal,
-                },
-                context.Seed + mean
-            );
-        int link = settings.MeanLinkPayload;
-        int node = settings.MeanNodePayload;
-        _linkPayloads = Payloads(link, 255);
-        _nodePayloads = Payloads(node, Size.MiB);
-        IndexSpec Spec(
-            string name,
-            int key,
-            int columns,
-            int payload,
-            double payloadShare,
-            int largest,
-            Func<long> rows,
-            int primaryKey = 0
-        ) =>
-            new(name, key, columns - key + payload, rows, primaryKey)
-            {
-                LargestValue = columns - key + largest,
-                CompressesTo =
-                    ((columns * settings.ColumnsCompressTo) + (payload * payloadShare)) / (columns + payload),
-                IsLoadedWithRows = true,
-                Family = name,
-            };
+        _linkPayloads = Payloads(settings.MeanLinkPayload, LargestLinkPayload, context.Seed);
+        _nodePayloads = Payloads(settings.MeanNodePayload, LargestNodePayload, context.Seed);
 
-        _links = _store.Open(Spec("link", LinkKey, LinkColumns, link, LinkPayloadCompressesTo, 255, () => _linkCount));
-        _lists = _store.Open(
-            Spec("link index", LinkColumns, LinkColumns, link, LinkPayloadCompressesTo, 255, () => _linkCount, LinkKey)
+        double columnsShare = settings.ColumnsCompressTo;
+        var link = new RowShape(
+            LinkColumns,
+            columnsShare,
+            settings.MeanLinkPayload,
+            LinkPayloadCompressesTo,
+            LargestLinkPayload
         );
-        _counts = _store.Open(Spec("count", CountKey, CountColumns, 0, 1, 0, () => _countCount));
-        _nodes = _store.Open(
-            Spec("node", NodeKey, NodeColumns, node, NodePayloadCompressesTo, Size.MiB, () => LiveRows) with
-            {
-                IsCompressible = false,
-            }
+        var count = new RowShape(CountColumns, columnsShare, MeanPayload: 0, PayloadCompressesTo: 1, LargestPayload: 0);
+        var node = new RowShape(
+            NodeColumns,
+            columnsShare,
+            settings.MeanNodePayload,
+            NodePayloadCompressesTo,
+            LargestNodePayload
         );
+        _links = _store.Open(link.Spec("link", LinkKey, () => _linkCount));
+        _lists = _store.Open(link.Spec("link index", LinkColumns, () => _linkCount, primaryKeySize: LinkKey));
+        _counts = _store.Open(count.Spec("count", CountKey, () => _countCount));
+        _nodes = _store.Open(node.Spec("node", NodeKey, () => LiveRows) with { IsCompressible = false });
         Indexes = [_links, _lists, _counts, _nodes];
     }
 
@@ -108,7 +110,11 @@ internal sealed class SocialGraph : IDataset
     public long LiveBytes { get; private set; }
 
     /// <summary>The links that were loaded for a node and type.</summary>
-    public int LoadedLinks(long id, int type) => Degrees.OfType(Degrees.Of(ByDegree.Backward(id), Ids), type);
+    public int LoadedLinks(long id, int type)
+    {
+        int degree = Degrees.Of(ByDegree.Backward(id), Ids);
+        return Degrees.OfType(degree, type);
+    }
 
     public bool LoadNext()
     {
@@ -121,24 +127,7 @@ internal sealed class SocialGraph : IDataset
         AddNode();
         for (int type = 0; type < Degrees.Types; type++)
         {
-            int links = LoadedLinks(id, type);
-            for (uint place = 0; place < links; place++)
-            {
-                // An odd multiplier shuffles the times without repeating one.
-                WriteLink(
-                    id,
-                    type,
-                    place,
-                    null,
-                    Hidden - 1 - ((place + (uint)id) * 648_391 % LoadTimes),
-                    _linkPayloads.Next()
-                );
-            }
-
-            if (links > 0)
-            {
-                WriteCount(id, type, null);
-            }
+            LoadLinks(id, type);
         }
 
         return true;
@@ -149,7 +138,8 @@ internal sealed class SocialGraph : IDataset
     public void AddNode()
     {
         var entry = new Entry(NodeColumns - NodeKey + _nodePayloads.Next(), 0);
-        _nodes.Insert(Key.At(_loaded++), entry);
+        _nodes.Insert(Key.At(_loaded), entry);
+        _loaded++;
         LiveRows++;
         Wrote(NodeKey, null, entry);
     }
@@ -185,8 +175,13 @@ internal sealed class SocialGraph : IDataset
         long first = ListAt(id, type);
         long last = first + Hidden - 1;
         _lists.SeekInPrefix(first, first, last);
-        for (int i = 0; i < limit && _lists.Next(out long key, out Entry entry) && key <= last; i++)
+        for (int i = 0; i < limit; i++)
         {
+            if (!_lists.Next(out long key, out Entry entry) || key > last)
+            {
+                break;
+            }
+
             _steps.Count(Counter.BytesReturned, LinkColumns + entry.Length);
         }
     }
@@ -194,8 +189,10 @@ internal sealed class SocialGraph : IDataset
     public void UpsertLink(long id, int type, long place)
     {
         Entry? old = _links.Get(LinkAt(id, type, place), out Entry found) ? found : null;
-        WriteLink(id, type, place, old, Hidden - 1 - _now++, _linkPayloads.Next());
-        if (old is not { Tag: < Hidden })
+        WriteLink(id, type, place, old, StampAt(_now), _linkPayloads.Next());
+        _now++;
+        bool wasVisible = old is { Tag: < Hidden };
+        if (!wasVisible)
         {
             ChangeCount(id, type);
         }
@@ -205,17 +202,51 @@ internal sealed class SocialGraph : IDataset
     {
         if (_links.Get(LinkAt(id, type, place), out Entry old) && old.Tag < Hidden)
         {
-            WriteLink(id, type, place, old, old.Tag | Hidden, old.Length - (LinkColumns - LinkKey));
+            int payload = old.Length - (LinkColumns - LinkKey);
+            WriteLink(id, type, place, old, old.Tag | Hidden, payload);
             ChangeCount(id, type);
         }
     }
+
+    private static ValueSizes Payloads(int mean, int largest, long seed)
+    {
+        var sizes = new DataSettings
+        {
+            ValueSize = mean,
+            MaxValueSize = largest,
+            ValueDistribution = ValueDistribution.LogNormal,
+        };
+        return new ValueSizes(sizes, seed + mean);
+    }
+
+    private static uint StampAt(uint time) => Hidden - 1 - time;
 
     private static long ListAt(long id, int type) => Key.At((id * Degrees.Types) + type);
 
     private long LinkAt(long id, int type, long place) => Key.At((type * Ids) + id, place);
 
-    private void Read(IIndex index, long key, int keySize) =>
-        _steps.Count(Counter.BytesReturned, index.Get(key, out Entry entry) ? keySize + entry.Length : 0);
+    private void LoadLinks(long id, int type)
+    {
+        int links = LoadedLinks(id, type);
+        for (uint place = 0; place < links; place++)
+        {
+            uint time = (place + (uint)id) * TimeShuffle % LoadTimes;
+            WriteLink(id, type, place, old: null, StampAt(time), _linkPayloads.Next());
+        }
+
+        if (links > 0)
+        {
+            WriteCount(id, type, old: null);
+        }
+    }
+
+    private void Read(IIndex index, long key, int keySize)
+    {
+        if (index.Get(key, out Entry entry))
+        {
+            _steps.Count(Counter.BytesReturned, keySize + entry.Length);
+        }
+    }
 
     private void WriteLink(long id, int type, long place, Entry? old, uint stamp, int payload)
     {
@@ -227,31 +258,63 @@ internal sealed class SocialGraph : IDataset
         }
 
         _lists.Put(ListAt(id, type) + stamp, new Entry(payload, 0));
-        _linkCount += old is null ? 1 : 0;
+        if (old is null)
+        {
+            _linkCount++;
+        }
+
         Wrote(LinkKey, old, entry);
     }
 
-    // A statement of its own.
+    // This is a statement of its own, so it pays an operation's fixed cost again.
     private void ChangeCount(long id, int type)
     {
         _steps.Compute(_steps.Cpu.Operation.Nanoseconds);
-        WriteCount(id, type, _counts.Get(ListAt(id, type), out Entry found) ? found : null);
+        Entry? old = _counts.Get(ListAt(id, type), out Entry found) ? found : null;
+        WriteCount(id, type, old);
     }
 
     private void WriteCount(long id, int type, Entry? old)
     {
         var entry = new Entry(CountColumns - CountKey, (old?.Tag ?? 0) + 1);
         _counts.Put(ListAt(id, type), entry);
-        _countCount += old is null ? 1 : 0;
+        if (old is null)
+        {
+            _countCount++;
+        }
+
         Wrote(CountKey, old, entry);
     }
 
     private void Wrote(int keySize, Entry? old, Entry entry)
     {
-        int before = keySize + old?.Length ?? 0;
+        int before = old is null ? 0 : keySize + old.Value.Length;
         int after = keySize + entry.Length;
         LiveBytes += after - before;
         _steps.Count(Counter.BytesPut, after);
         _store.LogRow(before + after);
+    }
+
+    /// <summary>A row's bytes in fixed columns and in payload, and the share of each that a codec leaves.</summary>
+    private readonly record struct RowShape(
+        int Columns,
+        double ColumnsCompressTo,
+        int MeanPayload,
+        double PayloadCompressesTo,
+        int LargestPayload
+    )
+    {
+        public IndexSpec Spec(string name, int keySize, Func<long> rows, int primaryKeySize = 0)
+        {
+            int valueColumns = Columns - keySize;
+            double compressed = (Columns * ColumnsCompressTo) + (MeanPayload * PayloadCompressesTo);
+            return new IndexSpec(name, keySize, valueColumns + MeanPayload, rows, primaryKeySize)
+            {
+                LargestValue = valueColumns + LargestPayload,
+                CompressesTo = compressed / (Columns + MeanPayload),
+                IsLoadedWithRows = true,
+                Family = name,
+            };
+        }
     }
 }

@@ -31,9 +31,12 @@ internal sealed class CsvLayout
 
         HasHeader = true;
         _width = first.Length;
-        for (int column = 0; column < first.Length && call < 0; column++)
+        if (call < 0)
         {
-            Name(column, first[column]);
+            for (int column = 0; column < first.Length; column++)
+            {
+                NameColumn(column, first[column]);
+            }
         }
 
         if (_call < 0 || _key < 0)
@@ -49,48 +52,81 @@ internal sealed class CsvLayout
 
     public TraceLine Read(int number, string[] fields)
     {
-        string Field(int column) => column >= 0 && column < fields.Length ? fields[column] : "";
-        string Either(int column, int other) => Field(column) is { Length: > 0 } text ? text : Field(other);
         if (Array.FindLastIndex(fields, field => field.Length > 0) >= _width)
         {
+            string alternative = HasHeader ? "" : ", or name the columns in a header";
             throw new FormatException(
                 $"Expected at most {_width} fields, but found {fields.Length}. "
-                    + $"Quote a key that holds the separator{(HasHeader ? "" : ", or name the columns in a header")}."
+                    + $"Quote a key that holds the separator{alternative}."
             );
         }
 
-        Call call = TraceFields.ReadCall(Field(_call));
-        int? size = call is Call.Scan or Call.Delete
-            ? null
-            : TraceFields.ReadValueSize(Either(_valueSize, _amount)) ?? SizeOf(Field(_value));
-        return new TraceLine(number, call, Field(_key))
+        Call call = TraceFields.ReadCall(Field(fields, _call));
+        int? valueSize = ReadValueSize(call, fields);
+        return new TraceLine(number, call, Field(fields, _key))
         {
-            KeySize = TraceFields.ReadKeySize(Field(_keySize)),
-            ValueSize = call == Call.Get && size == 0 ? null : size,
-            ScanLength = call == Call.Scan ? TraceFields.ReadScanLength(Either(_scanLength, _amount)) : null,
+            KeySize = TraceFields.ReadKeySize(Field(fields, _keySize)),
+            ValueSize = valueSize,
+            ScanLength = call == Call.Scan ? TraceFields.ReadScanLength(FieldOrAmount(fields, _scanLength)) : null,
         };
     }
 
-    private static int? SizeOf(string value) =>
-        value.Length == 0 ? null
-        : TraceFields.IsWhole(value)
-            ? throw new FormatException(
+    private static string Field(string[] fields, int column) =>
+        column >= 0 && column < fields.Length ? fields[column] : "";
+
+    private static int? SizeOf(string value)
+    {
+        if (value.Length == 0)
+        {
+            return null;
+        }
+
+        if (TraceFields.IsWhole(value))
+        {
+            throw new FormatException(
                 $"{TraceFields.Quote(value)} could be a value or its size. "
                     + "If it is a size, call the column \"valueSize\"; if not, add one."
-            )
-        : Math.Min(Encoding.UTF8.GetByteCount(value), 16 * Core.Size.MiB);
+            );
+        }
 
-    private void Name(int column, string name)
+        return Math.Min(Encoding.UTF8.GetByteCount(value), TraceFields.LargestValue);
+    }
+
+    private static void Assign(ref int role, int column, string name)
     {
-        void Take(ref int place) =>
-            place =
-                place < 0
-                    ? column
-                    : throw new FormatException(
-                        $"The column {TraceFields.Quote(name)} means the same as column {place + 1}. "
-                            + "Remove or rename one."
-                    );
-        switch (TraceFields.Plain(name))
+        if (role >= 0)
+        {
+            throw new FormatException(
+                $"The column {TraceFields.Quote(name)} means the same as column {role + 1}. Remove or rename one."
+            );
+        }
+
+        role = column;
+    }
+
+    private string FieldOrAmount(string[] fields, int column)
+    {
+        string text = Field(fields, column);
+        return text.Length > 0 ? text : Field(fields, _amount);
+    }
+
+    private int? ReadValueSize(Call call, string[] fields)
+    {
+        if (call is Call.Scan or Call.Delete)
+        {
+            return null;
+        }
+
+        int? size = TraceFields.ReadValueSize(FieldOrAmount(fields, _valueSize)) ?? SizeOf(Field(fields, _value));
+
+        // A get that returned no bytes says nothing of the value's size.
+        return call == Call.Get && size == 0 ? null : size;
+    }
+
+    private void NameColumn(int column, string name)
+    {
+        string plain = TraceFields.Plain(name);
+        switch (plain)
         {
             case "op"
             or "operation"
@@ -103,13 +139,13 @@ internal sealed class CsvLayout
             or "action"
             or "verb"
             or "method":
-                Take(ref _call);
+                Assign(ref _call, column, name);
                 break;
             case "key" or "rowkey" or "keyname" or "keyid" or "anonymizedkey":
-                Take(ref _key);
+                Assign(ref _key, column, name);
                 break;
             case "keysize" or "keybytes" or "keylength" or "keylen" or "keysizebytes":
-                Take(ref _keySize);
+                Assign(ref _keySize, column, name);
                 break;
             case "valuesize"
             or "valuebytes"
@@ -120,14 +156,14 @@ internal sealed class CsvLayout
             or "vsize"
             or "bytes"
             or "sizebytes":
-                Take(ref _valueSize);
+                Assign(ref _valueSize, column, name);
                 break;
             case "scanlength" or "scanlen" or "scansize" or "scancount" or "rows" or "limit" or "count":
-                Take(ref _scanLength);
+                Assign(ref _scanLength, column, name);
                 break;
             case "size" or "length" or "len" when _amount >= 0:
                 // Side by side, the size is the value's and the length is the scan's.
-                bool isSize = TraceFields.Plain(name) == "size";
+                bool isSize = plain == "size";
                 _valueSize = isSize ? column : _amount;
                 _scanLength = isSize ? _amount : column;
                 _amount = -1;
@@ -136,16 +172,20 @@ internal sealed class CsvLayout
                 _amount = column;
                 break;
             case "value" or "val":
-                Take(ref _value);
+                Assign(ref _value, column, name);
                 break;
-            case var other
-                when other.Contains("size", StringComparison.Ordinal)
-                    || other.Contains("length", StringComparison.Ordinal):
-                throw new FormatException(
-                    $"The column {TraceFields.Quote(name)} is not known. "
-                        + "Call it keySize, valueSize or scanLength, or remove it."
-                );
             default:
+                if (
+                    plain.Contains("size", StringComparison.Ordinal)
+                    || plain.Contains("length", StringComparison.Ordinal)
+                )
+                {
+                    throw new FormatException(
+                        $"The column {TraceFields.Quote(name)} is not known. "
+                            + "Call it keySize, valueSize or scanLength, or remove it."
+                    );
+                }
+
                 break;
         }
     }

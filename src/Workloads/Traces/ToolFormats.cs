@@ -5,6 +5,12 @@ namespace IndexSim.Workloads;
 /// <summary>The two formats that other people's tools write, with fixed columns and no header.</summary>
 internal static class ToolFormats
 {
+    // A RocksDB line has a key, a type, a column family, a value size and a time.
+    private const int RocksDbFields = 5;
+
+    // A Twitter line has a time, a key, a key size, a value size, a client, an operation and a TTL.
+    private const int TwitterFields = 7;
+
     // trace_analyzer's types: get, put, delete, single delete, range delete, merge, seek, seek-for-prev, multiget,
     // put-entity.
     private static readonly Call[] RocksDbCalls =
@@ -22,19 +28,24 @@ internal static class ToolFormats
     ];
 
     // With -no_key there are four numbers and no key, which is recognised only to say so.
-    public static bool IsRocksDb(string[] fields) =>
-        fields.Length is 4 or 5
-        && Array.TrueForAll(fields[^4..], TraceFields.IsWhole)
-        && (fields.Length == 4 || fields[0].StartsWith("0x", StringComparison.OrdinalIgnoreCase));
+    public static bool IsRocksDb(string[] fields)
+    {
+        bool lacksKey = fields.Length == RocksDbFields - 1;
+        bool hasKey = fields.Length == RocksDbFields && fields[0].StartsWith("0x", StringComparison.OrdinalIgnoreCase);
+        return (lacksKey || hasKey) && Array.TrueForAll(fields[^4..], TraceFields.IsWhole);
+    }
 
-    public static bool IsTwitter(string[] fields) =>
-        WithoutTrailingSeparator(fields) is { Length: >= 7 } row
-        && double.TryParse(row[0], NumberStyles.Float, CultureInfo.InvariantCulture, out _)
-        && TraceFields.IsCall(row[^2]);
+    public static bool IsTwitter(string[] fields)
+    {
+        string[] row = WithoutTrailingSeparator(fields);
+        return row.Length >= TwitterFields
+            && double.TryParse(row[0], NumberStyles.Float, CultureInfo.InvariantCulture, out _)
+            && TraceFields.IsCall(row[^2]);
+    }
 
     public static TraceLine ReadRocksDb(int number, string[] fields)
     {
-        if (fields.Length != 5 || !IsRocksDb(fields) || !fields[0].Skip(2).All(char.IsAsciiHexDigit))
+        if (fields.Length != RocksDbFields || !IsRocksDb(fields) || !fields[0].Skip(2).All(char.IsAsciiHexDigit))
         {
             throw new FormatException(
                 "Expected a key such as 0x6B31, a type, a column family, a value size and a time. "
@@ -42,14 +53,21 @@ internal static class ToolFormats
             );
         }
 
-        Call call = fields[1] is [var type]
-            ? RocksDbCalls[type - '0']
-            : throw new FormatException($"{TraceFields.Quote(fields[1])} is not a type of operation. Expected 0 to 9.");
-        int? size = TraceFields.ReadValueSize(fields[3]);
-        return new TraceLine(number, call, $"{fields[2]}:{fields[0][2..].ToUpperInvariant()}")
+        string type = fields[1];
+        if (type.Length != 1)
         {
-            KeySize = (fields[0].Length - 2) / 2,
-            ValueSize = call == Call.Put || (call == Call.Get && size > 0) ? size : null,
+            throw new FormatException($"{TraceFields.Quote(type)} is not a type of operation. Expected 0 to 9.");
+        }
+
+        Call call = RocksDbCalls[type[0] - '0'];
+        string hexKey = fields[0][2..].ToUpperInvariant();
+        string family = fields[2];
+        int? size = TraceFields.ReadValueSize(fields[3]);
+        bool hasValue = call == Call.Put || (call == Call.Get && size > 0);
+        return new TraceLine(number, call, $"{family}:{hexKey}")
+        {
+            KeySize = hexKey.Length / 2,
+            ValueSize = hasValue ? size : null,
         };
     }
 
@@ -57,7 +75,7 @@ internal static class ToolFormats
     public static TraceLine ReadTwitter(int number, string[] fields)
     {
         fields = WithoutTrailingSeparator(fields);
-        if (fields.Length < 7)
+        if (fields.Length < TwitterFields)
         {
             throw new FormatException(
                 "Expected 7 fields (time, key, key size, value size, client, operation, TTL), "
@@ -68,7 +86,8 @@ internal static class ToolFormats
         Call call = TraceFields.ReadCall(fields[^2]);
         int? size = TraceFields.ReadValueSize(fields[^4]);
         bool missed = call == Call.Get && size == 0;
-        return new TraceLine(number, call, string.Join(',', fields, 1, fields.Length - 6))
+        int keyFields = 1 + fields.Length - TwitterFields;
+        return new TraceLine(number, call, string.Join(',', fields, 1, keyFields))
         {
             KeySize = TraceFields.ReadKeySize(fields[^5]),
             ValueSize = missed || call == Call.Delete ? null : size,

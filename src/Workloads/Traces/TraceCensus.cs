@@ -20,73 +20,49 @@ internal sealed class TraceCensus
     private TraceCensus(string path, int maxKeys)
     {
         Dictionary<string, TraceKey> keys = [];
-        long operations = 0;
-        long writes = 0;
-        long deletes = 0;
-        long rowsScanned = 0;
-        long openScans = 0;
-        long keyBytes = 0;
-        long sizedKeys = 0;
-        int largest = 0;
-        ulong digest = 0;
+        var totals = new Totals();
         foreach (TraceLine line in TraceReader.Read(path))
         {
             ref TraceKey key = ref CollectionsMarshal.GetValueRefOrAddDefault(keys, line.Key, out bool isKnown);
+            if (keys.Count > maxKeys)
+            {
+                throw new BadFileException(
+                    path,
+                    line.Number,
+                    $"The trace has more than {maxKeys:N0} distinct keys, and each is held in memory. "
+                        + "Raise workload.maxKeys, or use a part of the trace."
+                );
+            }
+
+            if (totals.Operations == int.MaxValue)
+            {
+                throw new BadFileException(
+                    path,
+                    0,
+                    $"The trace has more than {int.MaxValue:N0} operations. Use a part of it."
+                );
+            }
+
             if (!isKnown)
             {
-                key =
-                    keys.Count <= maxKeys
-                        ? new TraceKey(line.Key, line.Call is not (Call.Put or Call.Insert) && !line.Missed, 0, null)
-                        : throw new BadFileException(
-                            path,
-                            line.Number,
-                            $"The trace has more than {maxKeys:N0} distinct keys, and each is held in memory. "
-                                + "Raise workload.maxKeys, or use a part of the trace."
-                        );
-                keyBytes += line.KeySize ?? 0;
-                sizedKeys += line.KeySize is null ? 0 : 1;
+                bool isNeeded = line.Call is not (Call.Put or Call.Insert) && !line.Missed;
+                key = new TraceKey(line.Key, isNeeded, Uses: 0, ValueSize: null);
+                totals.AddKey(line.KeySize);
             }
 
             key = key with { Uses = key.Uses + 1, ValueSize = key.ValueSize ?? line.ValueSize };
-            operations =
-                operations < int.MaxValue
-                    ? operations + 1
-                    : throw new BadFileException(
-                        path,
-                        0,
-                        $"The trace has more than {int.MaxValue:N0} operations. Use a part of it."
-                    );
             Calls.Add(line.Call);
-            writes += line.Call is Call.Put or Call.Update or Call.Insert ? 1 : 0;
-            deletes += line.Call == Call.Delete ? 1 : 0;
-            rowsScanned += line.ScanLength ?? 0;
-            openScans += line is { Call: Call.Scan, ScanLength: null } ? 1 : 0;
-            largest = Math.Max(largest, line.ValueSize ?? 0);
-            digest =
-                Hash.Mix(digest + Hash.OfText(line.Key, 0))
-                + Hash.Mix(((long)line.Call * 2) + (line.Missed ? 1 : 0), line.ValueSize ?? line.ScanLength ?? -1);
+            totals.AddOperation(line);
         }
 
-        Keys = operations > 0 ? [.. keys.Values] : throw new BadFileException(path, 0, "The trace has no operations.");
-        bool areNumbers = Array.TrueForAll(Keys, key => TraceFields.IsWhole(key.Text));
-        Array.Sort(Keys, (a, b) =>
-            areNumbers && a.Text.Length != b.Text.Length
-                ? a.Text.Length - b.Text.Length
-                : string.CompareOrdinal(a.Text, b.Text)
-        );
-        Summary = new TraceSummary
+        if (totals.Operations == 0)
         {
-            Digest = $"{digest:x16}",
-            Operations = operations,
-            Keys = Keys.Length,
-            Writes = writes,
-            Deletes = deletes,
-            RowsScanned = rowsScanned,
-            OpenScans = openScans,
-            KeySize = sizedKeys == 0 ? null : (int)Math.Clamp(Math.Round((double)keyBytes / sizedKeys), 1, Size.KiB),
-            ValueSize = Keys.Average(key => key.ValueSize) is { } mean ? (int)Math.Round(mean) : null,
-            LargestValue = largest,
-        };
+            throw new BadFileException(path, 0, "The trace has no operations.");
+        }
+
+        Keys = [.. keys.Values];
+        Sort(Keys);
+        Summary = totals.Summarise(Keys);
     }
 
     /// <summary>In key order.</summary>
@@ -101,13 +77,17 @@ internal sealed class TraceCensus
     public static TraceCensus Of(string path, int maxKeys)
     {
         var file = new FileInfo(path);
+        if (!file.Exists)
+        {
+            throw new BadFileException(path, 0, "There is no such trace file.");
+        }
+
 #pragma warning disable RS0030 // The write time only says whether to read the file again, and reaches no result.
-        Stamp stamp = file.Exists
-            ? new(file.Length, file.LastWriteTimeUtc.Ticks, maxKeys)
-            : throw new BadFileException(path, 0, "There is no such trace file.");
+        var stamp = new Stamp(file.Length, file.LastWriteTimeUtc.Ticks, maxKeys);
 #pragma warning restore RS0030
         (Stamp, Lazy<TraceCensus>) fresh = (stamp, new(() => new TraceCensus(path, maxKeys)));
-        return Taken.AddOrUpdate(path, fresh, (_, old) => old.Stamp == stamp ? old : fresh).Census.Value;
+        (_, Lazy<TraceCensus> census) = Taken.AddOrUpdate(path, fresh, (_, old) => old.Stamp == stamp ? old : fresh);
+        return census.Value;
     }
 
     /// <summary>
@@ -128,17 +108,112 @@ internal sealed class TraceCensus
             .Range(0, Keys.Length)
             .OrderByDescending(i => Keys[i].Uses)
             .ThenBy(i => Hash.Mix(seed, i));
-        foreach (
-            int[] run in ranked.Chunk((int)Math.Min(scale.Factor, Keys.Length)).Take((int)scale.Shrink(Keys.Length))
-        )
+        int runLength = (int)Math.Min(scale.Factor, Keys.Length);
+        int runs = (int)scale.Shrink(Keys.Length);
+        foreach (int[] run in ranked.Chunk(runLength).Take(runs))
         {
             owed += run.Average(i => Keys[i].Uses);
-            chosen.Add(run.MinBy(i => Math.Abs(Keys[i].Uses - owed)));
-            owed -= Keys[chosen[^1]].Uses;
+            int nearest = run.MinBy(i => Math.Abs(Keys[i].Uses - owed));
+            chosen.Add(nearest);
+            owed -= Keys[nearest].Uses;
         }
 
         return [.. chosen.Order().Select(i => Keys[i])];
     }
 
+    // If every key is a number, a shorter one is smaller.
+    private static void Sort(TraceKey[] keys)
+    {
+        bool areNumbers = Array.TrueForAll(keys, key => TraceFields.IsWhole(key.Text));
+        int Compare(TraceKey a, TraceKey b)
+        {
+            if (areNumbers && a.Text.Length != b.Text.Length)
+            {
+                return a.Text.Length - b.Text.Length;
+            }
+
+            return string.CompareOrdinal(a.Text, b.Text);
+        }
+
+        Array.Sort(keys, Compare);
+    }
+
     private readonly record struct Stamp(long Length, long Written, int MaxKeys);
+
+    /// <summary>The running sums from which the summary is made.</summary>
+    private sealed class Totals
+    {
+        private long _writes;
+        private long _deletes;
+        private long _rowsScanned;
+        private long _openScans;
+        private long _keyBytes;
+        private long _sizedKeys;
+        private int _largestValue;
+        private ulong _digest;
+
+        public long Operations { get; private set; }
+
+        public void AddKey(int? size)
+        {
+            if (size is { } bytes)
+            {
+                _keyBytes += bytes;
+                _sizedKeys++;
+            }
+        }
+
+        public void AddOperation(in TraceLine line)
+        {
+            Operations++;
+            switch (line.Call)
+            {
+                case Call.Put or Call.Update or Call.Insert:
+                    _writes++;
+                    break;
+                case Call.Delete:
+                    _deletes++;
+                    break;
+                case Call.Scan when line.ScanLength is null:
+                    _openScans++;
+                    break;
+            }
+
+            _rowsScanned += line.ScanLength ?? 0;
+            _largestValue = Math.Max(_largestValue, line.ValueSize ?? 0);
+
+            long callAndOutcome = ((long)line.Call * 2) + (line.Missed ? 1 : 0);
+            int amount = line.ValueSize ?? line.ScanLength ?? -1;
+            _digest = Hash.Mix(_digest + Hash.OfText(line.Key, 0)) + Hash.Mix(callAndOutcome, amount);
+        }
+
+        public TraceSummary Summarise(TraceKey[] keys)
+        {
+            double? meanValueSize = keys.Average(key => key.ValueSize);
+            return new TraceSummary
+            {
+                Digest = $"{_digest:x16}",
+                Operations = Operations,
+                Keys = keys.Length,
+                Writes = _writes,
+                Deletes = _deletes,
+                RowsScanned = _rowsScanned,
+                OpenScans = _openScans,
+                KeySize = MeanKeySize(),
+                ValueSize = meanValueSize is null ? null : (int)Math.Round(meanValueSize.Value),
+                LargestValue = _largestValue,
+            };
+        }
+
+        private int? MeanKeySize()
+        {
+            if (_sizedKeys == 0)
+            {
+                return null;
+            }
+
+            double mean = (double)_keyBytes / _sizedKeys;
+            return (int)Math.Clamp(Math.Round(mean), 1, Size.KiB);
+        }
+    }
 }

@@ -6,6 +6,15 @@ namespace IndexSim.Workloads;
 /// <summary>Reads the fields that the formats have in common. A bad one is a <see cref="FormatException"/>.</summary>
 internal static class TraceFields
 {
+    /// <summary>The most that the valueSize setting allows.</summary>
+    public const int LargestValue = 16 * Size.MiB;
+
+    // The most that the scanLength setting allows.
+    private const int LongestScan = 1_000_000;
+
+    // A field is cut to this length in a message, so that the message stays short.
+    private const int LongestQuote = 40;
+
     private static readonly Dictionary<string, Call> Calls = new (Call Call, string Names)[]
     {
         (Call.Get, "get gets read lookup select find fetch multiget r"),
@@ -24,36 +33,51 @@ internal static class TraceFields
 
     public static bool IsWhole(string text) => text.Length > 0 && !text.AsSpan().ContainsAnyExceptInRange('0', '9');
 
-    public static string Quote(string text) =>
-        $"\"{string.Concat(text.Take(40).Select(letter => char.IsControl(letter) ? '?' : letter))}{(text.Length > 40 ? "..." : "")}\"";
+    public static string Quote(string text)
+    {
+        string printable = string.Concat(
+            text.Take(LongestQuote).Select(letter => char.IsControl(letter) ? '?' : letter)
+        );
+        string ellipsis = text.Length > LongestQuote ? "..." : "";
+        return $"\"{printable}{ellipsis}\"";
+    }
 
-    public static Call ReadCall(string text) =>
-        Calls.TryGetValue(text, out Call call) || Calls.TryGetValue(Plain(text), out call)
-            ? call
-            : throw new FormatException(
-                $"{Quote(text)} is not an operation. Expected get, put, update, insert, delete or scan."
-            );
+    public static Call ReadCall(string text)
+    {
+        if (Calls.TryGetValue(text, out Call call) || Calls.TryGetValue(Plain(text), out call))
+        {
+            return call;
+        }
+
+        throw new FormatException(
+            $"{Quote(text)} is not an operation. Expected get, put, update, insert, delete or scan."
+        );
+    }
 
     public static int? ReadKeySize(string text) => ReadNumber(text, "key size", Size.KiB);
 
-    public static int? ReadValueSize(string text) => ReadNumber(text, "value size", 16 * Size.MiB);
+    public static int? ReadValueSize(string text) => ReadNumber(text, "value size", LargestValue);
 
-    public static int? ReadScanLength(string text) => ReadNumber(text, "scan length", 1_000_000);
+    public static int? ReadScanLength(string text) => ReadNumber(text, "scan length", LongestScan);
 
     // Data frames write 100.0 and 1e+05. But 1.000 may be a thousand, so it is refused.
-    private static int? ReadNumber(string text, string name, int most) =>
-        text.Length == 0 ? null
-        : text is not [.., '.', >= '0' and <= '9', >= '0' and <= '9', >= '0' and <= '9']
-        && double.TryParse(
-            text,
-            NumberStyles.AllowDecimalPoint | NumberStyles.AllowExponent,
-            CultureInfo.InvariantCulture,
-            out double number
-        )
-        && double.IsInteger(number)
-        && number <= most
-            ? (int)number
-        : throw new FormatException(
-            $"Cannot use {Quote(text)} as a {name}. Expected a plain whole number from 0 to {most}."
-        );
+    private static int? ReadNumber(string text, string name, int most)
+    {
+        const NumberStyles Styles = NumberStyles.AllowDecimalPoint | NumberStyles.AllowExponent;
+        if (text.Length == 0)
+        {
+            return null;
+        }
+
+        bool mayBeThousands = text is [.., '.', >= '0' and <= '9', >= '0' and <= '9', >= '0' and <= '9'];
+        bool isNumber = double.TryParse(text, Styles, CultureInfo.InvariantCulture, out double number);
+        if (mayBeThousands || !isNumber || !double.IsInteger(number) || number > most)
+        {
+            throw new FormatException(
+                $"Cannot use {Quote(text)} as a {name}. Expected a plain whole number from 0 to {most}."
+            );
+        }
+
+        return (int)number;
+    }
 }

@@ -54,13 +54,8 @@ internal static class TraceReader
             {
                 if (read is null)
                 {
-                    CsvLayout? layout =
-                        ToolFormats.IsRocksDb(fields) || ToolFormats.IsTwitter(fields) ? null : new CsvLayout(fields);
-                    read =
-                        layout is not null ? layout.Read
-                        : ToolFormats.IsTwitter(fields) ? ToolFormats.ReadTwitter
-                        : ToolFormats.ReadRocksDb;
-                    if (layout is { HasHeader: true })
+                    (read, bool hasHeader) = DetectFormat(fields);
+                    if (hasHeader)
                     {
                         continue;
                     }
@@ -73,11 +68,38 @@ internal static class TraceReader
                 throw new BadFileException(path, number, error.Message);
             }
 
-            // Keys that differ only in bytes that could not be decoded would pass for one.
-            yield return line.Key.Length == 0 ? throw new BadFileException(path, number, "The operation has no key.")
-            : line.Key.Contains('\uFFFD', StringComparison.Ordinal)
-                ? throw new BadFileException(path, number, "The key is not UTF-8. Save the trace as UTF-8.")
-            : line;
+            CheckKey(path, line);
+            yield return line;
+        }
+    }
+
+    private static (Func<int, string[], TraceLine> Read, bool HasHeader) DetectFormat(string[] firstRow)
+    {
+        if (ToolFormats.IsTwitter(firstRow))
+        {
+            return (ToolFormats.ReadTwitter, false);
+        }
+
+        if (ToolFormats.IsRocksDb(firstRow))
+        {
+            return (ToolFormats.ReadRocksDb, false);
+        }
+
+        var layout = new CsvLayout(firstRow);
+        return (layout.Read, layout.HasHeader);
+    }
+
+    private static void CheckKey(string path, in TraceLine line)
+    {
+        if (line.Key.Length == 0)
+        {
+            throw new BadFileException(path, line.Number, "The operation has no key.");
+        }
+
+        // Keys that differ only in bytes that could not be decoded would pass for one.
+        if (line.Key.Contains('\uFFFD', StringComparison.Ordinal))
+        {
+            throw new BadFileException(path, line.Number, "The key is not UTF-8. Save the trace as UTF-8.");
         }
     }
 
@@ -109,36 +131,54 @@ internal static class TraceReader
             }
 
             // Excel's "sep=;" line has named the separator already.
+            bool namesSeparator = fields is ["sep=", ""];
             if (
-                fields is not ["sep=", ""]
-                && !Array.TrueForAll(fields, string.IsNullOrWhiteSpace)
-                && !IsComment(path, parser, fields)
+                namesSeparator
+                || Array.TrueForAll(fields, string.IsNullOrWhiteSpace)
+                || IsComment(path, parser, fields)
             )
             {
-                string[] trimmed = Array.ConvertAll(fields, field => field.Trim());
-                yield return (
-                    parser.RawRow,
-                    separator == ' ' ? Array.FindAll(trimmed, field => field.Length > 0) : trimmed
-                );
+                continue;
             }
+
+            string[] trimmed = Array.ConvertAll(fields, field => field.Trim());
+            if (separator == ' ')
+            {
+                // A run of spaces is one separator.
+                trimmed = Array.FindAll(trimmed, field => field.Length > 0);
+            }
+
+            yield return (parser.RawRow, trimmed);
         }
     }
 
     // A key may start with # too, and so does what a spreadsheet writes for a broken cell. Neither may be dropped in
     // silence.
-    private static bool IsComment(string path, CsvParser parser, string[] fields) =>
-        parser.RawRecord.AsSpan().TrimStart().StartsWith('#')
-        && (
-            fields is [['#', not ' ', ..] first, var second, ..]
-            && (first is "#N/A" or [.., '!' or '?'] || TraceFields.IsCall(second))
-                ? throw new BadFileException(
-                    path,
-                    parser.RawRow,
-                    $"{TraceFields.Quote(first)} could be a field or a comment. "
-                        + "Quote a key that starts with #, and put a space after a comment's #."
-                )
-                : true
-        );
+    private static bool IsComment(string path, CsvParser parser, string[] fields)
+    {
+        if (!parser.RawRecord.AsSpan().TrimStart().StartsWith('#'))
+        {
+            return false;
+        }
+
+        if (fields.Length < 2 || fields[0] is not ['#', not ' ', ..])
+        {
+            return true;
+        }
+
+        bool isBrokenCell = fields[0] is "#N/A" or [.., '!' or '?'];
+        if (isBrokenCell || TraceFields.IsCall(fields[1]))
+        {
+            throw new BadFileException(
+                path,
+                parser.RawRow,
+                $"{TraceFields.Quote(fields[0])} could be a field or a comment. "
+                    + "Quote a key that starts with #, and put a space after a comment's #."
+            );
+        }
+
+        return true;
+    }
 
     // The first one outside quotes, since a key later in the line may hold any of them.
     private static char Separator(string path)
@@ -151,7 +191,8 @@ internal static class TraceReader
             if (line is not ("" or ['#', ..]))
             {
                 string unquoted = string.Concat(line.Split('"').Where((_, i) => i % 2 == 0));
-                return unquoted.AsSpan().IndexOfAny(",;\t|") is >= 0 and var place ? unquoted[place] : ' ';
+                int place = unquoted.AsSpan().IndexOfAny(",;\t|");
+                return place >= 0 ? unquoted[place] : ' ';
             }
         }
 
@@ -161,13 +202,12 @@ internal static class TraceReader
     private static StreamReader Open(string path)
     {
         var file = new FileStream(path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite | FileShare.Delete);
-        return new StreamReader(
-            Path.GetExtension(path).ToLowerInvariant() switch
-            {
-                ".gz" => new GZipStream(file, CompressionMode.Decompress),
-                ".zst" or ".zstd" => new DecompressionStream(file, leaveOpen: false),
-                _ => (Stream)file,
-            }
-        );
+        Stream text = Path.GetExtension(path).ToLowerInvariant() switch
+        {
+            ".gz" => new GZipStream(file, CompressionMode.Decompress),
+            ".zst" or ".zstd" => new DecompressionStream(file, leaveOpen: false),
+            _ => file,
+        };
+        return new StreamReader(text);
     }
 }

@@ -55,54 +55,56 @@ public sealed record TraceSettings : WorkloadSettings
     public override WorkloadSettings Prepare(string folder)
     {
         bool isSaved = Summary.Digest.Length > 0;
-        string? home = new[] { isSaved ? Summary.Folder : null, folder, "" }.FirstOrDefault(place =>
-            place is not null && System.IO.File.Exists(Path.Combine(place, File!))
-        );
+        string[] places = isSaved ? [Summary.Folder, folder, ""] : [folder, ""];
+        string? home = Array.Find(places, HoldsFile);
+        if (home is null && isSaved)
+        {
+            return this;
+        }
+
         if (home is null)
         {
-            return isSaved
-                ? this
-                : throw new BadFileException(
-                    File!,
-                    0,
-                    "There is no such trace file beside the scenario or in the working directory."
-                );
+            throw new BadFileException(
+                File!,
+                0,
+                "There is no such trace file beside the scenario or in the working directory."
+            );
         }
 
         home = Path.IsPathRooted(File) ? "" : Path.GetFullPath(Path.Combine(home, "."));
-        return this with
-        {
-            Summary = TraceCensus.Of(Path.GetFullPath(Path.Combine(home, File!)), MaxKeys).Summary with
-            {
-                Folder = home,
-            },
-        };
+        string path = Path.GetFullPath(Path.Combine(home, File!));
+        TraceSummary summary = TraceCensus.Of(path, MaxKeys).Summary;
+        return this with { Summary = summary with { Folder = home } };
     }
 
     // The rows count every key already, so no write is planned for as an insert.
     public override WorkloadProfile Profile()
     {
         double operations = Summary.Operations;
+        double rowsScanned = Summary.RowsScanned + ((double)Summary.OpenScans * ScanLength);
         return new(
-            Summary.Writes / operations,
-            0,
-            Summary.Deletes / operations,
-            (Summary.RowsScanned + ((double)Summary.OpenScans * ScanLength)) / operations
+            Overwrites: Summary.Writes / operations,
+            Inserts: 0,
+            Deletes: Summary.Deletes / operations,
+            RowsScanned: rowsScanned / operations
         );
     }
 
     public override DataSettings Describe(DataSettings data)
     {
         data = data with { Rows = Summary.Keys + OtherRows, KeySize = Summary.KeySize ?? data.KeySize };
-        return Summary.ValueSize is not { } size
-            ? data
-            : data with
-            {
-                ValueSize = Math.Max(size, data.SmallestValue),
-                ValueDistribution = ValueDistribution.Fixed,
-                MaxValueSize = null,
-                LargestWritten = Summary.LargestValue,
-            };
+        if (Summary.ValueSize is not { } size)
+        {
+            return data;
+        }
+
+        return data with
+        {
+            ValueSize = Math.Max(size, data.SmallestValue),
+            ValueDistribution = ValueDistribution.Fixed,
+            MaxValueSize = null,
+            LargestWritten = Summary.LargestValue,
+        };
     }
 
     public override long? NaturalLength(DataSettings data) => Summary.Operations;
@@ -112,7 +114,12 @@ public sealed record TraceSettings : WorkloadSettings
     public override IDataset OpenDataset(DatasetContext context)
     {
         TraceCensus census = TraceCensus.Of(FullPath, MaxKeys);
-        return census.Summary.Digest == Summary.Digest ? new TraceTable(this, census, context) : throw Changed();
+        if (census.Summary.Digest != Summary.Digest)
+        {
+            throw Changed();
+        }
+
+        return new TraceTable(this, census, context);
     }
 
     public override IWorkload Start(IDataset dataset, RandomStream random, long operations) =>
@@ -120,4 +127,6 @@ public sealed record TraceSettings : WorkloadSettings
 
     internal BadFileException Changed() =>
         new(FullPath, 0, "The trace has changed since the scenario was read. Run it again.");
+
+    private bool HoldsFile(string? folder) => folder is not null && System.IO.File.Exists(Path.Combine(folder, File!));
 }

@@ -20,7 +20,8 @@ internal sealed class TraceTable : IDataset
         TraceKey[] keys = census.Sample(context.Scale, context.Seed);
         foreach ((int place, TraceKey key) in keys.Index())
         {
-            long row = _rows[key.Text] = Table.Keys.RowAt(place * Table.Keys.Slots / keys.Length);
+            long row = Table.Keys.RowAt(place * Table.Keys.Slots / keys.Length);
+            _rows[key.Text] = row;
             if (!key.IsNeeded && settings.Preload == Preload.Needed)
             {
                 _absent.Add(row);

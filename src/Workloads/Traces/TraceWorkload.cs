@@ -21,19 +21,15 @@ internal sealed class TraceWorkload(TraceSettings settings, TraceTable dataset, 
 
     public Operation Choose(int client)
     {
-        if (_lines is null)
+        _chosen[client] = TakeLine();
+        Call call = _chosen[client].Line.Call;
+        int kind = Array.IndexOf(_calls, call);
+        if (kind < 0)
         {
-            _lines = Sampled().GetEnumerator();
-            _lines = _lines.MoveNext() ? _lines : throw settings.Changed();
+            throw settings.Changed();
         }
 
-        _chosen[client] = _lines.Current;
-        _lines = _lines.MoveNext() ? _lines : null;
-        Call call = _chosen[client].Line.Call;
-        return new Operation(
-            Array.IndexOf(_calls, call) is >= 0 and var kind ? kind : throw settings.Changed(),
-            Writes: call is not (Call.Get or Call.Scan)
-        );
+        return new Operation(kind, Writes: call is not (Call.Get or Call.Scan));
     }
 
     public void Apply(Operation operation, int client)
@@ -72,6 +68,26 @@ internal sealed class TraceWorkload(TraceSettings settings, TraceTable dataset, 
     {
         _table.Put(random.NextBelow(_table.Keys.Rows));
         _table.Store.Commit();
+    }
+
+    private (TraceLine Line, long Row) TakeLine()
+    {
+        if (_lines is null)
+        {
+            _lines = Sampled().GetEnumerator();
+            if (!_lines.MoveNext())
+            {
+                throw settings.Changed();
+            }
+        }
+
+        (TraceLine Line, long Row) taken = _lines.Current;
+        if (!_lines.MoveNext())
+        {
+            _lines = null;
+        }
+
+        return taken;
     }
 
     private IEnumerable<(TraceLine Line, long Row)> Sampled()

@@ -10,13 +10,13 @@ internal sealed class Database : IDataset
     public Database(TransactionsSettings settings, DatasetContext context)
     {
         Context = context;
-        Tables =
-        [
-            .. Enumerable
-                .Range(0, settings.Copies)
-                .SelectMany(_ => settings.Tables)
-                .Select((table, number) => new SqlTable(table, settings.Copies, number, context)),
-        ];
+        Tables = new SqlTable[settings.Copies * settings.Tables.Count];
+        for (int number = 0; number < Tables.Length; number++)
+        {
+            TableSettings table = settings.Tables[number % settings.Tables.Count];
+            Tables[number] = new SqlTable(table, settings.Copies, number, context);
+        }
+
         Indexes = [.. Tables.SelectMany(table => table.Indexes)];
     }
 
@@ -43,7 +43,8 @@ internal sealed class Database : IDataset
             return false;
         }
 
-        Tables[_loading].Insert(Tables[_loading].Keys.AddRow());
+        SqlTable table = Tables[_loading];
+        table.Insert(table.Keys.AddRow());
         return true;
     }
 

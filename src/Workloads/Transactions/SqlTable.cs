@@ -21,25 +21,12 @@ internal sealed class SqlTable
         _random = new RandomStream(context.Seed, $"table {number}");
         int keySize = settings.KeySize ?? context.Data.KeySize;
         _valueSize = settings.ValueSize ?? context.Data.ValueSize;
-        RowSize = keySize + (settings.ValueSize ?? context.Data.ValueSize);
+        RowSize = keySize + _valueSize;
         long rows = Math.Max(1, (long)(context.Data.Rows * settings.Rows / copies));
-        Keys = new KeySpace(
-            context.Scale.Shrink(rows),
-            context.Data.LoadOrder == LoadOrder.Random ? LoadOrder.Random : LoadOrder.Sequential,
-            context.Seed + number
-        );
+        LoadOrder order = context.Data.LoadOrder == LoadOrder.Random ? LoadOrder.Random : LoadOrder.Sequential;
+        Keys = new KeySpace(context.Scale.Shrink(rows), order, context.Seed + number);
         _primary = _store.Open(new IndexSpec(settings.Name, keySize, _valueSize, () => LiveRows));
-        _secondaries =
-        [
-            .. settings.Indexes.Select(index => new Secondary(
-                _store.Open(
-                    new IndexSpec(index.Name, index.KeySize + keySize, index.CoveredSize, () => LiveRows, keySize)
-                ),
-                Math.Min(context.Scale.Shrink(index.Values ?? rows), Key.Slots / 2),
-                new Entry(index.CoveredSize, 0),
-                index.KeySize + keySize
-            )),
-        ];
+        _secondaries = [.. settings.Indexes.Select(index => OpenSecondary(index, keySize, rows, context.Scale))];
     }
 
     public KeySpace Keys { get; }
@@ -50,14 +37,20 @@ internal sealed class SqlTable
 
     public IEnumerable<IIndex> Indexes => _secondaries.Select(secondary => secondary.Index).Prepend(_primary);
 
-    public void Get(long row) =>
-        _steps.Count(Counter.BytesReturned, _primary.Get(Keys.KeyOf(row), out _) ? RowSize : 0);
+    public void Get(long row)
+    {
+        if (_primary.Get(Keys.KeyOf(row), out _))
+        {
+            _steps.Count(Counter.BytesReturned, RowSize);
+        }
+    }
 
     /// <summary>Returns how many rows there were.</summary>
     public int Scan(long row, int length)
     {
+        _primary.Seek(Keys.KeyOf(row));
         int count = 0;
-        for (_primary.Seek(Keys.KeyOf(row)); count < length && _primary.Next(out _, out _); )
+        while (count < length && _primary.Next(out _, out _))
         {
             count++;
         }
@@ -72,15 +65,22 @@ internal sealed class SqlTable
     public void ScanIndex(int index, long row, int length)
     {
         Secondary secondary = _secondaries[index];
-        secondary.Index.Seek(Key.At(row < secondary.Fields.Length ? secondary.Fields[row] : 0));
-        for (int i = 0; i < length && secondary.Index.Next(out long key, out Entry entry); i++)
+        int firstValue = row < secondary.Fields.Length ? secondary.Fields[row] : 0;
+        secondary.Index.Seek(Key.At(firstValue));
+        for (int i = 0; i < length; i++)
         {
+            if (!secondary.Index.Next(out long key, out Entry entry))
+            {
+                break;
+            }
+
             if (entry.Length > 0)
             {
                 _steps.Count(Counter.BytesReturned, secondary.KeySize + entry.Length);
             }
             else
             {
+                // The low half of a secondary key is its row.
                 Get((uint)key);
             }
         }
@@ -113,10 +113,8 @@ internal sealed class SqlTable
         {
             Secondary secondary = _secondaries[index];
             secondary.Remove(row);
-            secondary.Add(
-                row,
-                increments ? (secondary.Fields[row] + 1) % Key.Slots : _random.NextBelow(secondary.Values)
-            );
+            long value = increments ? (secondary.Fields[row] + 1) % Key.Slots : _random.NextBelow(secondary.Values);
+            secondary.Add(row, value);
         }
 
         Changed(RowSize, images: 2);
@@ -137,6 +135,16 @@ internal sealed class SqlTable
 
         LiveRows--;
         Changed(RowSize - _valueSize, images: 1);
+    }
+
+    private Secondary OpenSecondary(IndexSettings settings, int primaryKeySize, long rows, Scale scale)
+    {
+        int keySize = settings.KeySize + primaryKeySize;
+        IIndex index = _store.Open(
+            new IndexSpec(settings.Name, keySize, settings.CoveredSize, () => LiveRows, primaryKeySize)
+        );
+        long values = Math.Min(scale.Shrink(settings.Values ?? rows), Key.Slots / 2);
+        return new Secondary(index, values, new Entry(settings.CoveredSize, 0), keySize);
     }
 
     private void Changed(int bytesPut, int images)

@@ -40,38 +40,24 @@ public sealed record TransactionsSettings : WorkloadSettings
 
     public override WorkloadProfile Profile()
     {
-        double Mean(Func<StatementSettings, double> each) =>
-            Transactions.Sum(transaction =>
-                transaction.Weight * transaction.Statements.Sum(statement => statement.Times * each(statement))
-            ) / Transactions.Sum(transaction => transaction.Weight);
-        double Rows(params Verb[] verbs) => Mean(statement => verbs.Contains(statement.Do) ? 1 : 0);
-        double scanned = Mean(statement => statement.Do == Verb.Scan ? statement.Length ?? ScanLength : 0);
+        double RowsOf(params Verb[] verbs) => MeanPerTransaction(statement => verbs.Contains(statement.Do) ? 1 : 0);
         return new WorkloadProfile(
-            Rows(Verb.Update, Verb.Replace),
-            Rows(Verb.Insert) / Tables.Sum(table => table.Rows),
-            Rows(Verb.Delete),
-            scanned
+            Overwrites: RowsOf(Verb.Update, Verb.Replace),
+            Inserts: RowsOf(Verb.Insert) / Tables.Sum(table => table.Rows),
+            Deletes: RowsOf(Verb.Delete),
+            RowsScanned: MeanPerTransaction(statement => statement.Do == Verb.Scan ? ScanLengthOf(statement) : 0)
         )
         {
-            Calls = Mean(_ => 1),
+            Calls = MeanPerTransaction(_ => 1),
         };
     }
 
-    public override DataSettings Describe(DataSettings data) =>
-        data with
-        {
-            PerRow = (
-                Tables.Sum(table =>
-                    table.Rows
-                    * (
-                        (table.KeySize ?? data.KeySize) * (1 + table.Indexes.Count)
-                        + (table.ValueSize ?? data.ValueSize)
-                        + table.Indexes.Sum(index => index.KeySize + index.CoveredSize)
-                    )
-                ),
-                Tables.Sum(table => table.Rows * (1 + table.Indexes.Count))
-            ),
-        };
+    public override DataSettings Describe(DataSettings data)
+    {
+        double bytes = Tables.Sum(table => table.Rows * BytesPerRow(table, data));
+        double entries = Tables.Sum(table => table.Rows * (1 + table.Indexes.Count));
+        return data with { PerRow = (bytes, entries) };
+    }
 
     public override string Schema() => JsonSerializer.Serialize(new { Tables, Copies });
 
@@ -82,10 +68,9 @@ public sealed record TransactionsSettings : WorkloadSettings
             yield return new(nameof(Tables), "List one table or more, each with a name of its own.");
         }
 
-        if (
-            Transactions.Sum(transaction => transaction.Weight) == 0
-            || Transactions.DistinctBy(transaction => transaction.Name).Count() < Transactions.Count
-        )
+        bool hasNoWeight = Transactions.Sum(transaction => transaction.Weight) == 0;
+        bool repeatsName = Transactions.DistinctBy(transaction => transaction.Name).Count() < Transactions.Count;
+        if (hasNoWeight || repeatsName)
         {
             yield return new(
                 nameof(Transactions),
@@ -93,18 +78,20 @@ public sealed record TransactionsSettings : WorkloadSettings
             );
         }
 
-        foreach (
-            StatementSettings statement in Transactions
-                .SelectMany(transaction => transaction.Statements)
-                .Where(_ => Tables.Count > 0)
-        )
+        if (Tables.Count == 0)
         {
-            if (TableOf(statement) is not (>= 0 and var table))
+            yield break;
+        }
+
+        foreach (StatementSettings statement in Transactions.SelectMany(transaction => transaction.Statements))
+        {
+            int table = TableOf(statement);
+            if (table < 0)
             {
+                string names = string.Join(", ", Tables.Select(one => one.Name));
                 yield return new(
                     nameof(Transactions),
-                    $"There is no table called \"{statement.Table}\". The tables are: "
-                        + $"{string.Join(", ", Tables.Select(one => one.Name))}."
+                    $"There is no table called \"{statement.Table}\". The tables are: {names}."
                 );
             }
             else if (statement.Index is not null && IndexOf(statement) < 0)
@@ -127,121 +114,24 @@ public sealed record TransactionsSettings : WorkloadSettings
 
     internal int IndexOf(StatementSettings statement) =>
         Tables[TableOf(statement)].Indexes.ToList().FindIndex(index => index.Name == statement.Index);
-}
 
-public sealed record TableSettings
-{
-    [Setting("How statements name it.")]
-    public string Name { get; init; } = "table";
+    internal int ScanLengthOf(StatementSettings statement) => statement.Length ?? ScanLength;
 
-    [Setting("Its rows for each of data.rows.", Unit.Number, Min = 1e-9, Max = 1000)]
-    public double Rows { get; init; } = 1;
+    // Every secondary entry repeats the primary key.
+    private static int BytesPerRow(TableSettings table, DataSettings data)
+    {
+        int primaryKeys = (table.KeySize ?? data.KeySize) * (1 + table.Indexes.Count);
+        int value = table.ValueSize ?? data.ValueSize;
+        int indexedColumns = table.Indexes.Sum(index => index.KeySize + index.CoveredSize);
+        return primaryKeys + value + indexedColumns;
+    }
 
-    [Setting("Bytes in its primary key. By default data.keySize.", Unit.Bytes, Min = 1, Max = Size.KiB)]
-    public int? KeySize { get; init; }
+    private double MeanPerTransaction(Func<StatementSettings, double> figure)
+    {
+        double TotalOf(TransactionSettings transaction) =>
+            transaction.Statements.Sum(statement => statement.Times * figure(statement));
 
-    [Setting("Bytes in its other columns. By default data.valueSize.", Unit.Bytes, Max = 16 * Size.MiB)]
-    public int? ValueSize { get; init; }
-
-    [Setting("Its secondary indexes.", Max = 16)]
-    public IReadOnlyList<IndexSettings> Indexes { get; init; } = [];
-}
-
-public sealed record IndexSettings
-{
-    [Setting("How statements name it.")]
-    public string Name { get; init; } = "index";
-
-    [Setting("Bytes in the indexed columns. The primary key follows them.", Unit.Bytes, Min = 1, Max = Size.KiB)]
-    public int KeySize { get; init; } = 8;
-
-    [Setting(
-        "How many values they take, at random. Rows with one value are in primary-key order. "
-            + "By default, one for each row.",
-        Min = 1
-    )]
-    public long? Values { get; init; }
-
-    [Setting(
-        "Bytes of other columns that it carries. With any, a read through it needs no row.",
-        Unit.Bytes,
-        Max = 4 * Size.KiB
-    )]
-    public int CoveredSize { get; init; }
-}
-
-public sealed record TransactionSettings : ICheckedSettings
-{
-    [Setting("Its name in results.")]
-    public string Name { get; init; } = "transaction";
-
-    [Setting("How often it is chosen, against the others' weights.", Unit.Number)]
-    public double Weight { get; init; } = 1;
-
-    [Setting("What it does, in order. It commits at the end if it wrote.", Max = 1000)]
-    public IReadOnlyList<StatementSettings> Statements { get; init; } = [new()];
-
-    public IEnumerable<SettingProblem> Check() =>
-        Name.Length == 0 || Name.Contains('.', StringComparison.Ordinal)
-            ?
-            [
-                new(
-                    nameof(Name),
-                    "It is a part of metrics' dotted names, so it needs a character and cannot have a dot."
-                ),
-            ]
-        : Statements.Count == 0 ? [new(nameof(Statements), "List one statement or more, as in { \"do\": \"get\" }.")]
-        : [];
-}
-
-public enum Verb
-{
-    Get,
-    Scan,
-    Update,
-    Insert,
-    Delete,
-
-    /// <summary>Delete a row, and insert one with the same primary key.</summary>
-    Replace,
-}
-
-public enum RowChoice
-{
-    /// <summary>Each from the workload's distribution.</summary>
-    Random,
-
-    /// <summary>The row that the transaction used last.</summary>
-    Same,
-    First,
-
-    /// <summary>Adjacent rows from the middle of the table.</summary>
-    Middle,
-
-    /// <summary>Where the client's last scan ended.</summary>
-    Onward,
-}
-
-public sealed record StatementSettings
-{
-    [Setting("What it does to a row. A write reads the row first, as SQL does, and leaves a missing one alone.")]
-    public Verb Do { get; init; }
-
-    [Setting("The table's name. By default, the first.")]
-    public string? Table { get; init; }
-
-    [Setting("For a get or scan, the index that it goes through. For an update, the index whose columns change.")]
-    public string? Index { get; init; }
-
-    [Setting("Whether an update adds 1 to the indexed value, in place of drawing a new one.")]
-    public bool Increments { get; init; }
-
-    [Setting("How many rows it works on, or for a scan how many ranges.", Min = 1, Max = 100_000)]
-    public int Times { get; init; } = 1;
-
-    [Setting("Rows that a scan returns. By default the workload's scanLength.", Min = 1, Max = 1_000_000)]
-    public int? Length { get; init; }
-
-    [Setting("Which rows it works on.")]
-    public RowChoice Rows { get; init; }
+        double weighted = Transactions.Sum(transaction => transaction.Weight * TotalOf(transaction));
+        return weighted / Transactions.Sum(transaction => transaction.Weight);
+    }
 }

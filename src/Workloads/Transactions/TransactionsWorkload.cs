@@ -25,30 +25,9 @@ internal sealed class TransactionsWorkload : IWorkload
         TransactionSettings[] used = [.. settings.Transactions.Where(transaction => transaction.Weight > 0)];
         Kinds = [.. used.Select(transaction => transaction.Name)];
         _kinds = new WeightedChoice(used.Select(transaction => transaction.Weight), random.Branch("kinds"));
-        _transactions =
-        [
-            .. used.Select(transaction =>
-                transaction
-                    .Statements.Select(statement => new Statement(
-                        statement,
-                        settings.TableOf(statement),
-                        settings.IndexOf(statement)
-                    ))
-                    .ToArray()
-            ),
-        ];
-        _updates =
-        [
-            .. _transactions
-                .SelectMany(statements => statements)
-                .Where(statement => statement.Settings.Do is Verb.Update or Verb.Replace),
-        ];
-        _writes =
-        [
-            .. used.Select(transaction =>
-                transaction.Statements.Any(statement => statement.Do is not (Verb.Get or Verb.Scan))
-            ),
-        ];
+        _transactions = Array.ConvertAll(used, Resolve);
+        _updates = [.. _transactions.SelectMany(statements => statements).Where(statement => statement.Overwrites)];
+        _writes = Array.ConvertAll(_transactions, statements => statements.Any(statement => !statement.IsQuery));
 
         // Hotspot and key ranges keep a mix's defaults.
         var keys = new MixSettings { Distribution = settings.Distribution, Theta = settings.Theta };
@@ -81,16 +60,16 @@ internal sealed class TransactionsWorkload : IWorkload
         steps.Compute((statements.Length - 1) * steps.Cpu.Operation.Nanoseconds);
         foreach (Statement statement in statements)
         {
-            double missed = steps.Tally[Counter.BytesMissed];
+            double missedBefore = steps.Tally[Counter.BytesMissed];
             for (int time = 0; time < statement.Settings.Times; time++)
             {
                 Run(statement, copy, time, client);
             }
 
-            steps.Count(
-                Counter.BytesMissedByQueries,
-                statement.Settings.Do is Verb.Get or Verb.Scan ? steps.Tally[Counter.BytesMissed] - missed : 0
-            );
+            if (statement.IsQuery)
+            {
+                steps.Count(Counter.BytesMissedByQueries, steps.Tally[Counter.BytesMissed] - missedBefore);
+            }
         }
 
         if (operation.Writes)
@@ -101,8 +80,33 @@ internal sealed class TransactionsWorkload : IWorkload
 
     public void Overwrite()
     {
-        Run(_updates[_random.NextBelow(_updates.Length)], (int)_random.NextBelow(_settings.Copies), time: 0, client: 0);
+        Statement update = _updates[_random.NextBelow(_updates.Length)];
+        int copy = (int)_random.NextBelow(_settings.Copies);
+        Run(update, copy, time: 0, client: 0);
         _commits.CountWrite(client: 0);
+    }
+
+    private Statement[] Resolve(TransactionSettings transaction) => [.. transaction.Statements.Select(Resolve)];
+
+    private Statement Resolve(StatementSettings statement) =>
+        new(statement, _settings.TableOf(statement), _settings.IndexOf(statement));
+
+    private long ChooseRow(StatementSettings statement, int table, int time, int client)
+    {
+        KeySpace keys = _database.Tables[table].Keys;
+        if (statement.Do == Verb.Insert)
+        {
+            return keys.AddRow();
+        }
+
+        return statement.Rows switch
+        {
+            RowChoice.Random => _rows[table].Next(),
+            RowChoice.Same => _lastRow % keys.Rows,
+            RowChoice.First => 0,
+            RowChoice.Middle => keys.RowAt((keys.Rows / 2) + time),
+            _ => keys.RowAt(_cursors[client]),
+        };
     }
 
     private void Run(Statement statement, int copy, int time, int client)
@@ -110,18 +114,9 @@ internal sealed class TransactionsWorkload : IWorkload
         int number = (copy * _settings.Tables.Count) + statement.Table;
         SqlTable table = _database.Tables[number];
         StatementSettings settings = statement.Settings;
-        long row = _lastRow =
-            settings.Do == Verb.Insert
-                ? table.Keys.AddRow()
-                : settings.Rows switch
-                {
-                    RowChoice.Random => _rows[number].Next(),
-                    RowChoice.Same => _lastRow % table.Keys.Rows,
-                    RowChoice.First => 0,
-                    RowChoice.Middle => table.Keys.RowAt((table.Keys.Rows / 2) + time),
-                    _ => table.Keys.RowAt(_cursors[client]),
-                };
-        int length = settings.Do == Verb.Scan ? settings.Length ?? _settings.ScanLength : 1;
+        long row = ChooseRow(settings, number, time, client);
+        _lastRow = row;
+        int length = settings.Do == Verb.Scan ? _settings.ScanLengthOf(settings) : 1;
         switch (settings.Do)
         {
             case Verb.Get or Verb.Scan when statement.Index >= 0:
@@ -130,8 +125,11 @@ internal sealed class TransactionsWorkload : IWorkload
             case Verb.Get:
                 table.Get(row);
                 break;
+            case Verb.Scan when settings.Rows == RowChoice.Onward:
+                ScanOnward(table, row, length, client);
+                break;
             case Verb.Scan:
-                Scan(table, row, length, settings.Rows == RowChoice.Onward, client);
+                table.Scan(row, length);
                 break;
             case Verb.Update:
                 table.Update(row, statement.Index, settings.Increments);
@@ -151,17 +149,22 @@ internal sealed class TransactionsWorkload : IWorkload
 
     // A scan that goes on from the last one starts again at the top, so that each is as long as the others at any
     // scale.
-    private void Scan(SqlTable table, long row, int length, bool goesOn, int client)
+    private void ScanOnward(SqlTable table, long row, int length, int client)
     {
-        length = goesOn ? (int)Math.Min(length, _database.Context.Scale.Grow(table.LiveRows)) : length;
+        length = (int)Math.Min(length, _database.Context.Scale.Grow(table.LiveRows));
         int left = length - table.Scan(row, length);
-        while (goesOn && left > 0 && table.LiveRows > 0)
+        while (left > 0 && table.LiveRows > 0)
         {
             left -= table.Scan(table.Keys.RowAt(0), left);
         }
 
-        _cursors[client] += goesOn ? length : 0;
+        _cursors[client] += length;
     }
 
-    private sealed record Statement(StatementSettings Settings, int Table, int Index);
+    private sealed record Statement(StatementSettings Settings, int Table, int Index)
+    {
+        public bool IsQuery => Settings.Do is Verb.Get or Verb.Scan;
+
+        public bool Overwrites => Settings.Do is Verb.Update or Verb.Replace;
+    }
 }

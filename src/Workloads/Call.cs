@@ -1,0 +1,13 @@
+namespace IndexSim.Workloads;
+
+internal enum Call
+{
+    Get,
+    GetAbsent,
+    Put,
+    Update,
+    ReadModifyWrite,
+    Insert,
+    Delete,
+    Scan,
+}

@@ -1,0 +1,44 @@
+using IndexSim.Core;
+
+namespace IndexSim.Workloads;
+
+public sealed record TableSettings
+{
+    [Setting("How statements name it.")]
+    public string Name { get; init; } = "table";
+
+    [Setting("Its rows for each of data.rows.", Unit.Number, Min = 1e-9, Max = 1000)]
+    public double Rows { get; init; } = 1;
+
+    [Setting("Bytes in its primary key. By default data.keySize.", Unit.Bytes, Min = 1, Max = Size.KiB)]
+    public int? KeySize { get; init; }
+
+    [Setting("Bytes in its other columns. By default data.valueSize.", Unit.Bytes, Max = 16 * Size.MiB)]
+    public int? ValueSize { get; init; }
+
+    [Setting("Its secondary indexes.", Max = 16)]
+    public IReadOnlyList<IndexSettings> Indexes { get; init; } = [];
+}
+
+public sealed record IndexSettings
+{
+    [Setting("How statements name it.")]
+    public string Name { get; init; } = "index";
+
+    [Setting("Bytes in the indexed columns. The primary key follows them.", Unit.Bytes, Min = 1, Max = Size.KiB)]
+    public int KeySize { get; init; } = 8;
+
+    [Setting(
+        "How many values they take, at random. Rows with one value are in primary-key order. "
+            + "By default, one for each row.",
+        Min = 1
+    )]
+    public long? Values { get; init; }
+
+    [Setting(
+        "Bytes of other columns that it carries. With any, a read through it needs no row.",
+        Unit.Bytes,
+        Max = 4 * Size.KiB
+    )]
+    public int CoveredSize { get; init; }
+}
