@@ -38,8 +38,12 @@ public sealed record CaseSpec(
     /// <summary>
     /// What all the case's devices cost for a period, the log's included, or null if one has no price.
     /// </summary>
-    public double? DeviceCost(Duration period) =>
-        Device.ArrayCost(Capacity, period) + (Device.LogDevice is { } log ? log.ArrayCost(LogCapacity, period) : 0);
+    public double? DeviceCost(Duration period)
+    {
+        double? dataCost = Device.ArrayCost(Capacity, period);
+        double? logCost = Device.LogDevice is { } log ? log.ArrayCost(LogCapacity, period) : 0;
+        return dataCost + logCost;
+    }
 }
 
 /// <summary>
@@ -53,8 +57,11 @@ public sealed record PhaseSpec(
     Duration? Duration
 )
 {
-    // More than any case is likely to reach, per client; only used to plan a run of a stated duration.
+    // More operations a second than a client is likely to reach. It is only used to plan a run of a stated duration.
     private const double FastClient = 30_000;
+
+    // For planning, clients beyond this many are assumed to add no throughput.
+    private const int MostFastClients = 32;
 
     /// <summary>The share of the device that other files bring into use before the phase starts.</summary>
     public double FillTo { get; init; }
@@ -62,9 +69,22 @@ public sealed record PhaseSpec(
     /// <summary>
     /// How many operations the measured part will take at full size, as far as can be said beforehand.
     /// </summary>
-    public double ExpectedOperations(DataSettings data) =>
-        Operations
-        ?? Duration?.Seconds
-            * (Workload.Rate ?? Math.Min(Workload.Clients, 32) * FastClient / Workload.Profile().Effort)
-        ?? data.Rows / Workload.Profile().Effort;
+    public double ExpectedOperations(DataSettings data)
+    {
+        if (Operations is { } operations)
+        {
+            return operations;
+        }
+
+        if (Duration is { } duration)
+        {
+            double rate = Workload.Rate ?? FastestLikelyRate();
+            return duration.Seconds * rate;
+        }
+
+        return data.Rows / Workload.Profile().Effort;
+    }
+
+    private double FastestLikelyRate() =>
+        Math.Min(Workload.Clients, MostFastClients) * FastClient / Workload.Profile().Effort;
 }

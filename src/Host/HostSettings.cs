@@ -25,10 +25,17 @@ public sealed record HostSettings : ICheckedSettings
     [Setting("CPU time for each kind of work.")]
     public CpuCosts Cpu { get; init; } = new();
 
-    public long CacheFor(EngineSettings engine, DataSettings data) =>
-        Cache
-        ?? engine.ConfiguredCache()
-        ?? (long)(Memory * engine.CacheShareOfMemory() ?? Math.Max(data.Bytes / 10, Size.MiB));
+    public long CacheFor(EngineSettings engine, DataSettings data)
+    {
+        long? stated = Cache ?? engine.ConfiguredCache();
+        if (stated is not null)
+        {
+            return stated.Value;
+        }
+
+        double? shareOfMemory = Memory * engine.CacheShareOfMemory();
+        return (long)(shareOfMemory ?? Math.Max(data.Bytes / 10, Size.MiB));
+    }
 
     public IEnumerable<SettingProblem> Check()
     {

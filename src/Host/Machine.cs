@@ -24,10 +24,11 @@ internal sealed class Machine
         LogDevice = spec.Device.LogDevice?.BuildArray(
             new DeviceContext(spec.LogCapacity, scale, Clock, Random("log device"))
         );
-        OsCache =
-            spec.Engine.UsesOsCache() && spec.Host.Memory is not null
-                ? new PageCache(() => Memory.OsCache, Steps, Background, scale)
-                : null;
+        if (spec.Engine.UsesOsCache() && spec.Host.Memory is not null)
+        {
+            OsCache = new PageCache(() => Memory.OsCache, Steps, Background, scale);
+        }
+
         Files = new FileSystem(Device, Steps, scale, OsCache)
         {
             Log = LogDevice is null ? null : new FileSystem(LogDevice, Steps, scale, null, "log device"),
@@ -63,15 +64,23 @@ internal sealed class Machine
     public Device? LogDevice { get; }
 
     /// <summary>The cores and the parts of the devices, by their names in results.</summary>
-    public IEnumerable<(string Name, Resource Resource)> Hardware =>
-        Device
-            .Resources.Prepend(Cores)
-            .Select(resource => (resource.Name, resource))
-            .Concat(
-                (LogDevice?.Resources ?? []).Select(resource =>
-                    ($"log{char.ToUpperInvariant(resource.Name[0])}{resource.Name[1..]}", resource)
-                )
-            );
+    public IEnumerable<(string Name, Resource Resource)> Hardware
+    {
+        get
+        {
+            yield return (Cores.Name, Cores);
+            foreach (Resource resource in Device.Resources)
+            {
+                yield return (resource.Name, resource);
+            }
+
+            foreach (Resource resource in LogDevice?.Resources ?? [])
+            {
+                string capitalised = char.ToUpperInvariant(resource.Name[0]) + resource.Name[1..];
+                yield return ($"log{capitalised}", resource);
+            }
+        }
+    }
 
     public PageCache? OsCache { get; }
 

@@ -14,16 +14,7 @@ public sealed class Simulation
     /// For running phases one at a time, each chosen after seeing the last. The first one loads the database.
     /// </summary>
     public Simulation(CaseSpec spec, Action<string>? report = null, CancellationToken cancellation = default)
-        : this(
-            () =>
-            {
-                report?.Invoke("loading");
-                var machine = new Machine(spec, cancellation);
-                machine.Load();
-                return machine;
-            },
-            report ?? (_ => { })
-        ) { }
+        : this(() => Load(spec, report, cancellation), report ?? (_ => { })) { }
 
     internal Simulation(Func<Machine> load, Action<string> report)
     {
@@ -66,8 +57,22 @@ public sealed class Simulation
         return new PhaseResult(phase.Name, _stop.Status, [_stop.Message]);
     }
 
+    private static Machine Load(CaseSpec spec, Action<string>? report, CancellationToken cancellation)
+    {
+        report?.Invoke("loading");
+        var machine = new Machine(spec, cancellation);
+        machine.Load();
+        return machine;
+    }
+
     private static long MeasuredOperations(Machine machine, PhaseState phase)
     {
+        // Reads change nothing, so even a small table gets this many, which is assumed to be enough for percentiles.
+        const double FewestReads = 10_000;
+
+        // Long scans get fewer, so that they take no more work than this many gets. The value is assumed.
+        const double MostReadEffort = 2e6;
+
         if (phase.Spec.Operations is not null || phase.Spec.Duration is not null)
         {
             return machine.Spec.Scale.Shrink((long)phase.Spec.ExpectedOperations(machine.Spec.Data));
@@ -75,41 +80,75 @@ public sealed class Simulation
 
         // One operation a row, and more if that would see few flushes or checkpoints. A workload that adds or removes
         // rows is not drawn out, because it would then be measured on another database than the one described.
-        double operations = machine.Rows;
-        if (phase.Profile.Overwrites > phase.Profile.Writes / 2)
-        {
-            double fourCycles = 4 * phase.WritesPerCycle / phase.Profile.Overwrites;
+        WorkloadProfile profile = phase.Profile;
+        bool mostlyOverwrites = profile.Overwrites > profile.Writes / 2;
+        double operations = mostlyOverwrites ? OperationsToCoverWriteCycles(machine, phase) : machine.Rows;
+        double fewest = profile.Writes > 0 ? 1 : Math.Min(FewestReads, MostReadEffort / profile.Effort);
+        return (long)Math.Max(operations / profile.Effort, fewest);
+    }
 
-            // Compaction comes in waves that take about as long as rewriting every row.
-            operations *= Math.Clamp(
-                machine.Spec.Engine.OverwritesToAge(machine.Spec.Data) / 2 / phase.Profile.Overwrites,
-                1,
-                2
-            );
-            operations = Math.Max(
-                Math.Max(operations, 20_000),
-                Math.Min(fourCycles, Math.Min(20 * operations, 4_000_000))
-            );
+    private static double OperationsToCoverWriteCycles(Machine machine, PhaseState phase)
+    {
+        // This many flushes or checkpoints are assumed to average out.
+        const int Cycles = 4;
+
+        // Even a small table gets this many operations. The value is assumed.
+        const double Fewest = 20_000;
+
+        // Waiting for the cycles may make the run this many times as long. The value is assumed.
+        const double MostStretch = 20;
+
+        // It may not take the run past this many operations. The value is assumed.
+        const double MostForCycles = 4_000_000;
+
+        // Compaction comes in waves that take about as long as rewriting every row.
+        double overwrites = phase.Profile.Overwrites;
+        double wavePerRow = machine.Spec.Engine.OverwritesToAge(machine.Spec.Data) / 2 / overwrites;
+        double forWave = machine.Rows * Math.Clamp(wavePerRow, 1, 2);
+
+        double forCycles = Cycles * phase.WritesPerCycle / overwrites;
+        double affordable = Math.Min(MostStretch * forWave, MostForCycles);
+        return Math.Max(Math.Max(forWave, Fewest), Math.Min(forCycles, affordable));
+    }
+
+    private static void RunSlices(Machine machine, PhaseState phase, IRunner runner, Recorder recorder)
+    {
+        long operations = MeasuredOperations(machine, phase);
+        var timed = runner as TimedRunner;
+        if (timed is not null && phase.Spec.Duration is { } duration)
+        {
+            Duration start = machine.Clock.Now;
+            Duration length = machine.Spec.Scale.Shrink(duration);
+            timed.BeginTimed(phase, operations, length);
+            for (int slice = 1; slice <= Recorder.Slices; slice++)
+            {
+                double share = (double)slice / Recorder.Slices;
+                timed.RunUntil(phase, start + (length * share));
+                recorder.EndSlice();
+            }
+
+            return;
         }
 
-        return (long)
-            Math.Max(
-                operations / phase.Profile.Effort,
-                phase.Profile.Writes > 0 ? 1 : Math.Min(10_000, 2e6 / phase.Profile.Effort)
-            );
+        timed?.RequireTimeFor(phase, operations);
+        for (int slice = 1; slice <= Recorder.Slices; slice++)
+        {
+            long due = operations * slice / Recorder.Slices;
+            runner.Run(phase, due - recorder.Completed);
+            recorder.EndSlice();
+        }
     }
 
     private PhaseResult Measure(PhaseSpec spec)
     {
         (Machine machine, TimedRunner? timed, WarmUp warmUp) = _parts.Value;
-        Scale scale = machine.Spec.Scale;
         var phase = new PhaseState(machine, spec, _phases++);
         IRunner runner = timed ?? (IRunner)new CountRunner(machine);
         machine.Files.FillTo(spec.FillTo);
         _report($"warming up {spec.Name}");
         if (spec.Warmup is { } count)
         {
-            runner.Run(phase, scale.Shrink(count));
+            runner.Run(phase, machine.Spec.Scale.Shrink(count));
         }
         else
         {
@@ -121,31 +160,7 @@ public sealed class Simulation
         _report($"measuring {spec.Name}");
         var recorder = new Recorder(machine, phase, timed);
         phase.Recorder = recorder;
-        Duration start = machine.Clock.Now;
-        long operations = MeasuredOperations(machine, phase);
-        if (spec.Duration is { } length)
-        {
-            timed?.BeginTimed(phase, operations, scale.Shrink(length));
-        }
-        else
-        {
-            timed?.RequireTimeFor(phase, operations);
-        }
-
-        for (int slice = 1; slice <= Recorder.Slices; slice++)
-        {
-            if (timed is not null && spec.Duration is { } duration)
-            {
-                timed.RunUntil(phase, start + (scale.Shrink(duration) * ((double)slice / Recorder.Slices)));
-            }
-            else
-            {
-                runner.Run(phase, (operations * slice / Recorder.Slices) - recorder.Completed);
-            }
-
-            recorder.EndSlice();
-        }
-
+        RunSlices(machine, phase, runner, recorder);
         PhaseResult result = new PhaseSummary(machine, phase, recorder).Result();
         timed?.StopClients();
         return result;

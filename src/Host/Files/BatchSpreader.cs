@@ -40,13 +40,12 @@ internal sealed class BatchSpreader(Device device)
 
     private void Release(double bytes)
     {
-        for (
-            _due += bytes;
-            _due > 0 && _waiting.TryDequeue(out (long Address, long Length, long Whole) piece);
-            _due -= piece.Length
-        )
+        _due += bytes;
+        while (_due > 0 && _waiting.Count > 0)
         {
-            device.StorePart(piece.Address, piece.Length, piece.Whole);
+            (long address, long length, long whole) = _waiting.Dequeue();
+            device.StorePart(address, length, whole);
+            _due -= length;
         }
     }
 }

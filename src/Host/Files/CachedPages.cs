@@ -9,7 +9,10 @@ namespace IndexSim.Host;
 /// </summary>
 internal sealed class CachedPages(PageCache cache, Action<long, int> writeBack)
 {
+    // A run is written as one request, so it is no longer than the largest.
     private const int LongestRun = Size.StreamRequest / Size.Page;
+
+    private const int BitsPerWord = 64;
 
     private readonly Cache _pages = cache.Pages;
     private readonly long _firstId = cache.Pages.NewIds();
@@ -26,9 +29,14 @@ internal sealed class CachedPages(PageCache cache, Action<long, int> writeBack)
     public int Fill(long offset, int length)
     {
         int missing = 0;
-        for (int page = (int)(offset / Size.Page), end = Reserve(offset + length); page < end; page++)
+        int end = Reserve(offset + length);
+        for (int page = PageAt(offset); page < end; page++)
         {
-            missing += Bring(page) ? Size.Page : 0;
+            bool wasMissing = Bring(page);
+            if (wasMissing)
+            {
+                missing += Size.Page;
+            }
         }
 
         return missing;
@@ -38,11 +46,13 @@ internal sealed class CachedPages(PageCache cache, Action<long, int> writeBack)
     public int Write(long offset, int length)
     {
         int padding = 0;
-        for (int page = (int)(offset / Size.Page), end = Reserve(offset + length); page < end; page++)
+        int end = Reserve(offset + length);
+        for (int page = PageAt(offset); page < end; page++)
         {
-            int bytes = (int)(
-                Math.Min(offset + length, (page + 1L) * Size.Page) - Math.Max(offset, (long)page * Size.Page)
-            );
+            long pageStart = (long)page * Size.Page;
+            long from = Math.Max(offset, pageStart);
+            long to = Math.Min(offset + length, pageStart + Size.Page);
+            int bytes = (int)(to - from);
             Bring(page);
             if (IsDirty(page))
             {
@@ -62,7 +72,8 @@ internal sealed class CachedPages(PageCache cache, Action<long, int> writeBack)
     /// <summary>Takes a write that goes straight to the device, and so replaces whatever was dirty there.</summary>
     public void WriteThrough(long offset, int length)
     {
-        for (int page = (int)(offset / Size.Page), end = Reserve(offset + length); page < end; page++)
+        int end = Reserve(offset + length);
+        for (int page = PageAt(offset); page < end; page++)
         {
             Bring(page);
             Absorb(page);
@@ -80,19 +91,21 @@ internal sealed class CachedPages(PageCache cache, Action<long, int> writeBack)
         }
 
         int first = page;
-        int end;
         while (first > 0 && page - first < LongestRun - 1 && IsDirty(first - 1))
         {
             first--;
         }
 
-        for (end = first; end - first < LongestRun && IsDirty(end); end++)
+        int end = first;
+        while (end - first < LongestRun && IsDirty(end))
         {
             SetDirty(end, false);
+            end++;
         }
 
-        writeBack((long)first * Size.Page, (end - first) * Size.Page);
-        return (end - first) * Size.Page;
+        int bytes = (end - first) * Size.Page;
+        writeBack((long)first * Size.Page, bytes);
+        return bytes;
     }
 
     /// <summary>Writes the next dirty run of a sweep that goes round the file, and returns its bytes.</summary>
@@ -105,14 +118,16 @@ internal sealed class CachedPages(PageCache cache, Action<long, int> writeBack)
 
         int ahead = _dirty.AsSpan(_sweep).IndexOfAnyExcept(0UL);
         int word = ahead >= 0 ? _sweep + ahead : _dirty.AsSpan().IndexOfAnyExcept(0UL);
-        int bytes = WriteBack((word * 64) + BitOperations.TrailingZeroCount(_dirty[word]));
+        int page = (word * BitsPerWord) + BitOperations.TrailingZeroCount(_dirty[word]);
+        int bytes = WriteBack(page);
         _sweep = _dirty[word] == 0 ? word + 1 : word;
         return bytes;
     }
 
     public void Drop(long length)
     {
-        for (int page = 0; page < Math.Min(_frames.Length, Size.Units(length, Size.Page)); page++)
+        long end = Math.Min(_frames.Length, Size.Units(length, Size.Page));
+        for (int page = 0; page < end; page++)
         {
             if (_pages.Holds(_frames[page], _firstId + page))
             {
@@ -122,11 +137,14 @@ internal sealed class CachedPages(PageCache cache, Action<long, int> writeBack)
         }
     }
 
+    private static int PageAt(long offset) => (int)(offset / Size.Page);
+
+    // Makes room for a file of this length, and returns its number of pages.
     private int Reserve(long length)
     {
         int pages = (int)Size.Units(length, Size.Page);
         Arrays.Reserve(ref _frames, pages);
-        Arrays.Reserve(ref _dirty, (pages / 64) + 1);
+        Arrays.Reserve(ref _dirty, (pages / BitsPerWord) + 1);
         return pages;
     }
 
@@ -151,11 +169,11 @@ internal sealed class CachedPages(PageCache cache, Action<long, int> writeBack)
         }
     }
 
-    private bool IsDirty(int page) => (_dirty[page / 64] & (1UL << page)) != 0;
+    private bool IsDirty(int page) => (_dirty[page / BitsPerWord] & (1UL << page)) != 0;
 
     private void SetDirty(int page, bool isDirty)
     {
-        _dirty[page / 64] ^= 1UL << page;
+        _dirty[page / BitsPerWord] ^= 1UL << page;
         DirtyPages += isDirty ? 1 : -1;
         cache.DirtyBytes += isDirty ? Size.Page : -Size.Page;
     }

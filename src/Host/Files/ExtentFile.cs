@@ -21,7 +21,19 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
     // the processor's cache.
     private int _adjacent;
 
-    private CachedPages? Cached => osCache is null ? null : _cached ??= new CachedPages(osCache, WriteToDevice);
+    // It is null if the file bypasses the cache, and is otherwise made on first use.
+    private CachedPages? Cached
+    {
+        get
+        {
+            if (_cached is null && osCache is not null)
+            {
+                _cached = new CachedPages(osCache, WriteToDevice);
+            }
+
+            return _cached;
+        }
+    }
 
     public void Extend(long length)
     {
@@ -32,10 +44,7 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
 
         while ((long)_extentCount << _extentBits < length)
         {
-            Arrays.Reserve(ref _extents, _extentCount + 1);
-            int extent = _extents[_extentCount] = files.Allocate();
-            _adjacent += _adjacent == _extentCount && extent == _extents[0] + _adjacent ? 1 : 0;
-            _extentCount++;
+            AddExtent();
         }
 
         // The device may end part of the way through its last extent.
@@ -49,19 +58,22 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
 
     public void ReadShrunken(long offset, int length)
     {
-        int real = (int)Math.Min(files.Scale.Grow(length), Size.GiB);
-        long pages = Size.RoundUp(offset + length, Size.Page) - (offset / Size.Page * Size.Page);
-        Call(real, streamed: false);
-        ReadDevice(
-            offset,
-            Cached is null ? real : (int)((long)real * Cached.Fill(offset, length) / pages),
-            streamed: false
-        );
+        int realBytes = (int)Math.Min(files.Scale.Grow(length), Size.GiB);
+        ChargeCall(realBytes, streamed: false);
+        int missing = realBytes;
+        if (Cached is { } cached)
+        {
+            // The real read misses the same share of its bytes as the miniature's pages do.
+            long pageBytes = Size.RoundUp(offset + length, Size.Page) - (offset / Size.Page * Size.Page);
+            missing = (int)((long)realBytes * cached.Fill(offset, length) / pageBytes);
+        }
+
+        ReadDevice(offset, missing, streamed: false);
     }
 
     public void Write(long offset, int length, Cause? cause)
     {
-        Call(length, streamed: false, cause);
+        ChargeCall(length, streamed: false, cause);
         if (Cached is { } cached)
         {
             Extend(offset + length);
@@ -76,7 +88,7 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
     public void WriteStream(long offset, int length, Cause? cause)
     {
         int padded = (int)Size.RoundUp(length, Size.Page);
-        Call(length, streamed: true, cause);
+        ChargeCall(length, streamed: true, cause);
         files.Padding += padded - length;
 
         // The real file is larger by the scale, and its last page is not.
@@ -87,7 +99,7 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
 
     public void Sync()
     {
-        Call(0, streamed: false);
+        ChargeCall(0, streamed: false);
         if (_cached?.DirtyPages > 0)
         {
             _steps.BeginGroup();
@@ -104,15 +116,17 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
 
     public void Truncate()
     {
-        for (int first = 0, end; first < _extentCount; first = end)
+        int first = 0;
+        while (first < _extentCount)
         {
-            end = first + 1;
+            int end = first + 1;
             while (end < _extentCount && _extents[end] == _extents[end - 1] + 1)
             {
                 end++;
             }
 
             files.Free(_extents[first], end - first);
+            first = end;
         }
 
         _cached?.Drop(_length);
@@ -121,25 +135,48 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
         _length = 0;
     }
 
+    private void AddExtent()
+    {
+        Arrays.Reserve(ref _extents, _extentCount + 1);
+        int extent = files.Allocate();
+        _extents[_extentCount] = extent;
+        if (_adjacent == _extentCount && extent == _extents[0] + _adjacent)
+        {
+            _adjacent++;
+        }
+
+        _extentCount++;
+    }
+
     private long Address(long offset)
     {
         int place = (int)(offset >> _extentBits);
         long extent = place < _adjacent ? _extents[0] + place : _extents[place];
-        return (extent << _extentBits) + (offset & ((1 << _extentBits) - 1));
+        long withinExtent = offset & ((1 << _extentBits) - 1);
+        return (extent << _extentBits) + withinExtent;
     }
 
-    // A stream's slice is charged as its share of a whole request.
-    private double Requests(int length, bool streamed) =>
-        !streamed ? 1
-        : files.Scale == Scale.Full ? Size.Units(length, Size.StreamRequest)
-        : (double)length / Size.StreamRequest;
-
-    private void Call(int length, bool streamed, Cause? cause = null)
+    private double Requests(int length, bool streamed)
     {
-        _steps.Compute(
-            (Requests(length, streamed) * _steps.Cpu.IoCall.Nanoseconds)
-                + (length * (_steps.Cpu.IoKibibyte.Nanoseconds / 1024.0))
-        );
+        if (!streamed)
+        {
+            return 1;
+        }
+
+        if (files.Scale == Scale.Full)
+        {
+            return Size.Units(length, Size.StreamRequest);
+        }
+
+        // A miniature's slice is charged as its share of a whole request.
+        return (double)length / Size.StreamRequest;
+    }
+
+    private void ChargeCall(int length, bool streamed, Cause? cause = null)
+    {
+        double callTime = Requests(length, streamed) * _steps.Cpu.IoCall.Nanoseconds;
+        double copyTime = length * (_steps.Cpu.IoKibibyte.Nanoseconds / (double)Size.KiB);
+        _steps.Compute(callTime + copyTime);
         if (cause is { } counted)
         {
             _steps.Tally[counted] += length;
@@ -148,14 +185,17 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
 
     private void Read(long offset, int length, bool streamed)
     {
-        Call(length, streamed);
+        ChargeCall(length, streamed);
         Extend(offset + length);
         long first = offset / Sector * Sector;
-        ReadDevice(
-            first,
-            Cached?.Fill(offset, length) ?? (int)(streamed ? length : Size.RoundUp(offset + length, Sector) - first),
-            streamed
-        );
+        if (Cached is { } cached)
+        {
+            ReadDevice(first, cached.Fill(offset, length), streamed);
+            return;
+        }
+
+        int bytes = streamed ? length : (int)(Size.RoundUp(offset + length, Sector) - first);
+        ReadDevice(first, bytes, streamed);
     }
 
     private void ReadDevice(long first, int missing, bool streamed)
@@ -181,10 +221,13 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
     {
         long end = offset + length;
         Extend(end);
-        for (long from = offset; from < end; )
+        long whole = streamed ? long.MaxValue : length;
+        long from = offset;
+        while (from < end)
         {
-            long to = Math.Min(end, ((from >> _extentBits) + 1) << _extentBits);
-            files.Store(kind, Address(from), to - from, streamed ? long.MaxValue : length);
+            long endOfExtent = ((from >> _extentBits) + 1) << _extentBits;
+            long to = Math.Min(end, endOfExtent);
+            files.Store(kind, Address(from), to - from, whole);
             from = to;
         }
 

@@ -12,6 +12,8 @@ internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCa
     // Small enough that the tails of files waste little. A request is timed as one piece wherever its extents lie.
     private const int RealExtent = 16 * Size.KiB;
 
+    private const int BitsPerWord = 64;
+
     // One bit for each freed extent. These are reused before untouched ones, so data stays at the start of the device.
     private ulong[] _freed = [];
     private int _freedCount;
@@ -47,8 +49,14 @@ internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCa
 
     public IFile Create(FileKind kind = FileKind.Data)
     {
-        _spreader ??= kind == FileKind.Uncached && scale != Scale.Full ? new BatchSpreader(device) : null;
-        return new ExtentFile(kind == FileKind.Log ? Log ?? this : this, kind == FileKind.Data ? osCache : null, kind);
+        if (kind == FileKind.Uncached && scale != Scale.Full)
+        {
+            _spreader ??= new BatchSpreader(device);
+        }
+
+        FileSystem home = kind == FileKind.Log && Log is not null ? Log : this;
+        PageCache? cache = kind == FileKind.Data ? osCache : null;
+        return new ExtentFile(home, cache, kind);
     }
 
     /// <summary>Puts a part of a file's write of <paramref name="whole"/> bytes on the device.</summary>
@@ -77,9 +85,11 @@ internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCa
     /// <summary>Adds such files until a share of the device is in use.</summary>
     public void FillTo(double share)
     {
-        for (; BytesInUse + ExtentSize <= share * device.Capacity; _otherBytes += ExtentSize)
+        while (BytesInUse + ExtentSize <= share * device.Capacity)
         {
-            device.StorePart((long)Allocate() * ExtentSize, ExtentSize, long.MaxValue);
+            long address = (long)Allocate() * ExtentSize;
+            device.StorePart(address, ExtentSize, long.MaxValue);
+            _otherBytes += ExtentSize;
         }
     }
 
@@ -105,22 +115,26 @@ internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCa
 
         while (_freed[_cursor] == 0)
         {
-            _cursor = (_cursor + 1) * 64 < _touched && _cursor + 1 < _freed.Length ? _cursor + 1 : 0;
+            _cursor++;
+            if (_cursor * BitsPerWord >= _touched || _cursor >= _freed.Length)
+            {
+                _cursor = 0;
+            }
         }
 
         int bit = BitOperations.TrailingZeroCount(_freed[_cursor]);
         _freed[_cursor] &= ~(1UL << bit);
         _freedCount--;
-        return (_cursor * 64) + bit;
+        return (_cursor * BitsPerWord) + bit;
     }
 
     /// <summary>Frees adjacent extents, with one trim.</summary>
     public void Free(int first, int count)
     {
-        Arrays.Reserve(ref _freed, ((first + count - 1) / 64) + 1);
+        Arrays.Reserve(ref _freed, ((first + count - 1) / BitsPerWord) + 1);
         for (int extent = first; extent < first + count; extent++)
         {
-            _freed[extent >> 6] |= 1UL << extent;
+            _freed[(uint)extent / BitsPerWord] |= 1UL << extent;
         }
 
         _freedCount += count;

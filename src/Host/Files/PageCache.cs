@@ -8,9 +8,13 @@ namespace IndexSim.Host;
 /// </summary>
 internal sealed class PageCache : IWorker
 {
-    // Linux's vm.dirty_background_ratio, vm.dirty_ratio and vm.dirty_expire_centisecs.
+    // The flusher starts at this dirty share of the cache, as with Linux's vm.dirty_background_ratio.
     private const double BackgroundShare = 0.1;
+
+    // Writers have to wait at this share, as with Linux's vm.dirty_ratio.
     private const double ThrottleShare = 0.2;
+
+    // Dirty pages are written after this long in any case, as with Linux's vm.dirty_expire_centisecs.
     private const int ExpirySeconds = 30;
 
     // Requests in flight at once. Assumed.

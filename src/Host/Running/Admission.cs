@@ -22,10 +22,16 @@ internal sealed class Admission(Machine machine)
     public bool Ask(ClientThread writer)
     {
         double limit = machine.Store.WriteRateLimit;
-        Duration now = machine.Clock.Now;
-        if (double.IsPositiveInfinity(limit) || (limit > 0 && (writer.HasTurn || _nextWrite <= now)))
+        if (double.IsPositiveInfinity(limit))
         {
-            if (!writer.HasTurn && double.IsFinite(limit))
+            Withdraw(writer);
+            return true;
+        }
+
+        bool isSlowdown = limit > 0;
+        if (isSlowdown && (writer.HasTurn || _nextWrite <= machine.Clock.Now))
+        {
+            if (!writer.HasTurn)
             {
                 TakeTurn(writer, limit);
             }
@@ -35,10 +41,11 @@ internal sealed class Admission(Machine machine)
         }
 
         SetHeld(writer, true);
-        writer.HasTurn = limit > 0;
-        if (writer.HasTurn)
+        writer.HasTurn = isSlowdown;
+        if (isSlowdown)
         {
-            machine.Clock.Schedule(TakeTurn(writer, limit), writer);
+            Duration turn = TakeTurn(writer, limit);
+            machine.Clock.Schedule(turn, writer);
         }
         else
         {

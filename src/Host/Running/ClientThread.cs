@@ -34,16 +34,20 @@ internal sealed class ClientThread(Machine machine, TimedRunner runner, int numb
             _state = State.Free;
         }
 
-        if (runner.Phase is not { } phase || (_state == State.Free && !runner.TryStart()))
+        if (runner.Phase is not { } phase)
         {
-            runner.Admission.Withdraw(this);
-            runner.ClientStopped();
-            _state = State.Free;
+            Stop();
             return false;
         }
 
         if (_state == State.Free)
         {
+            if (!runner.TryStart())
+            {
+                Stop();
+                return false;
+            }
+
             _operation = phase.Workload.Choose(number);
             _arrival = number < phase.Spec.Workload.Clients ? runner.TakeArrival(phase) : Clock.Now;
             _state = State.Arrived;
@@ -59,11 +63,26 @@ internal sealed class ClientThread(Machine machine, TimedRunner runner, int numb
             return false;
         }
 
+        Apply(phase);
+        _state = State.Playing;
+        return true;
+    }
+
+    private void Apply(PhaseState phase)
+    {
         Tally tally = phase.Tallies[_operation.Kind];
         double before = tally[Counter.BytesPut];
         Machine.Apply(phase, _operation, number, List);
-        LastBytesPut = _operation.Writes ? tally[Counter.BytesPut] - before : LastBytesPut;
-        _state = State.Playing;
-        return true;
+        if (_operation.Writes)
+        {
+            LastBytesPut = tally[Counter.BytesPut] - before;
+        }
+    }
+
+    private void Stop()
+    {
+        runner.Admission.Withdraw(this);
+        runner.ClientStopped();
+        _state = State.Free;
     }
 }

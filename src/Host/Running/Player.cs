@@ -8,6 +8,8 @@ internal abstract class Player : Actor
 {
     private readonly ServerPool _cores;
     private readonly IoGroup _group;
+
+    // A miniature has one for reads and one for writes.
     private readonly StreamPacer[]? _pacers;
     private int _next;
     private bool _cpuIsSpent;
@@ -83,6 +85,7 @@ internal abstract class Player : Actor
         return !SpendTime(Duration.Zero);
     }
 
+    // Returns whether there was any time to spend, in which case the thread sleeps until it has passed.
     private bool SpendTime(Duration cpu)
     {
         cpu += _owedCpu;
@@ -92,7 +95,8 @@ internal abstract class Player : Actor
         }
 
         Clock.Schedule(_cores.Serve(Clock.Now, cpu) + _owedPause, this);
-        _owedCpu = _owedPause = Duration.Zero;
+        _owedCpu = Duration.Zero;
+        _owedPause = Duration.Zero;
         return true;
     }
 
@@ -132,7 +136,8 @@ internal abstract class Player : Actor
 
         public override void Wake()
         {
-            if (--InFlight == 0 && IsAwaited)
+            InFlight--;
+            if (InFlight == 0 && IsAwaited)
             {
                 IsAwaited = false;
                 owner.Wake();

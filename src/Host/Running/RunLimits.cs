@@ -26,7 +26,7 @@ internal sealed class RunLimits(Machine machine)
     private const double PaceEffort = 4e6;
 
     // A pace may still change, so only a run that is this many times past a limit is stopped before it gets there.
-    private const double Doubt = 4;
+    private const double SafetyMargin = 4;
 
     private readonly double _ticksPerSecond = machine.Background.Timers.Sum(timer => 1 / timer.Period.Seconds);
     private (Duration Time, long Completed, long Rows) _mark;
@@ -37,7 +37,9 @@ internal sealed class RunLimits(Machine machine)
     public void RequireTimeFor(double seconds, long operationsByThen)
     {
         double end = machine.Clock.Now.Seconds + seconds;
-        if (end > Years * Duration.Year.Seconds || end * _ticksPerSecond > IdleTicks + operationsByThen)
+        bool overflowsClock = end > Years * Duration.Year.Seconds;
+        bool isMostlyTicks = end * _ticksPerSecond > IdleTicks + operationsByThen;
+        if (overflowsClock || isMostlyTicks)
         {
             throw Past(
                 $"{Years} simulated years, or of {IdleTicks:N0} ticks of the engine's timers beyond one an operation",
@@ -60,11 +62,10 @@ internal sealed class RunLimits(Machine machine)
         double rowsLeft = spansLeft * Math.Max(0, rows - _mark.Rows);
 
         // Puts into an empty database soon stop adding rows. Inserts never do.
-        double entries =
-            (rows + (phase.Profile.Inserts > 0 ? rowsLeft / Doubt : 0))
-            * machine.Spec.Data.Entries
-            / machine.Spec.Data.Rows;
-        if (entries > Entries || spansLeft * (completed - _mark.Completed) * phase.Profile.Effort > Doubt * Operations)
+        double expectedRows = phase.Profile.Inserts > 0 ? rows + (rowsLeft / SafetyMargin) : rows;
+        double entries = expectedRows * machine.Spec.Data.Entries / machine.Spec.Data.Rows;
+        double effortLeft = spansLeft * (completed - _mark.Completed) * phase.Profile.Effort;
+        if (entries > Entries || effortLeft > SafetyMargin * Operations)
         {
             throw Past(
                 $"{Entries:N0} simulated entries or {Operations:N0} operations, at the pace that it reached",

@@ -30,9 +30,8 @@ internal sealed class StreamPacer(Clock clock, Player thread) : Actor(clock)
 
             _bytes -= Size.StreamRequest;
             _sentAt = Clock.Now;
-            ((Device)slice.Target!).Submit(
-                new IoRequest(slice.Io, slice.Position, Size.StreamRequest, this, Continues: true)
-            );
+            var request = new IoRequest(slice.Io, slice.Position, Size.StreamRequest, this, Continues: true);
+            ((Device)slice.Target!).Submit(request);
         }
 
         _bytes += slice.Length;

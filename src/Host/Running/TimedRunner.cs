@@ -22,20 +22,9 @@ internal sealed class TimedRunner : IRunner
         Admission = new Admission(machine);
         _limits = new RunLimits(machine);
         _alarm = new Alarm(machine.Clock);
-        Pools =
-        [
-            .. machine
-                .Background.Workers.GroupBy(worker => worker.Pool)
-                .Select(pool => new Resource(pool.Key, pool.Count())),
-        ];
-        _workers =
-        [
-            .. machine.Background.Workers.Select(worker => new WorkerThread(
-                machine,
-                worker,
-                Pools.First(pool => pool.Name == worker.Pool)
-            )),
-        ];
+        var workersByPool = machine.Background.Workers.GroupBy(worker => worker.Pool);
+        Pools = [.. workersByPool.Select(pool => new Resource(pool.Key, pool.Count()))];
+        _workers = [.. machine.Background.Workers.Select(ThreadFor)];
         foreach ((Duration period, Action tick) in machine.Background.Timers)
         {
             machine.Clock.Schedule(period, new Ticker(machine.Clock, period, tick));
@@ -57,8 +46,11 @@ internal sealed class TimedRunner : IRunner
             : Duration.Max(_machine.Clock.Now - _nextArrival, Duration.Zero);
 
     /// <summary>Stops the case now if the arrivals of so many operations would take too long.</summary>
-    public void RequireTimeFor(PhaseState phase, long operations) =>
-        _limits.RequireTimeFor(operations / phase.Spec.Workload.Rate ?? 0, _completed + operations);
+    public void RequireTimeFor(PhaseState phase, long operations)
+    {
+        double seconds = phase.Spec.Workload.Rate is { } rate ? operations / rate : 0;
+        _limits.RequireTimeFor(seconds, _completed + operations);
+    }
 
     /// <summary>Starts a part of a stated length, in which about so many operations are expected.</summary>
     public void BeginTimed(PhaseState phase, long operations, Duration length)
@@ -72,7 +64,8 @@ internal sealed class TimedRunner : IRunner
     {
         RequireTimeFor(phase, operations);
         StartClients(phase);
-        for (long end = _completed + operations; _completed < end; )
+        long end = _completed + operations;
+        while (_completed < end)
         {
             Advance();
         }
@@ -139,6 +132,9 @@ internal sealed class TimedRunner : IRunner
 
     public void ClientStopped() => _activeClients--;
 
+    private WorkerThread ThreadFor(IWorker worker) =>
+        new(_machine, worker, Pools.First(pool => pool.Name == worker.Pool));
+
     private void StartClients(PhaseState phase)
     {
         if (Phase == phase)
@@ -150,25 +146,31 @@ internal sealed class TimedRunner : IRunner
         _machine.Device.StartClock();
         _machine.LogDevice?.StartClock();
         _nextArrival = _machine.Clock.Now;
-        Scale scale = _machine.Spec.Scale;
-        _unstarted =
-            phase.Workload.EndsExactly
-            && phase.Spec is { Warmup: { } warmup, Operations: { } operations, Duration: null }
-                ? scale.Shrink(warmup) + scale.Shrink(operations)
-                : long.MaxValue;
-        for (
-            _activeClients = 0;
-            _activeClients < phase.Spec.Workload.Clients + phase.Workload.DedicatedClients;
-            _activeClients++
-        )
+        _unstarted = MostOperations(phase);
+        _activeClients = phase.Spec.Workload.Clients + phase.Workload.DedicatedClients;
+        for (int number = 0; number < _activeClients; number++)
         {
-            if (_clients.Count == _activeClients)
+            if (_clients.Count == number)
             {
-                _clients.Add(new ClientThread(_machine, this, _activeClients));
+                _clients.Add(new ClientThread(_machine, this, number));
             }
 
-            _machine.Clock.Schedule(_machine.Clock.Now, _clients[_activeClients]);
+            _machine.Clock.Schedule(_machine.Clock.Now, _clients[number]);
         }
+    }
+
+    private long MostOperations(PhaseState phase)
+    {
+        if (
+            phase.Workload.EndsExactly
+            && phase.Spec is { Warmup: { } warmup, Operations: { } operations, Duration: null }
+        )
+        {
+            Scale scale = _machine.Spec.Scale;
+            return scale.Shrink(warmup) + scale.Shrink(operations);
+        }
+
+        return long.MaxValue;
     }
 
     private void Advance()
@@ -184,7 +186,20 @@ internal sealed class TimedRunner : IRunner
             }
         }
 
-        if (Admission.Stopped > 0 && !Admission.Release() && Admission.Stopped == _activeClients && !IsWorking())
+        if (Admission.Stopped > 0)
+        {
+            ReleaseStoppedWriter();
+        }
+    }
+
+    private void ReleaseStoppedWriter()
+    {
+        if (Admission.Release())
+        {
+            return;
+        }
+
+        if (Admission.Stopped == _activeClients && !IsWorking())
         {
             throw new CaseStoppedException(
                 Status.Overloaded,
