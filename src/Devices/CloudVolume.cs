@@ -15,21 +15,19 @@ internal sealed class CloudVolume(CloudVolumeSettings settings, DeviceContext co
 
     public override void Submit(in IoRequest request)
     {
-        // A write is durable once it is acknowledged, so a flush has nothing to do.
         Duration now = context.Clock.Now;
-        Duration end = now;
-        if (request.Kind != IoKind.Flush)
+        if (request.Kind == IoKind.Flush)
         {
-            end =
-                Duration.Max(_iops.StartFor(now), _bandwidth.StartFor(now))
-                + (settings.ReadLatency ?? settings.Latency);
-            _iops.Serve(
-                now,
-                Duration.FromSeconds(Size.Units(request.Length, settings.LargestIo) / settings.ProvisionedIops)
-            );
-            _bandwidth.Serve(now, Duration.FromSeconds(request.Length / settings.ProvisionedThroughput));
+            // A write is durable once it is acknowledged, so a flush has nothing to do.
+            context.Clock.Schedule(now, request.Waiter);
+            return;
         }
 
-        context.Clock.Schedule(end, request.Waiter);
+        Duration start = Duration.Max(_iops.StartFor(now), _bandwidth.StartFor(now));
+        long countedRequests = Size.Units(request.Length, settings.LargestIo);
+        _iops.Serve(now, Duration.FromSeconds(countedRequests / settings.ProvisionedIops));
+        _bandwidth.Serve(now, Duration.FromSeconds(request.Length / settings.ProvisionedThroughput));
+        Duration latency = settings.ReadLatency ?? settings.Latency;
+        context.Clock.Schedule(start + latency, request.Waiter);
     }
 }

@@ -58,16 +58,23 @@ public sealed record CloudVolumeSettings : DeviceSettings, IRated
     /// <summary>The rent for the period, unless a <see cref="DeviceSettings.Price"/> is given in its place.</summary>
     public override double? Cost(long capacity, Duration period)
     {
-        double monthly =
-            ((PricePerGBMonth ?? 0) * capacity / Size.GiB)
-            + ((PricePerIopsMonth ?? 0) * Math.Max(0, ProvisionedIops - IncludedIops))
-            + ((PricePerMiBpsMonth ?? 0) * Math.Max(0, ProvisionedThroughput - IncludedThroughput) / Size.MiB);
-        return Price
-            ?? (
-                (PricePerGBMonth ?? PricePerIopsMonth ?? PricePerMiBpsMonth) is null
-                    ? null
-                    : monthly * period.Seconds / SecondsPerMonth
-            );
+        if (Price is not null)
+        {
+            return Price;
+        }
+
+        if (PricePerGBMonth is null && PricePerIopsMonth is null && PricePerMiBpsMonth is null)
+        {
+            return null;
+        }
+
+        double extraIops = Math.Max(0, ProvisionedIops - IncludedIops);
+        double extraThroughput = Math.Max(0, ProvisionedThroughput - IncludedThroughput);
+        double forCapacity = (PricePerGBMonth ?? 0) * capacity / Size.GiB;
+        double forIops = (PricePerIopsMonth ?? 0) * extraIops;
+        double forThroughput = (PricePerMiBpsMonth ?? 0) * extraThroughput / Size.MiB;
+        double monthly = forCapacity + forIops + forThroughput;
+        return monthly * period.Seconds / SecondsPerMonth;
     }
 
     public override double? MostReadsPerSecond() => ProvisionedIops;

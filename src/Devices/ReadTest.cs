@@ -17,6 +17,7 @@ internal static class ReadTest
             reader.Wake();
         }
 
+        // The first requests all arrive at once, so a few queues' worth are left out.
         reader.Await(4 * depth);
         Duration start = context.Clock.Now;
         reader.Await(requests);
@@ -30,19 +31,14 @@ internal static class ReadTest
         public override void Wake()
         {
             _sent++;
-            device.Submit(
-                new IoRequest(
-                    IoKind.Read,
-                    context.Random.NextBelow(device.Capacity / Size.Page) * Size.Page,
-                    Size.Page,
-                    this
-                )
-            );
+            long page = context.Random.NextBelow(device.Capacity / Size.Page);
+            device.Submit(new IoRequest(IoKind.Read, page * Size.Page, Size.Page, this));
         }
 
         public void Await(int requests)
         {
-            for (long end = _sent + requests; _sent < end; )
+            long end = _sent + requests;
+            while (_sent < end)
             {
                 Clock.Advance();
             }

@@ -2,21 +2,6 @@ using IndexSim.Core;
 
 namespace IndexSim.Devices;
 
-/// <summary>A device from queueing theory: every request takes the same time on one of a few servers.</summary>
-[Component("simple", "A fixed latency and parallelism")]
-public sealed record SimpleDeviceSettings : DeviceSettings
-{
-    [Setting("The time that any request takes, whatever its size.", Min = 1e-8, Max = 100)]
-    public Duration Latency { get; init; } = Duration.FromMicroseconds(100);
-
-    [Setting("Requests served at once.", Min = 1, Max = 100_000)]
-    public int Parallelism { get; init; } = 1;
-
-    public override double? MostReadsPerSecond() => Parallelism / Latency.Seconds;
-
-    public override Device Build(DeviceContext context) => new SimpleDevice(this, context);
-}
-
 internal sealed class SimpleDevice(SimpleDeviceSettings settings, DeviceContext context)
     : Device(context.ScaledCapacity)
 {
@@ -24,6 +9,9 @@ internal sealed class SimpleDevice(SimpleDeviceSettings settings, DeviceContext 
 
     public override IReadOnlyList<Resource> Resources => [_servers];
 
-    public override void Submit(in IoRequest request) =>
-        context.Clock.Schedule(_servers.Serve(context.Clock.Now, settings.Latency), request.Waiter);
+    public override void Submit(in IoRequest request)
+    {
+        Duration done = _servers.Serve(context.Clock.Now, settings.Latency);
+        context.Clock.Schedule(done, request.Waiter);
+    }
 }

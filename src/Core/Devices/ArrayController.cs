@@ -18,9 +18,14 @@ internal sealed class ArrayController(ArraySettings array, Device[] members, Dev
     {
         Job job = _idleJobs.TryPop(out Job? idle) ? idle : new Job();
 
+        job.Request = request;
+
         // A miniature's stream gives the address of a small slice, but a real one moves in aligned requests.
-        bool isPaced = request.Continues && context.Scale != Scale.Full;
-        job.Request = isPaced ? request with { Address = request.Address / request.Length * request.Length } : request;
+        if (request.Continues && context.Scale != Scale.Full)
+        {
+            job.Request = request with { Address = request.Address / request.Length * request.Length };
+        }
+
         job.Rotation = request.Kind == IoKind.Flush ? 0 : Rotation(job.Request);
         job.IsReadingOldData = array.Raid == RaidLevel.Raid5 && request.Kind == IoKind.Write && !request.Continues;
         Advance(job);
@@ -31,10 +36,13 @@ internal sealed class ArrayController(ArraySettings array, Device[] members, Dev
     {
         ref (long End, int Rotation) last = ref _last[(int)request.Kind];
         bool stays = context.Scale == Scale.Full || request.Address == last.End;
-        last = (
-            request.Address + request.Length,
-            stays ? last.Rotation : (int)context.Random.NextBelow(array.Count / array.Copies) * array.Copies
-        );
+        if (!stays)
+        {
+            int mirrorSets = array.Count / array.Copies;
+            last.Rotation = (int)context.Random.NextBelow(mirrorSets) * array.Copies;
+        }
+
+        last.End = request.Address + request.Length;
         return last.Rotation;
     }
 
@@ -66,9 +74,9 @@ internal sealed class ArrayController(ArraySettings array, Device[] members, Dev
 
     private void Split(Job job, IoKind kind)
     {
-        long start = job.Request.Address;
-        long end = start + Math.Max(1, job.Request.Length);
-        for (long address = start; address < end; )
+        long address = job.Request.Address;
+        long end = address + Math.Max(1, job.Request.Length);
+        while (address < end)
         {
             StripePiece piece = _layout.First(address, end);
             int member = (piece.Member + job.Rotation) % members.Length;
@@ -99,26 +107,30 @@ internal sealed class ArrayController(ArraySettings array, Device[] members, Dev
         long stripeStart = address / _stripe * _stripe;
         long from = Math.Max(job.Request.Address, stripeStart);
         long to = Math.Min(job.Request.Address + job.Request.Length, stripeStart + _stripe);
-        if (kind == IoKind.Read && to - from == _stripe)
+        long bytesInStripe = to - from;
+        if (kind == IoKind.Read && bytesInStripe == _stripe)
         {
             return;
         }
 
         Send(job, member, kind, piece.Address, piece.Length);
         int parity = (piece.Parity + job.Rotation) % members.Length;
-        if (job.Request.Continues ? piece.EndsStripe : to - from == piece.Length)
+        if (job.Request.Continues)
+        {
+            if (piece.EndsStripe)
+            {
+                Send(job, parity, kind, piece.Address, piece.Length);
+            }
+        }
+        else if (bytesInStripe == piece.Length)
         {
             Send(job, parity, kind, piece.Address, piece.Length);
         }
-        else if (!job.Request.Continues && address + piece.Length == to)
+        else if (address + piece.Length == to)
         {
-            Send(
-                job,
-                parity,
-                kind,
-                piece.Address / array.StripeSize * array.StripeSize,
-                Math.Min(to - from, array.StripeSize)
-            );
+            // Several pieces of one stripe share its parity, which goes with the last of them.
+            long unitStart = piece.Address / array.StripeSize * array.StripeSize;
+            Send(job, parity, kind, unitStart, Math.Min(bytesInStripe, array.StripeSize));
         }
     }
 
@@ -127,7 +139,10 @@ internal sealed class ArrayController(ArraySettings array, Device[] members, Dev
         int best = first;
         for (int member = first + 1; member < first + array.Copies; member++)
         {
-            best = _queued[member] < _queued[best] ? member : best;
+            if (_queued[member] < _queued[best])
+            {
+                best = member;
+            }
         }
 
         return best;
@@ -142,8 +157,8 @@ internal sealed class ArrayController(ArraySettings array, Device[] members, Dev
         _queued[member]++;
 
         // A real stripe can reach past the end of a miniature member.
-        members[member]
-            .Submit(new IoRequest(kind, address % members[member].Capacity, (int)length, part, job.Request.Continues));
+        Device device = members[member];
+        device.Submit(new IoRequest(kind, address % device.Capacity, (int)length, part, job.Request.Continues));
     }
 
     private void Complete(Part part)
@@ -151,7 +166,8 @@ internal sealed class ArrayController(ArraySettings array, Device[] members, Dev
         Job job = part.Job!;
         _queued[part.Member]--;
         _idleParts.Push(part);
-        if (--job.Pending > 0)
+        job.Pending--;
+        if (job.Pending > 0)
         {
             return;
         }

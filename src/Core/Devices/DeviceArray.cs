@@ -49,7 +49,8 @@ internal sealed class DeviceArray : Device
     // Where whole stripes change, parity changes once for each; otherwise with every piece.
     private void Place(long address, long length, bool fillsStripes, Action<Device, long, long> change)
     {
-        for (long end = Math.Min(address + length, Capacity); address < end; )
+        long end = Math.Min(address + length, Capacity);
+        while (address < end)
         {
             StripePiece piece = _layout.First(address, end);
             for (int copy = 0; copy < _array.Copies; copy++)

@@ -68,9 +68,13 @@ public abstract record DeviceSettings : ICheckedSettings
     public Device BuildArray(DeviceContext context)
     {
         DeviceContext member = context with { Capacity = MemberCapacity(context.Capacity) };
-        return Array.Count == 1
-            ? Build(member)
-            : new DeviceArray(Array, [.. Enumerable.Range(0, Array.Count).Select(_ => Build(member))], context);
+        if (Array.Count == 1)
+        {
+            return Build(member);
+        }
+
+        Device[] members = [.. Enumerable.Range(0, Array.Count).Select(_ => Build(member))];
+        return new DeviceArray(Array, members, context);
     }
 }
 

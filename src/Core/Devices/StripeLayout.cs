@@ -32,11 +32,11 @@ internal sealed class StripeLayout(ArraySettings array, long unit, long memberCa
         int parity = array.Count - 1 - (int)(stripe % array.Count);
         long member = array.Raid == RaidLevel.Raid5 ? (parity + 1 + column) % array.Count : column * array.Copies;
         return new StripePiece(
-            (int)member,
-            parity,
-            (stripe * unit) + offset,
-            Math.Min(width - offset, end - address),
-            column == _columns - 1
+            Member: (int)member,
+            Parity: parity,
+            Address: (stripe * unit) + offset,
+            Length: Math.Min(width - offset, end - address),
+            EndsStripe: column == _columns - 1
         );
     }
 }

@@ -8,6 +8,7 @@ public sealed class Clock
 {
     // An event's order holds its sequence number above its actor's id, which keeps references out of the heap.
     private const int ActorBits = 22;
+    private const long ActorMask = (1 << ActorBits) - 1;
 
     private readonly List<Actor> _actors = [];
     private Event[] _heap = new Event[64];
@@ -21,7 +22,9 @@ public sealed class Clock
 
     public void Schedule(Duration time, Actor actor)
     {
-        var added = new Event(time.Nanoseconds, (_sequence++ << ActorBits) | (long)actor.Id);
+        long order = (_sequence << ActorBits) | (long)actor.Id;
+        _sequence++;
+        var added = new Event(time.Nanoseconds, order);
         if (_rootIsSpent)
         {
             _rootIsSpent = false;
@@ -43,7 +46,8 @@ public sealed class Clock
         if (_rootIsSpent)
         {
             _rootIsSpent = false;
-            ReplaceRoot(_heap[--_count]);
+            _count--;
+            ReplaceRoot(_heap[_count]);
         }
 
         if (_count == 0)
@@ -54,7 +58,8 @@ public sealed class Clock
         Event next = _heap[0];
         _rootIsSpent = true;
         Now = new Duration(next.Time);
-        _actors[(int)(next.Order & ((1 << ActorBits) - 1))].Wake();
+        int actor = (int)(next.Order & ActorMask);
+        _actors[actor].Wake();
         return true;
     }
 
@@ -71,6 +76,7 @@ public sealed class Clock
         int hole = 0;
         for (int child = 1; child < _count; child = (2 * hole) + 1)
         {
+            // The earlier child is chosen without a branch, which the processor could not predict.
             child += ((child + 1 < _count) & heap[child + 1].Precedes(heap[child])) ? 1 : 0;
             heap[hole] = heap[child];
             hole = child;
@@ -82,10 +88,16 @@ public sealed class Clock
     private void SiftUp(int hole, Event added)
     {
         Event[] heap = _heap;
-        while (hole > 0 && added.Precedes(heap[(hole - 1) >> 1]))
+        while (hole > 0)
         {
-            heap[hole] = heap[(hole - 1) >> 1];
-            hole = (hole - 1) >> 1;
+            int parent = (hole - 1) >> 1;
+            if (!added.Precedes(heap[parent]))
+            {
+                break;
+            }
+
+            heap[hole] = heap[parent];
+            hole = parent;
         }
 
         heap[hole] = added;

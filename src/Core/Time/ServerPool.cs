@@ -20,6 +20,7 @@ public sealed class ServerPool(string name, int servers = 1) : Resource(name, se
         Duration end = StartFor(arrival) + length;
         Busy += length;
 
+        // The first server takes the job, which makes its slot the ring's last. Its end is then sorted into place.
         int slot = _first;
         _first = slot + 1 == freeAt.Length ? 0 : slot + 1;
         while (slot != _first)

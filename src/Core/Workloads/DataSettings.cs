@@ -68,11 +68,10 @@ public sealed record DataSettings : ICheckedSettings
     public int LargestWritten { get; init; }
 
     /// <summary>Key and value bytes in all rows and their secondary entries.</summary>
-    public double Bytes =>
-        Rows * (PerRow?.Bytes ?? KeySize + ValueSize + SecondaryIndexes.Sum(index => index.KeySize + KeySize));
+    public double Bytes => Rows * (PerRow?.Bytes ?? BytesPerRow());
 
     /// <summary>Entries in all indexes.</summary>
-    public double Entries => Rows * (PerRow?.Entries ?? 1 + SecondaryIndexes.Count);
+    public double Entries => Rows * (PerRow?.Entries ?? (1 + SecondaryIndexes.Count));
 
     /// <summary>A value holds at least its indexed fields.</summary>
     public int SmallestValue => SecondaryIndexes.Sum(index => index.KeySize);
@@ -108,6 +107,9 @@ public sealed record DataSettings : ICheckedSettings
             );
         }
     }
+
+    // Every secondary entry repeats the primary key.
+    private int BytesPerRow() => KeySize + ValueSize + SecondaryIndexes.Sum(index => index.KeySize + KeySize);
 }
 
 public sealed record SecondaryIndexSettings

@@ -65,13 +65,16 @@ public abstract record WorkloadSettings : ICheckedSettings
 /// <param name="RowsScanned">Rows read by scans.</param>
 public sealed record WorkloadProfile(double Overwrites, double Inserts, double Deletes, double RowsScanned)
 {
+    // Scanning this many rows is assumed to cost as much to simulate as one get.
+    private const int RowsPerCall = 8;
+
     public double Writes => Overwrites + Inserts + Deletes;
 
     /// <summary>Gets, puts, deletes and seeks.</summary>
     public double Calls { get; init; } = 1;
 
     /// <summary>Roughly what an operation costs to simulate, with a get as 1.</summary>
-    public double Effort => Calls + (RowsScanned / 8);
+    public double Effort => Calls + (RowsScanned / RowsPerCall);
 }
 
 public sealed record DatasetContext(DataSettings Data, Scale Scale, long Seed, IStore Store, Steps Steps);

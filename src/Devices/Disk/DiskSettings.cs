@@ -95,7 +95,13 @@ public sealed record DiskSettings : DeviceSettings, IRated
             );
         }
 
-        if (RandomReadIops is { } rated && IopsWith(TrackSeek) is var most && rated > most)
+        if (RandomReadIops is null)
+        {
+            return problems;
+        }
+
+        double most = IopsWith(TrackSeek);
+        if (RandomReadIops > most)
         {
             problems.Add(
                 new(
@@ -109,13 +115,30 @@ public sealed record DiskSettings : DeviceSettings, IRated
         return problems;
     }
 
-    public override Device Build(DeviceContext context) =>
-        new Disk(this, AverageSeek ?? ReadLatency - HalfTurn ?? SeekFor(RandomReadIops), context);
+    public override Device Build(DeviceContext context) => new HardDisk(this, ResolveAverageSeek(), context);
 
-    private Duration SeekFor(double? iops) =>
-        iops is { } rated
-            ? Duration.FromSeconds(Search(seek => IopsWith(Duration.FromSeconds(seek)) - rated))
-            : Duration.Max(TrackSeek, Duration.FromMilliseconds(Rpm < 15_000 ? 7.4 : 2.9));
+    private Duration ResolveAverageSeek()
+    {
+        if (AverageSeek is { } stated)
+        {
+            return stated;
+        }
+
+        if (ReadLatency is { } latency)
+        {
+            return latency - HalfTurn;
+        }
+
+        if (RandomReadIops is { } rated)
+        {
+            double seconds = Search(seek => IopsWith(Duration.FromSeconds(seek)) - rated);
+            return Duration.FromSeconds(seconds);
+        }
+
+        // These are the two drives that the setting's description names.
+        Duration typical = Duration.FromMilliseconds(Rpm < 15_000 ? 7.4 : 2.9);
+        return Duration.Max(TrackSeek, typical);
+    }
 
     // The test is noisy at the last digit, so the search may stop short of a root. Where it stops is close enough.
     private double Search(Func<double, double> excess)
@@ -124,5 +147,6 @@ public sealed record DiskSettings : DeviceSettings, IRated
         return seek;
     }
 
-    private double IopsWith(Duration seek) => ReadTest.Iops(context => new Disk(this, seek, context), RatedDepth, 4000);
+    private double IopsWith(Duration seek) =>
+        ReadTest.Iops(context => new HardDisk(this, seek, context), RatedDepth, requests: 4000);
 }

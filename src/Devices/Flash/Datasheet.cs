@@ -24,27 +24,54 @@ internal sealed record Datasheet(
     public static Datasheet Of(FlashSettings given)
     {
         Datasheet typical = given.Typical;
-        double readRate = given.SequentialRead ?? Math.Max(typical.ReadRate, (given.RandomReadIops ?? 0) * Size.Page);
-        double writeRate = given.SequentialWrite
-            ?? Math.Max(Math.Min(typical.WriteRate, readRate), (given.RandomWriteIops ?? 0) * Size.Page);
+        double leastReadRate = (given.RandomReadIops ?? 0) * Size.Page;
+        double readRate = given.SequentialRead ?? Math.Max(typical.ReadRate, leastReadRate);
+
+        double leastWriteRate = (given.RandomWriteIops ?? 0) * Size.Page;
+        double writeRate = given.SequentialWrite ?? Math.Max(Math.Min(typical.WriteRate, readRate), leastWriteRate);
+
+        // The latency and the IOPS have to imply between one read and half a queue of them in flight.
+        double halfQueue = given.QueueDepth / 2.0;
         double latency = given.ReadLatency?.Seconds ?? Math.Max(typical.ReadLatency.Seconds, 2 * Size.Page / readRate);
-        double iops = given.RandomReadIops
-            ?? Math.Max(
-                1 / latency,
-                Math.Min(typical.ReadIops, Math.Min(readRate / Size.Page, given.QueueDepth / 2.0 / latency))
-            );
-        return new Datasheet(
-            given.ReadLatency ?? Duration.FromSeconds(Math.Clamp(latency, 1 / iops, given.QueueDepth / 2.0 / iops)),
-            given.WriteLatency ?? typical.WriteLatency,
-            iops,
-            given.RandomWriteIops
-                ?? typical.WriteIops * writeRate / typical.WriteRate * Size.Page / given.IndirectionUnit,
-            readRate,
-            writeRate
-        );
+        double mostIops = Math.Min(readRate / Size.Page, halfQueue / latency);
+        double readIops = given.RandomReadIops ?? Math.Max(1 / latency, Math.Min(typical.ReadIops, mostIops));
+        Duration readLatency = given.ReadLatency
+            ?? Duration.FromSeconds(Math.Clamp(latency, 1 / readIops, halfQueue / readIops));
+
+        double iopsAtWriteRate = typical.WriteIops * writeRate / typical.WriteRate;
+        double writeIops = given.RandomWriteIops ?? (iopsAtWriteRate * Size.Page / given.IndirectionUnit);
+        Duration writeLatency = given.WriteLatency ?? typical.WriteLatency;
+        return new Datasheet(readLatency, writeLatency, readIops, writeIops, readRate, writeRate);
     }
 
-    public IEnumerable<SettingProblem> Contradictions(FlashSettings drive)
+    public IEnumerable<SettingProblem> Contradictions(FlashSettings drive) =>
+        RateContradictions(drive).Concat(LatencyContradictions(drive));
+
+    public IEnumerable<string> Oddities(FlashSettings drive)
+    {
+        bool isNand = drive.Media == FlashMedia.Nand;
+        if (isNand && ReadLatency < Duration.FromMicroseconds(35))
+        {
+            yield return "readLatency is less than NAND takes to sense a page. "
+                + "Some datasheets give a sequential latency, and this has to be the random one.";
+        }
+
+        bool spareIsInferred = isNand && !drive.BurstWrites && drive.RawCapacity is null;
+        if (spareIsInferred && FlashGeometry.ImpliedAmplification(drive) < 1.2)
+        {
+            yield return "randomWriteIops is so near sequentialWrite that it implies over half the flash is spare. "
+                + "If it was measured on an empty drive, set burstWrites.";
+        }
+
+        if (WriteRate > Leeway * ReadRate)
+        {
+            yield return "sequentialWrite is above sequentialRead, which is unusual. Are they swapped?";
+        }
+    }
+
+    private static string Megabytes(double rate) => $"{rate / Size.MB:N0} MB/s";
+
+    private IEnumerable<SettingProblem> RateContradictions(FlashSettings drive)
     {
         (string Key, double Iops, string Other, double Rate)[] directions =
         [
@@ -70,7 +97,10 @@ internal sealed record Datasheet(
                 );
             }
         }
+    }
 
+    private IEnumerable<SettingProblem> LatencyContradictions(FlashSettings drive)
+    {
         double inFlight = ReadIops * ReadLatency.Seconds;
         if (inFlight * Leeway < 1)
         {
@@ -97,32 +127,4 @@ internal sealed record Datasheet(
             );
         }
     }
-
-    public IEnumerable<string> Oddities(FlashSettings drive)
-    {
-        bool isNand = drive.Media == FlashMedia.Nand;
-        if (isNand && ReadLatency < Duration.FromMicroseconds(35))
-        {
-            yield return "readLatency is less than NAND takes to sense a page. "
-                + "Some datasheets give a sequential latency, and this has to be the random one.";
-        }
-
-        if (
-            isNand
-            && !drive.BurstWrites
-            && drive.RawCapacity is null
-            && FlashGeometry.ImpliedAmplification(drive) < 1.2
-        )
-        {
-            yield return "randomWriteIops is so near sequentialWrite that it implies over half the flash is spare. "
-                + "If it was measured on an empty drive, set burstWrites.";
-        }
-
-        if (WriteRate > Leeway * ReadRate)
-        {
-            yield return "sequentialWrite is above sequentialRead, which is unusual. Are they swapped?";
-        }
-    }
-
-    private static string Megabytes(double rate) => $"{rate / Size.MB:N0} MB/s";
 }

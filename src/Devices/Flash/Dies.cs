@@ -25,23 +25,19 @@ internal sealed class Dies(FlashTiming timing, long slcCache) : Resource("dies",
     public Duration Read(Duration arrival, int firstDie, int units)
     {
         Duration done = arrival;
-        for (int i = 0, number = firstDie; i < units; i++, number = number + 1 == _dies.Length ? 0 : number + 1)
+        int number = firstDie;
+        for (int i = 0; i < units; i++)
         {
             ref Die die = ref _dies[number];
             Duration start = Duration.Max(arrival, die.ReadsEnd);
             if (die.BacklogEnd > start)
             {
-                bool erasing = start < die.EraseEnd && start >= die.EraseEnd - timing.Erase;
-                start +=
-                    arrival <= die.ReadsEnd
-                        ? Duration.Zero
-                        : (die.BacklogEnd - start) % (erasing ? timing.EraseSlice : timing.ProgramSlice);
-                die.BacklogEnd += timing.Sense;
-                die.EraseEnd += die.EraseEnd > start ? timing.Sense : Duration.Zero;
+                start = InterruptBacklog(ref die, start, followsRead: arrival <= die.ReadsEnd);
             }
 
             die.ReadsEnd = start + timing.Sense;
             done = Duration.Max(done, die.ReadsEnd);
+            number = number + 1 == _dies.Length ? 0 : number + 1;
         }
 
         Busy += new Duration(timing.Sense.Nanoseconds * units);
@@ -71,23 +67,42 @@ internal sealed class Dies(FlashTiming timing, long slcCache) : Resource("dies",
         return arrival;
     }
 
+    // Returns when the read starts. One that follows another read finds the backlog suspended already.
+    private Duration InterruptBacklog(ref Die die, Duration start, bool followsRead)
+    {
+        if (!followsRead)
+        {
+            bool isErasing = start < die.EraseEnd && start >= die.EraseEnd - timing.Erase;
+            Duration slice = isErasing ? timing.EraseSlice : timing.ProgramSlice;
+            start += (die.BacklogEnd - start) % slice;
+        }
+
+        die.BacklogEnd += timing.Sense;
+        if (die.EraseEnd > start)
+        {
+            die.EraseEnd += timing.Sense;
+        }
+
+        return start;
+    }
+
     private void ProgramSlot(Duration time)
     {
         ref Die die = ref _dies[_slot % _dies.Length];
         double copies = _slotCopies / FlashTiming.ProgramUnit;
-        Duration start = Duration.Max(time, Duration.Max(die.BacklogEnd, die.ReadsEnd));
-        _slotFreeAt[_slot] = start + HostProgram(ref die, idle: start - Duration.Max(die.BacklogEnd, die.ReadsEnd));
+        Duration dieFreeAt = Duration.Max(die.BacklogEnd, die.ReadsEnd);
+        Duration start = Duration.Max(time, dieFreeAt);
+        _slotFreeAt[_slot] = start + HostProgram(ref die, idle: start - dieFreeAt);
         BufferEmptyAt = Duration.Max(BufferEmptyAt, _slotFreeAt[_slot]);
         die.BacklogEnd = _slotFreeAt[_slot] + (timing.Program * (copies * FlashGeometry.CopyCost));
 
         // One real erase for each real block programmed, however small the miniature's GC unit is.
-        for (
-            die.Programs += 1 + copies;
-            die.Programs >= FlashTiming.ProgramsPerErase;
-            die.Programs -= FlashTiming.ProgramsPerErase
-        )
+        die.Programs += 1 + copies;
+        while (die.Programs >= FlashTiming.ProgramsPerErase)
         {
-            die.EraseEnd = die.BacklogEnd += timing.Erase;
+            die.BacklogEnd += timing.Erase;
+            die.EraseEnd = die.BacklogEnd;
+            die.Programs -= FlashTiming.ProgramsPerErase;
         }
 
         Busy += die.BacklogEnd - start;
@@ -100,7 +115,8 @@ internal sealed class Dies(FlashTiming timing, long slcCache) : Resource("dies",
     private Duration HostProgram(ref Die die, Duration idle)
     {
         die.SlcUnits = Math.Max(0, die.SlcUnits - (idle / timing.Program));
-        double cached = Math.Min(1, ((double)slcCache / FlashTiming.ProgramUnit / _dies.Length) - die.SlcUnits);
+        double slcUnitsPerDie = (double)slcCache / FlashTiming.ProgramUnit / _dies.Length;
+        double cached = Math.Min(1, slcUnitsPerDie - die.SlcUnits);
         die.SlcUnits += cached;
         return (timing.SlcProgram * cached) + (timing.Program * (1 - cached));
     }

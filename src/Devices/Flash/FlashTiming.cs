@@ -14,27 +14,32 @@ internal sealed class FlashTiming
     /// <summary>The write buffer, in program units for each die. Assumed.</summary>
     public const int BufferDepth = 4;
 
-    private readonly double _readByte;
-    private readonly double _writeByte;
+    // A die senses a whole 16 KiB page at least.
+    private const int NandPage = 16 * Size.KiB;
+
+    private readonly double _readNanosecondsPerByte;
+    private readonly double _writeNanosecondsPerByte;
 
     private FlashTiming(FlashSettings settings, int dies)
     {
         Datasheet sheet = Datasheet.Of(settings);
         bool isNand = settings.Media == FlashMedia.Nand;
         Dies = dies;
-        _readByte = 1e9 / sheet.ReadRate;
-        _writeByte = 1e9 / Math.Max(sheet.ReadRate, sheet.WriteRate);
+        _readNanosecondsPerByte = 1e9 / sheet.ReadRate;
+        _writeNanosecondsPerByte = 1e9 / Math.Max(sheet.ReadRate, sheet.WriteRate);
         ReadCommand = Duration.FromSeconds(1 / sheet.ReadIops);
 
         // Steady random writes are limited by GC. Otherwise only the controller can be what holds them to their rating.
-        WriteCommand = Duration.FromSeconds(
-            1 / (settings.BurstWrites || !isNand ? sheet.WriteIops : Math.Max(sheet.ReadIops, 2 * sheet.WriteIops))
-        );
+        bool isLimitedByGc = isNand && !settings.BurstWrites;
+        double writeCommandRate = isLimitedByGc ? Math.Max(sheet.ReadIops, 2 * sheet.WriteIops) : sheet.WriteIops;
+        WriteCommand = Duration.FromSeconds(1 / writeCommandRate);
         Sense = SenseFor(sheet);
         ReadDelay = sheet.ReadLatency - Sense - ReadCommand - ReadTransfer(Size.Page);
         WriteDelay = sheet.WriteLatency - WriteCommand - WriteTransfer(Size.Page);
-        ReadUnit = (int)
-            Math.Max(16 * Size.KiB, Size.RoundUp((long)(2 * sheet.ReadRate * Sense.Seconds / dies), Size.Page));
+
+        // Half of the dies, sensing this much at once, keep the link busy.
+        long bytesPerSense = (long)(2 * sheet.ReadRate * Sense.Seconds / dies);
+        ReadUnit = (int)Math.Max(NandPage, Size.RoundUp(bytesPerSense, Size.Page));
 
         // The erase time is assumed, within the 3.5 to 10 ms usual for 3D TLC. All dies together give the sequential
         // rate.
@@ -42,13 +47,11 @@ internal sealed class FlashTiming
         Program = ProgramAt(settings.SustainedWrite ?? sheet.WriteRate);
         SlcProgram = ProgramAt(sheet.WriteRate);
 
-        // With suspend, the slices are judged from the read tails of a Samsung PM9A3 in Haas et al., "SSD-iq".
-        (ProgramSlice, EraseSlice) =
-            !isNand ? (Sense, Sense)
-            : settings.Suspend ? (Duration.FromMicroseconds(150), Duration.FromMicroseconds(400))
-            : (Program, Erase);
-        Flush = settings.FlushLatency
-            ?? (settings.PowerLossProtection ? Duration.FromMicroseconds(10) : Duration.FromMilliseconds(3));
+        (ProgramSlice, EraseSlice) = Slices(settings);
+        Duration typicalFlush = settings.PowerLossProtection
+            ? Duration.FromMicroseconds(10)
+            : Duration.FromMilliseconds(3);
+        Flush = settings.FlushLatency ?? typicalFlush;
     }
 
     public int Dies { get; }
@@ -91,30 +94,59 @@ internal sealed class FlashTiming
     /// </summary>
     public static FlashTiming Calibrated(FlashSettings settings)
     {
+        // A queue of finite depth never quite reaches the limit, so this share of it is assumed to be near enough.
         const double Reached = 0.97;
+
+        // The search gives up at this many dies for each that is busy. The value is assumed.
+        const int MostDiesPerBusyDie = 8;
+
+        // Each step adds about 8%, which is assumed to be fine enough.
+        const int StepDivisor = 12;
+
         Datasheet sheet = Datasheet.Of(settings);
         int busy = (int)Math.Ceiling(sheet.ReadIops * SenseFor(sheet).Seconds);
-        int depth = settings.TestDepth;
         double goal = Reached * Math.Min(sheet.ReadIops, sheet.ReadRate / Size.Page);
         var timing = new FlashTiming(settings, busy);
-        while (
-            timing.Dies < 8 * busy
-            && ReadTest.Iops(
-                context => new FlashDrive(settings with { Media = FlashMedia.InPlace }, timing, context),
-                depth,
-                (40 * depth) + 4000
-            ) < goal
-        )
+        while (timing.Dies < MostDiesPerBusyDie * busy && timing.MeasureReadIops(settings) < goal)
         {
-            timing = new FlashTiming(settings, timing.Dies + Math.Max(1, timing.Dies / 12));
+            int step = Math.Max(1, timing.Dies / StepDivisor);
+            timing = new FlashTiming(settings, timing.Dies + step);
         }
 
         return timing;
     }
 
-    public Duration ReadTransfer(int bytes) => new((long)((bytes * _readByte) + 0.5));
+    public Duration ReadTransfer(int bytes) => new((long)((bytes * _readNanosecondsPerByte) + 0.5));
 
-    public Duration WriteTransfer(int bytes) => new((long)((bytes * _writeByte) + 0.5));
+    public Duration WriteTransfer(int bytes) => new((long)((bytes * _writeNanosecondsPerByte) + 0.5));
+
+    // Reads need no flash map, so the test is run on a drive without one.
+    private double MeasureReadIops(FlashSettings settings)
+    {
+        FlashSettings withoutMap = settings with { Media = FlashMedia.InPlace };
+        int depth = settings.TestDepth;
+        return ReadTest.Iops(
+            context => new FlashDrive(withoutMap, this, context),
+            depth,
+            requests: (40 * depth) + 4000
+        );
+    }
+
+    private (Duration Program, Duration Erase) Slices(FlashSettings settings)
+    {
+        if (settings.Media != FlashMedia.Nand)
+        {
+            return (Sense, Sense);
+        }
+
+        if (settings.Suspend)
+        {
+            // These are judged from the read tails of a Samsung PM9A3 in Haas et al., "SSD-iq".
+            return (Duration.FromMicroseconds(150), Duration.FromMicroseconds(400));
+        }
+
+        return (Program, Erase);
+    }
 
     private Duration ProgramAt(double rate)
     {

@@ -7,8 +7,11 @@ namespace IndexSim.Devices;
 /// </summary>
 internal sealed class UnitBuffer(FlashMap map, int unitPages)
 {
-    // Assumed. Each unit has one place that it can take.
-    private readonly (int Unit, ulong Written)[] _units = new (int, ulong)[64];
+    // The number is assumed.
+    private const int BufferedUnits = 64;
+
+    // Each unit has one place that it can take.
+    private readonly (int Unit, ulong Written)[] _units = new (int, ulong)[BufferedUnits];
 
     public void Add(int first, int count)
     {
@@ -28,7 +31,12 @@ internal sealed class UnitBuffer(FlashMap map, int unitPages)
 
     private void Complete(int unit, ulong written)
     {
-        for (int place = 0; written != 0 && place < unitPages; place++)
+        if (written == 0)
+        {
+            return;
+        }
+
+        for (int place = 0; place < unitPages; place++)
         {
             if ((written & (1UL << place)) == 0)
             {

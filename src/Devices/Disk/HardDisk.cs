@@ -6,7 +6,7 @@ namespace IndexSim.Devices;
 /// One arm over a spinning platter. Among the queued requests it serves the one with the least seek and rotation,
 /// unless the oldest has waited too long. It has no cache: a write completes on the platter.
 /// </summary>
-internal sealed class Disk : Device
+internal sealed class HardDisk : Device
 {
     // Assumed. Without a limit, requests near the edges would starve.
     private static readonly Duration AgeLimit = Duration.FromSeconds(0.5);
@@ -23,7 +23,7 @@ internal sealed class Disk : Device
     private double _track;
     private bool _isServing;
 
-    public Disk(DiskSettings settings, Duration averageSeek, DeviceContext context)
+    public HardDisk(DiskSettings settings, Duration averageSeek, DeviceContext context)
         : base(context.ScaledCapacity)
     {
         _settings = settings;
@@ -42,8 +42,10 @@ internal sealed class Disk : Device
     public override void Submit(in IoRequest request)
     {
         // A simulated sector stands for many real ones, each at its own angle.
-        double angle = Hash.Share(Hash.Mix(request.Address, _context.Random.NextBelow(_context.Scale.Factor)));
-        _waiting.Enqueue(new Pending(request, Now, (double)request.Address / Capacity, angle));
+        long realSector = _context.Random.NextBelow(_context.Scale.Factor);
+        double angle = Hash.Share(Hash.Mix(request.Address, realSector));
+        double track = (double)request.Address / Capacity;
+        _waiting.Enqueue(new Pending(request, Now, track, angle));
         if (!_isServing)
         {
             ServeNext();
@@ -63,23 +65,12 @@ internal sealed class Disk : Device
             return;
         }
 
-        int best = 0;
-        Duration time = Positioning(_reorderable[0]);
-        for (int i = 1; i < _reorderable.Count && Now - _reorderable[0].Since < AgeLimit; i++)
-        {
-            Duration other = Positioning(_reorderable[i]);
-            (best, time) = other < time ? (i, other) : (best, time);
-        }
-
+        (int best, Duration time) = ChooseNext();
         Pending next = _reorderable[best];
         _reorderable.RemoveAt(best);
         if (next.Request.Kind != IoKind.Flush)
         {
-            double outerRate = (next.Request.Kind == IoKind.Write ? _settings.SequentialWrite : null)
-                ?? _settings.SequentialRead;
-            time += Duration.FromSeconds(
-                next.Request.Length / (outerRate * (1 - (next.Track * (1 - _settings.InnerRate))))
-            );
+            time += Transfer(next);
             _last = next.Request;
             _track = next.Track;
         }
@@ -87,6 +78,41 @@ internal sealed class Disk : Device
         _busy.Busy += time;
         _context.Clock.Schedule(Now + time, next.Request.Waiter);
         _context.Clock.Schedule(Now + time, _arm);
+    }
+
+    private (int Index, Duration Positioning) ChooseNext()
+    {
+        int best = 0;
+        Duration least = Positioning(_reorderable[0]);
+        if (Now - _reorderable[0].Since >= AgeLimit)
+        {
+            return (best, least);
+        }
+
+        for (int i = 1; i < _reorderable.Count; i++)
+        {
+            Duration time = Positioning(_reorderable[i]);
+            if (time < least)
+            {
+                best = i;
+                least = time;
+            }
+        }
+
+        return (best, least);
+    }
+
+    // The rate falls evenly from the outer edge to the inner.
+    private Duration Transfer(in Pending pending)
+    {
+        double outerRate = _settings.SequentialRead;
+        if (pending.Request.Kind == IoKind.Write && _settings.SequentialWrite is { } writeRate)
+        {
+            outerRate = writeRate;
+        }
+
+        double shareOfOuterRate = 1 - (pending.Track * (1 - _settings.InnerRate));
+        return Duration.FromSeconds(pending.Request.Length / (outerRate * shareOfOuterRate));
     }
 
     private Duration Positioning(in Pending pending)
@@ -97,25 +123,29 @@ internal sealed class Disk : Device
             return _rotation;
         }
 
-        if (
-            request.Kind == _last.Kind
-            && (
-                request.Address == _last.Address + _last.Length || (request.Continues && request.Waiter == _last.Waiter)
-            )
-        )
+        bool isAdjacent = request.Address == _last.Address + _last.Length;
+        bool continuesStream = request.Continues && request.Waiter == _last.Waiter;
+        if (request.Kind == _last.Kind && (isAdjacent || continuesStream))
         {
             return Duration.Zero;
         }
 
-        Duration seek = _settings.TrackSeek + (_fullSweep * Math.Sqrt(Math.Abs(pending.Track - _track)));
-        double turn = pending.Angle - ((Now + seek) % _rotation / _rotation);
-        return seek + (_rotation * (turn < 0 ? turn + 1 : turn));
+        double distance = Math.Abs(pending.Track - _track);
+        Duration seek = _settings.TrackSeek + (_fullSweep * Math.Sqrt(distance));
+        double angleAfterSeek = (Now + seek) % _rotation / _rotation;
+        double turn = pending.Angle - angleAfterSeek;
+        if (turn < 0)
+        {
+            turn += 1;
+        }
+
+        return seek + (_rotation * turn);
     }
 
     /// <summary>A queued request. Its track and angle are shares of the stroke and of a turn.</summary>
     private readonly record struct Pending(IoRequest Request, Duration Since, double Track, double Angle);
 
-    private sealed class Arm(Clock clock, Disk disk) : Actor(clock)
+    private sealed class Arm(Clock clock, HardDisk disk) : Actor(clock)
     {
         public override void Wake() => disk.ServeNext();
     }
