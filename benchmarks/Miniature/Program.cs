@@ -1,10 +1,12 @@
 // Runs each model at 16M rows, at full size and as two miniatures, and prints how far each is from the real thing.
 // An argument keeps only the cases whose names contain it. With --figures, both sides' figures are printed too.
 using IndexSim.Studies;
+using Engine = (string Name, string Settings);
+using Load = (string Name, string Order, string Mix, string Keys, string Device);
 
 int[] scales = [32, 256];
 const string Lsm = """ "memtableSize": "16MiB", "fileSize": "16MiB", "baseLevelSize": "64MiB" """;
-(string Name, string Settings)[] engines =
+Engine[] engines =
 [
     ("btree-clustered", """ "pageSize": "16KiB" """),
     ("lsm-leveled", Lsm),
@@ -14,7 +16,7 @@ const string Lsm = """ "memtableSize": "16MiB", "fileSize": "16MiB", "baseLevelS
 ];
 
 // These are run under the first load only.
-(string Name, string Settings)[] others =
+Engine[] others =
 [
     ("btree-cow", """ "pageSize": "16KiB" """),
     ("innodb", """ "logSize": "1GiB" """),
@@ -30,7 +32,7 @@ const string Lsm = """ "memtableSize": "16MiB", "fileSize": "16MiB", "baseLevelS
     ("bitcask", """ "segmentSize": "16MiB" """),
     ("faster", """ "segmentSize": "16MiB" """),
 ];
-(string Name, string Load, string Mix, string Keys, string Device)[] loads =
+Load[] loads =
 [
     ("uniform, random load", "random", """ "get": 1, "put": 1 """, "uniform", "nvme-ssd"),
     ("Zipfian, ascending load", "sequential", """ "get": 1, "put": 1 """, "zipfian", "nvme-ssd"),
@@ -49,74 +51,101 @@ const string Lsm = """ "memtableSize": "16MiB", "fileSize": "16MiB", "baseLevelS
 
 string[] filters = [.. args.Where(argument => argument != "--figures")];
 bool holds = true;
-Console.WriteLine(
-    $"| case | scale | {string.Join(" | ", figures.Select(figure => $"{figure.Header} ({figure.Limit:0%})"))} |"
-);
-Console.WriteLine($"|---|---:|{string.Concat(figures.Select(_ => "---:|"))}");
-foreach (
-    var (load, engine) in loads
-        .SelectMany(load => engines.Select(engine => (load, engine)))
-        .Concat(others.Select(engine => (loads[0], engine)))
-)
+IEnumerable<string> headers = figures.Select(figure => $"{figure.Header} ({figure.Limit:0%})");
+PrintRow(["case", "scale", .. headers]);
+Console.WriteLine("|---|---:|" + string.Concat(figures.Select(_ => "---:|")));
+foreach (Load load in loads)
 {
-    string name = $"{engine.Name}, {load.Name}";
-    if (!filters.All(name.Contains))
+    foreach (Engine engine in engines)
     {
-        continue;
+        Compare(engine, load);
     }
+}
 
-    // An LSM's write amplification comes in waves, as compaction sweeps its last level, so it is measured over a
-    // rewrite of all rows.
-    double operations =
-        !engine.Settings.Contains("memtableSize", StringComparison.Ordinal) ? 6e6
-        : load.Device == "hdd" ? 16e6
-        : 32e6;
-    CaseResult Run(int scale, params string[] overrides) =>
-        Study
-            .Parse(
-                $$"""
-                {
-                  "data": { "rows": "16M", "loadOrder": "{{load.Load}}" }, "host": { "cache": "512MiB" },
-                  "workload": { "mix": { {{load.Mix}} }, "distribution": "{{load.Keys}}" },
-                  "engines": { "type": "{{engine.Name}}", {{engine.Settings}} }, "devices": "{{load.Device}}", "run": { "scale": {{scale}}, "operations": {{operations}} }
-                }
-                """,
-                name,
-                overrides
-            )
-            .Run()
-            .Results[0];
-
-    // The drive is sized to be 72% full at the engine's peak.
-    string[] drive =
-    [
-        $"devices.capacity={(long)(Run(scales[^1], $"run.operations={4 * operations}")["diskSizePeak"]!.Value / 0.72)}",
-        .. load.Device == "hdd" ? [] : (string[])["devices.eraseBlockSize=64MiB"],
-    ];
-    CaseResult full = Run(1, drive);
-    foreach (int scale in scales)
-    {
-        CaseResult small = Run(scale, drive);
-        holds &= small.IsFinished && full.IsFinished;
-        Console.WriteLine(
-            $"| {name} | {scale} | "
-                + $"{string.Join(" | ", figures.Select(figure => Cell(small[figure.Metric], full[figure.Metric], figure.Limit)))} "
-                + "|"
-        );
-    }
+foreach (Engine engine in others)
+{
+    Compare(engine, loads[0]);
 }
 
 return holds ? 0 : 1;
 
+void Compare(Engine engine, Load load)
+{
+    string name = NameOf(engine, load);
+    if (!filters.All(name.Contains))
+    {
+        return;
+    }
+
+    string[] drive = DriveSettings(engine, load);
+    CaseResult full = Run(engine, load, scale: 1, drive);
+    foreach (int scale in scales)
+    {
+        CaseResult small = Run(engine, load, scale, drive);
+        holds &= small.IsFinished && full.IsFinished;
+        List<string> row = [name, $"{scale}"];
+        foreach ((_, string metric, double limit) in figures)
+        {
+            row.Add(Cell(small[metric], full[metric], limit));
+        }
+
+        PrintRow(row);
+    }
+}
+
+// The drive is sized to be 72% full at the engine's peak.
+string[] DriveSettings(Engine engine, Load load)
+{
+    CaseResult longRun = Run(engine, load, scales[^1], $"run.operations={4 * Operations(engine, load)}");
+    long bytes = (long)(longRun["diskSizePeak"]!.Value / 0.72);
+    string capacity = $"devices.capacity={bytes}";
+    return load.Device == "hdd" ? [capacity] : [capacity, "devices.eraseBlockSize=64MiB"];
+}
+
 string Cell(double? small, double? full, double limit)
 {
-    if ((small / full) - 1 is not { } error || !double.IsFinite(error))
+    double error = (small / full) - 1 ?? double.NaN;
+    if (!double.IsFinite(error))
     {
         return "-";
     }
 
-    string text =
-        $"{(error < 0 ? "-" : "+")}{Math.Abs(error):0.0%}{(args.Contains("--figures") ? $" ({small:G4} for {full:G4})" : "")}";
-    holds &= Math.Abs(error) <= limit;
-    return Math.Abs(error) <= limit ? text : $"**{text}**";
+    string sign = error < 0 ? "-" : "+";
+    string bothSides = args.Contains("--figures") ? $" ({small:G4} for {full:G4})" : "";
+    string text = $"{sign}{Math.Abs(error):0.0%}{bothSides}";
+    bool isWithinLimit = Math.Abs(error) <= limit;
+    holds &= isWithinLimit;
+    return isWithinLimit ? text : $"**{text}**";
 }
+
+static string NameOf(Engine engine, Load load) => $"{engine.Name}, {load.Name}";
+
+// An LSM's write amplification comes in waves, as compaction sweeps its last level, so it is measured over a rewrite of
+// all rows.
+static double Operations(Engine engine, Load load)
+{
+    bool isLsm = engine.Settings.Contains("memtableSize", StringComparison.Ordinal);
+    if (!isLsm)
+    {
+        return 6e6;
+    }
+
+    return load.Device == "hdd" ? 16e6 : 32e6;
+}
+
+static CaseResult Run(Engine engine, Load load, int scale, params string[] overrides)
+{
+    string scenario = $$"""
+        {
+          "data": { "rows": "16M", "loadOrder": "{{load.Order}}" },
+          "host": { "cache": "512MiB" },
+          "workload": { "mix": { {{load.Mix}} }, "distribution": "{{load.Keys}}" },
+          "engines": { "type": "{{engine.Name}}", {{engine.Settings}} },
+          "devices": "{{load.Device}}",
+          "run": { "scale": {{scale}}, "operations": {{Operations(engine, load)}} }
+        }
+        """;
+    return Study.Parse(scenario, NameOf(engine, load), overrides).Run().Results[0];
+}
+
+static void PrintRow(IEnumerable<string> cells) => Console.WriteLine("| " + string.Join(" | ", cells) + " |");

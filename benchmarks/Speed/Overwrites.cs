@@ -34,7 +34,8 @@ public class Overwrites
               "data": { "rows": {{Rows}}, "keySize": {{KeySize}}, "valueSize": {{ValueSize}} },
               "workload": { "mix": { "put": 1 }, "distribution": "uniform" },
               "engines": [{
-                "type": "lsm-leveled", "memtableSize": {{MemtableSize}}, "fileSize": {{FileSize}}, "baseLevelSize": {{BaseLevelSize}}, "dynamicLevels": false
+                "type": "lsm-leveled", "memtableSize": {{MemtableSize}}, "fileSize": {{FileSize}},
+                "baseLevelSize": {{BaseLevelSize}}, "dynamicLevels": false
               }],
               "devices": ["nvme-ssd"],
               "run": { "mode": "count", "scale": 1 }
