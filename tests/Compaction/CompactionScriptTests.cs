@@ -31,7 +31,12 @@ public class CompactionScriptTests
     {
         string input = block.Split(Divider)[0];
         string[] lines = [.. input.Split('\n').Where(line => !line.StartsWith('#'))];
-        string? output = lines.Length == 0 ? null : Execute(lines[0].Split(' ', 2), lines[1..]);
+        if (lines.Length == 0)
+        {
+            return input;
+        }
+
+        string? output = Execute(command: lines[0].Split(' ', 2), body: lines[1..]);
         return output is null ? input : $"{input}{Divider}\n{output}";
     }
 

@@ -23,9 +23,8 @@ internal sealed partial class ScriptedTree
     public ScriptedTree(string settings, IEnumerable<string> runs)
     {
         string engine = $"{{ 'type': 'lsm-leveled', {BareFiles}, {settings} }}";
-        IStore store = Sim.Load(
-            $"'data': {{ 'loadOrder': 'none' }}, 'engines': [{engine}], 'run': {{ 'scale': 1 }}"
-        ).Store;
+        string scenario = $"'data': {{ 'loadOrder': 'none' }}, 'engines': [{engine}], 'run': {{ 'scale': 1 }}";
+        IStore store = Sim.Load(scenario).Store;
         _tree = (LsmTree)store.Open(new IndexSpec("script", KeySize, ValueSize, () => _liveKeys.Count));
         foreach (string[] sides in runs.Reverse().Select(line => line.Split(':')))
         {
@@ -53,7 +52,8 @@ internal sealed partial class ScriptedTree
 
         _running.Enqueue(job);
         IEnumerable<string> sources = job.Sources.Select(source => Describe(source.Run, job.Inputs.Contains));
-        return $"{(job.IsMove ? "move" : "merge")} into L{job.OutputLevel}\n{string.Join('\n', sources)}";
+        string action = job.IsMove ? "move" : "merge";
+        return $"{action} into L{job.OutputLevel}\n" + string.Join('\n', sources);
     }
 
     /// <summary>Completes the compaction that started first.</summary>
@@ -78,12 +78,16 @@ internal sealed partial class ScriptedTree
 
     private static string Describe(Run run, Func<SortedFile, bool> isShown, string busyMark = "")
     {
-        IEnumerable<string> files = run.Files()
-            .Where(isShown)
-            .Select(file =>
-                $"{Key.SlotOf(file.Range.Low)}-{Key.SlotOf(file.Range.High)}({file.Count}){(file.IsBusy ? busyMark : "")}"
-            );
-        return $"L{run.Level}: {string.Join(' ', files)}";
+        IEnumerable<string> files = run.Files().Where(isShown).Select(file => Describe(file, busyMark));
+        return $"L{run.Level}: " + string.Join(' ', files);
+    }
+
+    private static string Describe(SortedFile file, string busyMark)
+    {
+        long low = Key.SlotOf(file.Range.Low);
+        long high = Key.SlotOf(file.Range.High);
+        string mark = file.IsBusy ? busyMark : "";
+        return $"{low}-{high}({file.Count}){mark}";
     }
 
     private static int Number(string text) => int.Parse(text, CultureInfo.InvariantCulture);

@@ -13,7 +13,10 @@ public class CacheTests
         int[] frames = new int[128];
         foreach (char item in touches.Where(char.IsLetter))
         {
-            frames[item] = cache.Touch(frames[item], item) ? frames[item] : cache.Add(item, 1);
+            if (!cache.Touch(frames[item], item))
+            {
+                frames[item] = cache.Add(item, 1);
+            }
         }
 
         Assert.Equal(kept, string.Concat("abcdefg".Where(item => cache.Holds(frames[item], item))));

@@ -3,8 +3,11 @@ namespace IndexSim.Tests;
 public class ArrayTests
 {
     private const string Raw = """
-        'data': { 'rows': 100000, 'valueSize': 4096 }, 'engines': ['raw'], 'workload': { 'mix': { 'get': 1 }, 'distribution': 'uniform', 'clients': 256 },
-        'devices': [{ 'type': 'simple', 'latency': '1ms', 'capacity': '1GiB', 'count': 4 }], 'run': { 'warmup': 4000, 'operations': 80000 }
+        'data': { 'rows': 100000, 'valueSize': 4096 },
+        'engines': ['raw'],
+        'workload': { 'mix': { 'get': 1 }, 'distribution': 'uniform', 'clients': 256 },
+        'devices': [{ 'type': 'simple', 'latency': '1ms', 'capacity': '1GiB', 'count': 4 }],
+        'run': { 'warmup': 4000, 'operations': 80000 }
         """;
 
     private const string Puts = "workload.mix={\"put\":1}";
@@ -29,20 +32,19 @@ public class ArrayTests
     [Theory]
     [InlineData(4096, 0.002)]
     [InlineData(12288, 0.001)]
-    public void Only_a_partial_stripe_is_read_before_it_is_written(int size, double latency) =>
-        Sim.Near(
-            latency,
-            Sim.Run(
-                    Raw,
-                    Puts,
-                    "devices.raid=5",
-                    "devices.stripeSize=4KiB",
-                    $"data.valueSize={size}",
-                    "workload.clients=1"
-                )
-                .Metric("latencyMean"),
-            0.001
+    public void Only_a_partial_stripe_is_read_before_it_is_written(int size, double latency)
+    {
+        CaseResult result = Sim.Run(
+            Raw,
+            Puts,
+            "devices.raid=5",
+            "devices.stripeSize=4KiB",
+            $"data.valueSize={size}",
+            "workload.clients=1"
         );
+
+        Sim.Near(latency, result.Metric("latencyMean"), 0.001);
+    }
 
     [Theory]
     [InlineData(0, 1)]
@@ -64,19 +66,18 @@ public class ArrayTests
     }
 
     [Fact]
-    public void Too_few_members_are_refused() =>
-        Assert.Contains(
-            "count of 3 or more",
-            Assert.Throws<InputException>(() => Sim.Parse(Raw, "devices.raid=5", "devices.count=2")).Message,
-            StringComparison.Ordinal
-        );
+    public void Too_few_members_are_refused()
+    {
+        var error = Assert.Throws<InputException>(() => Sim.Parse(Raw, "devices.raid=5", "devices.count=2"));
+
+        Assert.Contains("count of 3 or more", error.Message, StringComparison.Ordinal);
+    }
 
     [Fact]
     public void Large_requests_make_bandwidth_the_limit_of_gp3()
     {
-        CaseResult result = Assert.Single(
-            Study.Load("gp3-bandwidth").Run(cancellation: TestContext.Current.CancellationToken).Results
-        );
+        StudyResult study = Study.Load("gp3-bandwidth").Run(cancellation: TestContext.Current.CancellationToken);
+        CaseResult result = Assert.Single(study.Results);
 
         Assert.Equal("bandwidth", result.Phase.Bottleneck);
         Sim.Near(300e6 / (93 * 1024), result.Metric("throughput"), 0.01);
@@ -98,8 +99,11 @@ public class ArrayTests
     {
         CaseResult result = Sim.Run(
             """
-            'data': { 'rows': 20000 }, 'workload': { 'mix': { 'put': 1 }, 'clients': 1 }, 'engines': [{ 'type': 'lsm-leveled', 'sync': 'commit' }],
-            'devices': [{ 'type': 'nvme-ssd', 'logDevice': { 'type': 'simple', 'latency': '5ms' } }], 'run': { 'warmup': 0, 'operations': 2000 }
+            'data': { 'rows': 20000 },
+            'workload': { 'mix': { 'put': 1 }, 'clients': 1 },
+            'engines': [{ 'type': 'lsm-leveled', 'sync': 'commit' }],
+            'devices': [{ 'type': 'nvme-ssd', 'logDevice': { 'type': 'simple', 'latency': '5ms' } }],
+            'run': { 'warmup': 0, 'operations': 2000 }
             """
         );
 
@@ -133,10 +137,8 @@ public class ArrayTests
         using var shell = new Shell();
         shell.Write("mine.json", Sim.Json(body));
 
-        Assert.Contains(
-            message,
-            Assert.Throws<InputException>(() => Study.Load(shell.Scenario(""), ["devices=mine.json"])).Message,
-            StringComparison.Ordinal
-        );
+        var error = Assert.Throws<InputException>(() => Study.Load(shell.Scenario(""), ["devices=mine.json"]));
+
+        Assert.Contains(message, error.Message, StringComparison.Ordinal);
     }
 }

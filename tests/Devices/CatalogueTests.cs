@@ -3,8 +3,11 @@ namespace IndexSim.Tests;
 public class CatalogueTests
 {
     private const string Writes = """
-        'data': { 'rows': 50000, 'valueSize': 4096 }, 'engines': ['raw'], 'workload': { 'mix': { 'put': 1 }, 'clients': 1 },
-        'devices': [{ 'type': 'nvme-ssd', 'capacity': 204800000 }], 'run': { 'operations': 50000 }
+        'data': { 'rows': 50000, 'valueSize': 4096 },
+        'engines': ['raw'],
+        'workload': { 'mix': { 'put': 1 }, 'clients': 1 },
+        'devices': [{ 'type': 'nvme-ssd', 'capacity': 204800000 }],
+        'run': { 'operations': 50000 }
         """;
 
     public static TheoryData<string> Drives =>
@@ -29,16 +32,18 @@ public class CatalogueTests
         long Between(double low, double high) => (long)(low * Math.Pow(high / low, random.NextShare()));
         long readRate = Between(1e9, 14e9);
         long writeRate = Between(0.2 * readRate, readRate);
+        long gigabytes = Between(400, 16000);
+        long readLatency = Between(50, 120);
+        long writeLatency = Between(10, 40);
+        long readIops = Between(0.3 * readRate, readRate) / 4096;
+        long writeIops = Between(0.08 * writeRate, 0.6 * writeRate) / 4096;
 
         AssertMeetsDatasheet(
             $$"""
-            { 'type': 'nvme-ssd', 'capacity': '{{Between(400, 16000)}}GB', 'readLatency': '{{Between(
-                50,
-                120
-            )}}us', 'writeLatency': '{{Between(10, 40)}}us',
-              'sequentialRead': {{readRate}}, 'randomReadIops': {{Between(0.3 * readRate, readRate) / 4096}},
-              'sequentialWrite': {{writeRate}}, 'randomWriteIops': {{Between(0.08 * writeRate, 0.6 * writeRate)
-                / 4096}} }
+            { 'type': 'nvme-ssd', 'capacity': '{{gigabytes}}GB',
+              'readLatency': '{{readLatency}}us', 'writeLatency': '{{writeLatency}}us',
+              'sequentialRead': {{readRate}}, 'randomReadIops': {{readIops}},
+              'sequentialWrite': {{writeRate}}, 'randomWriteIops': {{writeIops}} }
             """
         );
     }
@@ -52,39 +57,36 @@ public class CatalogueTests
     [InlineData("'type': 'sata-ssd', 'readLatency': '1ms', 'randomReadIops': '90k'", "in flight")]
     [InlineData("'type': 'nvme-ssd', 'readLatency': '50us', 'randomReadIops': 580", "One read at a time")]
     [InlineData("'type': 'hdd', 'randomReadIops': 5000", "no distance to seek")]
-    public void Figures_that_cannot_all_be_true_are_refused(string device, string reason) =>
-        Assert.Contains(
-            reason,
-            Assert.Single(Assert.Throws<InputException>(() => Sim.Parse($"'devices': {{ {device} }}")).Problems).Message
-        );
+    public void Figures_that_cannot_all_be_true_are_refused(string device, string reason)
+    {
+        var error = Assert.Throws<InputException>(() => Sim.Parse($"'devices': {{ {device} }}"));
+
+        Assert.Contains(reason, Assert.Single(error.Problems).Message);
+    }
 
     [Fact]
-    public void An_unusual_figure_gets_a_note_and_a_missing_one_follows_the_rest() =>
-        Assert.Contains(
-            "sequential latency",
-            Assert.Single(
-                Sim.Parse("'devices': { 'type': 'nvme-ssd', 'readLatency': '20us', 'sequentialRead': '1GB/s' }")
-                    .Cases[0]
-                    .Warnings
-            )
-        );
+    public void An_unusual_figure_gets_a_note_and_a_missing_one_follows_the_rest()
+    {
+        Study study = Sim.Parse("'devices': { 'type': 'nvme-ssd', 'readLatency': '20us', 'sequentialRead': '1GB/s' }");
+
+        Assert.Contains("sequential latency", Assert.Single(study.Cases[0].Warnings));
+    }
 
     [Theory]
     [InlineData(true, 25e-6)]
     [InlineData(false, 3015e-6)]
-    public void A_flush_is_cheap_only_with_power_loss_protection(bool isProtected, double latency) =>
-        Sim.Near(
-            latency,
-            Sim.Run(
-                    Writes,
-                    "engines.flushCommits=true",
-                    $"devices.powerLossProtection={isProtected}",
-                    "run.warmup=0",
-                    "run.operations=1000"
-                )
-                .Metric("latencyMean"),
-            0.02
+    public void A_flush_is_cheap_only_with_power_loss_protection(bool isProtected, double latency)
+    {
+        CaseResult result = Sim.Run(
+            Writes,
+            "engines.flushCommits=true",
+            $"devices.powerLossProtection={isProtected}",
+            "run.warmup=0",
+            "run.operations=1000"
         );
+
+        Sim.Near(latency, result.Metric("latencyMean"), 0.02);
+    }
 
     [Fact]
     public void Without_suspend_a_read_waits_for_whole_programs()
@@ -95,21 +97,18 @@ public class CatalogueTests
             "sweep.devices.suspend=[true,false]"
         );
 
-        Assert.InRange(
-            results[1].Metric("operations.get.latencyP99") / results[0].Metric("operations.get.latencyP99"),
-            4,
-            30
-        );
+        double withSuspend = results[0].Metric("operations.get.latencyP99");
+        double without = results[1].Metric("operations.get.latencyP99");
+        Assert.InRange(without / withSuspend, 4, 30);
     }
 
     [Fact]
-    public void A_small_write_rewrites_its_whole_indirection_unit() =>
-        Sim.Near(
-            4,
-            Sim.Run(Writes, "devices.capacity=20GB", "devices.indirectionUnit=16KiB", "run.warmup=0")
-                .Metric("flashAmp"),
-            0.02
-        );
+    public void A_small_write_rewrites_its_whole_indirection_unit()
+    {
+        CaseResult result = Sim.Run(Writes, "devices.capacity=20GB", "devices.indirectionUnit=16KiB", "run.warmup=0");
+
+        Sim.Near(4, result.Metric("flashAmp"), 0.02);
+    }
 
     [Fact]
     public void A_separate_frontier_helps_when_some_data_is_cold()
@@ -129,9 +128,12 @@ public class CatalogueTests
     {
         IReadOnlyList<CaseResult> results = Sim.RunAll(
             """
-            'data': { 'rows': 100000 }, 'workload': { 'mix': { 'put': 1 } }, 'sweep': { 'devices.trim': [true, false] },
+            'data': { 'rows': 100000 },
+            'workload': { 'mix': { 'put': 1 } },
+            'sweep': { 'devices.trim': [true, false] },
             'engines': { 'type': 'lsm-tiered', 'memtableSize': '256KiB', 'fileSize': '256KiB', 'wal': false },
-            'devices': { 'type': 'nvme-ssd', 'capacity': '72MB', 'eraseBlockSize': '2MiB' }, 'run': { 'mode': 'count', 'warmup': '1M', 'operations': '1M' }
+            'devices': { 'type': 'nvme-ssd', 'capacity': '72MB', 'eraseBlockSize': '2MiB' },
+            'run': { 'mode': 'count', 'warmup': '1M', 'operations': '1M' }
             """
         );
 
@@ -151,24 +153,19 @@ public class CatalogueTests
             "run.scale=2048"
         );
 
-        Sim.Near(
-            3000.0 * Size.TiB / (1000 * 4096 * result.Metric("flashAmp") * 365 * 86_400),
-            result.Metric("endurance.nandLifeYears"),
-            0.03
-        );
-        Sim.Near(72e12 / (1000.0 * 4096 * 365 * 86_400), result.Metric("lifeYears"), 0.03);
+        double writtenPerYear = 1000.0 * 4096 * 365 * 86_400;
+        double programmedPerYear = 1000 * 4096 * result.Metric("flashAmp") * 365 * 86_400;
+        Sim.Near(3000.0 * Size.TiB / programmedPerYear, result.Metric("endurance.nandLifeYears"), 0.03);
+        Sim.Near(72e12 / writtenPerYear, result.Metric("lifeYears"), 0.03);
     }
 
     private static void AssertMeetsDatasheet(string device)
     {
-        DeviceReport report = new DeviceBench(Sim.Parse($"'devices': {device}"), new Registry()).Run(
-            jobs: 1,
-            ratingsOnly: true
-        );
+        var bench = new DeviceBench(Sim.Parse($"'devices': {device}"), new Registry());
+        DeviceReport report = bench.Run(jobs: 1, ratingsOnly: true);
+        var rated = report.Ratings.Where(test => test.Rating.Value is not null).ToList();
 
-        Assert.True(report.Ratings.Count(test => test.Rating.Value is not null) >= 3);
-        Assert.All(report.Ratings.Where(test => test.Rating.Value is not null), test =>
-            Sim.Near(test.Rating.Value!.Value, test.Simulated!.Value, 0.1)
-        );
+        Assert.True(rated.Count >= 3);
+        Assert.All(rated, test => Sim.Near(test.Rating.Value!.Value, test.Simulated!.Value, 0.1));
     }
 }

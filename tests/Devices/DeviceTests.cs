@@ -5,8 +5,11 @@ namespace IndexSim.Tests;
 public class DeviceTests
 {
     private const string Reads = """
-        'data': { 'rows': 100000, 'valueSize': 4096 }, 'engines': ['raw'], 'workload': { 'mix': { 'get': 1 }, 'clients': 1 },
-        'devices': [{ 'type': 'nvme-ssd', 'capacity': 409600000 }], 'run': { 'operations': 30000 }
+        'data': { 'rows': 100000, 'valueSize': 4096 },
+        'engines': ['raw'],
+        'workload': { 'mix': { 'get': 1 }, 'clients': 1 },
+        'devices': [{ 'type': 'nvme-ssd', 'capacity': 409600000 }],
+        'run': { 'operations': 30000 }
         """;
 
     [Theory]
@@ -23,7 +26,9 @@ public class DeviceTests
         for (int i = 0; i < 3000; i++)
         {
             Action<int, int> change = i % 20 == 0 ? map.Trim : map.Write;
-            change((int)random.NextBelow(Pages - 4), 1 + (int)random.NextBelow(4));
+            int first = (int)random.NextBelow(Pages - 4);
+            int count = 1 + (int)random.NextBelow(4);
+            change(first, count);
             map.CheckInvariants();
         }
 
@@ -39,12 +44,12 @@ public class DeviceTests
         Sim.Near(168, Sim.Run(Reads, "devices.type=hdd", "workload.clients=16").Metric("throughput"), 0.15);
 
     [Fact]
-    public void Sequential_disk_reads_pay_no_seek() =>
-        Assert.InRange(
-            Sim.Run(Reads, "devices.type=hdd", "workload.distribution=sequential").Metric("throughput") * 4096,
-            142e6,
-            285e6
-        );
+    public void Sequential_disk_reads_pay_no_seek()
+    {
+        CaseResult result = Sim.Run(Reads, "devices.type=hdd", "workload.distribution=sequential");
+
+        Assert.InRange(result.Metric("throughput") * 4096, 142e6, 285e6);
+    }
 
     [Theory]
     [InlineData("sata-ssd", 1, "get", 1 / 110e-6)]
@@ -53,19 +58,18 @@ public class DeviceTests
     [InlineData("nvme-ssd", 1, "get", 1 / 75e-6)]
     [InlineData("nvme-ssd", 256, "get", 700_000)]
     [InlineData("nvme-ssd", 256, "put", 114_000)]
-    public void Flash_meets_its_datasheet(string device, int depth, string call, double iops) =>
-        Sim.Near(
-            iops,
-            Sim.Run(
-                    Reads,
-                    $"devices.type={device}",
-                    $"workload.clients={depth}",
-                    $"workload.mix={{\"{call}\":1}}",
-                    "run.operations=100k"
-                )
-                .Metric("throughput"),
-            0.1
+    public void Flash_meets_its_datasheet(string device, int depth, string call, double iops)
+    {
+        CaseResult result = Sim.Run(
+            Reads,
+            $"devices.type={device}",
+            $"workload.clients={depth}",
+            $"workload.mix={{\"{call}\":1}}",
+            "run.operations=100k"
         );
+
+        Sim.Near(iops, result.Metric("throughput"), 0.1);
+    }
 
     [Fact]
     public void Reads_wait_behind_programs_and_erases()

@@ -107,7 +107,9 @@ internal static class GoldenScenarios
             $$"""
             'data': { 'rows': 16000, 'loadOrder': 'random', 'compressesTo': 0.5, 'secondaryIndexes': {{indexes}} },
             'workload': {
-              'mix': { {{scans}} 'get': 0.3, 'getAbsent': 0.04, 'put': 0.4, 'update': 0.2, 'insert': 0.02, 'delete': 0.02 },
+              'mix': {
+                {{scans}} 'get': 0.3, 'getAbsent': 0.04, 'put': 0.4, 'update': 0.2, 'insert': 0.02, 'delete': 0.02
+              },
               'distribution': 'zipfian', 'theta': 0.6, 'clients': 8
             },
             'host': { 'cores': 4, 'memory': '8MiB', 'cache': '1MiB' },

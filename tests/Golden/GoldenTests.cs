@@ -30,20 +30,25 @@ public partial class GoldenTests
     [Fact]
     public void No_snapshot_outlives_its_scenario()
     {
-        IEnumerable<string> kept = Directory
-            .GetFiles(Folder, "*.json", SearchOption.AllDirectories)
-            .Select(path => Path.ChangeExtension(Path.GetRelativePath(Folder, path), null).Replace('\\', '/'));
+        string[] snapshots = Directory.GetFiles(Folder, "*.json", SearchOption.AllDirectories);
 
-        Assert.Empty(kept.Except(GoldenScenarios.All.Keys));
+        Assert.Empty(snapshots.Select(NameOf).Except(GoldenScenarios.All.Keys));
+    }
+
+    private static string NameOf(string snapshot)
+    {
+        string relative = Path.GetRelativePath(Folder, snapshot);
+        return Path.ChangeExtension(relative, null).Replace('\\', '/');
     }
 
     // A figure has a line of its own, and a timeline's series shares one.
     private static string Text(JsonObject result)
     {
         string json = result.ToJsonString(Indented).Replace(Shell.Repository, ".", StringComparison.Ordinal);
-        return ListOfNumbers().Replace(json, list => string.Concat(list.Value.Where(c => !char.IsWhiteSpace(c))))
-            + "\n";
+        return ListOfNumbers().Replace(json, WithoutSpaces) + "\n";
     }
+
+    private static string WithoutSpaces(Match list) => string.Concat(list.Value.Where(c => !char.IsWhiteSpace(c)));
 
     [GeneratedRegex(@"\[[-+.,0-9E\s]+\]")]
     private static partial Regex ListOfNumbers();

@@ -3,13 +3,19 @@ namespace IndexSim.Tests;
 public class HostTests
 {
     private const string Queue = """
-        'data': { 'rows': 1000, 'valueSize': 4096 }, 'engines': ['raw'], 'workload': { 'mix': { 'get': 1 }, 'clients': 100 },
-        'devices': [{ 'type': 'simple', 'latency': '1ms' }], 'run': { 'warmup': 1000, 'operations': 20000 }
+        'data': { 'rows': 1000, 'valueSize': 4096 },
+        'engines': ['raw'],
+        'workload': { 'mix': { 'get': 1 }, 'clients': 100 },
+        'devices': [{ 'type': 'simple', 'latency': '1ms' }],
+        'run': { 'warmup': 1000, 'operations': 20000 }
         """;
 
-    private const string Cached =
-        "'data': { 'rows': 10000 }, 'host': { 'cache': '1GiB' }, 'engines': ['btree-clustered'], 'run': "
-        + "{ 'operations': 20000 }";
+    private const string Cached = """
+        'data': { 'rows': 10000 },
+        'host': { 'cache': '1GiB' },
+        'engines': ['btree-clustered'],
+        'run': { 'operations': 20000 }
+        """;
 
     [Fact]
     public void A_rate_that_cannot_be_sustained_is_overloaded_and_has_no_latency()
@@ -64,11 +70,12 @@ public class HostTests
     }
 
     [Fact]
-    public void A_full_device_is_a_result() =>
-        Assert.Equal(
-            Status.OutOfSpace,
-            Sim.Run(Cached, "workload.mix.insert=1", "run.operations=200k", "devices.capacity=8MiB").Phase.Status
-        );
+    public void A_full_device_is_a_result()
+    {
+        CaseResult result = Sim.Run(Cached, "workload.mix.insert=1", "run.operations=200k", "devices.capacity=8MiB");
+
+        Assert.Equal(Status.OutOfSpace, result.Phase.Status);
+    }
 
     [Fact]
     public void A_hash_index_refuses_scans()
@@ -83,25 +90,30 @@ public class HostTests
     [InlineData(1)]
     [InlineData(7)]
     [InlineData(64)]
-    public void Raw_fits_a_drive_exactly_at_any_scale(int scale) =>
-        Assert.Equal(
-            Status.Ok,
-            Sim.Run(
-                Queue,
-                "data.rows=100003",
-                "devices={\"type\":\"nvme-ssd\",\"capacity\":409612288}",
-                $"run.scale={scale}",
-                "workload.mix={\"put\":1}"
-            ).Phase.Status
+    public void Raw_fits_a_drive_exactly_at_any_scale(int scale)
+    {
+        CaseResult result = Sim.Run(
+            Queue,
+            "data.rows=100003",
+            "devices={\"type\":\"nvme-ssd\",\"capacity\":409612288}",
+            $"run.scale={scale}",
+            "workload.mix={\"put\":1}"
         );
+
+        Assert.Equal(Status.Ok, result.Phase.Status);
+    }
 
     [Fact]
     public void Phases_share_one_database_and_replace_the_mix()
     {
         IReadOnlyList<CaseResult> results = Sim.RunAll(
-            Cached
-                + ", 'phases': [{ 'name': 'grow', 'warmup': 0, 'workload': { 'mix': { 'insert': "
-                + "1 } } }, { 'name': 'read', 'workload': { 'mix': { 'get': 1 } } }]"
+            $$"""
+            {{Cached}},
+            'phases': [
+              { 'name': 'grow', 'warmup': 0, 'workload': { 'mix': { 'insert': 1 } } },
+              { 'name': 'read', 'workload': { 'mix': { 'get': 1 } } }
+            ]
+            """
         );
 
         Assert.Equal(["grow", "read"], results.Select(result => result.Phase.Phase));
@@ -128,8 +140,12 @@ public class HostTests
     public void The_operating_system_caches_what_the_block_cache_misses()
     {
         CaseResult result = Sim.Run(
-            "'data': { 'rows': 100000 }, 'workload': { 'mix': { 'get': 1 } }, 'host': { 'memory': "
-                + "'1GiB', 'cache': '1MiB' }, 'engines': ['lsm-leveled']"
+            """
+            'data': { 'rows': 100000 },
+            'workload': { 'mix': { 'get': 1 } },
+            'host': { 'memory': '1GiB', 'cache': '1MiB' },
+            'engines': ['lsm-leveled']
+            """
         );
 
         Assert.InRange(result.Metric("readsPerOp"), 0.85, 1);

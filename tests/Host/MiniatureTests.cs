@@ -16,11 +16,12 @@ public class MiniatureTests
         ("operations.get.latencyP99", 0.3),
     ];
 
+    // The tiered LSM's cycle is two rewrites of every row, and its run needs several.
     [Theory]
     [InlineData("'type': 'btree-clustered'", "uniform", 300)]
     [InlineData("'type': 'btree-nonclustered'", "zipfian", 300)]
     [InlineData($"'type': 'lsm-leveled', {Lsm}", "zipfian", 280)]
-    [InlineData($"'type': 'lsm-tiered', 'fanout': 4, {Lsm}", "uniform", 700, "4M")] // Its cycle is two rewrites of every row, and the run needs several.
+    [InlineData($"'type': 'lsm-tiered', 'fanout': 4, {Lsm}", "uniform", 700, "4M")]
     [InlineData("'type': 'index-log', 'segmentSize': '2MiB'", "uniform", 480)]
     public void A_miniature_agrees_with_the_full_size(
         string engine,
@@ -31,18 +32,23 @@ public class MiniatureTests
     {
         IReadOnlyList<CaseResult> results = Sim.RunAll(
             $$"""
-            'data': { 'rows': '300k', 'valueSize': 400, 'loadOrder': 'random' }, 'host': { 'cache': '24MiB' }, 'workload': { 'distribution': '{{distribution}}' },
-            'engines': { {{engine}} }, 'devices': { 'type': 'nvme-ssd', 'capacity': '{{megabytes}}MB', 'eraseBlockSize': '4MiB' },
-            'run': { 'operations': '{{operations}}' }, 'sweep': { 'run.scale': [1, 8] }
+            'data': { 'rows': '300k', 'valueSize': 400, 'loadOrder': 'random' },
+            'host': { 'cache': '24MiB' },
+            'workload': { 'distribution': '{{distribution}}' },
+            'engines': { {{engine}} },
+            'devices': { 'type': 'nvme-ssd', 'capacity': '{{megabytes}}MB', 'eraseBlockSize': '4MiB' },
+            'run': { 'operations': '{{operations}}' },
+            'sweep': { 'run.scale': [1, 8] }
             """
         );
 
         Assert.All(Figures, figure =>
-            Assert.True(
-                Math.Abs((results[1].Metric(figure.Metric) / results[0].Metric(figure.Metric)) - 1) <= figure.Limit,
-                $"{figure.Metric} is {results[1][figure.Metric]} for {results[0][figure.Metric]}"
-            )
-        );
+        {
+            double full = results[0].Metric(figure.Metric);
+            double miniature = results[1].Metric(figure.Metric);
+            double error = Math.Abs((miniature / full) - 1);
+            Assert.True(error <= figure.Limit, $"{figure.Metric} is {miniature} for {full}");
+        });
     }
 
     [Fact]
@@ -50,9 +56,13 @@ public class MiniatureTests
     {
         IReadOnlyList<CaseResult> results = Sim.RunAll(
             """
-            'data': { 'rows': '300k', 'valueSize': 400, 'loadOrder': 'random' }, 'host': { 'cache': '24MiB' }, 'workload': { 'mix': { 'put': 1 } },
-            'engines': { 'type': 'btree-clustered', 'doublewrite': true }, 'devices': { 'type': 'nvme-ssd', 'capacity': '300MB', 'eraseBlockSize': '16MiB' },
-            'run': { 'mode': 'count', 'operations': '200k' }, 'sweep': { 'run.scale': [1, 16] }
+            'data': { 'rows': '300k', 'valueSize': 400, 'loadOrder': 'random' },
+            'host': { 'cache': '24MiB' },
+            'workload': { 'mix': { 'put': 1 } },
+            'engines': { 'type': 'btree-clustered', 'doublewrite': true },
+            'devices': { 'type': 'nvme-ssd', 'capacity': '300MB', 'eraseBlockSize': '16MiB' },
+            'run': { 'mode': 'count', 'operations': '200k' },
+            'sweep': { 'run.scale': [1, 16] }
             """
         );
 
@@ -64,9 +74,12 @@ public class MiniatureTests
     {
         IReadOnlyList<CaseResult> results = Sim.RunAll(
             """
-            'data': { 'rows': '300k', 'valueSize': 2000 }, 'workload': { 'mix': { 'put': 1 }, 'distribution': 'uniform' }, 'devices': 'hdd',
+            'data': { 'rows': '300k', 'valueSize': 2000 },
+            'workload': { 'mix': { 'put': 1 }, 'distribution': 'uniform' },
+            'devices': 'hdd',
             'engines': { 'type': 'rocksdb', 'memtableSize': '1MiB', 'fileSize': '1MiB', 'baseLevelSize': '4MiB' },
-            'run': { 'mode': 'count', 'operations': '600k' }, 'sweep': { 'run.scale': [1, 16] }
+            'run': { 'mode': 'count', 'operations': '600k' },
+            'sweep': { 'run.scale': [1, 16] }
             """
         );
 

@@ -8,8 +8,12 @@ public class PageCacheTests
     private const string Host = "'host': { 'memory': '4096KiB', 'cache': '96KiB' }";
 
     private readonly Machine _machine = Sim.Load(
-        $"'data': {{ 'loadOrder': 'none' }}, {Host}, 'engines': [{{ 'type': 'btree-cow', 'directIo': "
-            + $"false }}], 'run': {{ 'scale': 1 }}"
+        $$"""
+        'data': { 'loadOrder': 'none' },
+        {{Host}},
+        'engines': [{ 'type': 'btree-cow', 'directIo': false }],
+        'run': { 'scale': 1 }
+        """
     );
 
     private readonly IFile _file;
@@ -68,7 +72,10 @@ public class PageCacheTests
     {
         Machine machine = Sim.Load(
             $$"""
-            'data': { 'rows': 50000 }, {{Host}}, 'workload': { 'mix': { 'update': 1 }, 'distribution': 'zipfian' }, 'run': { 'mode': '{{mode}}', 'scale': 1 },
+            'data': { 'rows': 50000 },
+            {{Host}},
+            'workload': { 'mix': { 'update': 1 }, 'distribution': 'zipfian' },
+            'run': { 'mode': '{{mode}}', 'scale': 1 },
             'engines': [{ 'type': 'btree-clustered', 'pageSize': {{pageSize}}, 'directIo': false, 'wal': false }]
             """
         );
@@ -81,7 +88,8 @@ public class PageCacheTests
         long absorbed = machine.OsCache!.AbsorbedBytes;
         machine.Background.Tally.Clear();
         var phase = new PhaseState(machine, machine.Spec.Phases[0], 0);
-        (mode == "timed" ? new TimedRunner(machine) : (IRunner)new CountRunner(machine)).Run(phase, 20_000);
+        IRunner runner = mode == "timed" ? new TimedRunner(machine) : new CountRunner(machine);
+        runner.Run(phase, 20_000);
 
         Assert.True(machine.OsCache.AbsorbedBytes > absorbed);
         Assert.Equal(phase.Total().DataBytesWritten, Accounted() - before);

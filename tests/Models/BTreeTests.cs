@@ -2,20 +2,21 @@ namespace IndexSim.Tests;
 
 public class BTreeTests
 {
-    private const string Table =
-        "'data': { 'rows': 100000 }, 'engines': ['btree-clustered'], 'run': { 'mode': 'count', 'warmup': "
-        + "50000, 'operations': 100000 }";
+    private const string Table = """
+        'data': { 'rows': 100000 },
+        'engines': ['btree-clustered'],
+        'run': { 'mode': 'count', 'warmup': 50000, 'operations': 100000 }
+        """;
 
     [Theory]
     [InlineData(1)]
     [InlineData(0.9)]
-    public void Ascending_keys_split_at_the_right_edge(double fill) =>
-        Sim.Near(
-            fill,
-            Sim.Run(Table, $"engines.appendFill={fill}", "run.warmup=0", "run.operations=1")
-                .Metric("structure.leafFill"),
-            0.01
-        );
+    public void Ascending_keys_split_at_the_right_edge(double fill)
+    {
+        CaseResult result = Sim.Run(Table, $"engines.appendFill={fill}", "run.warmup=0", "run.operations=1");
+
+        Sim.Near(fill, result.Metric("structure.leafFill"), 0.01);
+    }
 
     [Fact]
     public void Deleting_most_rows_merges_the_leaves()
@@ -59,21 +60,20 @@ public class BTreeTests
     }
 
     [Fact]
-    public void A_row_larger_than_a_page_is_read_from_overflow_pages() =>
-        Sim.Near(
-            4,
-            Sim.Run(
-                    Table,
-                    "data.rows=5000",
-                    "data.valueSize=60000",
-                    "workload.mix.get=1",
-                    "host.cache=1MiB",
-                    "run.warmup=1000",
-                    "run.operations=5000"
-                )
-                .Metric("readsPerOp"),
-            0.15
+    public void A_row_larger_than_a_page_is_read_from_overflow_pages()
+    {
+        CaseResult result = Sim.Run(
+            Table,
+            "data.rows=5000",
+            "data.valueSize=60000",
+            "workload.mix.get=1",
+            "host.cache=1MiB",
+            "run.warmup=1000",
+            "run.operations=5000"
         );
+
+        Sim.Near(4, result.Metric("readsPerOp"), 0.15);
+    }
 
     [Fact]
     public void A_miniature_reports_the_comparisons_and_height_of_the_full_tree()

@@ -7,7 +7,9 @@ public class CopyOnWriteTests
 {
     // A row takes 128 B, so 31 fit in a leaf of 4 KiB: 1,000 leaves under 7 inner pages and a root.
     private const string Rows = """
-        'data': { 'rows': 31000, 'keySize': 16, 'valueSize': 106 }, 'workload': { 'mix': { 'update': 1 } }, 'host': { 'cache': '16MiB' },
+        'data': { 'rows': 31000, 'keySize': 16, 'valueSize': 106 },
+        'workload': { 'mix': { 'update': 1 } },
+        'host': { 'cache': '16MiB' },
         'run': { 'mode': 'count', 'scale': 1, 'warmup': 10000, 'operations': 20000 }
         """;
 
@@ -105,8 +107,9 @@ public class CopyOnWriteTests
         Study study = Sim.Parse(
             """
             'engines': [{ 'type': 'wiredtiger', 'options': {
-              'cache_size': '1GB', 'leaf_page_max': '16KB', 'split_pct': 75, 'eviction_dirty_target': 10, 'block_compressor': 'snappy',
-              'checkpoint': '(wait=60,log_size=2GB)', 'log': '(enabled)', 'transaction_sync': '(enabled=true,method=fsync)' } }]
+              'cache_size': '1GB', 'leaf_page_max': '16KB', 'split_pct': 75, 'eviction_dirty_target': 10,
+              'block_compressor': 'snappy', 'checkpoint': '(wait=60,log_size=2GB)', 'log': '(enabled)',
+              'transaction_sync': '(enabled=true,method=fsync)' } }]
             """
         );
         var settings = (CopyOnWriteSettings)Assert.Single(study.Cases).Spec.Engine;

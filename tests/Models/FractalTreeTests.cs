@@ -6,9 +6,11 @@ namespace IndexSim.Tests;
 public class FractalTreeTests
 {
     // 12 MB of rows and a cache of a sixth of that.
-    private const string Rows =
-        "'data': { 'rows': 100000, 'keySize': 16, 'valueSize': 104, 'loadOrder': 'random' }, 'host': "
-        + "{ 'cache': '2MiB' }";
+    private const string Rows = """
+        'data': { 'rows': 100000, 'keySize': 16, 'valueSize': 104, 'loadOrder': 'random' },
+        'host': { 'cache': '2MiB' }
+        """;
+
     private const string Small = "'type': 'fractal-tree', 'nodeSize': '64KiB', 'basementSize': '4KiB'";
 
     [Fact]
@@ -16,8 +18,9 @@ public class FractalTreeTests
     {
         double narrow = Run("put", $"{Small}, 'fanout': 8").Metric("writeAmp");
         double wide = Run("put", $"{Small}, 'fanout': 64").Metric("writeAmp");
+        double btree = Run("put", "'type': 'btree-clustered', 'pageSize': '16KiB'").Metric("writeAmp");
 
-        Assert.InRange(narrow, 2, Run("put", "'type': 'btree-clustered', 'pageSize': '16KiB'").Metric("writeAmp") / 10);
+        Assert.InRange(narrow, 2, btree / 10);
         Assert.True(wide > 2 * narrow, $"{wide} against {narrow}");
     }
 
@@ -50,8 +53,10 @@ public class FractalTreeTests
     public void A_miniature_has_the_amplification_of_the_full_size()
     {
         const string Scenario = """
-            'data': { 'rows': 1000000, 'keySize': 16, 'valueSize': 104, 'loadOrder': 'random' }, 'host': { 'cache': '24MiB' },
-            'workload': { 'mix': { 'get': 1, 'put': 1 } }, 'engines': [{ 'type': 'fractal-tree', 'nodeSize': '256KiB', 'basementSize': '16KiB' }],
+            'data': { 'rows': 1000000, 'keySize': 16, 'valueSize': 104, 'loadOrder': 'random' },
+            'host': { 'cache': '24MiB' },
+            'workload': { 'mix': { 'get': 1, 'put': 1 } },
+            'engines': [{ 'type': 'fractal-tree', 'nodeSize': '256KiB', 'basementSize': '16KiB' }],
             'run': { 'mode': 'count', 'scale': 1, 'warmup': 400000, 'operations': 1000000 }
             """;
         CaseResult full = Sim.Run(Scenario);
@@ -68,8 +73,12 @@ public class FractalTreeTests
         CaseResult byOptions = Run(
             "put",
             """
-            'type': 'tokudb', 'options': { 'tokudb_fanout': 8, 'tokudb_block_size': '64K', 'tokudb_read_block_size': '4K', 'tokudb_row_format': 'tokudb_uncompressed',
-            'tokudb_directio': 'ON', 'tokudb_commit_sync': 'OFF', 'tokudb_checkpointing_period': 0, 'tokudb_cleaner_period': 0, 'tokudb_cache_size': '2M' }
+            'type': 'tokudb',
+            'options': {
+              'tokudb_fanout': 8, 'tokudb_block_size': '64K', 'tokudb_read_block_size': '4K',
+              'tokudb_row_format': 'tokudb_uncompressed', 'tokudb_directio': 'ON', 'tokudb_commit_sync': 'OFF',
+              'tokudb_checkpointing_period': 0, 'tokudb_cleaner_period': 0, 'tokudb_cache_size': '2M'
+            }
             """
         );
         CaseResult bySettings = Run("put", $"{Small}, 'fanout': 8");

@@ -43,33 +43,22 @@ public class HashTests
     [InlineData(true)]
     public void A_miniature_stands_at_the_same_place_in_its_round(bool splitOnOverflow)
     {
+        string split = splitOnOverflow ? "true" : "false";
         CaseResult At(int scale) =>
-            Sim.Run(
-                Linear,
-                "data.rows=160000",
-                $"run.scale={scale}",
-                $"engines.splitOnOverflow={(splitOnOverflow ? "true" : "false")}"
-            );
+            Sim.Run(Linear, "data.rows=160000", $"run.scale={scale}", $"engines.splitOnOverflow={split}");
         CaseResult full = At(1);
         CaseResult miniature = At(8);
 
-        Assert.Equal(
-            full.Metric("structure.splitShare"),
-            miniature.Metric("structure.splitShare"),
-            splitOnOverflow ? 0.05 : 0.005
-        );
+        double tolerance = splitOnOverflow ? 0.05 : 0.005;
+        Assert.Equal(full.Metric("structure.splitShare"), miniature.Metric("structure.splitShare"), tolerance);
         Sim.Near(full.Metric("structure.leafPages"), miniature.Metric("structure.leafPages"), 0.03);
     }
 
     [Fact]
     public void Extendible_hashing_reads_one_page_and_averages_ln_2_full_over_a_doubling()
     {
-        CaseResult[] doubling =
-        [
-            .. Enumerable
-                .Range(0, 8)
-                .Select(step => Sim.Run(Extendible, $"data.rows={(int)(12_000 * Math.Pow(2, step / 8.0))}")),
-        ];
+        IEnumerable<int> sizes = Enumerable.Range(0, 8).Select(step => (int)(12_000 * Math.Pow(2, step / 8.0)));
+        CaseResult[] doubling = [.. sizes.Select(rows => Sim.Run(Extendible, $"data.rows={rows}"))];
         double[] fills = [.. doubling.Select(result => result.Metric("structure.leafFill"))];
 
         Assert.All(doubling, result => Assert.InRange(result.Metric("readsPerOp"), 0.98, 1));
@@ -127,19 +116,22 @@ public class HashTests
     }
 
     [Fact]
-    public void Short_tags_make_silt_read_the_wrong_records() =>
-        Sim.Near(
-            1 + (15.5 * 8 * 0.93 / 256),
-            Sim.Run(Silt, "engines.tagBits=8").Metric("operations.get.readsPerOp"),
-            0.06
-        );
+    public void Short_tags_make_silt_read_the_wrong_records()
+    {
+        CaseResult result = Sim.Run(Silt, "engines.tagBits=8");
+
+        Sim.Near(1 + (15.5 * 8 * 0.93 / 256), result.Metric("operations.get.readsPerOp"), 0.06);
+    }
 
     [Fact]
     public void Silt_stops_writes_until_its_logs_are_converted()
     {
         var machine = Sim.Load(
-            "'data': { 'loadOrder': 'none' }, 'engines': [{ 'type': 'silt', 'partitions': 1, 'logSlots': "
-                + "64 }], 'run': { 'scale': 1 }"
+            """
+            'data': { 'loadOrder': 'none' },
+            'engines': [{ 'type': 'silt', 'partitions': 1, 'logSlots': 64 }],
+            'run': { 'scale': 1 }
+            """
         );
         for (int key = 0; key < 200; key++)
         {

@@ -4,8 +4,8 @@ namespace IndexSim.Tests;
 public class LogStoreTests
 {
     private const string TinyWiscKey =
-        "'type': 'wisckey', 'segmentSize': '8KiB', 'memtableSize': '4KiB', 'fileSize': '2KiB', 'blockSize': "
-        + "512, 'baseLevelSize': '8KiB'";
+        "'type': 'wisckey', 'segmentSize': '8KiB', 'memtableSize': '4KiB', 'fileSize': '2KiB', "
+        + "'blockSize': 512, 'baseLevelSize': '8KiB'";
     private const string TinyForestDb =
         "'type': 'forestdb', 'segmentSize': '8KiB', 'pageSize': 512, 'writeBufferKeys': 64";
 
@@ -36,20 +36,19 @@ public class LogStoreTests
     [Theory]
     [InlineData(TinyWiscKey)]
     [InlineData(TinyForestDb)]
-    public void A_scan_pays_a_read_for_each_row(string engine) =>
-        Assert.InRange(
-            Run(
-                    engine,
-                    "'scan': 1",
-                    "workload.scanLength=64",
-                    "workload.scanLengths=fixed",
-                    "run.operations=200",
-                    "run.warmup=0"
-                )
-                .Metric("readsPerOp"),
-            55,
-            75
+    public void A_scan_pays_a_read_for_each_row(string engine)
+    {
+        CaseResult result = Run(
+            engine,
+            "'scan': 1",
+            "workload.scanLength=64",
+            "workload.scanLengths=fixed",
+            "run.operations=200",
+            "run.warmup=0"
         );
+
+        Assert.InRange(result.Metric("readsPerOp"), 55, 75);
+    }
 
     [Fact]
     public void Prefetching_shortens_a_scan()
@@ -109,7 +108,8 @@ public class LogStoreTests
         }
 
         List<long> scanned = [];
-        for (index.Seek(Key.At(1, 8)); index.Next(out long key, out _); )
+        index.Seek(Key.At(1, 8));
+        while (index.Next(out long key, out _))
         {
             scanned.Add(key);
         }
@@ -134,13 +134,18 @@ public class LogStoreTests
     [InlineData("bitcask", 100, 144.5)]
     [InlineData("faster", 16, 64.0 / 7)]
     [InlineData("faster", 100, 64.0 / 7)]
-    public void A_hash_index_takes_memory_for_each_key(string engine, int keySize, double bytes) =>
-        Sim.Near(
-            4000 * bytes,
-            Run($"'type': '{engine}'", "'get': 1", $"data.keySize={keySize}", "run.operations=10", "run.warmup=0")
-                .Metric("memory.indexes"),
-            0.001
+    public void A_hash_index_takes_memory_for_each_key(string engine, int keySize, double bytes)
+    {
+        CaseResult result = Run(
+            $"'type': '{engine}'",
+            "'get': 1",
+            $"data.keySize={keySize}",
+            "run.operations=10",
+            "run.warmup=0"
         );
+
+        Sim.Near(4000 * bytes, result.Metric("memory.indexes"), 0.001);
+    }
 
     [Fact]
     public void A_lower_merge_trigger_trades_writes_for_space()
@@ -151,10 +156,8 @@ public class LogStoreTests
         CaseResult lazy = Merging("0.6");
 
         Assert.InRange(eager.Metric("spaceAmp"), 1.12, 1.12 / 0.75);
-        Assert.True(
-            lazy.Metric("spaceAmp") > eager.Metric("spaceAmp")
-                && eager.Metric("writeAmp") > 1.5 * lazy.Metric("writeAmp")
-        );
+        Assert.True(lazy.Metric("spaceAmp") > eager.Metric("spaceAmp"));
+        Assert.True(eager.Metric("writeAmp") > 1.5 * lazy.Metric("writeAmp"));
     }
 
     [Theory]
@@ -163,12 +166,11 @@ public class LogStoreTests
     [InlineData(0, 100, true)]
     public void Hot_updates_write_nothing_while_they_fit_in_the_mutable_tail(double mutable, int hotRows, bool writes)
     {
+        string share = mutable.ToString(System.Globalization.CultureInfo.InvariantCulture);
         Host.Machine machine = Sim.Load(
             $$"""
             'data': { 'loadOrder': 'none' }, 'host': { 'cache': '64KiB' }, 'run': { 'scale': 1 },
-            'engines': [{ 'type': 'faster', 'segmentSize': '8KiB', 'mutableShare': {{mutable.ToString(
-                System.Globalization.CultureInfo.InvariantCulture
-            )}} }]
+            'engines': [{ 'type': 'faster', 'segmentSize': '8KiB', 'mutableShare': {{share}} }]
             """
         );
         IIndex index = machine.Store.Open(new IndexSpec("test", 16, 100, () => 4000));
@@ -184,7 +186,9 @@ public class LogStoreTests
         }
 
         StoredAfter(4000, 4000);
-        Assert.Equal(writes, StoredAfter(hotRows, hotRows) < StoredAfter(5000, hotRows));
+        long afterOnePass = StoredAfter(hotRows, hotRows);
+        long afterMany = StoredAfter(5000, hotRows);
+        Assert.Equal(writes, afterOnePass < afterMany);
     }
 
     // The scenario's own table has half of the cache, so the tail holds 264 records, 237 of them mutable. An LRU cache
@@ -196,8 +200,12 @@ public class LogStoreTests
     public void The_tail_is_the_only_cache(int row, int misses)
     {
         Host.Machine machine = Sim.Load(
-            "'data': { 'loadOrder': 'none' }, 'host': { 'cache': '64KiB' }, 'engines': [{ 'type': "
-                + "'faster', 'segmentSize': 512 }], 'run': { 'scale': 1 }"
+            """
+            'data': { 'loadOrder': 'none' },
+            'host': { 'cache': '64KiB' },
+            'engines': [{ 'type': 'faster', 'segmentSize': 512 }],
+            'run': { 'scale': 1 }
+            """
         );
         IIndex index = machine.Store.Open(new IndexSpec("test", 16, 100, () => 4000));
         for (int put = 0; put < 4000; put++)
@@ -215,7 +223,10 @@ public class LogStoreTests
     private static CaseResult Run(string engine, string mix, params string[] overrides) =>
         Sim.Run(
             $$"""
-            'data': { 'rows': 4000, 'loadOrder': 'random' }, 'host': { 'cache': '16KiB' }, 'workload': { 'mix': { {{mix}} } }, 'engines': { {{engine}} },
+            'data': { 'rows': 4000, 'loadOrder': 'random' },
+            'host': { 'cache': '16KiB' },
+            'workload': { 'mix': { {{mix}} } },
+            'engines': { {{engine}} },
             'run': { 'mode': 'count', 'scale': 1, 'warmup': 8000, 'operations': 8000 }
             """,
             overrides

@@ -3,9 +3,12 @@ namespace IndexSim.Tests;
 /// <summary>The signature of each kind of LSM.</summary>
 public class LsmFamilyTests
 {
-    private const string Overwrites =
-        "'data': { 'rows': 60000, 'loadOrder': 'random' }, 'devices': 'simple', 'run': { 'mode': "
-        + "'count', 'scale': 1, 'warmup': 180000, 'operations': 360000 }";
+    private const string Overwrites = """
+        'data': { 'rows': 60000, 'loadOrder': 'random' },
+        'devices': 'simple',
+        'run': { 'mode': 'count', 'scale': 1, 'warmup': 180000, 'operations': 360000 }
+        """;
+
     private const string Small = "'memtableSize': '16KiB', 'fileSize': '32KiB', 'baseLevelSize': '64KiB', 'fanout': 5";
 
     // A middle component is half full on average, so of two merges the first costs half.
@@ -19,22 +22,22 @@ public class LsmFamilyTests
         double share
     )
     {
-        Formula cost = Explainer
-            .Run(
-                Sim.Parse(
-                    $$"""
-                    'data': { 'rows': 100000, 'valueSize': 48, 'loadOrder': 'random' }, 'workload': { 'mix': { 'put': 9, 'get': 1 } }, 'devices': 'simple',
-                    'engines': { 'type': 'lsm-rolling', 'memtableSize': '{{(
-                        components == 2 ? 128 : 16
-                    )}}KiB', 'blockSize': '16KiB', 'components': {{components}}, 'snowshovel': {{(
-                        snowshovel ? "true" : "false"
-                    )}} },
-                    'run': { 'mode': 'count', 'scale': 1, 'warmup': 20000, 'operations': 40000 }
-                    """
-                ),
-                new RunOptions()
-            )[0]
-            .Formulas.Single(formula => formula.Topic.StartsWith("Insert, random", StringComparison.Ordinal));
+        string memtableSize = components == 2 ? "128KiB" : "16KiB";
+        string waits = snowshovel ? "true" : "false";
+        Study study = Sim.Parse(
+            $$"""
+            'data': { 'rows': 100000, 'valueSize': 48, 'loadOrder': 'random' },
+            'workload': { 'mix': { 'put': 9, 'get': 1 } },
+            'devices': 'simple',
+            'engines': {
+              'type': 'lsm-rolling', 'memtableSize': '{{memtableSize}}', 'blockSize': '16KiB',
+              'components': {{components}}, 'snowshovel': {{waits}}
+            },
+            'run': { 'mode': 'count', 'scale': 1, 'warmup': 20000, 'operations': 40000 }
+            """
+        );
+        IEnumerable<Formula> formulas = Explainer.Run(study, new RunOptions())[0].Formulas;
+        Formula cost = formulas.Single(formula => formula.Topic.StartsWith("Insert, random", StringComparison.Ordinal));
 
         Sim.Near(cost.Value * share, cost.Simulated!.Value, 0.15);
     }
@@ -43,8 +46,14 @@ public class LsmFamilyTests
     public void Size_tiering_writes_less_than_leveling_and_peaks_higher()
     {
         IReadOnlyList<CaseResult> both = Sim.RunAll(
-            $"{Overwrites}, 'workload': {{ 'mix': {{ 'put': 1 }} }}, 'engines': [{{ 'type': "
-                + $"'cassandra', {Small}, 'minRunSize': '12KiB' }}, {{ 'type': 'lsm-leveled', {Small} }}]"
+            $$"""
+            {{Overwrites}},
+            'workload': { 'mix': { 'put': 1 } },
+            'engines': [
+              { 'type': 'cassandra', {{Small}}, 'minRunSize': '12KiB' },
+              { 'type': 'lsm-leveled', {{Small}} }
+            ]
+            """
         );
 
         Assert.True(both[0].Metric("writeAmp") < 0.6 * both[1].Metric("writeAmp"));
@@ -56,8 +65,13 @@ public class LsmFamilyTests
     {
         IReadOnlyList<CaseResult> results = Sim.RunAll(
             $$"""
-            {{Overwrites}}, 'workload': { 'mix': { 'put': 1 } }, 'engines': [
-              { 'type': 'lsm-lazy', 'name': 'leveled', {{Small}}, 'runsPerLevel': 1 }, { 'type': 'lsm-lazy', {{Small}} }, { 'type': 'lsm-lazy', 'name': 'tiered', {{Small}}, 'runsInLastLevel': 5 }]
+            {{Overwrites}},
+            'workload': { 'mix': { 'put': 1 } },
+            'engines': [
+              { 'type': 'lsm-lazy', 'name': 'leveled', {{Small}}, 'runsPerLevel': 1 },
+              { 'type': 'lsm-lazy', {{Small}} },
+              { 'type': 'lsm-lazy', 'name': 'tiered', {{Small}}, 'runsInLastLevel': 5 }
+            ]
             """
         );
         double[] written = [.. results.Select(result => result.Metric("writeAmp"))];
@@ -75,19 +89,19 @@ public class LsmFamilyTests
     {
         IReadOnlyList<CaseResult> both = Sim.RunAll(
             $$"""
-            {{Overwrites}}, 'workload': { 'mix': { 'put': 4, 'getAbsent': 1 } }, 'host': { 'cache': '8KiB' },
-            'engines': { 'type': '{{engine}}', {{Small}}, 'bloomBitsPerKey': 5 }, 'sweep': { 'engines.monkey': [false, true] }
+            {{Overwrites}},
+            'workload': { 'mix': { 'put': 4, 'getAbsent': 1 } },
+            'host': { 'cache': '8KiB' },
+            'engines': { 'type': '{{engine}}', {{Small}}, 'bloomBitsPerKey': 5 },
+            'sweep': { 'engines.monkey': [false, true] }
             """
         );
 
         // The budget is shared out for full levels, so tiers that are partly empty use less of it.
-        Assert.InRange(
-            both[1].Metric("memory.filters") / both[0].Metric("memory.filters"),
-            engine == "lsm-lazy" ? 0.5 : 0.9,
-            1.1
-        );
-        Assert.True(
-            both[1].Metric("operations.getAbsent.readsPerOp") < 0.6 * both[0].Metric("operations.getAbsent.readsPerOp")
-        );
+        double leastMemory = engine == "lsm-lazy" ? 0.5 : 0.9;
+        Assert.InRange(both[1].Metric("memory.filters") / both[0].Metric("memory.filters"), leastMemory, 1.1);
+
+        const string WastedReads = "operations.getAbsent.readsPerOp";
+        Assert.True(both[1].Metric(WastedReads) < 0.6 * both[0].Metric(WastedReads));
     }
 }

@@ -3,7 +3,9 @@ namespace IndexSim.Tests;
 public class LsmTests
 {
     private const string Tree = """
-        'data': { 'rows': 100000 }, 'workload': { 'mix': { 'put': 1 } }, 'run': { 'mode': 'count', 'warmup': 200000, 'operations': 200000 },
+        'data': { 'rows': 100000 },
+        'workload': { 'mix': { 'put': 1 } },
+        'run': { 'mode': 'count', 'warmup': 200000, 'operations': 200000 },
         'engines': [{ 'type': 'lsm-leveled', 'memtableSize': '128KiB', 'fileSize': '64KiB', 'baseLevelSize': '256KiB' }]
         """;
 
@@ -35,20 +37,25 @@ public class LsmTests
     }
 
     [Fact]
-    public void Tombstones_are_dropped_with_the_rows_they_delete() =>
-        Assert.InRange(
-            Sim.Run(Tree, "workload.mix={\"delete\":1}", "run.operations=1M").Metric("databaseSize"),
-            0,
-            0.15 * 100_000 * 116
-        );
+    public void Tombstones_are_dropped_with_the_rows_they_delete()
+    {
+        CaseResult result = Sim.Run(Tree, "workload.mix={\"delete\":1}", "run.operations=1M");
+
+        Assert.InRange(result.Metric("databaseSize"), 0, 0.15 * 100_000 * 116);
+    }
 
     [Fact]
-    public void Compacting_after_the_load_leaves_one_run() =>
-        Assert.Equal(
-            1,
-            Sim.Run(Tree, "data.loadOrder=random", "data.compactAfterLoad=true", "workload.mix={\"get\":1}")
-                .Metric("structure.runs")
+    public void Compacting_after_the_load_leaves_one_run()
+    {
+        CaseResult result = Sim.Run(
+            Tree,
+            "data.loadOrder=random",
+            "data.compactAfterLoad=true",
+            "workload.mix={\"get\":1}"
         );
+
+        Assert.Equal(1, result.Metric("structure.runs"));
+    }
 
     [Fact]
     public void Writers_that_outrun_the_device_build_debt_and_stall()

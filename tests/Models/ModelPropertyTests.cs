@@ -23,8 +23,12 @@ public class ModelPropertyTests
         const int Calls = 24_000;
         int longestValue = seed == 3 ? 1500 : 120;
         Machine machine = Sim.Load(
-            $"'data': {{ 'loadOrder': 'none' }}, 'host': {{ 'cache': '16KiB' }}, 'engines': "
-                + $"[{{ {engine} }}], 'run': {{ 'scale': 1 }}"
+            $$"""
+            'data': { 'loadOrder': 'none' },
+            'host': { 'cache': '16KiB' },
+            'engines': [{ {{engine}} }],
+            'run': { 'scale': 1 }
+            """
         );
         var expected = new SortedList<long, Entry>();
         IIndex index = machine.Store.Open(new IndexSpec("test", 16, longestValue, () => expected.Count));
@@ -34,13 +38,17 @@ public class ModelPropertyTests
         for (int call = 0; call < Calls; call++)
         {
             // The history starts with ascending keys, and has a spell in which deletes empty most of the index.
-            long key = Key.At(call < Keys / 3 ? call : random.NextBelow(Keys));
-            double draw = call < Keys / 3 ? 0 : random.NextShare();
-            double puts = call is > Calls / 2 and < Calls * 9 / 10 ? 0.02 : 0.5;
+            bool isAscending = call < Keys / 3;
+            bool isEmptying = call is > Calls / 2 and < Calls * 9 / 10;
+            long key = Key.At(isAscending ? call : random.NextBelow(Keys));
+            double draw = isAscending ? 0 : random.NextShare();
+            double puts = isEmptying ? 0.02 : 0.5;
             machine.Steps.Begin(new Tally(), list);
             if (draw < puts)
             {
-                index.Put(key, expected[key] = new Entry((int)random.NextBelow(longestValue + 1), (uint)call));
+                var entry = new Entry((int)random.NextBelow(longestValue + 1), (uint)call);
+                expected[key] = entry;
+                index.Put(key, entry);
             }
             else if (draw < 0.7)
             {
@@ -49,10 +57,9 @@ public class ModelPropertyTests
             }
             else if (draw < 0.95 || !canScan)
             {
-                Assert.Equal(
-                    expected.TryGetValue(key, out Entry want) ? want : null,
-                    index.Get(key, out Entry got) ? got : (Entry?)null
-                );
+                Entry? wanted = expected.TryGetValue(key, out Entry want) ? want : null;
+                Entry? found = index.Get(key, out Entry got) ? got : null;
+                Assert.Equal(wanted, found);
             }
             else
             {
@@ -60,12 +67,7 @@ public class ModelPropertyTests
             }
 
             machine.Store.Commit();
-            for (long slices = random.NextBelow(2 * machine.Background.Workers.Count); slices > 0; slices--)
-            {
-                machine.Steps.Begin(machine.Background.Tally, list);
-                machine.Background.Workers[(int)random.NextBelow(machine.Background.Workers.Count)].Work();
-            }
-
+            RunRandomSlices(machine, random, list);
             if (call % 1000 == 0)
             {
                 ((ISelfChecking)index).CheckInvariants();
@@ -81,24 +83,26 @@ public class ModelPropertyTests
     {
         Machine machine = Sim.Load(
             $$"""
-            'data': { 'rows': 3000, 'loadOrder': 'random', 'secondaryIndexes': [{ 'keySize': 8 }] }, 'host': { 'cache': '32KiB' },
-            'workload': { 'mix': { {{EveryCall}} }, 'clients': 8 }, 'engines': [{ {{engine}} }], 'run': { 'mode': '{{mode}}', 'scale': 1 }
+            'data': { 'rows': 3000, 'loadOrder': 'random', 'secondaryIndexes': [{ 'keySize': 8 }] },
+            'host': { 'cache': '32KiB' },
+            'workload': { 'mix': { {{EveryCall}} }, 'clients': 8 },
+            'engines': [{ {{engine}} }],
+            'run': { 'mode': '{{mode}}', 'scale': 1 }
             """
         );
-        long storedBefore = machine.Device.BytesStored - machine.Files.Padding + ((Store)machine.Store).BufferedBytes;
+        long Accounted() => machine.Device.BytesStored - machine.Files.Padding + ((Store)machine.Store).BufferedBytes;
+        long before = Accounted();
         machine.Background.Tally.Clear();
         var phase = new PhaseState(machine, machine.Spec.Phases[0], 0);
         TimedRunner? timed = mode == "timed" ? new TimedRunner(machine) : null;
-        (timed ?? (IRunner)new CountRunner(machine)).Run(phase, 20_000);
+        IRunner runner = timed ?? (IRunner)new CountRunner(machine);
+        runner.Run(phase, 20_000);
         timed?.StopClients();
         timed?.FinishJobs();
 
         Tally total = phase.Total();
         Assert.True(total.DataBytesWritten > total[Counter.BytesPut] / 2);
-        Assert.Equal(
-            total.DataBytesWritten + total[Cause.Wal] + total[Cause.Binlog],
-            machine.Device.BytesStored - machine.Files.Padding + ((Store)machine.Store).BufferedBytes - storedBefore
-        );
+        Assert.Equal(total.DataBytesWritten + total[Cause.Wal] + total[Cause.Binlog], Accounted() - before);
         Assert.All(machine.Dataset.Indexes.OfType<ISelfChecking>(), index => index.CheckInvariants());
     }
 
@@ -130,7 +134,10 @@ public class ModelPropertyTests
             $$"""
             'data': { 'rows': 3000, 'loadOrder': 'random' }, 'host': { 'cache': '32KiB' }, 'engines': [{ {{engine}} }],
             'devices': [{ 'type': 'nvme-ssd', 'capacity': '64MiB' }],
-            'workload': { 'mix': { 'get': 2, 'put': 2, 'update': 1{{scans}} }, 'distribution': 'zipfian', 'scanLength': 10 }, 'run': { 'scale': 1 }
+            'workload': {
+              'mix': { 'get': 2, 'put': 2, 'update': 1{{scans}} }, 'distribution': 'zipfian', 'scanLength': 10
+            },
+            'run': { 'scale': 1 }
             """
         );
         var phase = new PhaseState(machine, machine.Spec.Phases[0], 0);
@@ -148,9 +155,21 @@ public class ModelPropertyTests
         Assert.True(perOperation < 1, $"{perOperation} B an operation in {engine}");
     }
 
+    private static void RunRandomSlices(Machine machine, RandomStream random, StepList list)
+    {
+        var workers = machine.Background.Workers;
+        long slices = random.NextBelow(2 * workers.Count);
+        for (long slice = 0; slice < slices; slice++)
+        {
+            machine.Steps.Begin(machine.Background.Tally, list);
+            workers[(int)random.NextBelow(workers.Count)].Work();
+        }
+    }
+
     private static IEnumerable<KeyValuePair<long, Entry>> Scan(IIndex index, long from)
     {
-        for (index.Seek(from); index.Next(out long key, out Entry entry); )
+        index.Seek(from);
+        while (index.Next(out long key, out Entry entry))
         {
             yield return KeyValuePair.Create(key, entry);
         }

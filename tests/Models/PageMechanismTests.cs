@@ -11,11 +11,9 @@ public class PageMechanismTests
     public void Descriptors_and_reserved_frames_shrink_the_pool()
     {
         CaseResult result = Tree("get", "3MiB", "'frameOverhead': 4096, 'reservedFrames': 50");
-        Sim.Near(
-            1 - (((192 * 0.8) - 50 - 1) / result.Metric("structure.leafPages")),
-            result.Metric("readsPerOp"),
-            0.015
-        );
+        double cachedLeaves = (192 * 0.8) - 50 - 1;
+        double missRate = 1 - (cachedLeaves / result.Metric("structure.leafPages"));
+        Sim.Near(missRate, result.Metric("readsPerOp"), 0.015);
     }
 
     [Fact]
@@ -133,11 +131,10 @@ public class PageMechanismTests
     [Fact]
     public void Heap_rows_are_aligned()
     {
+        CaseResult result = Case("postgres", "get", "1MiB", "'purge': true");
+
         // 4 + (25 + 116, rounded up to 144) goes 55 times into 8,168 B.
-        Assert.Equal(
-            Math.Ceiling(50000 / 55.0),
-            Case("postgres", "get", "1MiB", "'purge': true").Metric("structure.heapPages")
-        );
+        Assert.Equal(Math.Ceiling(50000 / 55.0), result.Metric("structure.heapPages"));
     }
 
     [Fact]
@@ -175,8 +172,12 @@ public class PageMechanismTests
         params string[] overrides
     ) =>
         Sim.Run(
-            $"{Run}, 'workload': {{ 'mix': {{ '{call}': 1 }} }}, 'host': {{ 'cache': '{cache}' }}, 'engines': "
-                + $"[{{ 'type': '{type}', {settings} }}]",
+            $$"""
+            {{Run}},
+            'workload': { 'mix': { '{{call}}': 1 } },
+            'host': { 'cache': '{{cache}}' },
+            'engines': [{ 'type': '{{type}}', {{settings}} }]
+            """,
             overrides
         );
 }

@@ -5,8 +5,17 @@ namespace IndexSim.Tests;
 public class RocksDbTests
 {
     private const string Tree = """
-        'data': { 'rows': 50000, 'loadOrder': 'random' }, 'workload': { 'mix': { 'put': 1 } }, 'run': { 'mode': 'count', 'warmup': 50000, 'operations': 100000 },
-        'engines': [{ 'type': 'rocksdb', 'memtableSize': '128KiB', 'fileSize': '64KiB', 'baseLevelSize': '256KiB', 'fanout': 4, 'bloomBitsPerKey': 10 }]
+        'data': { 'rows': 50000, 'loadOrder': 'random' },
+        'workload': { 'mix': { 'put': 1 } },
+        'run': { 'mode': 'count', 'warmup': 50000, 'operations': 100000 },
+        'engines': [{
+          'type': 'rocksdb',
+          'memtableSize': '128KiB',
+          'fileSize': '64KiB',
+          'baseLevelSize': '256KiB',
+          'fanout': 4,
+          'bloomBitsPerKey': 10
+        }]
         """;
 
     [Fact]
@@ -14,22 +23,23 @@ public class RocksDbTests
     {
         LeveledLsmSettings settings = Translate(
             """
-            'write_buffer_size': '32M', 'max_background_jobs': 8, 'filter_policy': 'bloomfilter:12:false', 'optimize_filters_for_hits': 'true',
-            'compression_per_level': 'kNoCompression:kNoCompression:kLZ4Compression:kZSTD', 'level0_file_num_compaction_trigger': 40, 'arena_block_size': 0,
-            'compaction_style': 'kCompactionStyleUniversal', 'compaction_options_universal': '{size_ratio=20;max_size_amplification_percent=25;}'
+            'write_buffer_size': '32M',
+            'max_background_jobs': 8,
+            'filter_policy': 'bloomfilter:12:false',
+            'optimize_filters_for_hits': 'true',
+            'compression_per_level': 'kNoCompression:kNoCompression:kLZ4Compression:kZSTD',
+            'level0_file_num_compaction_trigger': 40,
+            'arena_block_size': 0,
+            'compaction_style': 'kCompactionStyleUniversal',
+            'compaction_options_universal': '{size_ratio=20;max_size_amplification_percent=25;}'
             """
         ).Settings;
 
-        Assert.Equal(
-            (32 * Size.MiB, 6, 12, false, null),
-            (
-                settings.Lsm.MemtableSize,
-                settings.Lsm.CompactionThreads,
-                settings.Lsm.BloomBitsPerKey,
-                settings.Lsm.BloomOnLastLevel,
-                settings.Lsm.ArenaBlockSize
-            )
-        );
+        Assert.Equal(32 * Size.MiB, settings.Lsm.MemtableSize);
+        Assert.Equal(6, settings.Lsm.CompactionThreads);
+        Assert.Equal(12, settings.Lsm.BloomBitsPerKey);
+        Assert.False(settings.Lsm.BloomOnLastLevel);
+        Assert.Null(settings.Lsm.ArenaBlockSize);
         Assert.Equal(
             [Codec.None, Codec.Lz4, Codec.Zstd],
             [settings.Lsm.CodecAt(1, false), settings.Lsm.CodecAt(2, false), settings.Lsm.CodecAt(3, true)]
@@ -49,11 +59,12 @@ public class RocksDbTests
         );
 
     [Fact]
-    public void A_bad_option_is_refused_by_its_own_name() =>
-        Assert.Equal(
-            "engines[0].options.compaction_pri",
-            Assert.Single(Assert.Throws<InputException>(() => Translate("'compaction_pri': 'kFastest'")).Problems).Path
-        );
+    public void A_bad_option_is_refused_by_its_own_name()
+    {
+        var error = Assert.Throws<InputException>(() => Translate("'compaction_pri': 'kFastest'"));
+
+        Assert.Equal("engines[0].options.compaction_pri", Assert.Single(error.Problems).Path);
+    }
 
     // Measured on RocksDB: 145 B for a 16 B key and a 100 B value, and 0.9% to 1.0% at ten bits.
     [Fact]
@@ -82,14 +93,11 @@ public class RocksDbTests
     [Fact]
     public void Least_overlap_writes_less_than_taking_the_largest_file()
     {
-        double[] writeAmps =
-        [
-            .. Sim.RunAll(
-                    Tree,
-                    "sweep.engines.filePriority=[\"least-overlap\",\"round-robin\",\"oldest\",\"coldest\",\"largest\"]"
-                )
-                .Select(result => result.Metric("writeAmp")),
-        ];
+        IReadOnlyList<CaseResult> results = Sim.RunAll(
+            Tree,
+            "sweep.engines.filePriority=[\"least-overlap\",\"round-robin\",\"oldest\",\"coldest\",\"largest\"]"
+        );
+        double[] writeAmps = [.. results.Select(result => result.Metric("writeAmp"))];
 
         Assert.Equal(5, writeAmps.Distinct().Count());
         Assert.True(writeAmps[0] < 0.95 * writeAmps[^1]);
@@ -138,9 +146,8 @@ public class RocksDbTests
 
     private static (LeveledLsmSettings Settings, IReadOnlyList<string> Notes) Translate(string options)
     {
-        Named<EngineSettings> engine = Sim.Parse(
-            $"'engines': {{ 'type': 'rocksdb', 'options': {{ {options} }} }}"
-        ).Scenario.Engines[0];
+        Study study = Sim.Parse($"'engines': {{ 'type': 'rocksdb', 'options': {{ {options} }} }}");
+        Named<EngineSettings> engine = study.Scenario.Engines[0];
         return ((LeveledLsmSettings)engine.Settings, engine.Notes);
     }
 }

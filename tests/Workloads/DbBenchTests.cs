@@ -27,14 +27,17 @@ public class DbBenchTests
             $"{Small}, 'workload': 'dbbench-fillrandom', 'phases': [{{ }}, {{ 'workload': 'dbbench-readrandom' }}]"
         );
         Play(machine, 0);
-        Sim.Near(1 / Math.E, 1 - (Play(machine, 1).Foreground()[Counter.BytesReturned] / 116 / 20_000), 0.03);
+        Tally reads = Play(machine, 1).Foreground();
+
+        double foundShare = reads[Counter.BytesReturned] / 116 / 20_000;
+        Sim.Near(1 / Math.E, 1 - foundShare, 0.03);
     }
 
     [Fact]
     public void A_seek_reads_a_block_and_returns_nothing()
     {
-        Tally cost = Play(Sim.Load($"{Small}, 'workload': 'dbbench-seekrandom', 'host': {{ 'cache': '16KiB' }}"), 0)
-            .Foreground();
+        Machine machine = Sim.Load($"{Small}, 'workload': 'dbbench-seekrandom', 'host': {{ 'cache': '16KiB' }}");
+        Tally cost = Play(machine, 0).Foreground();
 
         Assert.Equal(0, cost[Counter.BytesReturned]);
         Assert.InRange(cost[Counter.Misses] / 20_000, 0.9, 2);
@@ -45,8 +48,10 @@ public class DbBenchTests
     {
         CaseResult result = Sim.Run(
             """
-            'data': { 'rows': 20000 }, 'workload': { 'type': 'dbbench-readwhilewriting', 'clients': 3, 'rate': 200, 'passes': 0.5 },
-            'engines': ['raw'], 'devices': [{ 'type': 'simple', 'latency': '1ms', 'parallelism': 8 }]
+            'data': { 'rows': 20000 },
+            'workload': { 'type': 'dbbench-readwhilewriting', 'clients': 3, 'rate': 200, 'passes': 0.5 },
+            'engines': ['raw'],
+            'devices': [{ 'type': 'simple', 'latency': '1ms', 'parallelism': 8 }]
             """
         );
 
@@ -55,28 +60,34 @@ public class DbBenchTests
     }
 
     [Fact]
-    public void In_count_mode_the_writer_takes_one_clients_share() =>
-        Sim.Near(
-            0.25,
-            Sim.Run(
-                    $"{Small}, 'workload': {{ 'type': 'dbbench-readwhilewriting', 'clients': 3 }}, 'run': "
-                        + $"{{ 'mode': 'count' }}"
-                )
-                .Metric("operations.put.share"),
-            0.03
+    public void In_count_mode_the_writer_takes_one_clients_share()
+    {
+        CaseResult result = Sim.Run(
+            $$"""
+            {{Small}},
+            'workload': { 'type': 'dbbench-readwhilewriting', 'clients': 3 },
+            'run': { 'mode': 'count' }
+            """
         );
+
+        Sim.Near(0.25, result.Metric("operations.put.share"), 0.03);
+    }
 
     [Fact]
     public void A_batch_shares_one_sync()
     {
-        static double Throughput(int batch) =>
-            Sim.Run(
-                    $$"""
-                    'data': { 'rows': 2000 }, 'workload': { 'type': 'dbbench-fillseq', 'rowsPerTransaction': {{batch}} },
-                    'engines': [{ 'type': 'lsm-leveled', 'sync': 'commit' }], 'devices': [{ 'type': 'simple', 'latency': '10ms' }]
-                    """
-                )
-                .Metric("throughput");
+        static double Throughput(int batch)
+        {
+            CaseResult result = Sim.Run(
+                $$"""
+                'data': { 'rows': 2000 },
+                'workload': { 'type': 'dbbench-fillseq', 'rowsPerTransaction': {{batch}} },
+                'engines': [{ 'type': 'lsm-leveled', 'sync': 'commit' }],
+                'devices': [{ 'type': 'simple', 'latency': '10ms' }]
+                """
+            );
+            return result.Metric("throughput");
+        }
 
         Sim.Near(10, Throughput(10) / Throughput(1), 0.05);
     }
@@ -85,11 +96,11 @@ public class DbBenchTests
     [Fact]
     public void Mixgraph_writes_values_of_36_bytes()
     {
-        PhaseState phase = Play(
-            Sim.Load($"{Small}, 'workload': {{ 'type': 'dbbench-mixgraph', 'mix': {{ 'put': 1 }} }}"),
-            0
-        );
-        Sim.Near(36.4, (phase.Foreground()[Counter.BytesPut] / 20_000) - 16, 0.03);
+        Machine machine = Sim.Load($"{Small}, 'workload': {{ 'type': 'dbbench-mixgraph', 'mix': {{ 'put': 1 }} }}");
+        Tally cost = Play(machine, 0).Foreground();
+
+        double rowSize = cost[Counter.BytesPut] / 20_000;
+        Sim.Near(36.4, rowSize - 16, 0.03);
     }
 
     // The hottest range weighs 0.7822, of 0.8109 from the first term and 0.1776 from the second.
@@ -104,12 +115,9 @@ public class DbBenchTests
             new Scale(scale)
         );
         var random = new RandomStream(1, "test");
-        Sim.Near(
-            0.791,
-            Enumerable.Range(0, 20_000).CountBy(_ => chooser.NextPlace(random) / 1000).Max(range => range.Value)
-                / 20_000.0,
-            0.015
-        );
+        var drawsByRange = Enumerable.Range(0, 20_000).CountBy(_ => chooser.NextPlace(random) / 1000);
+
+        Sim.Near(0.791, drawsByRange.Max(range => range.Value) / 20_000.0, 0.015);
     }
 
     private static PhaseState Play(Machine machine, int number)

@@ -30,21 +30,19 @@ public class DistributionTests
     {
         double Weight(int ranks) => Enumerable.Range(1, ranks).Sum(rank => Math.Pow(rank, -theta));
 
-        Sim.Near(
-            Weight(scale) / Weight(20 * scale),
-            Shares(new MixSettings { Distribution = Distribution.Zipfian, Theta = theta }, 20, scale)[0],
-            0.03
-        );
+        double[] shares = Shares(new MixSettings { Distribution = Distribution.Zipfian, Theta = theta }, 20, scale);
+
+        Sim.Near(Weight(scale) / Weight(20 * scale), shares[0], 0.03);
     }
 
     // Zipf(0.99) over ten billion items has the normaliser 26.469, whatever the number of rows.
     [Fact]
-    public void The_hottest_YCSB_row_gets_under_four_percent() =>
-        Sim.Near(
-            1 / 26.469,
-            Shares(new MixSettings { Distribution = Distribution.YcsbZipfian }, 1_000_000, 1)[0],
-            0.03
-        );
+    public void The_hottest_YCSB_row_gets_under_four_percent()
+    {
+        double[] shares = Shares(new MixSettings { Distribution = Distribution.YcsbZipfian }, 1_000_000, 1);
+
+        Sim.Near(1 / 26.469, shares[0], 0.03);
+    }
 
     // The first key that YCSB loads is user6284781860667377211.
     [Fact]
@@ -59,7 +57,9 @@ public class DistributionTests
     {
         RowChooser rows = Chooser(new MixSettings { Distribution = Distribution.Latest }, 100, 1);
 
-        Assert.Equal(99, Enumerable.Range(0, 1000).CountBy(_ => rows.Next()).MaxBy(row => row.Value).Key);
+        var drawsByRow = Enumerable.Range(0, 1000).CountBy(_ => rows.Next());
+
+        Assert.Equal(99, drawsByRow.MaxBy(row => row.Value).Key);
     }
 
     private static RowChooser Chooser(MixSettings settings, int rows, int scale)
@@ -76,13 +76,7 @@ public class DistributionTests
     private static double[] Shares(MixSettings settings, int rows, int scale)
     {
         RowChooser chooser = Chooser(settings, rows, scale);
-        return
-        [
-            .. Enumerable
-                .Range(0, Draws)
-                .CountBy(_ => chooser.Next())
-                .Select(row => (double)row.Value / Draws)
-                .OrderDescending(),
-        ];
+        var drawsByRow = Enumerable.Range(0, Draws).CountBy(_ => chooser.Next());
+        return [.. drawsByRow.Select(row => (double)row.Value / Draws).OrderDescending()];
     }
 }

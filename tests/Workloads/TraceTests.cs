@@ -26,14 +26,9 @@ public sealed class TraceTests : IDisposable
         );
 
         Assert.Equal(2000 * passes, result.Metric("operationCount"));
-        Assert.Equal(
-            (0.692, 0.255, 0.053),
-            (
-                result.Metric("operations.get.share"),
-                result.Metric("operations.put.share"),
-                result.Metric("operations.scan.share")
-            )
-        );
+        Assert.Equal(0.692, result.Metric("operations.get.share"));
+        Assert.Equal(0.255, result.Metric("operations.put.share"));
+        Assert.Equal(0.053, result.Metric("operations.scan.share"));
     }
 
     [Theory]
@@ -52,31 +47,19 @@ public sealed class TraceTests : IDisposable
             (Call.Scan, "b", null, 7),
             (Call.Delete, "a", null, null),
         ];
-        foreach (
-            (string name, Encoding encoding) in new[]
-            {
-                ("t.csv", Encoding.UTF8),
-                ("t.csv.gz", Encoding.Unicode),
-                ("t.csv.zst", Encoding.ASCII),
-            }
-        )
+        (string Name, Encoding Encoding)[] files =
+        [
+            ("t.csv", Encoding.UTF8),
+            ("t.csv.gz", Encoding.Unicode),
+            ("t.csv.zst", Encoding.ASCII),
+        ];
+        foreach ((string name, Encoding encoding) in files)
         {
-            Stream file = File.Create(_shell.PathOf(name));
-            file =
-                name == "t.csv.gz" ? new GZipStream(file, CompressionMode.Compress)
-                : name == "t.csv.zst" ? new ZstdSharp.CompressionStream(file, leaveOpen: false)
-                : file;
-            using (var writer = new StreamWriter(file, encoding))
-            {
-                writer.Write(text);
-            }
+            string path = _shell.PathOf(name);
+            Save(path, text, encoding);
 
-            Assert.Equal(
-                expected,
-                TraceReader
-                    .Read(_shell.PathOf(name))
-                    .Select(line => (line.Call, line.Key, line.ValueSize, line.ScanLength))
-            );
+            IEnumerable<TraceLine> lines = TraceReader.Read(path);
+            Assert.Equal(expected, lines.Select(line => (line.Call, line.Key, line.ValueSize, line.ScanLength)));
         }
     }
 
@@ -126,10 +109,8 @@ public sealed class TraceTests : IDisposable
     [Fact]
     public void A_sample_keeps_its_share_of_the_keys_and_of_skewed_operations()
     {
-        string text = string.Join(
-            '\n',
-            Enumerable.Range(1, 1600).SelectMany(rank => Enumerable.Repeat($"get,k{rank}", 3200 / rank))
-        );
+        var lines = Enumerable.Range(1, 1600).SelectMany(rank => Enumerable.Repeat($"get,k{rank}", 3200 / rank));
+        string text = string.Join('\n', lines);
         TraceCensus census = TraceCensus.Of(_shell.Write("t.csv", text), 10_000);
         TraceKey[] sample = census.Sample(new Scale(16), seed: 1);
 
@@ -142,18 +123,16 @@ public sealed class TraceTests : IDisposable
     {
         _shell.Write("t.csv", "put,a\nget,a\nget,b");
         string scenario = _shell.Scenario("'workload': { 'type': 'trace', 'file': 't.csv' }");
-        Assert.Equal(0, Shell.Run("run", scenario, "--shard", "1/2", "--output", _shell.PathOf("1.json")).Exit);
-        Assert.Equal(0, Shell.Run("run", scenario, "--shard", "2/2", "--output", _shell.PathOf("2.json")).Exit);
+        string first = _shell.PathOf("1.json");
+        string second = _shell.PathOf("2.json");
+        string merged = _shell.PathOf("all.json");
+        Assert.Equal(0, Shell.Run("run", scenario, "--shard", "1/2", "--output", first).Exit);
+        Assert.Equal(0, Shell.Run("run", scenario, "--shard", "2/2", "--output", second).Exit);
         File.Delete(_shell.PathOf("t.csv"));
 
-        Assert.Equal(
-            0,
-            Shell
-                .Run("merge", _shell.PathOf("1.json"), _shell.PathOf("2.json"), "--output", _shell.PathOf("all.json"))
-                .Exit
-        );
-        Assert.Equal(0, Shell.Run("report", _shell.PathOf("all.json"), "--output", _shell.PathOf("all.html")).Exit);
-        (int exit, _, string error) = Shell.Run("run", _shell.PathOf("all.json"));
+        Assert.Equal(0, Shell.Run("merge", first, second, "--output", merged).Exit);
+        Assert.Equal(0, Shell.Run("report", merged, "--output", _shell.PathOf("all.html")).Exit);
+        (int exit, _, string error) = Shell.Run("run", merged);
         Assert.Equal(2, exit);
         Assert.Contains("no such trace", error, StringComparison.Ordinal);
     }
@@ -164,7 +143,22 @@ public sealed class TraceTests : IDisposable
     public void Its_settings_are_listed(string name, string key) =>
         Assert.Contains(key, Shell.Run("list", name).Out, StringComparison.Ordinal);
 
-    private string Scenario(string text, string settings) =>
-        $"{Parts}, 'workload': {{ 'type': 'trace', 'file': "
-        + $"'{_shell.Write("t.csv", text).Replace('\\', '/')}'{settings} }}";
+    private static void Save(string path, string text, Encoding encoding)
+    {
+        Stream file = File.Create(path);
+        Stream target = Path.GetExtension(path) switch
+        {
+            ".gz" => new GZipStream(file, CompressionMode.Compress),
+            ".zst" => new ZstdSharp.CompressionStream(file, leaveOpen: false),
+            _ => file,
+        };
+        using var writer = new StreamWriter(target, encoding);
+        writer.Write(text);
+    }
+
+    private string Scenario(string text, string settings)
+    {
+        string file = _shell.Write("t.csv", text).Replace('\\', '/');
+        return $"{Parts}, 'workload': {{ 'type': 'trace', 'file': '{file}'{settings} }}";
+    }
 }

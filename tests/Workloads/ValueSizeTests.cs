@@ -8,8 +8,8 @@ public class ValueSizeTests
     [InlineData("'valueDistribution': 'uniform'", 0, 400)]
     [InlineData("'valueDistribution': 'uniform', 'maxValueSize': 250", 150, 250)]
     [InlineData(
-        "'valueDistribution': 'logNormal', 'valueSigma': 2, 'maxValueSize': 1000, 'secondaryIndexes': "
-            + "[{ 'keySize': 8 }]",
+        "'valueDistribution': 'logNormal', 'valueSigma': 2, 'maxValueSize': 1000, "
+            + "'secondaryIndexes': [{ 'keySize': 8 }]",
         8,
         1000
     )]
@@ -17,14 +17,17 @@ public class ValueSizeTests
     {
         Machine machine = Sim.Load(
             $$"""
-            'data': { 'rows': 20000, 'valueSize': 200, {{data}} }, 'workload': { 'mix': { 'put': 4, 'insert': 1, 'delete': 1 } },
-            'engines': [{ 'type': 'btree-clustered', 'pageSize': 1024 }], 'run': { 'scale': 1 }
+            'data': { 'rows': 20000, 'valueSize': 200, {{data}} },
+            'workload': { 'mix': { 'put': 4, 'insert': 1, 'delete': 1 } },
+            'engines': [{ 'type': 'btree-clustered', 'pageSize': 1024 }],
+            'run': { 'scale': 1 }
             """
         );
         new CountRunner(machine).Run(new PhaseState(machine, machine.Spec.Phases[0], 0), 20_000);
         List<int> sizes = [];
         IIndex index = machine.Dataset.Indexes[0];
-        for (index.Seek(0); index.Next(out _, out Entry entry); )
+        index.Seek(0);
+        while (index.Next(out _, out Entry entry))
         {
             sizes.Add(entry.Length);
         }
