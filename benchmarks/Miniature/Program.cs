@@ -15,7 +15,7 @@ Engine[] engines =
     ("index-log", """ "segmentSize": "16MiB" """),
 ];
 
-// These are run under the first load only.
+// These are run under the first load only. A name's first word is the type.
 Engine[] others =
 [
     ("btree-cow", """ "pageSize": "16KiB" """),
@@ -31,6 +31,11 @@ Engine[] others =
     ("forestdb", """ "segmentSize": "16MiB" """),
     ("bitcask", """ "segmentSize": "16MiB" """),
     ("faster", """ "segmentSize": "16MiB" """),
+    ("btree-clustered with the clock policy", """ "cachePolicy": "clock" """),
+    ("lsm-tiered with the universal policy", Lsm + """, "compaction": "universal" """),
+    ("lsm-leveled with the largest policy", Lsm + """, "filePriority": "largest" """),
+    ("lsm-leveled with the oldest policy", Lsm + """, "filePriority": "oldest" """),
+    ("lsm-leveled with the coldest policy", Lsm + """, "filePriority": "coldest" """),
 ];
 Load[] loads =
 [
@@ -67,9 +72,10 @@ foreach (Engine engine in others)
     Compare(engine, loads[0]);
 }
 
+Compare(engines[0], loads[0] with { Name = "flash with the fifo policy" }, "devices.gc=fifo");
 return holds ? 0 : 1;
 
-void Compare(Engine engine, Load load)
+void Compare(Engine engine, Load load, params string[] overrides)
 {
     string name = NameOf(engine, load);
     if (!filters.All(name.Contains))
@@ -77,7 +83,7 @@ void Compare(Engine engine, Load load)
         return;
     }
 
-    string[] drive = DriveSettings(engine, load);
+    string[] drive = [.. DriveSettings(engine, load), .. overrides];
     CaseResult full = Run(engine, load, scale: 1, drive);
     foreach (int scale in scales)
     {
@@ -140,7 +146,7 @@ static CaseResult Run(Engine engine, Load load, int scale, params string[] overr
           "data": { "rows": "16M", "loadOrder": "{{load.Order}}" },
           "host": { "cache": "512MiB" },
           "workload": { "mix": { {{load.Mix}} }, "distribution": "{{load.Keys}}" },
-          "engines": { "type": "{{engine.Name}}", {{engine.Settings}} },
+          "engines": { "type": "{{engine.Name.Split(' ')[0]}}", {{engine.Settings}} },
           "devices": "{{load.Device}}",
           "run": { "scale": {{scale}}, "operations": {{Operations(engine, load)}} }
         }
