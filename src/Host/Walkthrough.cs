@@ -17,22 +17,22 @@ internal static class Walkthrough
     )
     {
         List<(string, Picture)> pictures = [];
-        Func<string> when = () => "start";
+        string when = "start";
         try
         {
-            var machine = new Machine(spec with { Scale = Scale.Full, Mode = RunMode.Count }, cancellation, picture =>
-                pictures.Add((when(), picture))
-            );
-            when = () => "load";
+            CaseSpec counted = spec with { Scale = Scale.Full, Mode = RunMode.Count };
+            var machine = new Machine(counted, cancellation, picture => pictures.Add((when, picture)));
+            when = "load";
             machine.Load();
             long done = 0;
-            when = () => $"operation {done}";
+            when = $"operation {done}";
             foreach ((int number, PhaseSpec phase) in spec.Phases.Index())
             {
                 var state = new PhaseState(machine, phase, number);
-                for (long end = done + Operations(spec, phase); done < end; )
+                for (long i = 0; i < Operations(spec, phase); i++)
                 {
                     done++;
+                    when = $"operation {done}";
                     new CountRunner(machine).Run(state, 1);
                 }
             }
@@ -41,7 +41,7 @@ internal static class Walkthrough
         }
         catch (CaseStoppedException stop)
         {
-            pictures.Add((when(), new Picture(stop.Message, [])));
+            pictures.Add((when, new Picture(stop.Message, [])));
         }
 
         return pictures;

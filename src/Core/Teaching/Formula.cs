@@ -43,10 +43,15 @@ public sealed record Formula(
     /// </summary>
     public static double CleaningCost(double liveShare)
     {
+        // The iteration converges slowly when the space is nearly all live, and this many rounds are assumed enough.
+        const int Rounds = 100_000;
+
+        // With no dead space at all the cost would be infinite.
+        const double MostLiveShare = 0.999;
         double live = 0;
-        for (int i = 0; i < 100_000; i++)
+        for (int i = 0; i < Rounds; i++)
         {
-            live = Math.Exp(-(1 - live) / Math.Min(liveShare, 0.999));
+            live = Math.Exp(-(1 - live) / Math.Min(liveShare, MostLiveShare));
         }
 
         return 1 / (1 - live);
@@ -61,24 +66,31 @@ public sealed record Formula(
             {
                 null or double.PositiveInfinity or double.NaN => "unknown",
                 IEnumerable<double> terms => string.Join(" + ", terms.Select(term => Format(format, term, this))),
-                double or long or int when Convert.ToDouble(arg, CultureInfo.InvariantCulture) is var value => format
-                == "B"
-                    ? Size.Text(value)
-                    : value.ToString(
-                        format
-                            ?? (
-                                value >= 99.5
-                                    ? "#,0"
-                                    : "0."
-                                        + new string(
-                                            '#',
-                                            Math.Clamp(2 - (int)Math.Floor(Math.Log10(Math.Max(value, 1e-9))), 1, 11)
-                                        )
-                            ),
-                        CultureInfo.InvariantCulture
-                    ),
+                double or long or int => Number(Convert.ToDouble(arg, CultureInfo.InvariantCulture), format),
                 _ => $"{arg}",
             };
+
+        private static string Number(double value, string? format)
+        {
+            if (format == "B")
+            {
+                return Size.Text(value);
+            }
+
+            return value.ToString(format ?? ThreeDigits(value), CultureInfo.InvariantCulture);
+        }
+
+        private static string ThreeDigits(double value)
+        {
+            if (value >= 99.5)
+            {
+                return "#,0";
+            }
+
+            int magnitude = (int)Math.Floor(Math.Log10(Math.Max(value, 1e-9)));
+            int decimals = Math.Clamp(2 - magnitude, 1, 11);
+            return "0." + new string('#', decimals);
+        }
     }
 }
 
@@ -88,8 +100,7 @@ public sealed record FormulaTerm(string Level, double Value, double? Simulated);
 /// <param name="Data">The rows.</param>
 /// <param name="Cache">Bytes in the engine's cache.</param>
 /// <param name="Metrics">
-/// The results, and what a put costs with its background work: <c>insert.comparisons</c>, <c>insert.pageIos</c> and
-/// <c>insert.bytesMoved</c>.
+/// The results, and the figures that <see cref="FormulaMetrics"/> declares.
 /// </param>
 /// <param name="Levels">The index's shape at the end.</param>
 /// <param name="StreamCost">
@@ -113,4 +124,7 @@ public sealed record FormulaContext(
     public double Uncached => Math.Max(0, 1 - (Cache / Bytes));
 
     public double? this[string metric] => Metrics.TryGetValue(metric, out double value) ? value : null;
+
+    /// <summary>A metric's figure, or null if it was not measured.</summary>
+    public double? this[Metric metric] => metric.In(Metrics);
 }

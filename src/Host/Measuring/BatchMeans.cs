@@ -8,6 +8,7 @@ namespace IndexSim.Host;
 /// </summary>
 internal sealed class BatchMeans
 {
+    // Ten is the usual choice: with more they are too short to be independent, and with fewer the interval is wide.
     private const int Batches = 10;
 
     private readonly double[] _means;
@@ -19,15 +20,13 @@ internal sealed class BatchMeans
     )
     {
         int size = (snapshots.Count - 1) / Batches;
-        _means =
-        [
-            .. Enumerable
-                .Range(0, Batches)
-                .Select(batch => (From: snapshots[batch * size], To: snapshots[(batch + 1) * size]))
-                .Select(span =>
-                    (numerator(span.To) - numerator(span.From)) / (denominator(span.To) - denominator(span.From))
-                ),
-        ];
+        _means = new double[Batches];
+        for (int batch = 0; batch < Batches; batch++)
+        {
+            Snapshot start = snapshots[batch * size];
+            Snapshot end = snapshots[(batch + 1) * size];
+            _means[batch] = (numerator(end) - numerator(start)) / (denominator(end) - denominator(start));
+        }
     }
 
     /// <summary>For a figure that each slice has of its own.</summary>

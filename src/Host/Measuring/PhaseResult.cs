@@ -22,4 +22,7 @@ public sealed record PhaseResult(string Phase, Status Status, IReadOnlyList<stri
 
     /// <summary>The primary index at the end, from the top down.</summary>
     public IReadOnlyList<LevelShape> Levels { get; init; } = [];
+
+    /// <summary>A metric's figure, or null if it does not apply.</summary>
+    public double? this[Metric metric] => metric.In(Metrics);
 }

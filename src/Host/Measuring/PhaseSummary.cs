@@ -4,7 +4,7 @@ using IndexSim.Core;
 namespace IndexSim.Host;
 
 /// <summary>
-/// Turns what a recorder saw of the miniature into metrics at full size. docs/metrics.md defines each one.
+/// Turns what a recorder saw of the miniature into metrics at full size. <see cref="Metric"/> declares each one.
 /// </summary>
 internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder recorder)
 {
@@ -52,6 +52,12 @@ internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder r
         };
     }
 
+    private void Add(Metric metric, double? value) => Add(metric.Name, value);
+
+    // With no kind, the figure is that of all operations together.
+    private void Add(Metric metric, string? kind, double value) =>
+        Add(kind is null ? metric : metric.OfKind(kind), value);
+
     // A ratio with nothing below the line does not apply, and is left out.
     private void Add(string name, double? value)
     {
@@ -64,37 +70,38 @@ internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder r
     private Dictionary<string, double> Confidence()
     {
         var wear = new BatchMeans(recorder.Snapshots, s => s.Stored, s => s.Time.Seconds);
-        (string Name, double HalfWidth)[] widths =
+        double years = Metric.LifeYears.In(_metrics) ?? 0;
+        (Metric Metric, double HalfWidth)[] widths =
         [
             .. _diagnosis.Batches.Select(figure => (figure.Key, figure.Value.HalfWidth)),
-            ("latencyP99", new BatchMeans(recorder.Snapshots, s => s.P99).HalfWidth),
-            ("lifeYears", _metrics.GetValueOrDefault("lifeYears") * wear.HalfWidth / wear.Mean),
+            (Metric.LatencyP99, new BatchMeans(recorder.Snapshots, s => s.P99).HalfWidth),
+            (Metric.LifeYears, years * wear.HalfWidth / wear.Mean),
         ];
         return widths
-            .Where(width => _metrics.ContainsKey(width.Name) && double.IsFinite(width.HalfWidth))
-            .ToDictionary();
+            .Where(width => width.Metric.In(_metrics) is not null && double.IsFinite(width.HalfWidth))
+            .ToDictionary(width => width.Metric.Name, width => width.HalfWidth);
     }
 
     private void AddTimes()
     {
         LongHistogram all = Recorder.NewHistogram();
         Array.ForEach(recorder.Latencies, all.Add);
-        AddLatencies("", all, recorder.LatencySums.Sum());
-        if (_metrics.TryGetValue("latencyMean", out double latency))
+        AddLatencies(kind: null, all, recorder.LatencySums.Sum());
+        if (Metric.LatencyMean.In(_metrics) is { } latency)
         {
             // By Little's law.
-            Add("inFlight", latency * recorder.Completed / Seconds);
+            Add(Metric.InFlight, latency * recorder.Completed / Seconds);
             double[] tails = [.. recorder.Snapshots.Skip(1).Select(slice => slice.P99).Order()];
-            Add("latencyP99Swing", tails[^1] / tails[tails.Length / 2]);
+            Add(Metric.LatencyP99Swing, tails[^1] / tails[tails.Length / 2]);
         }
 
-        Add("elapsed", _scale.Grow(Seconds));
-        Add("stallShare", _diagnosis.StallShare);
-        Add("debtPeak", _scale.Grow(recorder.Snapshots.Max(snapshot => snapshot.Debt)));
+        Add(Metric.Elapsed, _scale.Grow(Seconds));
+        Add(Metric.StallShare, _diagnosis.StallShare);
+        Add(Metric.DebtPeak, _scale.Grow(recorder.Snapshots.Max(snapshot => snapshot.Debt)));
         AddEndurance();
         foreach ((string resource, double share) in _diagnosis.Utilisation)
         {
-            Add($"utilisation.{resource}", share);
+            Add(Metric.Utilisation[resource], share);
         }
     }
 
@@ -102,67 +109,63 @@ internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder r
     {
         // The tally is used in place of the device's own count, which has a miniature's padding in it.
         double sent = _last.Sent - _first.Sent;
-        double share =
-            sent == 0 ? 0 : (_total[Counter.DeviceBytesWritten] - (_last.SentToLog - _first.SentToLog)) / sent;
+        double toDataDevice = _total[Counter.DeviceBytesWritten] - (_last.SentToLog - _first.SentToLog);
+        double share = sent == 0 ? 0 : toDataDevice / sent;
         double PerDay(double bytes) => bytes * share / Seconds * SecondsPerDay;
 
         DeviceSettings device = machine.Spec.Device;
         long capacity = machine.Spec.MemberCapacity;
         double written = PerDay(_last.Stored - _first.Stored);
         double members = device.Array.Count;
-        Add("lifeYears", members * device.Endurance(capacity) / (written * DaysPerYear));
+        Add(Metric.LifeYears, members * device.Endurance(capacity) / (written * DaysPerYear));
         if (_last.Programmed - _first.Programmed is { } programmed)
         {
-            Add("endurance.terabytesPerDay", written / 1e12);
-            Add("endurance.driveWritesPerDay", written / (members * capacity));
-            Add(
-                "endurance.nandLifeYears",
-                members * device.NandEndurance(capacity) / (PerDay(programmed) * DaysPerYear)
-            );
+            Add(Metric.TerabytesPerDay, written / 1e12);
+            Add(Metric.DriveWritesPerDay, written / (members * capacity));
+            Add(Metric.NandLifeYears, members * device.NandEndurance(capacity) / (PerDay(programmed) * DaysPerYear));
         }
     }
 
-    private void AddLatencies(string prefix, LongHistogram latencies, double sum)
+    private void AddLatencies(string? kind, LongHistogram latencies, double sum)
     {
-        Add(prefix + "throughput", latencies.TotalCount / Seconds);
+        Add(Metric.Throughput, kind, latencies.TotalCount / Seconds);
 
         // Under overload the queue grows without end, so latency only says how long the run was.
         if (latencies.TotalCount > 0 && !_diagnosis.IsOverloaded)
         {
-            Add(prefix + "latencyMean", sum / latencies.TotalCount);
-            Add(prefix + "latencyP50", latencies.GetValueAtPercentile(50) / 1e9);
-            Add(prefix + "latencyP99", latencies.GetValueAtPercentile(99) / 1e9);
-            Add(prefix + "latencyP999", latencies.GetValueAtPercentile(99.9) / 1e9);
-            Add(prefix + "latencyMax", latencies.GetMaxValue() / 1e9);
+            Add(Metric.LatencyMean, kind, sum / latencies.TotalCount);
+            Add(Metric.LatencyP50, kind, latencies.GetValueAtPercentile(50) / 1e9);
+            Add(Metric.LatencyP99, kind, latencies.GetValueAtPercentile(99) / 1e9);
+            Add(Metric.LatencyP999, kind, latencies.GetValueAtPercentile(99.9) / 1e9);
+            Add(Metric.LatencyMax, kind, latencies.GetMaxValue() / 1e9);
         }
     }
 
     private void AddCosts()
     {
-        Add("operationCount", _scale.Grow(recorder.Completed));
-        AddForegroundCosts("", _foreground);
-        Add("backgroundComparisonsPerOp", machine.Background.Tally[Counter.Comparisons] / Operations);
-        Add("backgroundBytesReadPerOp", machine.Background.Tally[Counter.DeviceBytesRead] / Operations);
-        Add("missSize", _foreground[Counter.BytesMissed] / _foreground[Counter.Misses]);
-        Add("operationsPerColdTouch", _scale.Grow(Operations) / _total[Counter.ColdTouches]);
-        Add("bloomFalsePositiveRate", _total[Counter.BloomFalsePositives] / _total[Counter.BloomAbsentProbes]);
-        Add("cpuPerOp", _total[Counter.CpuNanoseconds] / 1e9 / Operations);
-        Add("deviceReadsPerOp", _total[Counter.DeviceReads] / Operations);
-        Add("bytesReadPerOp", _total[Counter.DeviceBytesRead] / Operations);
-        Add(
-            "readAmp",
-            phase.Tallies.Sum(kind =>
-                kind[kind[Counter.BytesPut] == 0 ? Counter.BytesMissed : Counter.BytesMissedByQueries]
-            ) / _total[Counter.BytesReturned]
-        );
+        Add(Metric.OperationCount, _scale.Grow(recorder.Completed));
+        AddForegroundCosts(kind: null, _foreground);
+        Add(Metric.BackgroundComparisonsPerOp, machine.Background.Tally[Counter.Comparisons] / Operations);
+        Add(Metric.BackgroundBytesReadPerOp, machine.Background.Tally[Counter.DeviceBytesRead] / Operations);
+        Add(Metric.MissSize, _foreground[Counter.BytesMissed] / _foreground[Counter.Misses]);
+        Add(Metric.OperationsPerColdTouch, _scale.Grow(Operations) / _total[Counter.ColdTouches]);
+        Add(Metric.BloomFalsePositiveRate, _total[Counter.BloomFalsePositives] / _total[Counter.BloomAbsentProbes]);
+        Add(Metric.CpuPerOp, _total[Counter.CpuNanoseconds] / 1e9 / Operations);
+        Add(Metric.DeviceReadsPerOp, _total[Counter.DeviceReads] / Operations);
+        Add(Metric.BytesReadPerOp, _total[Counter.DeviceBytesRead] / Operations);
+        Add(Metric.ReadAmp, phase.Tallies.Sum(BytesMissedByReads) / _total[Counter.BytesReturned]);
     }
 
-    private void AddForegroundCosts(string prefix, Tally tally)
+    // In a kind of operation that also writes, only what its gets and scans missed counts as reading.
+    private static double BytesMissedByReads(Tally kind) =>
+        kind[Counter.BytesPut] == 0 ? kind[Counter.BytesMissed] : kind[Counter.BytesMissedByQueries];
+
+    private void AddForegroundCosts(string? kind, Tally tally)
     {
         double operations = tally[Counter.Operations];
-        Add(prefix + "readsPerOp", tally[Counter.Misses] / operations);
-        Add(prefix + "comparisonsPerOp", tally[Counter.Comparisons] / operations);
-        Add(prefix + "bloomProbesPerOp", tally[Counter.BloomProbes] / operations);
+        Add(Metric.ReadsPerOp, kind, tally[Counter.Misses] / operations);
+        Add(Metric.ComparisonsPerOp, kind, tally[Counter.Comparisons] / operations);
+        Add(Metric.BloomProbesPerOp, kind, tally[Counter.BloomProbes] / operations);
     }
 
     private void AddWrites()
@@ -170,55 +173,58 @@ internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder r
         double writeAmp = _total.DataBytesWritten / _total[Counter.BytesPut];
         double walAmp = (_total[Cause.Wal] + _total[Cause.Binlog]) / _total[Counter.BytesPut];
         double? flashAmp = (_last.Programmed - _first.Programmed) / (double)(_last.Stored - _first.Stored);
-        Add("pageWritesPerOp", _total[Counter.PageWrites] / Operations);
-        Add("bytesWrittenPerOp", _total[Counter.DeviceBytesWritten] / Operations);
-        Add("writeAmp", writeAmp);
-        Add("walAmp", walAmp);
-        Add("writeCycles", _total[Counter.BytesPut] > 0 ? _total[Counter.BytesPut] / machine.Store.WriteCycle : null);
-        Add("flashAmp", flashAmp);
-        Add("totalWriteAmp", (writeAmp + walAmp) * (_metrics.ContainsKey("flashAmp") ? flashAmp : 1));
+        Add(Metric.PageWritesPerOp, _total[Counter.PageWrites] / Operations);
+        Add(Metric.BytesWrittenPerOp, _total[Counter.DeviceBytesWritten] / Operations);
+        Add(Metric.WriteAmp, writeAmp);
+        Add(Metric.WalAmp, walAmp);
+        Add(
+            Metric.WriteCycles,
+            _total[Counter.BytesPut] > 0 ? _total[Counter.BytesPut] / machine.Store.WriteCycle : null
+        );
+        Add(Metric.FlashAmp, flashAmp);
+        Add(Metric.TotalWriteAmp, (writeAmp + walAmp) * (Metric.FlashAmp.In(_metrics) ?? 1));
         foreach (Cause cause in Enum.GetValues<Cause>().Where(cause => _total[cause] > 0))
         {
-            Add($"writtenPerOp.{Names.Camel(cause.ToString())}", _total[cause] / Operations);
+            Add(Metric.WrittenPerOp[Names.Camel(cause.ToString())], _total[cause] / Operations);
         }
     }
 
     private void AddSpace(IndexShape[] shapes)
     {
-        Add("spaceAmp", recorder.SpaceAmp);
-        Add("spaceAmpPeak", recorder.SpaceAmpPeak > 0 ? recorder.SpaceAmpPeak : null);
-        Add("cacheAmp", shapes[0].CacheNeeded / _scale.Grow(machine.Dataset.LiveBytes));
-        Add("databaseSize", _scale.Grow(machine.Space.Bytes));
-        Add("diskSize", _scale.Grow(machine.Files.BytesHeld));
-        Add("diskSizePeak", _scale.Grow(recorder.PeakDiskSize));
-        Add("capacity", machine.Spec.Capacity);
-        Add("fullness", machine.Files.Fullness);
-        Add("fullnessPeak", recorder.PeakFullness);
-        Add("memory.cache", _scale.Grow(machine.Memory.Cache));
+        Add(Metric.SpaceAmp, recorder.SpaceAmp);
+        Add(Metric.SpaceAmpPeak, recorder.SpaceAmpPeak > 0 ? recorder.SpaceAmpPeak : null);
+        Add(Metric.CacheAmp, shapes[0].CacheNeeded / _scale.Grow(machine.Dataset.LiveBytes));
+        Add(Metric.DatabaseSize, _scale.Grow(machine.Space.Bytes));
+        Add(Metric.DiskSize, _scale.Grow(machine.Files.BytesHeld));
+        Add(Metric.DiskSizePeak, _scale.Grow(recorder.PeakDiskSize));
+        Add(Metric.Capacity, machine.Spec.Capacity);
+        Add(Metric.Fullness, machine.Files.Fullness);
+        Add(Metric.FullnessPeak, recorder.PeakFullness);
+        Add(Metric.CacheMemory, _scale.Grow(machine.Memory.Cache));
         foreach (MemoryUse use in Enum.GetValues<MemoryUse>())
         {
-            Add($"memory.{Names.Camel(use.ToString())}", _scale.Grow(machine.Memory[use]));
+            Add(Metric.MemoryByUse[Names.Camel(use.ToString())], _scale.Grow(machine.Memory[use]));
         }
 
-        Add("memory.osCache", machine.OsCache is null ? 0 : _scale.Grow(machine.Memory.OsCache));
+        Add(Metric.OsCacheMemory, machine.OsCache is null ? 0 : _scale.Grow(machine.Memory.OsCache));
         foreach ((string name, double value) in shapes[0].Structure)
         {
-            Add($"structure.{name}", value);
+            Add(Metric.StructurePrefix + name, value);
         }
     }
 
     private void AddKinds()
     {
-        for (int kind = 0; kind < phase.Tallies.Length; kind++)
+        for (int i = 0; i < phase.Tallies.Length; i++)
         {
-            string prefix = $"operations.{phase.Workload.Kinds[kind]}.";
+            string kind = phase.Workload.Kinds[i];
             if (IsTimed)
             {
-                AddLatencies(prefix, recorder.Latencies[kind], recorder.LatencySums[kind]);
+                AddLatencies(kind, recorder.Latencies[i], recorder.LatencySums[i]);
             }
 
-            AddForegroundCosts(prefix, phase.Tallies[kind]);
-            Add(prefix + "share", phase.Tallies[kind][Counter.Operations] / Operations);
+            AddForegroundCosts(kind, phase.Tallies[i]);
+            Add(Metric.ShareOfOperations[kind], phase.Tallies[i][Counter.Operations] / Operations);
         }
     }
 
@@ -229,11 +235,10 @@ internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder r
         foreach (RunningTotal now in machine.Dataset.Indexes[0].Totals())
         {
             RunningTotal? before = recorder.TotalsBefore.FirstOrDefault(total => total.Metric == now.Metric);
-            double countBefore = (
-                before ?? recorder.TotalsBefore.FirstOrDefault(total => Figure(total) == Figure(now))
-            )?.Count
-                ?? 0;
-            Add(now.Metric, (now.Total - (before?.Total ?? 0)) / (now.Count - countBefore));
+            RunningTotal? alike = before ?? recorder.TotalsBefore.FirstOrDefault(total => Figure(total) == Figure(now));
+            double rise = now.Total - (before?.Total ?? 0);
+            double count = now.Count - (alike?.Count ?? 0);
+            Add(now.Metric, rise / count);
         }
     }
 }

@@ -3,32 +3,16 @@ using IndexSim.Core;
 
 namespace IndexSim.Host;
 
-/// <summary>Running totals at one moment of the measurement, and the state of things then.</summary>
-internal sealed record Snapshot(
-    Duration Time,
-    long Completed,
-    Tally Total,
-    double Misses,
-    long Stored,
-    long? Programmed,
-    Duration Held,
-    Duration Lag,
-    long Space,
-    long Debt,
-    double P99
-)
-{
-    /// <summary>Bytes sent to the data device. <see cref="Stored"/> adds an array's mirrors and parity.</summary>
-    public long Sent { get; init; }
-
-    public long SentToLog { get; init; }
-}
-
 /// <summary>Watches the measured part of a phase: latencies, space, and a snapshot at the end of each slice.</summary>
 internal sealed class Recorder
 {
+    // Four for each of the ten batches, and enough points for a chart.
     public const int Slices = 40;
 
+    // Space is sampled once in this many operations, which is assumed to be often enough for its mean.
+    private const int SpaceSampleInterval = 16;
+
+    // A histogram needs an upper bound, and this one, eleven days, is past any latency that means something.
     private static readonly long LongestLatency = Duration.FromSeconds(1e6).Nanoseconds;
 
     private readonly Machine _machine;
@@ -95,7 +79,9 @@ internal sealed class Recorder
 
     public void Complete()
     {
-        if (Completed++ % 16 == 0)
+        bool isSampleDue = Completed % SpaceSampleInterval == 0;
+        Completed++;
+        if (isSampleDue)
         {
             SampleSpace();
         }
@@ -136,10 +122,9 @@ internal sealed class Recorder
         PeakFullness = Math.Max(PeakFullness, _machine.Files.Fullness);
 
         // While a database fills from empty, one page over one row says nothing about it.
-        if (
-            live > 0
-            && (_machine.Spec.Data.LoadOrder != LoadOrder.None || _machine.Dataset.LiveRows >= _machine.Rows / 10)
-        )
+        bool isNearlyEmpty =
+            _machine.Spec.Data.LoadOrder == LoadOrder.None && _machine.Dataset.LiveRows < _machine.Rows / 10;
+        if (live > 0 && !isNearlyEmpty)
         {
             SpaceAmpPeak = Math.Max(SpaceAmpPeak, (double)peak / live);
         }

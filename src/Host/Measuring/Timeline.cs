@@ -13,39 +13,35 @@ internal static class Timeline
     )
     {
         var timeline = new OrderedDictionary<string, IReadOnlyList<double>>();
-        void Series(string name, Func<Snapshot, Snapshot, double> figure) =>
-            timeline[name] = [
-                .. snapshots.Zip(snapshots.Skip(1), figure).Select(value => double.IsFinite(value) ? value : 0),
-            ];
+        void Series(Metric metric, Func<Snapshot, Snapshot, double> figure)
+        {
+            IEnumerable<double> slices = snapshots.Zip(snapshots.Skip(1), figure);
+            timeline[metric.Name] = [.. slices.Select(value => double.IsFinite(value) ? value : 0)];
+        }
 
-        Series("operations", (_, end) => scale.Grow(end.Completed));
+        void PerOperation(Metric metric, Func<Snapshot, double> total) =>
+            Series(metric, (start, end) => (total(end) - total(start)) / (end.Completed - start.Completed));
+
+        Series(TimelineSeries.Operations, (_, end) => scale.Grow(end.Completed));
         if (isTimed)
         {
-            Series("time", (_, end) => scale.Grow((end.Time - snapshots[0].Time).Seconds));
-            Series("throughput", (start, end) => (end.Completed - start.Completed) / (end.Time - start.Time).Seconds);
-            Series("stallShare", (start, end) => (end.Held - start.Held) / (end.Time - start.Time));
-            Series("debt", (_, end) => scale.Grow(end.Debt));
+            Series(TimelineSeries.Time, (_, end) => scale.Grow((end.Time - snapshots[0].Time).Seconds));
+            Series(Metric.Throughput, (start, end) =>
+                (end.Completed - start.Completed) / (end.Time - start.Time).Seconds
+            );
+            Series(Metric.StallShare, (start, end) => (end.Held - start.Held) / (end.Time - start.Time));
+            Series(TimelineSeries.Debt, (_, end) => scale.Grow(end.Debt));
             if (!isOverloaded)
             {
-                Series("latencyP99", (_, end) => end.P99);
+                Series(Metric.LatencyP99, (_, end) => end.P99);
             }
         }
 
-        Series("databaseSize", (_, end) => scale.Grow(end.Space));
-        Series("deviceReadsPerOp", (start, end) =>
-            (end.Total[Counter.DeviceReads] - start.Total[Counter.DeviceReads]) / (end.Completed - start.Completed)
-        );
-        Series("readsPerOp", (start, end) => (end.Misses - start.Misses) / (end.Completed - start.Completed));
-        foreach (
-            (string name, Counter bytes) in new[]
-            {
-                ("bytesReadPerOp", Counter.DeviceBytesRead),
-                ("bytesWrittenPerOp", Counter.DeviceBytesWritten),
-            }
-        )
-        {
-            Series(name, (start, end) => (end.Total[bytes] - start.Total[bytes]) / (end.Completed - start.Completed));
-        }
+        Series(Metric.DatabaseSize, (_, end) => scale.Grow(end.Space));
+        PerOperation(Metric.DeviceReadsPerOp, snapshot => snapshot.Total[Counter.DeviceReads]);
+        PerOperation(Metric.ReadsPerOp, snapshot => snapshot.Misses);
+        PerOperation(Metric.BytesReadPerOp, snapshot => snapshot.Total[Counter.DeviceBytesRead]);
+        PerOperation(Metric.BytesWrittenPerOp, snapshot => snapshot.Total[Counter.DeviceBytesWritten]);
 
         return timeline;
     }
