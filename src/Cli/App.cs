@@ -5,19 +5,12 @@ using Spectre.Console.Cli;
 
 namespace IndexSim.Cli;
 
-internal static class ExitCode
-{
-    public const int Done = 0;
-
-    /// <summary>An expectation failed, no candidate meets the requirements, or no case could finish.</summary>
-    public const int Failed = 1;
-    public const int BadInput = 2;
-    public const int Interrupted = 130;
-}
-
 /// <summary>The command line: its commands, and how their failures become messages and exit codes.</summary>
 internal static class App
 {
+    // About a screen of them.
+    private const int MostProblemsShown = 25;
+
     public static int Run(string[] args, Terminal terminal, CancellationToken cancellation)
     {
         var app = new CommandApp();
@@ -28,63 +21,9 @@ internal static class App
                 .ConfigureConsole(terminal.Out)
                 .UseStrictParsing()
                 .PropagateExceptions();
-            config.SetApplicationVersion(
-                typeof(App)
-                    .Assembly.GetCustomAttribute<AssemblyInformationalVersionAttribute>()!
-                    .InformationalVersion.Split('+')[0]
-            );
+            config.SetApplicationVersion(Version());
             config.Settings.Registrar.RegisterInstance(terminal);
-            config
-                .AddCommand<RunCommand>("run")
-                .WithDescription("Simulate every case of a scenario.")
-                .WithExample("run", "quick-start");
-            config
-                .AddCommand<SizeCommand>("size")
-                .WithDescription("Find the cheapest candidate that meets a scenario's requirements.")
-                .WithExample("size", "two-terabytes");
-            config.AddCommand<MergeCommand>("merge").WithDescription("Join the JSON results of shards.");
-            config
-                .AddCommand<ExplainCommand>("explain")
-                .WithDescription("Show the cost formulas with a scenario's numbers, beside the simulation.")
-                .WithExample("explain", "comparisons");
-            config
-                .AddCommand<FiveMinuteCommand>("five-minute")
-                .WithDescription("Work out when a page is cheaper in RAM than on a device.")
-                .WithExample("five-minute", "--eras");
-            config
-                .AddCommand<LessonCommand>("lesson")
-                .WithDescription("List the lessons, or print one.")
-                .WithExample("lesson", "1");
-            config
-                .AddCommand<ReportCommand>("report")
-                .WithDescription("Turn a JSON result into one HTML page.")
-                .WithExample("report", "result.json", "--output", "report.html");
-            config
-                .AddCommand<CheckCommand>("check")
-                .WithDescription("Show a scenario's values, and where each came from, without running it.");
-            config
-                .AddCommand<ListCommand>("list")
-                .WithDescription("List engines, devices, workloads and scenarios, or one entry's settings.")
-                .WithExample("list", "lsm-leveled");
-            config
-                .AddCommand<NewCommand>("new")
-                .WithDescription("Print a commented scenario to start from.")
-                .WithExample("new", "--output", "mine.json");
-            config
-                .AddCommand<SchemaCommand>("schema")
-                .WithDescription("Print the JSON schema of scenarios, or with --format table, every key.");
-            config
-                .AddCommand<DeviceCommand>("device")
-                .WithDescription("Run a datasheet's tests on a device model.")
-                .WithExample("device", "samsung-pm9a3");
-            config
-                .AddCommand<ValidateCommand>("validate")
-                .WithDescription("Run scenarios that have expectations, and show the errors.");
-            config
-                .AddCommand<ImportCommand>("import")
-                .WithDescription(
-                    "Print a scenario built from RocksDB OPTIONS, my.cnf, postgresql.conf, YCSB or fio files."
-                );
+            AddCommands(config);
         });
 
         try
@@ -93,12 +32,7 @@ internal static class App
         }
         catch (InputException bad)
         {
-            const int MostShown = 25;
-            bad.Problems.Take(MostShown).ToList().ForEach(problem => terminal.Note(problem.ToString()));
-            if (bad.Problems.Count > MostShown)
-            {
-                terminal.Note($"... and {bad.Problems.Count - MostShown} more.");
-            }
+            Report(bad.Problems, terminal);
 
             return ExitCode.BadInput;
         }
@@ -125,5 +59,80 @@ internal static class App
             terminal.Note("Interrupted.");
             return ExitCode.Interrupted;
         }
+    }
+
+    private static string Version()
+    {
+        var version = typeof(App).Assembly.GetCustomAttribute<AssemblyInformationalVersionAttribute>()!;
+        return version.InformationalVersion.Split('+')[0];
+    }
+
+    private static void Report(IReadOnlyList<InputProblem> problems, Terminal terminal)
+    {
+        foreach (InputProblem problem in problems.Take(MostProblemsShown))
+        {
+            terminal.Note(problem.ToString());
+        }
+
+        if (problems.Count > MostProblemsShown)
+        {
+            terminal.Note($"... and {problems.Count - MostProblemsShown} more.");
+        }
+    }
+
+    // The help lists the commands in this order.
+    private static void AddCommands(IConfigurator config)
+    {
+        config
+            .AddCommand<RunCommand>("run")
+            .WithDescription("Simulate every case of a scenario.")
+            .WithExample("run", "quick-start");
+        config
+            .AddCommand<SizeCommand>("size")
+            .WithDescription("Find the cheapest candidate that meets a scenario's requirements.")
+            .WithExample("size", "two-terabytes");
+        config.AddCommand<MergeCommand>("merge").WithDescription("Join the JSON results of shards.");
+        config
+            .AddCommand<ExplainCommand>("explain")
+            .WithDescription("Show the cost formulas with a scenario's numbers, beside the simulation.")
+            .WithExample("explain", "comparisons");
+        config
+            .AddCommand<FiveMinuteCommand>("five-minute")
+            .WithDescription("Work out when a page is cheaper in RAM than on a device.")
+            .WithExample("five-minute", "--eras");
+        config
+            .AddCommand<LessonCommand>("lesson")
+            .WithDescription("List the lessons, or print one.")
+            .WithExample("lesson", "1");
+        config
+            .AddCommand<ReportCommand>("report")
+            .WithDescription("Turn a JSON result into one HTML page.")
+            .WithExample("report", "result.json", "--output", "report.html");
+        config
+            .AddCommand<CheckCommand>("check")
+            .WithDescription("Show a scenario's values, and where each came from, without running it.");
+        config
+            .AddCommand<ListCommand>("list")
+            .WithDescription("List engines, devices, workloads and scenarios, or one entry's settings.")
+            .WithExample("list", "lsm-leveled");
+        config
+            .AddCommand<NewCommand>("new")
+            .WithDescription("Print a commented scenario to start from.")
+            .WithExample("new", "--output", "mine.json");
+        config
+            .AddCommand<SchemaCommand>("schema")
+            .WithDescription("Print the JSON schema of scenarios, or with --format table, every key.");
+        config
+            .AddCommand<DeviceCommand>("device")
+            .WithDescription("Run a datasheet's tests on a device model.")
+            .WithExample("device", "samsung-pm9a3");
+        config
+            .AddCommand<ValidateCommand>("validate")
+            .WithDescription("Run scenarios that have expectations, and show the errors.");
+        config
+            .AddCommand<ImportCommand>("import")
+            .WithDescription(
+                "Print a scenario built from RocksDB OPTIONS, my.cnf, postgresql.conf, YCSB or fio files."
+            );
     }
 }

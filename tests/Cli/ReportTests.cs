@@ -1,5 +1,5 @@
 using System.Xml.Linq;
-using IndexSim.Cli;
+using IndexSim.Reports;
 
 namespace IndexSim.Tests;
 

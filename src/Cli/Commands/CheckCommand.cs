@@ -1,5 +1,5 @@
 using System.ComponentModel;
-using System.Text.Json.Nodes;
+using IndexSim.Reports;
 using IndexSim.Studies;
 using Spectre.Console.Cli;
 
@@ -11,51 +11,7 @@ internal sealed class CheckCommand(Terminal terminal) : Command<CheckCommand.Opt
     {
         Study study = Study.Load(settings.File, settings.Assignments, settings.Registry);
         using var destination = new Destination(terminal, settings.Output, settings.File);
-        ResolvedValue[] values = [.. study.ResolvedValues()];
-        string From(ResolvedValue value) =>
-            value.From.StartsWith(settings.File + ":", StringComparison.Ordinal)
-                ? $"line {value.From[(settings.File.Length + 1)..]}"
-                : value.From;
-        Block[] blocks =
-        [
-            new Sheet(
-                ["key", "value", "from"],
-                [.. values.Select(value => (IReadOnlyList<string>)[value.Path, value.Value, From(value)])]
-            ),
-            new Sheet(
-                ["engine", "device", ">capacity", ">cache", ">scale"],
-                [
-                    .. study
-                        .Cases.Select(one =>
-                            (
-                                one.Engine,
-                                one.Device,
-                                one.Spec.Capacity,
-                                Cache: one.Spec.Host.CacheFor(one.Spec.Engine, one.Spec.Data),
-                                one.Spec.Scale.Factor
-                            )
-                        )
-                        .Distinct()
-                        .Select(one =>
-                            (IReadOnlyList<string>)
-                                [
-                                    one.Engine,
-                                    one.Device,
-                                    Figure.Bytes(one.Capacity),
-                                    Figure.Bytes(one.Cache),
-                                    $"{one.Factor}",
-                                ]
-                        ),
-                ]
-            ),
-            new Paragraph($"{Figure.Count(study.Cases.Count, "case")}, ready to run."),
-        ];
-        destination.Write(new Document(blocks, study.Resolved, () => values.Select(value => new JsonObject
-                {
-                    ["key"] = value.Path,
-                    ["value"] = value.Value,
-                    ["from"] = value.From,
-                })), settings.Format);
+        destination.Write(ScenarioView.Of(study, settings.File), settings.Format);
         foreach (string warning in study.Cases.SelectMany(one => one.Warnings).Distinct())
         {
             terminal.Warn(warning);

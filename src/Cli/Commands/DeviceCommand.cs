@@ -1,5 +1,5 @@
 using System.ComponentModel;
-using System.Text.Json.Nodes;
+using IndexSim.Reports;
 using IndexSim.Studies;
 using Spectre.Console.Cli;
 
@@ -18,11 +18,10 @@ internal sealed class DeviceCommand(Terminal terminal) : Command<DeviceCommand.O
         }
 
         Registry registry = settings.Registry;
-        string scenario = new JsonObject { ["engines"] = "raw", ["devices"] = settings.Name }.ToJsonString();
         IEnumerable<string> overrides = settings.Overrides.Select(assignment =>
             assignment.StartsWith("devices.", StringComparison.Ordinal) ? assignment : $"devices.{assignment}"
         );
-        Study study = Study.Parse(scenario, "indexsim device", overrides, registry);
+        Study study = DeviceBench.StudyOf(settings.Name, "indexsim device", overrides, registry);
         using var destination = new Destination(terminal, settings.Output, settings.Name);
         DeviceReport report = new DeviceBench(study, registry).Run(settings.Jobs, cancellation: cancellationToken);
         destination.Write(DeviceView.Of(report), settings.Format);

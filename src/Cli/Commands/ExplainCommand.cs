@@ -1,4 +1,5 @@
 using System.ComponentModel;
+using IndexSim.Reports;
 using IndexSim.Studies;
 using Spectre.Console.Cli;
 
@@ -10,23 +11,13 @@ internal sealed class ExplainCommand(Terminal terminal) : Command<ExplainCommand
     {
         Study study = Study.Load(settings.File, settings.Assignments, settings.Registry);
         using var destination = new Destination(terminal, settings.Output, settings.File);
+        var options = new RunOptions { Jobs = settings.Jobs, Cancellation = cancellationToken };
         IReadOnlyList<Explanation> explanations = ProgressDisplay.Watch(study.Cases.Count, terminal, progress =>
-            Explainer.Run(
-                study,
-                new RunOptions
-                {
-                    Jobs = settings.Jobs,
-                    Progress = progress,
-                    Cancellation = cancellationToken,
-                }
-            )
+            Explainer.Run(study, options with { Progress = progress })
         );
         destination.Write(ExplainView.Of(study, explanations, settings.Topic), settings.Format);
-        foreach (
-            string warning in RunView.Warnings(
-                new StudyResult(study, [.. explanations.Select(explanation => explanation.Result)])
-            )
-        )
+        var result = new StudyResult(study, [.. explanations.Select(explanation => explanation.Result)]);
+        foreach (string warning in ResultView.Warnings(result))
         {
             terminal.Warn(warning);
         }

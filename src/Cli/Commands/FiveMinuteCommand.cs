@@ -1,7 +1,7 @@
 using System.ComponentModel;
-using System.Text.Json.Nodes;
 using IndexSim.Core;
 using IndexSim.Host;
+using IndexSim.Reports;
 using IndexSim.Studies;
 using Spectre.Console.Cli;
 using ValidationResult = Spectre.Console.ValidationResult;
@@ -20,35 +20,56 @@ internal sealed class FiveMinuteCommand(Terminal terminal) : Command<FiveMinuteC
             settings.Output,
             settings.File is null ? [] : [settings.File]
         );
-        Document document =
-            settings.Eras ? FiveMinuteView.Eras()
-            : settings.File is null ? ForPrices(settings)
-            : ForScenario(
-                Study.Load(settings.File, settings.Assignments, settings.Registry),
-                settings,
-                cancellationToken
-            );
-        destination.Write(document, settings.Format);
+        destination.Write(Answer(settings, cancellationToken), settings.Format);
         return ExitCode.Done;
+    }
+
+    private Document Answer(Options settings, CancellationToken cancellation)
+    {
+        if (settings.Eras)
+        {
+            return FiveMinuteView.Eras();
+        }
+
+        if (settings.File is null)
+        {
+            return ForPrices(settings);
+        }
+
+        Study study = Study.Load(settings.File, settings.Assignments, settings.Registry);
+        return ForScenario(study, settings, cancellation);
     }
 
     private static double? Read(string flag, string? text, Unit unit, double least = 1e-9, double most = 1e15)
     {
+        if (text is null)
+        {
+            return null;
+        }
+
+        InputException Refusal(string reason) =>
+            new(new Origin(flag), $"Cannot use \"{Spelling.Shorten(text)}\". {reason}");
+
+        double value;
         try
         {
-            double? value = text is null ? null : Quantity.Read(text.Trim().TrimStart('$', '€', '£'), unit);
-            return value < least || value > most
-                ? throw new FormatException(
-                    unit == Unit.Bytes
-                        ? $"It has to be from {Size.Text(least)} to {Size.Text(most)}."
-                        : "It has to be above zero."
-                )
-                : value;
+            value = Quantity.Read(text.Trim().TrimStart('$', '€', '£'), unit);
         }
         catch (FormatException error)
         {
-            throw new InputException(new Origin(flag), $"Cannot use \"{Spelling.Shorten(text!)}\". {error.Message}");
+            throw Refusal(error.Message);
         }
+
+        if (value < least || value > most)
+        {
+            throw Refusal(
+                unit == Unit.Bytes
+                    ? $"It has to be from {Size.Text(least)} to {Size.Text(most)}."
+                    : "It has to be above zero."
+            );
+        }
+
+        return value;
     }
 
     private static long? PageSize(Options settings) =>
@@ -64,12 +85,10 @@ internal sealed class FiveMinuteCommand(Terminal terminal) : Command<FiveMinuteC
         double? ram = Read("--ram-price", settings.RamPrice, Unit.Number)
             ?? (scenario?.Prices.MemoryPerGiB > 0 ? scenario.Prices.MemoryPerGiB : null);
         (string Flag, double? Value)[] figures = [("--iops", iops), ("--device-price", device), ("--ram-price", ram)];
-        if (figures.Any(figure => figure.Value is null))
+        string missing = string.Join(", ", figures.Where(one => one.Value is null).Select(one => one.Flag));
+        if (missing.Length > 0)
         {
-            terminal.Warn(
-                "Callaghan's example of 2018 stands in for "
-                    + $"{string.Join(", ", figures.Where(figure => figure.Value is null).Select(figure => figure.Flag))}."
-            );
+            terminal.Warn($"Callaghan's example of 2018 stands in for {missing}.");
         }
 
         return new BreakEven(pageSize, iops ?? Example.Iops, device ?? Example.DevicePrice, ram ?? Example.RamPrice);
@@ -77,43 +96,16 @@ internal sealed class FiveMinuteCommand(Terminal terminal) : Command<FiveMinuteC
 
     private Document ForPrices(Options settings)
     {
-        CaseSpec? spec = settings.Device is null
-            ? null
-            : Study
-                .Parse(
-                    new JsonObject { ["engines"] = "raw", ["devices"] = settings.Device }.ToJsonString(),
-                    "--device",
-                    settings.Assignments,
-                    settings.Registry
-                )
-                .Cases[0]
-                .Spec;
-        spec =
-            spec is not null && spec.Device.StatedCapacity() is null
-                ? spec with
-                {
-                    Capacity = 1_000_000_000_000,
-                }
-                : spec;
+        CaseSpec? spec = null;
+        if (settings.Device is { } device)
+        {
+            Study study = DeviceBench.StudyOf(device, "--device", settings.Assignments, settings.Registry);
+            spec = DeviceBench.SpecOf(study);
+        }
+
         BreakEven rule = Rule(settings, PageSize(settings) ?? Example.PageSize, spec, null);
-        bool isMeasured = spec is not null && settings.Iops is null;
-        long[] sizes =
-        [
-            .. Enumerable.Range(0, 6).Select(i => (long)Size.KiB << (2 * i)).Append(rule.PageSize).Distinct().Order(),
-        ];
-        return FiveMinuteView.Of(
-            rule,
-            [
-                .. sizes.Select(size =>
-                    rule with
-                    {
-                        PageSize = size,
-                        Iops = isMeasured ? BreakEven.IopsOf(spec!, size) : rule.Iops,
-                    }
-                ),
-            ],
-            isMeasured ? settings.Device : null
-        );
+        CaseSpec? measured = settings.Iops is null ? spec : null;
+        return FiveMinuteView.Of(rule, rule.AtPageSizes(measured), measured is null ? null : settings.Device);
     }
 
     private Document ForScenario(Study study, Options settings, CancellationToken cancellation)
@@ -165,11 +157,19 @@ internal sealed class FiveMinuteCommand(Terminal terminal) : Command<FiveMinuteC
         [Description("Show the published examples from 1987 on.")]
         public bool Eras { get; init; }
 
-        public override ValidationResult Validate() =>
-            Eras && (File ?? RamPrice ?? DevicePrice ?? Iops ?? PageSize ?? Device) is not null
-                ? ValidationResult.Error("--eras has its own figures, so give no others.")
-            : File is not null && (PageSize ?? Device) is not null
-                ? ValidationResult.Error("A scenario has its own page size and device. Change them with --set.")
-            : base.Validate();
+        public override ValidationResult Validate()
+        {
+            if (Eras && (File ?? RamPrice ?? DevicePrice ?? Iops ?? PageSize ?? Device) is not null)
+            {
+                return ValidationResult.Error("--eras has its own figures, so give no others.");
+            }
+
+            if (File is not null && (PageSize ?? Device) is not null)
+            {
+                return ValidationResult.Error("A scenario has its own page size and device. Change them with --set.");
+            }
+
+            return base.Validate();
+        }
     }
 }

@@ -38,9 +38,14 @@ internal class FormatOptions : OutputOptions
             : ValidationResult.Error($"There is no format \"{FormatName}\". {Spelling.Suggest(FormatName, Formats)}");
 
     private static OutputFormat? Parse(string? name) =>
-        name == "md" ? OutputFormat.Markdown
-        : Array.IndexOf(Formats, name?.ToLowerInvariant()) is >= 0 and var index ? (OutputFormat)index
-        : null;
+        name?.ToLowerInvariant() switch
+        {
+            "table" => OutputFormat.Table,
+            "json" => OutputFormat.Json,
+            "csv" => OutputFormat.Csv,
+            "markdown" => OutputFormat.Markdown,
+            _ => name == "md" ? OutputFormat.Markdown : null,
+        };
 }
 
 internal class ScenarioOptions : FormatOptions
@@ -62,25 +67,44 @@ internal class ScenarioOptions : FormatOptions
     private static string Axis(string sweep)
     {
         string[] sides = sweep.Split('=', 2, StringSplitOptions.TrimEntries);
-        string[] values = sides[^1].Split(',', StringSplitOptions.TrimEntries | StringSplitOptions.RemoveEmptyEntries);
-        return sides is not [{ Length: > 0 }, { Length: > 0 }]
-                ? throw new InputException(
-                    new Origin("--sweep"),
-                    $"Cannot use \"{Spelling.Shorten(sweep)}\". Write path=values, as in --sweep engines.fanout=4,8,16."
-                )
-            : sides[1] is ['[' or '{', ..] ? $"sweep.{sweep}"
-            : values.Any(value => value is ['0', >= '0' and <= '9', ..])
-                ? throw new InputException(
-                    new Origin("--sweep"),
-                    "Commas separate the values here, so write 1M or 1000000 in place of 1,000,000."
-                )
-            : $"sweep.{sides[0]}={new JsonArray([.. values.Select(Value)]).ToJsonString()}";
+        if (sides is not [{ Length: > 0 } path, { Length: > 0 } list])
+        {
+            throw new InputException(
+                new Origin("--sweep"),
+                $"Cannot use \"{Spelling.Shorten(sweep)}\". Write path=values, as in --sweep engines.fanout=4,8,16."
+            );
+        }
+
+        bool isJson = list is ['[' or '{', ..];
+        if (isJson)
+        {
+            return $"sweep.{sweep}";
+        }
+
+        string[] values = list.Split(',', StringSplitOptions.TrimEntries | StringSplitOptions.RemoveEmptyEntries);
+        bool hasGroupOfThousands = values.Any(value => value is ['0', >= '0' and <= '9', ..]);
+        if (hasGroupOfThousands)
+        {
+            throw new InputException(
+                new Origin("--sweep"),
+                "Commas separate the values here, so write 1M or 1000000 in place of 1,000,000."
+            );
+        }
+
+        var json = new JsonArray([.. values.Select(Value)]);
+        return $"sweep.{path}={json.ToJsonString()}";
     }
 
-    private static JsonNode Value(string text) =>
-        text is "true" or "false" ? text == "true"
-        : decimal.TryParse(text, NumberStyles.Float, CultureInfo.InvariantCulture, out decimal number) ? number
-        : text;
+    private static JsonNode Value(string text)
+    {
+        if (text is "true" or "false")
+        {
+            return text == "true";
+        }
+
+        bool isNumber = decimal.TryParse(text, NumberStyles.Float, CultureInfo.InvariantCulture, out decimal number);
+        return isNumber ? number : text;
+    }
 }
 
 internal class RunningOptions : ScenarioOptions

@@ -1,4 +1,5 @@
 using System.ComponentModel;
+using IndexSim.Reports;
 using IndexSim.Studies;
 using Spectre.Console.Cli;
 

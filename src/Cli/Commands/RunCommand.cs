@@ -1,4 +1,5 @@
 using System.ComponentModel;
+using IndexSim.Reports;
 using IndexSim.Studies;
 using Spectre.Console;
 using Spectre.Console.Cli;
@@ -12,14 +13,12 @@ internal sealed class RunCommand(Terminal terminal) : Command<RunCommand.Options
         Study study = Study.Load(settings.File, settings.Assignments, settings.Registry);
         if (!settings.Steps)
         {
-            return new StudyRun(terminal, settings) { ShowsDetails = settings.Details }.Execute(
-                study,
-                cancellationToken
-            );
+            var run = new StudyRun(terminal, settings) { ShowsDetails = settings.Details };
+            return run.Execute(study, cancellationToken);
         }
 
         using var destination = new Destination(terminal, settings.Output, settings.File);
-        destination.Write(StepsView.Of(study, cancellationToken), settings.Format);
+        destination.Write(StepsView.Of(study, CaseWalkthrough.Run(study, cancellationToken)), settings.Format);
         return ExitCode.Done;
     }
 

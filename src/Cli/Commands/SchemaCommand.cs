@@ -1,3 +1,4 @@
+using IndexSim.Reports;
 using Spectre.Console.Cli;
 
 namespace IndexSim.Cli;

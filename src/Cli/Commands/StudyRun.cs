@@ -1,29 +1,7 @@
-using System.ComponentModel;
+using IndexSim.Reports;
 using IndexSim.Studies;
-using Spectre.Console;
-using Spectre.Console.Cli;
 
 namespace IndexSim.Cli;
-
-internal class StudyOptions : ReportingOptions
-{
-    [CommandArgument(0, "<FILE>")]
-    [Description("A scenario file, or a bundled scenario's name.")]
-    public string File { get; init; } = "";
-
-    [CommandOption("--shard <I/N>")]
-    [Description("Run only part I of N, counted from 1, and print JSON. \"indexsim merge\" joins the parts.")]
-    public string? ShardText { get; init; }
-
-    public Shard? Shard => ShardText is null ? null : Shard.Parse(ShardText);
-
-    protected override OutputFormat UsualFormat => Shard is null ? OutputFormat.Table : OutputFormat.Json;
-
-    public override ValidationResult Validate() =>
-        ShardText is null || Shard is not null
-            ? base.Validate()
-            : ValidationResult.Error("Write --shard I/N, with I from 1 to N and N up to 10,000, as in --shard 2/8.");
-}
 
 /// <summary>
 /// What <c>run</c> and <c>size</c> share: resuming, progress, and keeping what had finished at an interruption.
@@ -40,10 +18,11 @@ internal sealed class StudyRun(Terminal terminal, StudyOptions settings)
     /// </summary>
     public static void WarnIfLong(Study study, Terminal terminal)
     {
-        if (study.Cases.Max(one => CaseSize.Effort(one.Spec) / one.Spec.Scale.Factor) is > LongCase and var effort)
+        double calls = study.MostSimulatedCalls;
+        if (calls > LongCase)
         {
             terminal.Warn(
-                $"A case may simulate {Figure.Number(effort, 2)} calls, which takes minutes. "
+                $"A case may simulate {Figure.Number(calls, 2)} calls, which takes minutes. "
                     + "Less run.duration or run.operations is quicker."
             );
         }
@@ -82,10 +61,8 @@ internal sealed class StudyRun(Terminal terminal, StudyOptions settings)
             string next = journal.Failure is null
                 ? "They are kept: run the same command to go on."
                 : $"They could not be kept for a rerun: {journal.Failure}";
-            terminal.Note(
-                $"Interrupted after {part.Results.DistinctBy(result => result.Case).Count()} of "
-                    + $"{Figure.Count(cases, "case")}. {next}"
-            );
+            int finished = part.Results.DistinctBy(result => result.Case).Count();
+            terminal.Note($"Interrupted after {finished} of {Figure.Count(cases, "case")}. {next}");
             return ExitCode.Interrupted;
         }
     }

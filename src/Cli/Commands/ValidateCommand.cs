@@ -1,4 +1,5 @@
 using System.ComponentModel;
+using IndexSim.Reports;
 using IndexSim.Studies;
 using Spectre.Console.Cli;
 
@@ -9,17 +10,7 @@ internal sealed class ValidateCommand(Terminal terminal) : Command<ValidateComma
     public override int Execute(CommandContext context, Options settings, CancellationToken cancellationToken)
     {
         string[] sources = [.. settings.Paths.SelectMany(Expand)];
-        Study[] all =
-            sources.Length > 0
-                ? [.. sources.Select(source => Study.Load(source, settings.Assignments, settings.Registry))]
-                :
-                [
-                    .. Bundle
-                        .Scenarios.Where(scenario => scenario.HasExpectations)
-                        .Select(scenario =>
-                            Study.Parse(scenario.Text, scenario.Name, settings.Assignments, settings.Registry)
-                        ),
-                ];
+        Study[] all = Load(sources, settings);
         Study[] studies = [.. all.Where(study => study.Scenario.Expect.Count > 0)];
         if (studies.Length == 0)
         {
@@ -44,6 +35,17 @@ internal sealed class ValidateCommand(Terminal terminal) : Command<ValidateComma
         return results.SelectMany(result => result.Checks()).Any(check => check.Outcome == Outcome.Failed)
             ? ExitCode.Failed
             : ExitCode.Done;
+    }
+
+    private static Study[] Load(string[] sources, Options settings)
+    {
+        if (sources.Length > 0)
+        {
+            return [.. sources.Select(source => Study.Load(source, settings.Assignments, settings.Registry))];
+        }
+
+        IEnumerable<BundledScenario> bundled = Bundle.Scenarios.Where(scenario => scenario.HasExpectations);
+        return [.. bundled.Select(one => Study.Parse(one.Text, one.Name, settings.Assignments, settings.Registry))];
     }
 
     // A folder on disk, a folder of bundled scenarios, or one scenario.

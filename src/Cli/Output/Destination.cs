@@ -1,3 +1,4 @@
+using IndexSim.Reports;
 using IndexSim.Studies;
 
 namespace IndexSim.Cli;
@@ -67,7 +68,14 @@ internal sealed class Destination : IDisposable
             return;
         }
 
-        Write(document.ToText(format));
+        string text = format switch
+        {
+            OutputFormat.Json => document.ToJson(),
+            OutputFormat.Csv => document.ToCsv(),
+            OutputFormat.Markdown => document.ToMarkdown(),
+            _ => TextRenderer.Render(document),
+        };
+        Write(text);
     }
 
     public void Dispose()
@@ -101,11 +109,21 @@ internal sealed class Destination : IDisposable
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException)
         {
-            string reason =
-                error is DirectoryNotFoundException ? "Its folder does not exist."
-                : _draft is null ? error.Message
-                : error.Message.Replace(_draft, _path, StringComparison.Ordinal);
-            throw new InputException(new Origin(_path ?? "standard output"), $"Cannot write this file. {reason}");
+            throw new InputException(
+                new Origin(_path ?? "standard output"),
+                $"Cannot write this file. {Reason(error)}"
+            );
         }
+    }
+
+    // The user never named the draft, so a message speaks of the file that they did name.
+    private string Reason(Exception error)
+    {
+        if (error is DirectoryNotFoundException)
+        {
+            return "Its folder does not exist.";
+        }
+
+        return _draft is null ? error.Message : error.Message.Replace(_draft, _path, StringComparison.Ordinal);
     }
 }

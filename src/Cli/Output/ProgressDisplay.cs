@@ -1,3 +1,4 @@
+using IndexSim.Reports;
 using IndexSim.Studies;
 using Spectre.Console;
 
@@ -34,7 +35,7 @@ internal static class ProgressDisplay
     {
         bar.Increment(progress.IsDone ? 1 : 0);
         bar.Description = Markup.Escape(
-            Terminal.Harmless($"{progress.Case.Engine} on {progress.Case.Device}: {progress.Stage}")
+            PlainText.Sanitise($"{progress.Case.Engine} on {progress.Case.Device}: {progress.Stage}")
         );
     }
 }

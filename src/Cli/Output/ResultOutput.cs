@@ -1,3 +1,4 @@
+using IndexSim.Reports;
 using IndexSim.Studies;
 
 namespace IndexSim.Cli;
@@ -13,14 +14,10 @@ internal sealed class ResultOutput : IDisposable
     public ResultOutput(Terminal terminal, FormatOptions settings, params IEnumerable<string> inputs)
     {
         string? report = (settings as IReportOptions)?.Report;
-        if (
-            report is { Length: > 0 }
-            && settings.Output is { Length: > 0 } output
-            && Path.GetFullPath(report) == Path.GetFullPath(output)
-        )
+        if (AreSameFile(report, settings.Output))
         {
             throw new InputException(
-                new Origin(report),
+                new Origin(report!),
                 "--report and --output name the same file. Choose another name for one."
             );
         }
@@ -43,10 +40,8 @@ internal sealed class ResultOutput : IDisposable
 
     public int Write(StudyResult result)
     {
-        if (
-            _settings.FormatName is null
-            && Path.GetExtension(_settings.Output)?.ToLowerInvariant() is ".html" or ".htm"
-        )
+        string? extension = Path.GetExtension(_settings.Output)?.ToLowerInvariant();
+        if (_settings.FormatName is null && extension is ".html" or ".htm")
         {
             _destination.Write(ReportPage.Of(result));
         }
@@ -56,26 +51,13 @@ internal sealed class ResultOutput : IDisposable
         }
 
         _report?.Write(ReportPage.Of(result));
-        foreach (string warning in RunView.Warnings(result))
+        foreach (string warning in ResultView.Warnings(result))
         {
             _terminal.Warn(warning);
         }
 
-        int failures = result.Checks().Count(check => check.Outcome == Outcome.Failed);
-        bool isAnswered =
-            !result.Study.IsSizing
-            || Ranking.Questions(result).All(question => question.Any(one => one.Sizing!.Recommended));
-        if (result.Shard is null && (failures > 0 || !isAnswered))
-        {
-            _terminal.Note(
-                isAnswered ? $"{Figure.Count(failures, "expectation")} failed." : "No candidate meets the requirements."
-            );
-        }
-
         // A shard cannot judge the whole, and a scheduler would take a failure for a crash.
-        return result.Shard is not null || (failures == 0 && isAnswered && result.Results.Any(one => one.IsFinished))
-            ? ExitCode.Done
-            : ExitCode.Failed;
+        return result.Shard is null ? Conclude(result) : ExitCode.Done;
     }
 
     /// <summary>Goes to standard output, since a file would pass for a whole result and might replace one.</summary>
@@ -91,6 +73,27 @@ internal sealed class ResultOutput : IDisposable
         _report?.Dispose();
     }
 
-    private Document View(StudyResult result) =>
-        result.Study.IsSizing ? SizingView.Of(result) : RunView.Of(result, ShowsDetails);
+    private static bool AreSameFile(string? one, string? other) =>
+        one is { Length: > 0 } && other is { Length: > 0 } && Path.GetFullPath(one) == Path.GetFullPath(other);
+
+    // Says what failed, if anything did, and gives the exit code.
+    private int Conclude(StudyResult result)
+    {
+        if (SizingQuestion.Of(result).Any(question => question.Recommended is null))
+        {
+            _terminal.Note("No candidate meets the requirements.");
+            return ExitCode.Failed;
+        }
+
+        int failures = result.Checks().Count(check => check.Outcome == Outcome.Failed);
+        if (failures > 0)
+        {
+            _terminal.Note($"{Figure.Count(failures, "expectation")} failed.");
+            return ExitCode.Failed;
+        }
+
+        return result.Results.Any(one => one.IsFinished) ? ExitCode.Done : ExitCode.Failed;
+    }
+
+    private Document View(StudyResult result) => ResultView.Of(result, ShowsDetails);
 }

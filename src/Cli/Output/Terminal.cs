@@ -1,3 +1,4 @@
+using IndexSim.Reports;
 using Spectre.Console;
 
 namespace IndexSim.Cli;
@@ -5,8 +6,6 @@ namespace IndexSim.Cli;
 /// <summary>Results go to <paramref name="Out"/>; progress, notes and errors go to <paramref name="Error"/>.</summary>
 internal sealed record Terminal(IAnsiConsole Out, IAnsiConsole Error)
 {
-    public const int Width = 80;
-
     /// <summary>Where the finished cases of a run are kept until it is over.</summary>
     public string JournalFolder { get; init; } =
         Path.Combine(
@@ -31,40 +30,21 @@ internal sealed record Terminal(IAnsiConsole Out, IAnsiConsole Error)
                 Enrichment = new ProfileEnrichment { UseDefaultEnrichers = false },
             }
         );
-        console.Profile.Width = Width;
+        console.Profile.Width = PlainText.Width;
         return console;
     }
-
-    /// <summary>
-    /// Users' text with nothing in it that a terminal would obey: no control characters, and none that reverse the rest
-    /// of a line.
-    /// </summary>
-    public static string Harmless(string text) =>
-        string.Concat(
-            text.Select(letter =>
-                char.IsControl(letter) || letter is (>= '\u2028' and <= '\u202E') or (>= '\u2066' and <= '\u2069')
-                    ? ' '
-                    : letter
-            )
-        );
 
     /// <summary>A remark on the results, wrapped to the width of their tables.</summary>
     public void Warn(string message)
     {
-        foreach ((int i, string line) in Wrap(message.Split(' '), Width - "note: ".Length).Index())
+        const string Prefix = "note: ";
+        IReadOnlyList<string> lines = PlainText.Wrap(message.Split(' '), PlainText.Width - Prefix.Length);
+        foreach ((int i, string line) in lines.Index())
         {
-            Note((i == 0 ? "note: " : "      ") + line);
+            Note((i == 0 ? Prefix : new string(' ', Prefix.Length)) + line);
         }
     }
 
-    /// <summary>Joins pieces with spaces into as few lines as will hold them, without breaking any.</summary>
-    public static List<string> Wrap(IEnumerable<string> pieces, int width) =>
-        pieces.Aggregate<string, List<string>>([], (lines, piece) =>
-            lines is [.., var last] && last.Length + piece.Length < width
-                ? [.. lines[..^1], $"{last} {piece}"]
-                : [.. lines, piece]
-        );
-
     /// <summary>One unwrapped line, so that tools can match a file name and line number in it.</summary>
-    public void Note(string message) => Error.Profile.Out.Writer.WriteLine(Harmless(message));
+    public void Note(string message) => Error.Profile.Out.Writer.WriteLine(PlainText.Sanitise(message));
 }

@@ -1,26 +1,39 @@
+using IndexSim.Reports;
 using Spectre.Console;
 using Spectre.Console.Rendering;
+using Paragraph = IndexSim.Reports.Paragraph;
 
 namespace IndexSim.Cli;
 
 /// <summary>Lays a document out for a terminal.</summary>
 internal static class TextRenderer
 {
+    // A column whose cells all fit this many letters is never wrapped, so that names stay whole.
+    private const int ShortCell = 24;
+
     private static readonly Style Bold = new(decoration: Decoration.Bold);
+
+    /// <summary>The same layout with no colour, for a file.</summary>
+    public static string Render(Document document)
+    {
+        using var text = new StringWriter { NewLine = "\n" };
+        Write(document, Terminal.Plain(text));
+        return text.ToString();
+    }
 
     public static void Write(Document document, IAnsiConsole console)
     {
         foreach ((int i, Block block) in document.Blocks.Index())
         {
-            if (i > 0 && block is not Facts && (block is not Paragraph || document.Blocks[i - 1] is Sheet or Facts))
+            if (i > 0 && NeedsBlankLine(document.Blocks[i - 1], block))
             {
                 console.WriteLine();
             }
 
             IRenderable content = block switch
             {
-                Heading heading => new Text(Terminal.Harmless(heading.Text), Bold),
-                Paragraph paragraph => new Text(Terminal.Harmless(paragraph.Text)),
+                Heading heading => new Text(PlainText.Sanitise(heading.Text), Bold),
+                Paragraph paragraph => new Text(PlainText.Sanitise(paragraph.Text)),
                 Facts facts => ToGrid(facts),
                 _ => ToTable((Sheet)block),
             };
@@ -28,20 +41,33 @@ internal static class TextRenderer
         }
     }
 
-    private static Grid ToGrid(Facts facts) =>
-        facts.Rows.Aggregate(
-            new Grid()
-                .AddColumn(new GridColumn { NoWrap = true, Padding = new Padding(2, 0, 2, 0) })
-                .AddColumn(new GridColumn { Padding = new Padding(0) }),
-            (grid, row) => grid.AddRow(new Text(Terminal.Harmless(row.Label)), new Text(Terminal.Harmless(row.Text)))
-        );
+    private static bool NeedsBlankLine(Block before, Block block) =>
+        block switch
+        {
+            Facts => false,
+            Paragraph => before is Sheet or Facts,
+            _ => true,
+        };
+
+    private static Grid ToGrid(Facts facts)
+    {
+        var grid = new Grid();
+        grid.AddColumn(new GridColumn { NoWrap = true, Padding = new Padding(2, 0, 2, 0) });
+        grid.AddColumn(new GridColumn { Padding = new Padding(0) });
+        foreach ((string label, string text) in facts.Rows)
+        {
+            grid.AddRow(new Text(PlainText.Sanitise(label)), new Text(PlainText.Sanitise(text)));
+        }
+
+        return grid;
+    }
 
     private static Table ToTable(Sheet sheet)
     {
         Table table = new Table().NoBorder();
         for (int i = 0; i < sheet.Headers.Count; i++)
         {
-            bool isShort = sheet.IsFigure(i) || sheet.Rows.All(row => row[i].Length <= 24);
+            bool isShort = sheet.IsFigure(i) || sheet.Rows.All(row => row[i].Length <= ShortCell);
             table.AddColumn(
                 new TableColumn(new Text(sheet.Header(i), Bold))
                 {
@@ -54,7 +80,7 @@ internal static class TextRenderer
 
         foreach (IReadOnlyList<string> row in sheet.Rows)
         {
-            table.AddRow(row.Select(cell => new Text(Terminal.Harmless(cell))));
+            table.AddRow(row.Select(cell => new Text(PlainText.Sanitise(cell))));
         }
 
         return table;

@@ -4,21 +4,17 @@ using IndexSim.Devices;
 
 namespace IndexSim.Studies;
 
-/// <summary>
-/// What a device model did in a datasheet's tests, at a range of queue depths, and at a range of fullness.
-/// </summary>
-public sealed record DeviceReport(
-    Named<DeviceSettings> Device,
-    long Capacity,
-    IReadOnlyList<(Rating Rating, double? Simulated)> Ratings,
-    IReadOnlyList<(int Depth, CaseResult Result)> Depths,
-    IReadOnlyList<(double Fullness, CaseResult Result)> Fullness
-);
-
 /// <summary>Tests a device as fio would, with the raw engine.</summary>
 public sealed class DeviceBench
 {
+    // Datasheets state sequential rates for requests of this size.
     private const int LargeRequest = 128 * Size.KiB;
+
+    // The usual size of a drive whose datasheet is quoted.
+    private const long UsualCapacity = 1_000_000_000_000;
+
+    // The queue depth of a steady write test, as on a SATA drive's datasheet.
+    private const int WriteDepth = 32;
 
     // A full drive is tested as a miniature of this many pages.
     private const int Pages = 1 << 18;
@@ -40,11 +36,30 @@ public sealed class DeviceBench
         _device = study.Scenario.Devices[0];
         _registry = registry;
         _json = study.Resolved()["devices"]![0]!;
-        _capacity = _device.Settings.StatedCapacity() ?? 1_000_000_000_000;
+        _capacity = _device.Settings.StatedCapacity() ?? UsualCapacity;
         _json["capacity"] = _capacity;
         _json["count"] = 1;
         _json.AsObject().Remove("raid");
         _scale = Math.Max(1, Math.Min(_capacity / Size.Page / Pages, _device.Settings.MaxScale(_capacity)));
+    }
+
+    /// <summary>A study of the raw engine on one device, which is given by its name or its file.</summary>
+    /// <param name="nameOrFile">The device.</param>
+    /// <param name="source">What messages call the study.</param>
+    /// <param name="overrides">Values to set, each written <c>path=value</c>.</param>
+    /// <param name="registry">The types that it may use.</param>
+    /// <exception cref="InputException">The device or an override cannot be used.</exception>
+    public static Study StudyOf(string nameOrFile, string source, IEnumerable<string> overrides, Registry registry)
+    {
+        var scenario = new JsonObject { ["engines"] = "raw", ["devices"] = nameOrFile };
+        return Study.Parse(scenario.ToJsonString(), source, overrides, registry);
+    }
+
+    /// <summary>The case of a <see cref="StudyOf"/>. A device with no stated capacity is given a terabyte.</summary>
+    public static Host.CaseSpec SpecOf(Study study)
+    {
+        Host.CaseSpec spec = study.Cases[0].Spec;
+        return spec.Device.StatedCapacity() is null ? spec with { Capacity = UsualCapacity } : spec;
     }
 
     public DeviceReport Run(int jobs, bool ratingsOnly = false, CancellationToken cancellation = default)
@@ -56,7 +71,7 @@ public sealed class DeviceBench
         [
             .. ratings.Select(rating => Test(rating, 1)),
             .. depths.Select(depth => Test(new Rating(IoKind.Read, Measure.Iops, depth, null), 1)),
-            .. shares.Select(share => Test(new Rating(IoKind.Write, Measure.Iops, 32, null), share)),
+            .. shares.Select(share => Test(new Rating(IoKind.Write, Measure.Iops, WriteDepth, null), share)),
         ];
         CaseResult[] results = [.. Study.RunAll(tests, jobs, null, cancellation).Select(study => study.Results[0])];
         return new DeviceReport(
@@ -69,9 +84,12 @@ public sealed class DeviceBench
     }
 
     private static double? Figure(Rating rating, CaseResult result) =>
-        rating.Measure == Measure.Latency
-            ? result["latencyMean"]
-            : result["throughput"] * (rating.Measure == Measure.Iops ? 1 : LargeRequest);
+        rating.Measure switch
+        {
+            Measure.Latency => result[Metric.LatencyMean],
+            Measure.Iops => result[Metric.Throughput],
+            _ => result[Metric.Throughput] * LargeRequest,
+        };
 
     // A burst runs at full size on the first gigabyte of an empty drive. A steady write test first rewrites the drive
     // twice.
@@ -81,10 +99,12 @@ public sealed class DeviceBench
         bool writes = rating.Kind == IoKind.Write;
         int size = isSequential ? LargeRequest : Size.Page;
         long scale = rating.IsBurst ? 1 : _scale;
-        long rows = (long)((rating.IsBurst ? Math.Min(Size.GiB, _capacity / 4) : _capacity * fullness) / size);
+        double bytes = rating.IsBurst ? Math.Min(Size.GiB, _capacity / 4) : _capacity * fullness;
+        long rows = (long)(bytes / size);
         long unit = Math.Max(size, (_device.Settings as FlashSettings)?.IndirectionUnit ?? 0);
         long driveWrite = _device.Settings is FlashSettings && writes && !rating.IsBurst ? _capacity / unit : 0;
-        long operations = Math.Max(driveWrite / 2, scale * (isSequential ? 4000 : 10_000 + (100 * rating.Depth)));
+        int simulatedRequests = isSequential ? 4000 : 10_000 + (100 * rating.Depth);
+        long operations = Math.Max(driveWrite / 2, scale * simulatedRequests);
         var scenario = new JsonObject
         {
             ["data"] = new JsonObject

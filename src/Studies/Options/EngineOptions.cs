@@ -73,11 +73,12 @@ internal sealed class EngineOptions(Node options, string path, Binder binder)
 
         try
         {
-            return read(
-                value.IsScalar
-                    ? value.Text.Trim()
-                    : throw new FormatException("Expected one value, written as in the engine's own file.")
-            );
+            if (!value.IsScalar)
+            {
+                throw new FormatException("Expected one value, written as in the engine's own file.");
+            }
+
+            return read(value.Text.Trim());
         }
         catch (FormatException error)
         {
@@ -94,16 +95,7 @@ internal sealed class EngineOptions(Node options, string path, Binder binder)
             return;
         }
 
-        Node members = value.IsObject
-            ? value
-            : value
-                .Text.Trim()
-                .Trim('{', '}')
-                .Split(';', StringSplitOptions.RemoveEmptyEntries | StringSplitOptions.TrimEntries)
-                .Select(pair => pair.Split('=', 2, StringSplitOptions.TrimEntries))
-                .Aggregate(Node.EmptyObject(value.Origin), (all, pair) =>
-                    all.With(pair[0], Node.String(pair[^1], value.Origin))
-                );
+        Node members = value.IsObject ? value : LastOfEachName(OptionString.LenientMembers(value), value.Origin);
         var nested = new EngineOptions(members, Binder.Join(path, name), binder);
         translate(nested);
         _ignoredWithin.AddRange(nested.Ignored.Select(inner => $"{name}.{inner}"));
@@ -112,11 +104,7 @@ internal sealed class EngineOptions(Node options, string path, Binder binder)
     /// <summary>Has another engine's vocabulary translate some options. The last of a name wins.</summary>
     public void Delegate(IVocabulary vocabulary, IEnumerable<(string Name, Node Value)> members)
     {
-        var inner = new EngineOptions(
-            members.Aggregate(Node.EmptyObject(options.Origin), (all, member) => all.With(member.Name, member.Value)),
-            path,
-            binder
-        );
+        var inner = new EngineOptions(LastOfEachName(members, options.Origin), path, binder);
         vocabulary.Translate(inner);
         Settings = inner.Settings.Under(Settings);
         Notes.AddRange(inner.Notes);
@@ -140,8 +128,19 @@ internal sealed class EngineOptions(Node options, string path, Binder binder)
     public T? Choice<T>(string name, params (string Name, T Value)[] choices)
         where T : struct => Read(name, text => Choose(text, choices));
 
-    public static T Choose<T>(string text, params (string Name, T Value)[] choices) =>
-        Array.FindIndex(choices, choice => Spelling.Same(choice.Name, text)) is >= 0 and var found
-            ? choices[found].Value
-            : throw new FormatException(Spelling.Suggest(text, choices.Select(choice => choice.Name)));
+    public static T Choose<T>(string text, params (string Name, T Value)[] choices)
+    {
+        foreach ((string name, T value) in choices)
+        {
+            if (Spelling.Same(name, text))
+            {
+                return value;
+            }
+        }
+
+        throw new FormatException(Spelling.Suggest(text, choices.Select(choice => choice.Name)));
+    }
+
+    private static Node LastOfEachName(IEnumerable<(string Name, Node Value)> members, Origin origin) =>
+        members.Aggregate(Node.EmptyObject(origin), (all, member) => all.With(member.Name, member.Value));
 }

@@ -1,3 +1,5 @@
+using IndexSim.Core;
+
 namespace IndexSim.Studies;
 
 public enum Outcome
@@ -12,51 +14,90 @@ public enum Outcome
 /// </summary>
 public sealed record Check(Expectation Expectation, CaseResult Result, double? Simulated)
 {
-    public Outcome Outcome =>
-        Simulated is { } figure && Expectation.HoldsFor(figure) ? Outcome.Held
-        : Expectation.KnownMiss is null ? Outcome.Failed
-        : Outcome.KnownMiss;
+    public Outcome Outcome
+    {
+        get
+        {
+            if (Simulated is { } figure && Expectation.HoldsFor(figure))
+            {
+                return Outcome.Held;
+            }
+
+            return Expectation.KnownMiss is null ? Outcome.Failed : Outcome.KnownMiss;
+        }
+    }
 
     /// <summary>The signed error as a share of the expected value; null for a range.</summary>
     public double? Error => Expectation.Value > 0 ? (Simulated / Expectation.Value) - 1 : null;
 
     /// <summary>Why there is no figure, if there is none.</summary>
-    public string? Absence =>
-        Simulated is not null ? null
-        : !Result.IsFinished ? Result.Warnings[^1]
-        : Result[Expectation.Metric!] is not null
-            ? $"{Expectation.Over ?? Expectation.OverPhase} has no figure to divide by."
-        : (
-            "The result has no such metric. "
-            + $"{(Spelling.Nearest(Expectation.Metric!, Result.Phase.Metrics.Keys) is { } nearest ? $"Did you mean \"{nearest}\"?" : "")}"
-        ).TrimEnd();
+    public string? Absence => Simulated is null ? WhyAbsent() : null;
 
-    internal static List<Check> All(StudyResult study) =>
-        [
-            .. from point in study.Results.GroupBy(result => result.Case.Point)
-            let scenario = study.Study.Points[point.Key]
-            from expected in scenario.Expect
-            from result in point
-            where
-                result.Phase.Phase == (expected.Phase ?? scenario.Phases[^1].Name)
-                && result.Case.Device == (expected.Device ?? result.Case.Device)
-                && (
-                    expected.Engine is null
-                        ? result.Case.Engine != expected.Over
-                        : result.Case.Engine == expected.Engine
-                )
-            let figure = result[expected.Metric!] / Divisor(expected, result, point)
-            select new Check(expected, result, figure is { } number && double.IsFinite(number) ? number : null),
-        ];
+    internal static List<Check> All(StudyResult study)
+    {
+        List<Check> checks = [];
+        foreach (IGrouping<int, CaseResult> point in study.Results.GroupBy(result => result.Case.Point))
+        {
+            Scenario scenario = study.Study.Points[point.Key];
+            foreach (Expectation expected in scenario.Expect)
+            {
+                IEnumerable<CaseResult> selected = point.Where(result => Selects(expected, result, scenario));
+                checks.AddRange(
+                    selected.Select(result => new Check(expected, result, Figure(expected, result, point)))
+                );
+            }
+        }
 
-    private static double? Divisor(Expectation expected, CaseResult result, IEnumerable<CaseResult> point) =>
-        (expected.Over ?? expected.OverPhase) is null
-            ? 1
-            : point
-                .FirstOrDefault(other =>
-                    other.Case.Engine == (expected.Over ?? result.Case.Engine)
-                    && other.Case.Device == result.Case.Device
-                    && other.Phase.Phase == (expected.OverPhase ?? result.Phase.Phase)
-                )
-                ?[expected.Metric!];
+        return checks;
+    }
+
+    private static bool Selects(Expectation expected, CaseResult result, Scenario scenario)
+    {
+        bool isPhase = result.Phase.Phase == (expected.Phase ?? scenario.Phases[^1].Name);
+        bool isDevice = expected.Device is null || result.Case.Device == expected.Device;
+        bool isEngine = expected.Engine is null
+            ? result.Case.Engine != expected.Over
+            : result.Case.Engine == expected.Engine;
+        return isPhase && isDevice && isEngine;
+    }
+
+    private static double? Figure(Expectation expected, CaseResult result, IEnumerable<CaseResult> point)
+    {
+        double? figure = result[expected.Metric!];
+        if (expected.Over is not null || expected.OverPhase is not null)
+        {
+            string engine = expected.Over ?? result.Case.Engine;
+            string phase = expected.OverPhase ?? result.Phase.Phase;
+            CaseResult? baseline = point.FirstOrDefault(other =>
+                other.Case.Engine == engine && other.Case.Device == result.Case.Device && other.Phase.Phase == phase
+            );
+            figure /= baseline?[expected.Metric!];
+        }
+
+        return figure is { } number && double.IsFinite(number) ? number : null;
+    }
+
+    private string WhyAbsent()
+    {
+        string name = Expectation.Metric!;
+        if (!Result.IsFinished)
+        {
+            return Result.Warnings[^1];
+        }
+
+        if (Result[name] is not null)
+        {
+            return $"{Expectation.Over ?? Expectation.OverPhase} has no figure to divide by.";
+        }
+
+        // The result's own names come first, since they include its families' members and a plug-in's metrics.
+        string? nearest = Spelling.Nearest(name, Result.Phase.Metrics.Keys);
+        if (nearest is null && Metric.Find(name) is null)
+        {
+            nearest = Spelling.Nearest(name, Metric.All.Select(metric => metric.Name));
+        }
+
+        const string Missing = "The result has no such metric.";
+        return nearest is null ? Missing : $"{Missing} Did you mean \"{nearest}\"?";
+    }
 }

@@ -17,6 +17,9 @@ public sealed record CaseResult(Case Case, PhaseResult Phase)
 
     /// <summary>A metric by its dotted name, or null if it does not apply.</summary>
     public double? this[string metric] => Phase.Metrics.TryGetValue(metric, out double value) ? value : null;
+
+    /// <summary>A metric's figure, or null if it does not apply.</summary>
+    public double? this[Metric metric] => Phase[metric];
 }
 
 /// <summary>A result for each case and phase, in a stable order.</summary>

@@ -22,12 +22,13 @@ public sealed class Study
         var binder = new StudyBinder(registry, root);
         Scenario = binder.Written;
         _origins = binder.Origins;
-        (SweepPoint Point, Scenario Scenario)[] points =
-        [
-            .. binder.Points.Select(one =>
-                isSizing ? (one.Point, Sizer.AtRequirements(one.Scenario, (root["requirements"] ?? root).Origin)) : one
-            ),
-        ];
+        List<(SweepPoint Point, Scenario Scenario)> points = binder.Points;
+        if (isSizing)
+        {
+            Origin origin = (root["requirements"] ?? root).Origin;
+            points = [.. points.Select(one => (one.Point, Sizer.AtRequirements(one.Scenario, origin)))];
+        }
+
         Points = [.. points.Select(point => point.Scenario)];
         Cases = CasePlanner.Plan(points, (root["run"]?["scale"] ?? root).Origin, isCoarse: isSizing);
         _keys = new(() =>
@@ -48,6 +49,9 @@ public sealed class Study
     public IReadOnlyList<Case> Cases { get; }
 
     public string Title => Scenario.Header.Name ?? _title ?? Path.GetFileNameWithoutExtension(_root.Origin.Source);
+
+    /// <summary>About how many calls of the index the longest case will simulate.</summary>
+    public double MostSimulatedCalls => Cases.Max(one => CaseSize.Effort(one.Spec) / one.Spec.Scale.Factor);
 
     /// <summary>Reads a scenario file, or a bundled scenario if there is no file of that name.</summary>
     /// <param name="pathOrName">The file or the name.</param>
@@ -89,12 +93,13 @@ public sealed class Study
 
         // Device files are found by their real keys, and may use synonyms themselves.
         Node Complete(Node node) => speller.Respell(DeviceFiles.Inline(speller.Respell(node)));
-        return new Study(
-            (overrides ?? []).Aggregate(Complete(ScenarioFile.Parse(text, source)), (node, assignment) =>
-                Complete(setter.Apply(node, assignment))
-            ),
-            registry
-        );
+        Node root = Complete(ScenarioFile.Parse(text, source));
+        foreach (string assignment in overrides ?? [])
+        {
+            root = Complete(setter.Apply(root, assignment));
+        }
+
+        return new Study(root, registry);
     }
 
     /// <summary>
@@ -126,10 +131,8 @@ public sealed class Study
         const string Workers = "workload.clients=256";
         bool hasWorkers =
             _origins.ContainsKey("workload.clients") || _root["workload"]?.AsComponent()["clients"] is not null;
-        return new Study(hasWorkers ? _root : new Overrides(_registry).Apply(_root, Workers), _registry, isSizing: true)
-        {
-            _title = _title,
-        };
+        Node root = hasWorkers ? _root : new Overrides(_registry).Apply(_root, Workers);
+        return new Study(root, _registry, isSizing: true) { _title = _title };
     }
 
     /// <summary>
@@ -137,10 +140,14 @@ public sealed class Study
     /// </summary>
     public IReadOnlyList<Case> CasesOf(Shard? shard)
     {
-        HashSet<string>? keys = shard is null
-            ? null
-            : [.. Cases.Select(KeyOf).Distinct().Where((_, i) => i % shard.Count == shard.Index - 1)];
-        return keys is null ? Cases : [.. Cases.Where(one => keys.Contains(KeyOf(one)))];
+        if (shard is null)
+        {
+            return Cases;
+        }
+
+        IEnumerable<string> distinct = Cases.Select(KeyOf).Distinct();
+        HashSet<string> keys = [.. distinct.Where((_, i) => i % shard.Count == shard.Index - 1)];
+        return [.. Cases.Where(one => keys.Contains(KeyOf(one)))];
     }
 
     /// <exception cref="InterruptedException">The run was cancelled.</exception>
@@ -172,12 +179,17 @@ public sealed class Study
         return this;
     }
 
-    private string Fingerprint(Case one) =>
-        ScenarioWriter.Fingerprint(one.Spec)
-        + (
-            IsSizing
-                ? Setting.Write(Points[one.Point].Requirements).ToJsonString()
-                    + Setting.Write(Points[one.Point].Prices).ToJsonString()
-                : ""
-        );
+    private string Fingerprint(Case one)
+    {
+        string fingerprint = ScenarioWriter.Fingerprint(one.Spec);
+        if (!IsSizing)
+        {
+            return fingerprint;
+        }
+
+        Scenario point = Points[one.Point];
+        return fingerprint
+            + Setting.Write(point.Requirements).ToJsonString()
+            + Setting.Write(point.Prices).ToJsonString();
+    }
 }

@@ -26,7 +26,7 @@ public sealed record Cost(double Server, double Cores, double Memory, double? De
     public double Total => Server + Cores + Memory + (Devices ?? 0);
 }
 
-/// <summary>How far one thing can grow before a candidate stops meeting the requirements.</summary>
+/// <summary>A breaking point: how far one thing can grow before a candidate stops meeting the requirements.</summary>
 /// <param name="Of">rate (operations a second), writeShare, or data (key and value bytes).</param>
 /// <param name="Now">Its value in the scenario.</param>
 /// <param name="HoldsUpTo">The largest value at which the requirements were met.</param>

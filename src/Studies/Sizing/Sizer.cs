@@ -21,27 +21,28 @@ internal static class Sizer
                     + "\"5ms\", \"life\": \"5y\" }. The rate is needed."
             );
         double rows = Math.Round(scenario.Data.Rows * needs.TotalGrowth);
-        return scenario.Run.Mode == Host.RunMode.Count
-                ? throw new InputException(origin, "Sizing needs the clock. Remove \"mode\": \"count\".")
-            : rows > Core.DataSettings.MostRows
-                ? throw new InputException(
-                    origin,
-                    $"That growth ends with {rows:G3} rows, and the limit is {Core.DataSettings.MostRows:G3}. "
-                        + "For 20% a year, write \"20%\"."
-                )
-            : scenario with
-            {
-                Requirements = needs with { Rate = rate },
-                Data = scenario.Data with { Rows = (long)rows },
-                Phases =
-                [
-                    .. scenario.Phases.SkipLast(1),
-                    scenario.Phases[^1] with
-                    {
-                        Workload = scenario.Phases[^1].Workload with { Rate = rate },
-                    },
-                ],
-            };
+        if (scenario.Run.Mode == Host.RunMode.Count)
+        {
+            throw new InputException(origin, "Sizing needs the clock. Remove \"mode\": \"count\".");
+        }
+
+        if (rows > Core.DataSettings.MostRows)
+        {
+            throw new InputException(
+                origin,
+                $"That growth ends with {rows:G3} rows, and the limit is {Core.DataSettings.MostRows:G3}. "
+                    + "For 20% a year, write \"20%\"."
+            );
+        }
+
+        Host.PhaseSpec last = scenario.Phases[^1];
+        Host.PhaseSpec atRate = last with { Workload = last.Workload with { Rate = rate } };
+        return scenario with
+        {
+            Requirements = needs with { Rate = rate },
+            Data = scenario.Data with { Rows = (long)rows },
+            Phases = [.. scenario.Phases.SkipLast(1), atRate],
+        };
     }
 
     public static StudyResult Run(Study study, RunOptions options)
@@ -49,21 +50,7 @@ internal static class Sizer
         StudyResult tried;
         try
         {
-            tried = Ranking.Apply(
-                CaseRunner.Run(
-                    [study],
-                    options,
-                    (_, one, report) =>
-                        new Trial(
-                            one.Spec,
-                            study.Points[one.Point].Requirements,
-                            study.Points[one.Point].Prices,
-                            report,
-                            options.Cancellation
-                        ).Run(),
-                    (one, trial) => [new CaseResult(one, trial.Phase) { Sizing = trial.Assessment }]
-                )[0]
-            );
+            tried = Ranking.Apply(RunCandidates(study, options));
         }
         catch (InterruptedException stop)
         {
@@ -72,7 +59,7 @@ internal static class Sizer
 
         try
         {
-            return WithFlips(tried, options);
+            return WithBreakingPoints(tried, options);
         }
         catch (OperationCanceledException)
         {
@@ -80,51 +67,46 @@ internal static class Sizer
         }
     }
 
+    private static StudyResult RunCandidates(Study study, RunOptions options)
+    {
+        CandidateResult RunOne(Study _, Case one, Action<string> report)
+        {
+            Scenario point = study.Points[one.Point];
+            return new CandidateRun(one.Spec, point.Requirements, point.Prices, report, options.Cancellation).Run();
+        }
+
+        return CaseRunner.Run([study], options, RunOne, (one, candidate) =>
+            [new CaseResult(one, candidate.Phase) { Sizing = candidate.Assessment }]
+        )[0];
+    }
+
     // The best of all shards is the best of its own, so each shard explores that one and a merge has nothing to
     // simulate.
-    private static StudyResult WithFlips(StudyResult study, RunOptions options)
+    private static StudyResult WithBreakingPoints(StudyResult study, RunOptions options)
     {
-        var flips = new ConcurrentDictionary<(int Result, bool OfData), Flip?>();
-        int[] recommended =
-        [
-            .. study.Results.Index().Where(result => result.Item.Sizing!.Recommended).Select(result => result.Index),
-        ];
-        CaseRunner.ForEach(
-            recommended.SelectMany(result => new[] { (Result: result, OfData: true), (Result: result, OfData: false) }),
-            options,
-            task =>
-            {
-                CaseResult result = study.Results[task.Result];
-                var search = new FlipSearch(
-                    result.Case.Spec,
-                    study.Study.Points[result.Case.Point].Requirements,
-                    stage => options.Progress?.Invoke(new CaseProgress(result.Case, stage, false)),
-                    options
-                );
-                flips[task] = task.OfData ? search.Data(result) : search.WriteShare(result);
-            }
-        );
+        var found = new ConcurrentDictionary<(int Result, bool OfData), Flip?>();
+        void Search((int Result, bool OfData) task)
+        {
+            CaseResult result = study.Results[task.Result];
+            Requirements requirements = study.Study.Points[result.Case.Point].Requirements;
+            void Report(string stage) => options.Progress?.Invoke(new CaseProgress(result.Case, stage, false));
+            var search = new BreakingPointSearch(result.Case.Spec, requirements, Report, options);
+            found[task] = task.OfData ? search.Data(result) : search.WriteShare(result);
+        }
+
+        CaseResult[] results = [.. study.Results];
+        int[] recommended = [.. Enumerable.Range(0, results.Length).Where(i => results[i].Sizing!.Recommended)];
+        CaseRunner.ForEach(recommended.SelectMany(i => new[] { (i, true), (i, false) }), options, Search);
+        foreach (int i in recommended)
+        {
+            Assessment sizing = results[i].Sizing!;
+            Flip?[] more = [found[(i, OfData: false)], found[(i, OfData: true)]];
+            results[i] = results[i] with { Sizing = sizing with { Flips = [.. sizing.Flips, .. more.OfType<Flip>()] } };
+        }
+
         return study with
         {
-            Results =
-            [
-                .. study.Results.Select(
-                    (result, i) =>
-                        !recommended.Contains(i)
-                            ? result
-                            : result with
-                            {
-                                Sizing = result.Sizing! with
-                                {
-                                    Flips =
-                                    [
-                                        .. result.Sizing.Flips,
-                                        .. new[] { flips[(i, false)], flips[(i, true)] }.OfType<Flip>(),
-                                    ],
-                                },
-                            }
-                ),
-            ],
+            Results = results,
         };
     }
 }

@@ -29,4 +29,20 @@ public sealed record BreakEven(long PageSize, double Iops, double DevicePrice, d
 
     /// <summary>The reads a second of a case's device model, at a page size.</summary>
     public static double IopsOf(CaseSpec spec, long pageSize) => Math.Round(ReadBench.Rate(spec, (int)pageSize));
+
+    /// <summary>The rule at page sizes from 1 KiB to 1 MiB and at its own, from the smallest up.</summary>
+    /// <param name="spec">A case whose device gives the IOPS at each size. Without one, they stay as they are.</param>
+    public IReadOnlyList<BreakEven> AtPageSizes(CaseSpec? spec = null)
+    {
+        SortedSet<long> sizes = [PageSize];
+        for (long size = Size.KiB; size <= Size.MiB; size *= 4)
+        {
+            sizes.Add(size);
+        }
+
+        return
+        [
+            .. sizes.Select(size => this with { PageSize = size, Iops = spec is null ? Iops : IopsOf(spec, size) }),
+        ];
+    }
 }

@@ -4,25 +4,16 @@ using IndexSim.Host;
 
 namespace IndexSim.Studies;
 
-/// <summary>One cache size, simulated and priced.</summary>
-/// <param name="Cache">Bytes of cache.</param>
-/// <param name="Reads">Misses a second.</param>
-/// <param name="RamCost">The price of the cache.</param>
-/// <param name="IoCost">The price of the share of the device that the misses use.</param>
-/// <param name="ColdestInterval">
-/// Seconds between touches of a page at the cache's edge; null if none was evicted and touched again.
-/// </param>
-internal sealed record CachePoint(long Cache, double Reads, double RamCost, double IoCost, double? ColdestInterval)
-{
-    public double Cost => RamCost + IoCost;
-}
-
 /// <summary>
 /// Tests the five-minute rule on a case: simulates a range of cache sizes, and prices each one's RAM and reads.
 /// </summary>
-internal sealed class CacheSweep
+public sealed class CacheSweep
 {
+    // From twice the rows down to a 64th of them, which spans the cache sizes that people buy.
     private const int Halvings = 7;
+
+    // A read is a whole number of sectors.
+    private const int SectorSize = 512;
 
     private readonly CaseSpec _spec;
     private readonly RunOptions _options;
@@ -54,18 +45,16 @@ internal sealed class CacheSweep
         long largest = 2L << (int)Math.Round(Math.Log2(_spec.Data.Bytes));
         Simulate(Enumerable.Range(0, Halvings + 1).Select(i => largest >> i));
         PhaseResult smallest = _results[largest >> Halvings];
-        PageSize =
-            _spec.Engine.CacheShareOfMemory() > 0 && smallest.Metrics.TryGetValue("missSize", out double size)
-                ? Size.RoundUp((long)size, 512)
-                : throw new InputException(
-                    origin,
-                    $"{one.Engine} has no cache misses to price. "
-                        + (
-                            smallest.Metrics.Count == 0 ? smallest.Warnings[^1]
-                            : _spec.Engine.CacheShareOfMemory() > 0 ? "Use more rows, or a workload that reads."
-                            : "Use an engine with a cache of its own, such as btree-clustered."
-                        )
-                );
+        bool hasCache = _spec.Engine.CacheShareOfMemory() > 0;
+        if (!hasCache || smallest[Metric.MissSize] is not { } missSize)
+        {
+            throw new InputException(
+                origin,
+                $"{one.Engine} has no cache misses to price. {Remedy(smallest, hasCache)}"
+            );
+        }
+
+        PageSize = Size.RoundUp((long)missSize, SectorSize);
     }
 
     /// <summary>Operations a second.</summary>
@@ -77,36 +66,47 @@ internal sealed class CacheSweep
     /// <summary>Every size, with two more on either side of the cheapest, from the smallest up.</summary>
     public IReadOnlyList<CachePoint> Price(BreakEven rule)
     {
-        CachePoint[] Points() =>
-            [
-                .. from result in _results
-                where result.Value.Metrics.ContainsKey("readsPerOp")
-                orderby result.Key
-                let reads = result.Value.Metrics["readsPerOp"] * Rate
-                select new CachePoint(
-                    result.Key,
-                    reads,
-                    rule.RamPrice * result.Key / Size.GiB,
-                    rule.DevicePrice * reads / rule.Iops,
-                    result.Value.Metrics.TryGetValue("operationsPerColdTouch", out double operations)
-                        ? operations / Rate
-                        : null
-                ),
-            ];
-
-        long cheapest = Points().MinBy(point => point.Cost)!.Cache;
+        long cheapest = Points(rule).MinBy(point => point.Cost)!.Cache;
         Simulate([cheapest / 4 * 3, cheapest / 2 * 3]);
-        return Points();
+        return Points(rule);
     }
 
-    private void Simulate(IEnumerable<long> sizes) =>
-        CaseRunner.ForEach(sizes, _options, size =>
-            _results[size] = CaseRunner.Simulate(
-                _spec with
-                {
-                    Host = _spec.Host with { Memory = null, Cache = size },
-                },
-                _options
-            )[^1]
-        );
+    private static string Remedy(PhaseResult result, bool hasCache)
+    {
+        if (result.Metrics.Count == 0)
+        {
+            return result.Warnings[^1];
+        }
+
+        return hasCache
+            ? "Use more rows, or a workload that reads."
+            : "Use an engine with a cache of its own, such as btree-clustered.";
+    }
+
+    private List<CachePoint> Points(BreakEven rule)
+    {
+        List<CachePoint> points = [];
+        foreach ((long cache, PhaseResult result) in _results.OrderBy(result => result.Key))
+        {
+            if (result[Metric.ReadsPerOp] is not { } readsPerOp)
+            {
+                continue;
+            }
+
+            double reads = readsPerOp * Rate;
+            double ramCost = rule.RamPrice * cache / Size.GiB;
+            double ioCost = rule.DevicePrice * reads / rule.Iops;
+            points.Add(new CachePoint(cache, reads, ramCost, ioCost, result[Metric.OperationsPerColdTouch] / Rate));
+        }
+
+        return points;
+    }
+
+    private void Simulate(IEnumerable<long> sizes) => CaseRunner.ForEach(sizes, _options, Simulate);
+
+    private void Simulate(long cache)
+    {
+        CaseSpec spec = _spec with { Host = _spec.Host with { Memory = null, Cache = cache } };
+        _results[cache] = CaseRunner.Simulate(spec, _options)[^1];
+    }
 }

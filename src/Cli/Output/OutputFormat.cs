@@ -1,0 +1,9 @@
+namespace IndexSim.Cli;
+
+internal enum OutputFormat
+{
+    Table,
+    Json,
+    Csv,
+    Markdown,
+}

@@ -1,0 +1,21 @@
+namespace IndexSim.Reports;
+
+/// <summary>One part of a document. A block holds plain text, which whoever shows it has to escape.</summary>
+public abstract record Block;
+
+public sealed record Heading(string Text) : Block;
+
+public sealed record Paragraph(string Text) : Block;
+
+/// <summary>Labels with text beside them, which wraps in its own column.</summary>
+public sealed record Facts(IReadOnlyList<(string Label, string Text)> Rows) : Block;
+
+/// <summary>
+/// A table of text. A column whose header starts with &gt; holds figures, and is aligned to the right.
+/// </summary>
+public sealed record Sheet(IReadOnlyList<string> Headers, IReadOnlyList<IReadOnlyList<string>> Rows) : Block
+{
+    public bool IsFigure(int column) => Headers[column].StartsWith('>');
+
+    public string Header(int column) => Headers[column].TrimStart('>');
+}

@@ -1,0 +1,27 @@
+using IndexSim.Studies;
+
+namespace IndexSim.Reports;
+
+/// <summary>What a heading or a note calls a result.</summary>
+internal static class ResultLabels
+{
+    public static string Of(StudyResult study, CaseResult result)
+    {
+        string label = $"{result.Case.Engine} on {result.Case.Device}";
+        string group = Group(study, result);
+        return group.Length > 0 ? $"{label} ({group})" : label;
+    }
+
+    /// <summary>A result's point of the sweep and its phase, or empty if the study has only one of each.</summary>
+    public static string Group(StudyResult study, CaseResult result)
+    {
+        List<string> parts = [.. result.Case.Sweep.Select(value => $"{value.Key} = {Document.Cell(value.Value)}")];
+        if (study.Study.Points[result.Case.Point].Phases.Count > 1)
+        {
+            string phase = result.Phase.Phase;
+            parts.Add(phase.StartsWith("phase ", StringComparison.Ordinal) ? phase : $"phase {phase}");
+        }
+
+        return string.Join(", ", parts);
+    }
+}

@@ -1,0 +1,205 @@
+using System.Globalization;
+using IndexSim.Core;
+using IndexSim.Host;
+using IndexSim.Studies;
+
+namespace IndexSim.Reports;
+
+/// <summary>One sizing question and its answer, in sentences.</summary>
+internal sealed class SizingText(StudyResult study, SizingQuestion question)
+{
+    private readonly CaseResult[] _candidates = [.. question.Candidates];
+
+    /// <summary>A plus sign marks a cost that lacks a device's price.</summary>
+    public static string Cost(Cost cost) =>
+        cost.Total.ToString("N0", CultureInfo.InvariantCulture) + (cost.Devices is null ? "+" : "");
+
+    public static string Failure(string requirement) =>
+        requirement switch
+        {
+            RequirementNames.Rate => "it is overloaded",
+            RequirementNames.Latency => "p99 is too high",
+            RequirementNames.Life => "the drives wear out",
+            RequirementNames.Space => "it is too full",
+            _ => "memory runs out",
+        };
+
+    public static string Shortfalls(CaseResult result) =>
+        string.Join(
+            "; ",
+            result
+                .Sizing!.Findings.Where(finding => finding.Verdict != Verdict.Pass)
+                .Select(finding => Shortfall(result, finding))
+        );
+
+    public int Number(CaseResult result) => Array.FindIndex(_candidates, other => ReferenceEquals(other, result)) + 1;
+
+    public string Question()
+    {
+        Requirements needs = question.Requirements;
+        string rows = $"{DecimalSize(_candidates[0].Case.Spec.Data.Bytes)} of rows";
+        string growth = needs.Growth > 0 ? $" after {Figure.Percent(needs.Growth)} growth a year" : "";
+        List<string> parts = [rows + growth, $"{Figure.Number(needs.Rate)} operations a second"];
+        if (needs.LatencyP99 is { } p99)
+        {
+            parts.Add($"p99 within {Figure.Time(p99.Seconds)}");
+        }
+
+        if (needs.MaxFull < 1)
+        {
+            parts.Add($"at most {Figure.Percent(needs.MaxFull)} full");
+        }
+
+        string purpose = needs.Life is null ? "priced for" : "for";
+        string unit = needs.Period == Duration.Year ? "year" : "years";
+        parts.Add(string.Create(CultureInfo.InvariantCulture, $"{purpose} {needs.Period / Duration.Year:0.##} {unit}"));
+        return string.Join(", ", parts) + ".";
+    }
+
+    public List<string> Answer()
+    {
+        if (question.Recommended is not { } best)
+        {
+            CaseResult nearest = _candidates.MinBy(result =>
+                (result.Sizing!.Verdict, result.Sizing.RuledOut, Distance(result.Sizing))
+            )!;
+            return [$"Nothing passes. The nearest is {Describe(nearest)}: {Shortfalls(nearest)}."];
+        }
+
+        List<string> sentences = [$"Recommended: {Describe(best)}, at {Cost(best.Sizing!.Cost)}."];
+        sentences.AddRange(best.Sizing.Flips.Select(BreakingPoint));
+        IEnumerable<CaseResult> cheaper = _candidates.TakeWhile(result => !result.Sizing!.Recommended);
+        if (cheaper.FirstOrDefault(result => result.Sizing!.Verdict == Verdict.Close) is { } close)
+        {
+            sentences.Add($"Number {Number(close)} is cheaper, and too close to call.");
+        }
+
+        if (_candidates.Any(result => result.Sizing!.Cost.Devices is null))
+        {
+            sentences.Add("A cost with a + leaves out a device that has no price, and is ranked last.");
+        }
+
+        return sentences;
+    }
+
+    private static string BreakingPoint(Flip point)
+    {
+        string subject = point.Of switch
+        {
+            GrowthNames.Rate => "The rate",
+            GrowthNames.WriteShare => "The share of writes",
+            _ => "The data",
+        };
+        string Text(double value) =>
+            point.Of switch
+            {
+                GrowthNames.Rate => Figure.Number(value),
+                GrowthNames.WriteShare => Figure.Percent(value),
+                _ => DecimalSize(value),
+            };
+
+        string growth =
+            point.HoldsUpTo > point.Now
+                ? $"{subject} can grow from {Text(point.Now)} to {Text(point.HoldsUpTo)}"
+                : $"{subject} can hardly grow from {Text(point.Now)}";
+        if (point.Fails is not null)
+        {
+            return $"{growth}; then {Failure(point.Fails)}.";
+        }
+
+        return point.Of == GrowthNames.Data ? $"{growth} at least." : $"{growth}.";
+    }
+
+    // Drives are sold in decimal units.
+    private static string DecimalSize(double bytes) =>
+        bytes switch
+        {
+            >= 1e12 => $"{Figure.Number(bytes / 1e12)} TB",
+            >= 1e9 => $"{Figure.Number(bytes / 1e9)} GB",
+            _ => $"{Figure.Number(bytes / 1e6)} MB",
+        };
+
+    private static double Distance(Assessment sizing) =>
+        sizing
+            .Findings.Where(finding => finding.Verdict != Verdict.Pass)
+            .Sum(finding =>
+                finding.Actual is { } actual ? Math.Abs(Math.Log(actual / finding.Required)) : double.PositiveInfinity
+            );
+
+    private static string Shortfall(CaseResult result, Finding finding)
+    {
+        if (finding.Actual is not { } actual)
+        {
+            return WhyUnknown(result, finding);
+        }
+
+        string label = finding.Name switch
+        {
+            RequirementNames.Rate when result.Phase.Status == Status.Overloaded => "overloaded: ops/s",
+            RequirementNames.Rate => "ops/s",
+            RequirementNames.Latency => "p99",
+            RequirementNames.Life => "years",
+            _ => "full",
+        };
+        string bound = result.Sizing!.RuledOut ? " at best" : "";
+        string required = InUnitOf(finding, finding.Required);
+        return $"{label} {InUnitOf(finding, actual)}{bound} against {required} ({Margin(finding, actual)})";
+    }
+
+    private static string WhyUnknown(CaseResult result, Finding finding)
+    {
+        if (result.Phase.Status is Status.OutOfSpace or Status.OutOfMemory)
+        {
+            return Names.Dashed(result.Phase.Status).Replace('-', ' ');
+        }
+
+        return finding.Name == RequirementNames.Life
+            ? "years unknown: the run was too short for a write to reach the drives"
+            : result.Warnings[^1].TrimEnd('.');
+    }
+
+    private static string InUnitOf(Finding finding, double value) =>
+        finding.Name switch
+        {
+            RequirementNames.Rate or RequirementNames.Life => Figure.Number(value),
+            RequirementNames.Latency => Figure.Time(value),
+            _ => Figure.Percent(value),
+        };
+
+    // By how much a figure fails, or why it is too close to call.
+    private static string Margin(Finding finding, double actual)
+    {
+        if (finding.Verdict == Verdict.Fail)
+        {
+            double ratio = actual / finding.Required;
+            return actual > 3 * finding.Required ? $"{Figure.Number(ratio)}x" : Figure.Error(ratio - 1);
+        }
+
+        if (Math.Abs(actual - finding.Required) <= finding.Uncertainty)
+        {
+            return $"±{InUnitOf(finding, finding.Uncertainty)}";
+        }
+
+        return finding.Name switch
+        {
+            RequirementNames.Rate => "flat out",
+            RequirementNames.Life => "in too short a run",
+            _ => "amid stalls",
+        };
+    }
+
+    private string Describe(CaseResult result)
+    {
+        CaseSpec spec = result.Case.Spec;
+        string type = study
+            .Study.Points[result.Case.Point]
+            .Devices.First(device => device.Name == result.Case.Device)
+            .Type.Name;
+        string drives = spec.Device.Array.Count > 1 ? $"{spec.Device.Array.Count} x {type}" : result.Case.Device;
+        string memory = spec.Host.Memory is { } all
+            ? $"{Figure.Bytes(all)} of RAM"
+            : $"a cache of {Figure.Bytes(spec.Host.CacheFor(spec.Engine, spec.Data))}";
+        return $"number {Number(result)}, {result.Case.Engine} on {drives} ({DecimalSize(spec.Capacity)}), "
+            + $"with {memory} and {Figure.Count(spec.Host.Cores, "core")}";
+    }
+}

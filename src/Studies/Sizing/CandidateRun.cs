@@ -1,0 +1,132 @@
+using IndexSim.Core;
+using IndexSim.Host;
+
+namespace IndexSim.Studies;
+
+/// <summary>One candidate's result at the required rate, and what follows from it.</summary>
+internal sealed record CandidateResult(PhaseResult Phase, Assessment Assessment);
+
+/// <summary>
+/// Tries one candidate. It is loaded and aged once, run at the required rate, then run flat out to see what saturates,
+/// and then at rates in between to find the highest that meets the latency target.
+/// </summary>
+internal sealed class CandidateRun(
+    CaseSpec spec,
+    Requirements requirements,
+    Prices prices,
+    Action<string> report,
+    CancellationToken cancellation
+)
+{
+    // The search stops once it has the highest rate to this share of the saturation rate.
+    public const double Resolution = 0.04;
+
+    // Simulated operations in a probe: a thousand or more lie beyond its p99.
+    private const long FewestOperations = 100_000;
+
+    // A longer probe is assumed to cost more time than its p99 gains in accuracy.
+    private const long MostOperations = 400_000;
+
+    private readonly RequirementCheck _check = new(spec, requirements);
+    private readonly double _rate = requirements.Rate!.Value;
+
+    private PhaseSpec Last => spec.Phases[^1];
+
+    public CandidateResult Run()
+    {
+        var cost = new Cost(
+            prices.Server,
+            prices.Core * spec.Host.Cores,
+            prices.MemoryPerGiB * (spec.Host.Memory ?? spec.Host.CacheFor(spec.Engine, spec.Data)) / Size.GiB,
+            spec.DeviceCost(requirements.Period)
+        );
+        if (Bounds.RuleOut(spec, requirements) is { } ruledOut)
+        {
+            var bound = new Assessment([ruledOut.Finding], cost) { RuledOut = true, Limit = ruledOut.Limit };
+            return new CandidateResult(ruledOut.Phase, bound);
+        }
+
+        var simulation = new Simulation(spec, report, cancellation);
+        PhaseResult phase = spec.Phases.Select(simulation.Run).ToList()[^1];
+        if (phase.Metrics.Count == 0)
+        {
+            return new CandidateResult(phase, new Assessment(_check.Findings(phase), cost));
+        }
+
+        // An overloaded candidate has been running flat out already.
+        PhaseResult saturated = phase.Status == Status.Overloaded ? phase : simulation.Run(Probe(null));
+        double highest = Highest(simulation, phase, saturated[Metric.Throughput] ?? _rate);
+        var assessment = new Assessment(_check.Findings(phase, saturated), cost)
+        {
+            MaxRate = highest,
+            Limit = saturated.Bottleneck ?? Names.Dashed(saturated.Status),
+        };
+        return new CandidateResult(phase, WithHeadroom(assessment, highest, saturated));
+    }
+
+    private bool Meets(PhaseResult phase)
+    {
+        bool isTooSlow = phase[Metric.LatencyP99] > requirements.LatencyP99?.Seconds;
+        return phase.Status == Status.Ok && !isTooSlow;
+    }
+
+    // Flat out, background work has to be given time to fall behind, so that probe is longer and its warm-up automatic.
+    private PhaseSpec Probe(double? rate)
+    {
+        long calls = Math.Clamp(spec.Scale.Shrink(spec.Data.Rows) / 8, FewestOperations, MostOperations);
+        long operations = (long)(calls / Last.Workload.Profile().Effort) * spec.Scale.Factor;
+        WorkloadSettings workload = Last.Workload with { Rate = rate };
+        return rate is null
+            ? new PhaseSpec("flat out", workload, null, 4 * operations, null)
+            : new PhaseSpec($"at {rate:N0} a second", workload, operations / 2, operations, null);
+    }
+
+    private double Highest(Simulation simulation, PhaseResult required, double saturation)
+    {
+        if (requirements.LatencyP99 is null)
+        {
+            return Meets(required) ? Math.Max(saturation, _rate) : saturation;
+        }
+
+        bool meetsRequired = Meets(required);
+        double low = meetsRequired ? _rate : 0;
+        double high = meetsRequired ? saturation : Math.Min(_rate, saturation);
+        double precision = Resolution * high;
+        while (high - low > precision)
+        {
+            double middle = (low + high) / 2;
+            PhaseResult probe = simulation.Run(Probe(middle));
+            if (Meets(probe))
+            {
+                low = middle;
+            }
+            else
+            {
+                high = middle;
+            }
+        }
+
+        return low;
+    }
+
+    // Wear is taken to rise in step with the rate.
+    private Assessment WithHeadroom(Assessment assessment, double highest, PhaseResult saturated)
+    {
+        if (assessment.Verdict == Verdict.Fail)
+        {
+            return assessment;
+        }
+
+        Finding? life = assessment.Findings.FirstOrDefault(finding => finding.Name == RequirementNames.Life);
+        double byWear = life?.Actual is { } years ? _rate * years / life.Required : double.PositiveInfinity;
+        bool reachesSaturation = highest >= (1 - Resolution) * (saturated[Metric.Throughput] ?? 0);
+        string bySpeed = reachesSaturation ? RequirementNames.Rate : RequirementNames.Latency;
+        string fails = byWear < highest ? RequirementNames.Life : bySpeed;
+        double limit = Math.Min(highest, byWear);
+        return assessment with
+        {
+            Headroom = (limit / _rate) - 1,
+            Flips = [new Flip(GrowthNames.Rate, _rate, limit, fails)],
+        };
+    }
+}

@@ -1,0 +1,123 @@
+using IndexSim.Core;
+using IndexSim.Host;
+using static IndexSim.Studies.RequirementNames;
+
+namespace IndexSim.Studies;
+
+/// <summary>Sets one simulated phase beside the requirements.</summary>
+internal sealed class RequirementCheck(CaseSpec spec, Requirements requirements)
+{
+    // A share of time in stalls below which they are assumed not to reach the p99.
+    private const double NegligibleStalls = 0.001;
+
+    private double ScaleError => ScaleChoice.Error(spec);
+
+    /// <summary>The first requirement that a figure is on the wrong side of, whatever its uncertainty.</summary>
+    public static string? FirstMiss(IEnumerable<Finding> findings) => findings.FirstOrDefault(IsMiss)?.Name;
+
+    /// <param name="phase">What the candidate did at the required rate.</param>
+    /// <param name="saturated">What it did with no pause between operations, if that was tried.</param>
+    public List<Finding> Findings(PhaseResult phase, PhaseResult? saturated = null)
+    {
+        double rate = requirements.Rate!.Value;
+        switch (phase.Status)
+        {
+            case Status.OutOfSpace:
+                return [new Finding(Space, requirements.MaxFull, null, 0, Verdict.Fail)];
+            case Status.OutOfMemory:
+                return [new Finding(Memory, spec.Host.Memory ?? 0, null, 0, Verdict.Fail)];
+            case Status.Unsupported or Status.Overloaded when phase.Metrics.Count == 0:
+                return [new Finding(Rate, rate, null, 0, Verdict.Fail)];
+        }
+
+        List<Finding> findings = [Throughput(rate, phase, saturated)];
+        if (requirements.LatencyP99 is { } target && phase[Metric.LatencyP99] is { } p99)
+        {
+            findings.Add(Tail(target, p99, phase));
+        }
+
+        if (requirements.Life is { } life && Wear(life / Duration.Year, phase) is { } wear)
+        {
+            findings.Add(wear);
+        }
+
+        double full = phase[Metric.FullnessPeak]!.Value;
+        findings.Add(AtMost(Space, requirements.MaxFull, full, full * ScaleError));
+        return findings;
+    }
+
+    private static bool IsMiss(Finding finding)
+    {
+        if (finding.Verdict == Verdict.Fail)
+        {
+            return true;
+        }
+
+        bool isLowerBound = finding.Name is Rate or Life;
+        return isLowerBound ? finding.Actual < finding.Required : finding.Actual > finding.Required;
+    }
+
+    private static Finding AtMost(string name, double limit, double figure, double error) =>
+        new(name, limit, figure, error, VerdictFor(limit - figure, error));
+
+    private static Finding AtLeast(string name, double limit, double figure, double error) =>
+        new(name, limit, figure, error, VerdictFor(figure - limit, error));
+
+    private static Verdict VerdictFor(double margin, double error)
+    {
+        if (margin >= error)
+        {
+            return Verdict.Pass;
+        }
+
+        return margin < -error ? Verdict.Fail : Verdict.Close;
+    }
+
+    private Finding Throughput(double rate, PhaseResult phase, PhaseResult? saturated)
+    {
+        if (phase.Status == Status.Overloaded)
+        {
+            return new Finding(Rate, rate, phase[Metric.Throughput], 0, Verdict.Fail);
+        }
+
+        return saturated?.Metrics.Count > 0
+            ? Sustained(rate, saturated)
+            : new Finding(Rate, rate, rate, 0, Verdict.Pass);
+    }
+
+    // A miniature's stalls are too short, so a tail that passes among them proves nothing.
+    private Finding Tail(Duration target, double p99, PhaseResult phase)
+    {
+        Finding tail = AtMost(Latency, target.Seconds, p99, Error(phase, Metric.LatencyP99));
+        bool hasShortenedStalls = ScaleError > 0 && phase[Metric.StallShare] > NegligibleStalls;
+        return tail.Verdict == Verdict.Pass && hasShortenedStalls ? tail with { Verdict = Verdict.Close } : tail;
+    }
+
+    // In a run that is too short, the writes are still in memory or have yet to be compacted, so its life proves
+    // nothing.
+    private Finding? Wear(double required, PhaseResult phase)
+    {
+        if (phase[Metric.LifeYears] is not { } years)
+        {
+            bool wears =
+                spec.Phases[^1].Workload.Profile().Writes > 0 && spec.Device.Endurance(spec.MemberCapacity) is not null;
+            return wears ? new Finding(Life, required, null, 0, Verdict.Close) : null;
+        }
+
+        Finding finding = AtLeast(Life, required, years, Error(phase, Metric.LifeYears));
+        bool isTooShort = phase[Metric.WriteCycles] < 1;
+        return finding.Verdict == Verdict.Pass && isTooShort ? finding with { Verdict = Verdict.Close } : finding;
+    }
+
+    // The required rate was seen to be sustained, so a lower figure for the most that can be is a close call and not
+    // a failure.
+    private Finding Sustained(double rate, PhaseResult saturated)
+    {
+        double most = saturated[Metric.Throughput]!.Value;
+        Finding finding = AtLeast(Rate, rate, most, Error(saturated, Metric.Throughput));
+        return finding.Verdict == Verdict.Fail ? finding with { Verdict = Verdict.Close } : finding;
+    }
+
+    private double Error(PhaseResult phase, Metric metric) =>
+        (metric.In(phase.Confidence) ?? 0) + (phase[metric]!.Value * ScaleError);
+}
