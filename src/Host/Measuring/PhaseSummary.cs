@@ -9,6 +9,8 @@ namespace IndexSim.Host;
 internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder recorder)
 {
     private const double SecondsPerDay = 86_400;
+
+    // The same year as that of a scenario's times, which has no leap days.
     private const double DaysPerYear = 365;
 
     private readonly OrderedDictionary<string, double> _metrics = [];

@@ -1,4 +1,3 @@
-using HdrHistogram;
 using IndexSim.Core;
 
 namespace IndexSim.Host;

@@ -28,6 +28,7 @@ internal static class Columns
         params IEnumerable<Column<T>> columns
     )
     {
+        // The padding between two columns in a terminal.
         const int Gap = 2;
         int Width(Column<T> column) =>
             rows.Select(row => column.Cell(row).Length).Append(column.Header.TrimStart('>').Length).Max() + Gap;

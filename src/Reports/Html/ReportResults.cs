@@ -54,11 +54,12 @@ internal sealed class ReportResults
     public IReadOnlyList<Block> Omissions { get; }
 
     /// <summary>A result's value of each key, with the key's name where the value alone would say nothing.</summary>
-    public static string Label(CaseResult result, IEnumerable<Column<CaseResult>> keys) =>
-        string.Join(
-            ", ",
-            keys.Select(key => key.Header is ['>', .. var name] ? $"{name} {key.Cell(result)}" : key.Cell(result))
-        );
+    public static string Label(CaseResult result, IEnumerable<Column<CaseResult>> keys)
+    {
+        string Part(Column<CaseResult> key) =>
+            key.Header is ['>', .. var name] ? $"{name} {key.Cell(result)}" : key.Cell(result);
+        return string.Join(", ", keys.Select(Part));
+    }
 
     public string Label(CaseResult result) =>
         (_numbers.TryGetValue(result, out int number) ? $"#{number} " : "") + Label(result, Keys);

@@ -8,7 +8,7 @@ namespace IndexSim.Reports;
 /// <summary>The five-minute rule with numbers in it.</summary>
 public static class FiveMinuteView
 {
-    /// <summary>The rule at several page sizes, with the name of the device whose model gave their IOPS, if any.</summary>
+    /// <summary>The rule at several page sizes, naming the device that gave their IOPS if one did.</summary>
     public static Document Of(BreakEven rule, IReadOnlyList<BreakEven> bySize, string? device)
     {
         Block[] blocks =
@@ -97,7 +97,8 @@ public static class FiveMinuteView
     {
         if (best == points[0])
         {
-            return "The smallest cache is the cheapest: at this rate few pages are touched often enough to pay for RAM.";
+            return "The smallest cache is the cheapest: "
+                + "at this rate few pages are touched often enough to pay for RAM.";
         }
 
         if (best.ColdestInterval is null || best == points[^1])

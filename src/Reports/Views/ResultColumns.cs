@@ -3,7 +3,7 @@ using IndexSim.Studies;
 
 namespace IndexSim.Reports;
 
-/// <summary>The columns of a table with a row for each result. A metric's column follows from its declaration.</summary>
+/// <summary>The columns of a table of results. A metric's column follows from its declaration.</summary>
 internal static class ResultColumns
 {
     public static Column<CaseResult> Engine { get; } = new("engine", result => result.Case.Engine);

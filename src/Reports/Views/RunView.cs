@@ -106,9 +106,11 @@ internal static class RunView
     {
         string Distinct(Func<CaseSpec, string> part) =>
             string.Join(" or ", study.Study.Cases.Select(one => part(one.Spec)).Distinct());
-        return $"{Distinct(spec => Figure.Number(spec.Data.Rows))} rows of "
-            + $"{Distinct(spec => Figure.RowSize(spec.Data))}, "
-            + $"{Distinct(spec => Names.Dashed(spec.Mode))} mode, scale {Distinct(spec => $"{spec.Scale.Factor}")}";
+        string rows = Distinct(spec => Figure.Number(spec.Data.Rows));
+        string rowSize = Distinct(spec => Figure.RowSize(spec.Data));
+        string mode = Distinct(spec => Names.Dashed(spec.Mode));
+        string scale = Distinct(spec => $"{spec.Scale.Factor}");
+        return $"{rows} rows of {rowSize}, {mode} mode, scale {scale}";
     }
 
     private static IEnumerable<Block> Tables(CaseResult[] results)

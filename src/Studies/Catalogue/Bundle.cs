@@ -2,18 +2,6 @@ using System.Reflection;
 
 namespace IndexSim.Studies;
 
-/// <summary>
-/// A scenario that ships inside the program. <paramref name="Folder"/> is its place under <c>scenarios/</c>.
-/// </summary>
-public sealed record BundledScenario(string Name, string Folder, string Text)
-{
-    public string Description => Root["description"]?.Text ?? Root["name"]?.Text ?? "";
-
-    public bool HasExpectations => Root["expect"] is not null;
-
-    private Node Root => NodeParser.Parse(Text, new Origin(Name));
-}
-
 /// <summary>The scenarios, presets and lessons that are embedded in this assembly.</summary>
 public static class Bundle
 {
@@ -31,12 +19,10 @@ public static class Bundle
     internal static IEnumerable<(string Path, string Text)> Under(string folder)
     {
         Assembly assembly = typeof(Bundle).Assembly;
-        foreach (
-            string name in assembly
-                .GetManifestResourceNames()
-                .Where(name => name.StartsWith(folder, StringComparison.Ordinal))
-                .Order(StringComparer.Ordinal)
-        )
+        IEnumerable<string> names = assembly
+            .GetManifestResourceNames()
+            .Where(name => name.StartsWith(folder, StringComparison.Ordinal));
+        foreach (string name in names.Order(StringComparer.Ordinal))
         {
             using var reader = new StreamReader(assembly.GetManifestResourceStream(name)!);
             yield return (name[folder.Length..].Replace('\\', '/'), reader.ReadToEnd());

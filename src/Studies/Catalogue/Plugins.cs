@@ -17,36 +17,38 @@ public static class Plugins
         var registry = new Registry();
         foreach (string path in paths.DistinctBy(path => File.Exists(path) ? Path.GetFullPath(path) : path))
         {
-            try
-            {
-                if (!File.Exists(path) || registry.Add(Assembly.LoadFrom(path)) == 0)
-                {
-                    throw new InputException(
-                        new Origin(path),
-                        File.Exists(path)
-                            ? "No public type in this plug-in has a [Component] attribute."
-                            : "There is no such plug-in file."
-                    );
-                }
-            }
-            catch (Exception error)
-                when (error
-                        is BadImageFormatException
-                            or IOException
-                            or TypeLoadException
-                            or MissingMemberException
-                            or ArgumentException
-                )
-            {
-                throw new InputException(
-                    new Origin(path),
-                    error is BadImageFormatException
-                        ? "This is not a .NET class library."
-                        : $"Cannot use this plug-in. {error.Message}"
-                );
-            }
+            Add(registry, path);
         }
 
         return registry;
+    }
+
+    private static void Add(Registry registry, string path)
+    {
+        var origin = new Origin(path);
+        if (!File.Exists(path))
+        {
+            throw new InputException(origin, "There is no such plug-in file.");
+        }
+
+        int added;
+        try
+        {
+            added = registry.Add(Assembly.LoadFrom(path));
+        }
+        catch (BadImageFormatException)
+        {
+            throw new InputException(origin, "This is not a .NET class library.");
+        }
+        catch (Exception error)
+            when (error is IOException or TypeLoadException or MissingMemberException or ArgumentException)
+        {
+            throw new InputException(origin, $"Cannot use this plug-in. {error.Message}");
+        }
+
+        if (added == 0)
+        {
+            throw new InputException(origin, "No public type in this plug-in has a [Component] attribute.");
+        }
     }
 }

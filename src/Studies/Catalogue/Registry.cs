@@ -6,40 +6,6 @@ using IndexSim.Workloads;
 
 namespace IndexSim.Studies;
 
-public enum ComponentKind
-{
-    Engine,
-    Device,
-    Workload,
-}
-
-/// <summary>Something that a scenario can name as a <c>type</c>: a general model, or a preset of one.</summary>
-public sealed record Component(ComponentKind Kind, string Name, string Description, Type SettingsType)
-{
-    /// <summary>For a preset, the general model that it sets up.</summary>
-    public string? Model { get; init; }
-
-    /// <summary>For a preset, where each of its values comes from, by key.</summary>
-    public IReadOnlyDictionary<string, string> Sources { get; init; } = new Dictionary<string, string>();
-
-    internal Node Settings { get; init; } = Node.EmptyObject(new Origin(Name));
-
-    /// <summary>For a named workload, the rows that it brings.</summary>
-    internal Node Data { get; init; } = Node.EmptyObject(new Origin(Name));
-
-    /// <summary>For a named engine, how its own options become settings.</summary>
-    internal IVocabulary? Vocabulary { get; init; }
-
-    /// <summary>The keys that it takes beside its settings.</summary>
-    internal string[] OtherKeys =>
-        Kind == ComponentKind.Device ? ["type", "name", DeviceFiles.LogKey]
-        : Vocabulary is null ? ["type", "name"]
-        : ["type", "name", "options"];
-
-    /// <summary>The settings when a scenario gives none of its own.</summary>
-    public object Defaults() => new Binder(_ => null).Bind(SettingsType, Settings, "");
-}
-
 /// <summary>The engines, devices and workloads that scenarios can use.</summary>
 public sealed class Registry
 {
@@ -48,10 +14,9 @@ public sealed class Registry
     /// <summary>Starts with everything that is built in.</summary>
     public Registry()
     {
-        Array.ForEach(
-            [typeof(RawSettings).Assembly, typeof(DiskSettings).Assembly, typeof(MixSettings).Assembly],
-            assembly => Add(assembly)
-        );
+        Add(typeof(RawSettings).Assembly);
+        Add(typeof(DiskSettings).Assembly);
+        Add(typeof(MixSettings).Assembly);
 
         // A preset may build on another, so those of general models come first.
         IEnumerable<(string Name, Node Preset)> presets =
@@ -83,7 +48,11 @@ public sealed class Registry
             orderby declared.Name
             select (type, declared),
         ];
-        Array.ForEach(found, one => Add(one.Type, one.Declared.Name, one.Declared.Description));
+        foreach ((Type type, ComponentAttribute declared) in found)
+        {
+            Add(type, declared.Name, declared.Description);
+        }
+
         return found.Length;
     }
 
@@ -105,12 +74,15 @@ public sealed class Registry
         Add(new Component(kind, name, description, type));
     }
 
-    private void Add(Component component) =>
-        _components.Add(
-            Named(component.Name) is null
-                ? component
-                : throw new ArgumentException($"The name {component.Name} is taken.")
-        );
+    private void Add(Component component)
+    {
+        if (Named(component.Name) is not null)
+        {
+            throw new ArgumentException($"The name {component.Name} is taken.");
+        }
+
+        _components.Add(component);
+    }
 
     // A preset lists its settings in groups, each with the source of its values.
     private void AddPreset(string name, Node preset)
@@ -122,14 +94,7 @@ public sealed class Registry
             {
                 Model = model.Model ?? model.Name,
                 Settings = groups.Aggregate(model.Settings, (all, group) => all.Under(group.Without("source"))),
-                Sources = groups
-                    .SelectMany(group =>
-                        group
-                            .Without("source")
-                            .Members.Select(member => KeyValuePair.Create(member.Key, group["source"]!.Text))
-                    )
-                    .UnionBy(model.Sources, source => source.Key)
-                    .ToDictionary(),
+                Sources = groups.SelectMany(SourcesIn).UnionBy(model.Sources, source => source.Key).ToDictionary(),
                 Vocabulary = preset["vocabulary"] is { } vocabulary
                     ? IVocabulary.Named(vocabulary.Text)
                     : model.Vocabulary,
@@ -137,4 +102,7 @@ public sealed class Registry
             }
         );
     }
+
+    private static IEnumerable<KeyValuePair<string, string>> SourcesIn(Node group) =>
+        group.Without("source").Members.Select(member => KeyValuePair.Create(member.Key, group["source"]!.Text));
 }

@@ -21,29 +21,32 @@ internal sealed partial class EngineImport(string type, SourceFile file)
         {
             EngineImport[] alike = [.. engines.Where(other => other.Type == engine.Type)];
             bool isNameEnough = alike.DistinctBy(other => other.File.Name).Count() == alike.Length;
-            yield return engine.ToNode(
-                alike.Length == 1 ? null : $"{engine.Type} {(isNameEnough ? engine.File.Name : engine.File.Path)}",
-                report
-            );
+            string file = isNameEnough ? engine.File.Name : engine.File.Path;
+            yield return engine.ToNode(alike.Length == 1 ? null : $"{engine.Type} {file}", report);
         }
     }
 
     /// <summary>The last value given for an option wins.</summary>
     public void Set(string name, Node value) => _options[Spelling.Plain(name)] = (name, value);
 
-    public void SetAll(IEnumerable<(string Name, Node Value)> options) =>
-        options.ToList().ForEach(option => Set(option.Name, option.Value));
+    public void SetAll(IEnumerable<(string Name, Node Value)> options)
+    {
+        foreach ((string name, Node value) in options)
+        {
+            Set(name, value);
+        }
+    }
 
     public bool Has(string name) => _options.ContainsKey(Spelling.Plain(name));
 
     private static Node Typed(Node value) =>
-        value.Text is "true" or "false"
-            ? value with
-            {
-                Kind = value.Text == "true" ? JsonValueKind.True : JsonValueKind.False,
-            }
-        : JsonNumber().IsMatch(value.Text) ? value with { Kind = JsonValueKind.Number }
-        : value;
+        value.Text switch
+        {
+            "true" => value with { Kind = JsonValueKind.True },
+            "false" => value with { Kind = JsonValueKind.False },
+            _ when JsonNumber().IsMatch(value.Text) => value with { Kind = JsonValueKind.Number },
+            _ => value,
+        };
 
     [GeneratedRegex(@"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?$")]
     private static partial Regex JsonNumber();
@@ -79,6 +82,11 @@ internal sealed partial class EngineImport(string type, SourceFile file)
         }
 
         Node engine = Node.EmptyObject(origin).With("type", Node.String(type, origin));
-        return (name is null ? engine : engine.With("name", Node.String(name, origin))).With("options", used);
+        if (name is not null)
+        {
+            engine = engine.With("name", Node.String(name, origin));
+        }
+
+        return engine.With("options", used);
     }
 }

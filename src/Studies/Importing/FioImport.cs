@@ -13,23 +13,7 @@ internal static class FioImport
     /// <summary>Null if no job gives a figure.</summary>
     public static Node? Device(IReadOnlyList<SourceFile> files, ImportReport report)
     {
-        List<Measurement> all = [];
-        foreach (
-            FioTest test in files
-                .SelectMany(file => FioJob.Read(file).GroupBy(job => job.Group))
-                .Select(group => new FioTest([.. group]))
-        )
-        {
-            (string? key, double value, string reason) = test.Figure();
-            if (key is null)
-            {
-                report.Ignored.Add($"{test.Title}: {reason}.");
-            }
-            else
-            {
-                all.Add(new Measurement(key, value, test.Title));
-            }
-        }
+        List<Measurement> all = Measurements(files, report);
 
         void LeaveOut(Func<Measurement, bool> isUnfit, string why)
         {
@@ -60,6 +44,28 @@ internal static class FioImport
         return all.Count == 0 ? null : Describe([.. all.DistinctBy(one => one.Key)], files, report);
     }
 
+    private static List<Measurement> Measurements(IReadOnlyList<SourceFile> files, ImportReport report)
+    {
+        List<Measurement> all = [];
+        foreach (
+            IGrouping<string, FioJob> jobs in files.SelectMany(file => FioJob.Read(file).GroupBy(job => job.Group))
+        )
+        {
+            var test = new FioTest([.. jobs]);
+            (string? key, double value, string reason) = test.Figure();
+            if (key is null)
+            {
+                report.Ignored.Add($"{test.Title}: {reason}.");
+            }
+            else
+            {
+                all.Add(new Measurement(key, value, test.Title));
+            }
+        }
+
+        return all;
+    }
+
     private static Node Describe(Measurement[] figures, IReadOnlyList<SourceFile> files, ImportReport report)
     {
         string[] wanted =
@@ -76,10 +82,8 @@ internal static class FioImport
         ];
         report.Used.AddRange(figures.Select(one => $"{one.Title}: {one.Key} {one.Text}"));
         report.Needed.Add($"devices: {string.Join(", ", wanted.Except(figures.Select(one => one.Key)))}.");
-        report.Notes.Add(
-            "fio does not say what the drive is, "
-                + $"so {(files.Count > 1 ? "all its files are taken as one" : "it is taken as an")} nvme-ssd."
-        );
+        string assumption = files.Count > 1 ? "all its files are taken as one" : "it is taken as an";
+        report.Notes.Add($"fio does not say what the drive is, so {assumption} nvme-ssd.");
         if (figures.Any(one => one.Key == "randomWriteIops"))
         {
             report.Notes.Add(
@@ -89,14 +93,14 @@ internal static class FioImport
         }
 
         var origin = new Origin(files[0].Path);
-        return figures.Aggregate(
-            Node.EmptyObject(origin).With("type", Node.String("nvme-ssd", origin)),
-            (device, one) =>
-                device.With(
-                    one.Key,
-                    new Node(one.IsIops ? JsonValueKind.Number : JsonValueKind.String, origin, one.Text)
-                )
-        );
+        Node device = Node.EmptyObject(origin).With("type", Node.String("nvme-ssd", origin));
+        foreach (Measurement figure in figures)
+        {
+            JsonValueKind kind = figure.IsIops ? JsonValueKind.Number : JsonValueKind.String;
+            device = device.With(figure.Key, new Node(kind, origin, figure.Text));
+        }
+
+        return device;
     }
 
     private sealed record Measurement(string Key, double Value, string Title)
@@ -105,12 +109,16 @@ internal static class FioImport
 
         public bool IsIops => Key.EndsWith("Iops", StringComparison.Ordinal);
 
-        public bool IsPlausible =>
-            Setting.Find(typeof(NvmeSettings), Key)!.Declared is var range && Value >= range.Min && Value <= range.Max;
+        public bool IsPlausible => Value >= Declared.Min && Value <= Declared.Max;
 
         public string Text =>
-            IsTime ? string.Create(CultureInfo.InvariantCulture, $"{Value * 1e6:0.##}us")
-            : IsIops ? Value.ToString("0.#", CultureInfo.InvariantCulture)
-            : string.Create(CultureInfo.InvariantCulture, $"{Value / Size.MB:0.##}MB/s");
+            this switch
+            {
+                { IsTime: true } => string.Create(CultureInfo.InvariantCulture, $"{Value * 1e6:0.##}us"),
+                { IsIops: true } => Value.ToString("0.#", CultureInfo.InvariantCulture),
+                _ => string.Create(CultureInfo.InvariantCulture, $"{Value / Size.MB:0.##}MB/s"),
+            };
+
+        private SettingAttribute Declared => Setting.Find(typeof(NvmeSettings), Key)!.Declared;
     }
 }

@@ -53,41 +53,59 @@ internal sealed partial class FioJob(Node job, Node? globals)
     /// <summary>The file's jobs, all of which ran.</summary>
     public static FioJob[] Read(SourceFile file)
     {
-        // Notes may surround the JSON, and a json+ histogram has more keys than a scenario may. Line numbers survive
-        // their removal.
-        static string Blank(string text) => new('\n', text.Count(letter => letter == '\n'));
-        int start = Math.Max(
-            0,
-            file.Text.LastIndexOf('{', file.Text.IndexOf("\"fio version\"", StringComparison.Ordinal))
-        );
-        start = FirstBrace().Match(file.Text) is { Success: true } first ? Math.Min(first.Index, start) : start;
-        string json = Blank(file.Text[..start]) + file.Text[start..Math.Max(file.Text.LastIndexOf('}') + 1, start + 1)];
-        Node root = NodeParser.Parse(
-            Histogram().Replace(json, bins => $"\"bins\":{{{Blank(bins.Value)}}}"),
-            new Origin(file.Path)
-        );
+        Node root = NodeParser.Parse(JsonIn(file.Text), new Origin(file.Path));
         FioJob[] jobs =
         [
             .. ((root["jobs"] ?? root["client_stats"])?.Items ?? [])
                 .Select(job => new FioJob(job, root["global options"]))
                 .Where(job => job.Name != "All clients"),
         ];
+        if (jobs.Length == 0)
+        {
+            throw new InputException(root.Origin, "This fio output has no jobs.");
+        }
+
         InputProblem[] failures = [.. jobs.Select(job => job.Failure()).OfType<InputProblem>()];
-        return jobs.Length == 0 ? throw new InputException(root.Origin, "This fio output has no jobs.")
-            : failures.Length > 0 ? throw new InputException(failures)
-            : jobs;
+        return failures.Length == 0 ? jobs : throw new InputException(failures);
     }
 
     public string? Option(string name) => (job["job options"]?[name] ?? globals?[name])?.Text.Trim();
 
     public bool IsOn(params string[] names) => names.Any(name => Option(name) is not (null or "0" or "none"));
 
-    private static double Number(Node? node) =>
-        node is null ? 0
-        : double.TryParse(node.Text, NumberStyles.Float, CultureInfo.InvariantCulture, out double number)
-        && number is >= 0 and < 1e18
-            ? number
-        : throw new InputException(node.Origin, $"Expected a measurement of 0 or more, but found {node.Describe()}.");
+    // Notes may surround the JSON, and a json+ histogram has more keys than a scenario may. Line numbers survive their
+    // removal.
+    private static string JsonIn(string text)
+    {
+        static string LineBreaksOf(string part) => new('\n', part.Count(letter => letter == '\n'));
+
+        int version = text.IndexOf("\"fio version\"", StringComparison.Ordinal);
+        int start = Math.Max(0, text.LastIndexOf('{', version));
+        if (FirstBrace().Match(text) is { Success: true } first)
+        {
+            start = Math.Min(first.Index, start);
+        }
+
+        int end = Math.Max(text.LastIndexOf('}') + 1, start + 1);
+        string json = LineBreaksOf(text[..start]) + text[start..end];
+        return Histogram().Replace(json, bins => $"\"bins\":{{{LineBreaksOf(bins.Value)}}}");
+    }
+
+    private static double Number(Node? node)
+    {
+        if (node is null)
+        {
+            return 0;
+        }
+
+        bool isNumber = double.TryParse(node.Text, NumberStyles.Float, CultureInfo.InvariantCulture, out double number);
+        if (isNumber && number is >= 0 and < 1e18)
+        {
+            return number;
+        }
+
+        throw new InputException(node.Origin, $"Expected a measurement of 0 or more, but found {node.Describe()}.");
+    }
 
     [GeneratedRegex(@"^[ \t]*\{", RegexOptions.Multiline)]
     private static partial Regex FirstBrace();
@@ -99,15 +117,24 @@ internal sealed partial class FioJob(Node job, Node? globals)
     )]
     private static partial Regex Histogram();
 
-    // A job that never started has no error, only zeros.
-    private InputProblem? Failure() =>
-        job["error"] is { } error && Number(error) != 0
-            ? new(error.Origin, "", $"The fio job \"{Name}\" failed with error {error.Text}. Run it again.")
-        : Number(job["read"]?["iops"])
-            + Number(job["write"]?["iops"])
-            + Number(job["trim"]?["iops"])
-            + Number(job["mixed"]?["iops"])
-        == 0
-            ? new(Origin, "", $"The fio job \"{Name}\" failed: it did no IO. See fio's own messages, and run it again.")
-        : null;
+    private InputProblem? Failure()
+    {
+        if (job["error"] is { } error && Number(error) != 0)
+        {
+            return new(error.Origin, "", $"The fio job \"{Name}\" failed with error {error.Text}. Run it again.");
+        }
+
+        // A job that never started has no error, only zeros.
+        string[] sides = ["read", "write", "trim", "mixed"];
+        if (sides.Sum(side => Number(job[side]?["iops"])) == 0)
+        {
+            return new(
+                Origin,
+                "",
+                $"The fio job \"{Name}\" failed: it did no IO. See fio's own messages, and run it again."
+            );
+        }
+
+        return null;
+    }
 }

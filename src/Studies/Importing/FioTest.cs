@@ -2,13 +2,22 @@ using IndexSim.Core;
 
 namespace IndexSim.Studies;
 
+/// <summary>A device key and its value in seconds, IOPS or bytes a second; or else no key, and the reason.</summary>
+internal sealed record FioFigure(string? Key, double Value, string Reason = "")
+{
+    public static FioFigure None(string reason) => new(null, 0, reason);
+}
+
 /// <summary>Jobs that ran together, and the datasheet figure that they measure, if any.</summary>
 internal sealed class FioTest(FioJob[] jobs)
 {
+    // A shallower queue is assumed not to saturate a flash drive.
     private const int DeepQueue = 16;
 
+    private const string RateLimited = "its rate was limited";
+
     public string Title =>
-        $"{First.Origin}: job \"{First.Name}\"{(jobs.Length > 1 ? $" and {jobs.Length - 1} beside it" : "")}";
+        $"{First.Origin}: job \"{First.Name}\"" + (jobs.Length > 1 ? $" and {jobs.Length - 1} beside it" : "");
 
     private FioJob First => jobs[0];
 
@@ -20,49 +29,105 @@ internal sealed class FioTest(FioJob[] jobs)
 
     private double Depth => jobs.Length == 1 ? (double)First.Depth * First.Copies : jobs.Sum(job => job.Depth);
 
-    /// <summary>
-    /// A device key and its value in seconds, IOPS or bytes a second; or else no key, and the reason.
-    /// </summary>
-    public (string? Key, double Value, string Reason) Figure()
+    private bool IsRateLimited => IsOn("rate", "rate_iops", "thinktime", "latency_target");
+
+    public FioFigure Figure()
     {
         if (Mismatch() is { } reason)
         {
-            return (null, 0, reason);
+            return FioFigure.None(reason);
         }
 
         if (!First.IsRead && IsOn("fsync", "fdatasync"))
         {
-            bool isEachWrite = First.Option("fsync") == "1" || First.Option("fdatasync") == "1";
-            return isEachWrite && Depth == 1 && BlockSize < 17 * Size.KiB && First.SyncLatency > 0
-                ? ("flushLatency", First.SyncLatency, "")
-                : (null, 0, "it syncs, but does not time a sync after each small write at depth 1");
+            return FlushFigure();
         }
 
-        bool isRandom = First.Pattern.StartsWith("rand", StringComparison.Ordinal);
-        return jobs.Any(job => !job.IsOn("direct") && job.Option("buffered") != "0")
-                ? (null, 0, "without direct=1 it measures the OS cache")
-            : !First.IsRead && IsOn("sync") ? (null, 0, "its writes are synchronous")
-            : isRandom && Math.Abs((BlockSize / (4 * Size.KiB)) - 1) > 0.02 ? (null, 0, "its random IO is not of 4 KiB")
-            : isRandom && Depth == 1 ? (First.IsRead ? "readLatency" : "writeLatency", First.Latency, "")
-            : IsOn("rate", "rate_iops", "thinktime", "latency_target") ? (null, 0, "its rate was limited")
-            : isRandom && Depth >= DeepQueue ? (First.IsRead ? "randomReadIops" : "randomWriteIops", Iops, "")
-            : isRandom ? (null, 0, $"it ran at depth {Depth}, which is neither 1 nor {DeepQueue} or more")
-            : BlockSize > 63 * Size.KiB && BlockSize * Depth > 0.98 * Size.MiB
-                ? (First.IsRead ? "sequentialRead" : "sequentialWrite", BytesPerSecond, "")
-            : (null, 0, "a sequential test needs blocks of 64 KiB or more, and 1 MiB in flight");
+        if (jobs.Any(job => !job.IsOn("direct") && job.Option("buffered") != "0"))
+        {
+            return FioFigure.None("without direct=1 it measures the OS cache");
+        }
+
+        if (!First.IsRead && IsOn("sync"))
+        {
+            return FioFigure.None("its writes are synchronous");
+        }
+
+        return First.Pattern.StartsWith("rand", StringComparison.Ordinal) ? RandomFigure() : SequentialFigure();
+    }
+
+    // The block size is a quotient of two rounded figures, so each test of it below has a margin.
+    private FioFigure FlushFigure()
+    {
+        bool syncsEachWrite = First.Option("fsync") == "1" || First.Option("fdatasync") == "1";
+        bool isSmall = BlockSize < 17 * Size.KiB;
+        return syncsEachWrite && Depth == 1 && isSmall && First.SyncLatency > 0
+            ? new FioFigure("flushLatency", First.SyncLatency)
+            : FioFigure.None("it syncs, but does not time a sync after each small write at depth 1");
+    }
+
+    private FioFigure RandomFigure()
+    {
+        if (Math.Abs((BlockSize / (4 * Size.KiB)) - 1) > 0.02)
+        {
+            return FioFigure.None("its random IO is not of 4 KiB");
+        }
+
+        if (Depth == 1)
+        {
+            return new FioFigure(First.IsRead ? "readLatency" : "writeLatency", First.Latency);
+        }
+
+        if (IsRateLimited)
+        {
+            return FioFigure.None(RateLimited);
+        }
+
+        return Depth >= DeepQueue
+            ? new FioFigure(First.IsRead ? "randomReadIops" : "randomWriteIops", Iops)
+            : FioFigure.None($"it ran at depth {Depth}, which is neither 1 nor {DeepQueue} or more");
+    }
+
+    private FioFigure SequentialFigure()
+    {
+        if (IsRateLimited)
+        {
+            return FioFigure.None(RateLimited);
+        }
+
+        bool saturates = BlockSize > 63 * Size.KiB && BlockSize * Depth > 0.98 * Size.MiB;
+        return saturates
+            ? new FioFigure(First.IsRead ? "sequentialRead" : "sequentialWrite", BytesPerSecond)
+            : FioFigure.None("a sequential test needs blocks of 64 KiB or more, and 1 MiB in flight");
     }
 
     private bool IsOn(params string[] options) => jobs.Any(job => job.IsOn(options));
 
-    private string? Mismatch() =>
-        jobs.Any(job => job.Pattern != First.Pattern || job.Option("bs") != First.Option("bs"))
-            ? "different jobs ran at the same time; separate them with stonewall"
-        : First.Pattern is not ("read" or "write" or "randread" or "randwrite") || Iops == 0
-            ? $"rw={First.Pattern} is not plain reads or plain writes"
-        : IsOn("bssplit", "bsrange") ? "its block sizes vary"
-        : First.Option("percentage_random") is not (null or "100")
-        || First.Option("random_distribution") is not (null or "random")
-            ? "its offsets are not uniformly random"
-        : First.Option("ioengine") == "null" ? "the null engine uses no drive"
-        : null;
+    private string? Mismatch()
+    {
+        if (jobs.Any(job => job.Pattern != First.Pattern || job.Option("bs") != First.Option("bs")))
+        {
+            return "different jobs ran at the same time; separate them with stonewall";
+        }
+
+        if (First.Pattern is not ("read" or "write" or "randread" or "randwrite") || Iops == 0)
+        {
+            return $"rw={First.Pattern} is not plain reads or plain writes";
+        }
+
+        if (IsOn("bssplit", "bsrange"))
+        {
+            return "its block sizes vary";
+        }
+
+        bool isUniform =
+            First.Option("percentage_random") is null or "100"
+            && First.Option("random_distribution") is null or "random";
+        if (!isUniform)
+        {
+            return "its offsets are not uniformly random";
+        }
+
+        return First.Option("ioengine") == "null" ? "the null engine uses no drive" : null;
+    }
 }

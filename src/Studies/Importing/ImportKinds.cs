@@ -16,35 +16,63 @@ internal enum ImportKind
 /// </summary>
 internal static partial class ImportKinds
 {
-    public static ImportKind Of(SourceFile file) =>
-        Find(file)
-        ?? throw new InputException(
-            new Origin(file.Path, 1),
-            string.IsNullOrWhiteSpace(file.Text)
-                ? "The file is empty."
-                : NearMiss(file)
-                    ?? "This is not a RocksDB OPTIONS file, a my.cnf with server settings, a postgresql.conf, "
-                        + "a YCSB workload or fio's JSON output."
-        );
+    public static ImportKind Of(SourceFile file)
+    {
+        if (Find(file) is { } kind)
+        {
+            return kind;
+        }
 
-    public static ImportKind? Find(SourceFile file) =>
-        file.Text.Contains("\"fio version\"", StringComparison.Ordinal) ? ImportKind.Fio
-        : file.Sections.Any(RocksDbSection().IsMatch) ? ImportKind.RocksDbOptions
-        : file.Sections.Any(MySqlImport.ServerSection().IsMatch) || HasOption(file, MySqlOption()) ? ImportKind.MySql
-        : HasOption(file, YcsbOption()) ? ImportKind.Ycsb
-        : HasOption(file, PostgresOption())
-        || file.Text.Contains("# PostgreSQL configuration file", StringComparison.Ordinal)
-            ? ImportKind.Postgres
-        : HasOption(file, RocksDbOption()) ? ImportKind.RocksDbOptions
-        : null;
+        const string Unknown =
+            "This is not a RocksDB OPTIONS file, a my.cnf with server settings, a postgresql.conf, "
+            + "a YCSB workload or fio's JSON output.";
+        string reason = string.IsNullOrWhiteSpace(file.Text) ? "The file is empty." : NearMiss(file) ?? Unknown;
+        throw new InputException(new Origin(file.Path, 1), reason);
+    }
+
+    public static ImportKind? Find(SourceFile file)
+    {
+        if (file.Text.Contains("\"fio version\"", StringComparison.Ordinal))
+        {
+            return ImportKind.Fio;
+        }
+
+        if (file.Sections.Any(RocksDbSection().IsMatch))
+        {
+            return ImportKind.RocksDbOptions;
+        }
+
+        if (file.Sections.Any(MySqlImport.ServerSection().IsMatch) || HasOption(file, MySqlOption()))
+        {
+            return ImportKind.MySql;
+        }
+
+        if (HasOption(file, YcsbOption()))
+        {
+            return ImportKind.Ycsb;
+        }
+
+        bool hasPostgresHeader = file.Text.Contains("# PostgreSQL configuration file", StringComparison.Ordinal);
+        if (hasPostgresHeader || HasOption(file, PostgresOption()))
+        {
+            return ImportKind.Postgres;
+        }
+
+        return HasOption(file, RocksDbOption()) ? ImportKind.RocksDbOptions : null;
+    }
 
     /// <summary>What to say of a file that is easily taken for one of the kinds.</summary>
-    public static string? NearMiss(SourceFile file) =>
-        HasOption(file, LinkBenchOption())
-            ? "This is a LinkBench properties file, which cannot be imported. Of workload files, only YCSB's can."
-        : HasOption(file, FioOption())
+    public static string? NearMiss(SourceFile file)
+    {
+        if (HasOption(file, LinkBenchOption()))
+        {
+            return "This is a LinkBench properties file, which cannot be imported. Of workload files, only YCSB's can.";
+        }
+
+        return HasOption(file, FioOption())
             ? "This is a fio job file or fio's text output. Import what fio writes with --output-format=json."
-        : null;
+            : null;
+    }
 
     private static bool HasOption(SourceFile file, Regex pattern) =>
         file.Lines().Any(line => pattern.IsMatch(line.Name));
@@ -53,7 +81,8 @@ internal static partial class ImportKinds
     private static partial Regex RocksDbSection();
 
     [GeneratedRegex(
-        "^(write_buffer_size|max_write_buffer_number|compaction_style|max_background_jobs|(max_bytes_for_level|target_file_size|level0)_.*)$"
+        "^(write_buffer_size|max_write_buffer_number|compaction_style|max_background_jobs"
+            + "|(max_bytes_for_level|target_file_size|level0)_.*)$"
     )]
     private static partial Regex RocksDbOption();
 
@@ -61,13 +90,15 @@ internal static partial class ImportKinds
     private static partial Regex MySqlOption();
 
     [GeneratedRegex(
-        "^(recordcount|operationcount|requestdistribution|field(count|length)|(read|update|insert|scan|readmodifywrite)proportion)$",
+        "^(recordcount|operationcount|requestdistribution|field(count|length)"
+            + "|(read|update|insert|scan|readmodifywrite)proportion)$",
         RegexOptions.IgnoreCase
     )]
     private static partial Regex YcsbOption();
 
     [GeneratedRegex(
-        "^(shared_buffers|listen_addresses|(max|min)_wal_size|wal_(level|buffers|writer_delay)|synchronous_commit|full_page_writes|effective_cache_size"
+        "^(shared_buffers|listen_addresses|(max|min)_wal_size|wal_(level|buffers|writer_delay)"
+            + "|synchronous_commit|full_page_writes|effective_cache_size"
             + "|(maintenance_)?work_mem|checkpoint_(timeout|completion_target)|autovacuum.*|data_directory)$",
         RegexOptions.IgnoreCase
     )]

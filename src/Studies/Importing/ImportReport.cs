@@ -19,8 +19,9 @@ public sealed class ImportReport
         Ignored.AddRange(Line(source, ignored));
     }
 
-    private static string[] Line(string source, IEnumerable<string> names) =>
-        string.Join(", ", names.Distinct().Select(Spelling.Shorten)) is { Length: > 0 } list
-            ? [$"{source}: {list}"]
-            : [];
+    private static string[] Line(string source, IEnumerable<string> names)
+    {
+        string list = string.Join(", ", names.Distinct().Select(Spelling.Shorten));
+        return list.Length > 0 ? [$"{source}: {list}"] : [];
+    }
 }

@@ -26,20 +26,23 @@ public sealed record ImportedScenario(string Json, ImportReport Report)
         ILookup<ImportKind, SourceFile> byKind = files.ToLookup(ImportKinds.Of);
         var report = new ImportReport();
         var origin = new Origin(string.Join(", ", files.Select(file => file.Path)));
-        Node root = Node.EmptyObject(origin)
-            .With(
-                "description",
-                Node.String($"Imported from {string.Join(", ", files.Select(file => file.Name))}", origin)
-            );
+        string names = string.Join(", ", files.Select(file => file.Name));
+        Node root = Node.EmptyObject(origin).With("description", Node.String($"Imported from {names}", origin));
 
         root = root.Under(YcsbImport.Sections([.. byKind[ImportKind.Ycsb]], report));
         EngineImport[] engines = [.. files.SelectMany(file => EnginesIn(file, report))];
-        root = engines.Length > 0 ? root.With("engines", Node.List(EngineImport.Nodes(engines, report), origin)) : root;
+        if (engines.Length > 0)
+        {
+            root = root.With("engines", Node.List(EngineImport.Nodes(engines, report), origin));
+        }
 
         // The nodes know the users' files and lines, so a value out of range is reported there.
         new ScenarioBinder(new Registry(), root).Bind();
-        Node? device = FioImport.Device([.. byKind[ImportKind.Fio]], report);
-        root = device is null ? root : root.With("devices", Node.List([device], origin));
+        if (FioImport.Device([.. byKind[ImportKind.Fio]], report) is { } device)
+        {
+            root = root.With("devices", Node.List([device], origin));
+        }
+
         if (root.Members.Count == 1)
         {
             throw new InputException([

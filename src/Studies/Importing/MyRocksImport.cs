@@ -8,29 +8,25 @@ internal static class MyRocksImport
     public static EngineImport Engine(SourceFile file, IReadOnlyDictionary<string, Node> variables, ImportReport report)
     {
         var engine = new EngineImport("rocksdb", file);
-        foreach (
-            (string name, Node value) in variables.Where(variable =>
-                variable.Key is not (Defaults or FamilyOverrides or FlushLog)
-            )
-        )
+        foreach ((string name, Node value) in variables)
         {
-            engine.Set(name == "rocksdb_write_disable_wal" ? "disableWAL" : Unprefixed(name), value);
+            if (name is not (Defaults or FamilyOverrides or FlushLog))
+            {
+                engine.Set(name == "rocksdb_write_disable_wal" ? "disableWAL" : Unprefixed(name), value);
+            }
         }
 
         // Unlike RocksDB, MyRocks syncs each commit unless told not to.
         Node flush = variables.GetValueOrDefault(FlushLog) ?? Node.String("1", new Origin(file.Path));
-        engine.Set(
-            "sync",
-            flush.Text is "0" or "1" or "2"
-                ? flush with
-                {
-                    Text = flush.Text == "1" ? "true" : "false",
-                }
-                : throw new InputException(
-                    flush.Origin,
-                    $"{FlushLog}: Cannot use {flush.Describe()}. The choices are: 0, 1, 2."
-                )
-        );
+        if (flush.Text is not ("0" or "1" or "2"))
+        {
+            throw new InputException(
+                flush.Origin,
+                $"{FlushLog}: Cannot use {flush.Describe()}. The choices are: 0, 1, 2."
+            );
+        }
+
+        engine.Set("sync", flush with { Text = flush.Text == "1" ? "true" : "false" });
 
         Node? overrides = variables.GetValueOrDefault(FamilyOverrides);
         engine.SetAll(DefaultFamily(variables.GetValueOrDefault(Defaults), overrides));

@@ -8,21 +8,15 @@ internal static partial class MySqlImport
     public static List<EngineImport> Engines(SourceFile file, ImportReport report)
     {
         OrderedDictionary<string, Node> options = ServerOptions(file, report);
-        bool IsSetUp(string engine) =>
-            options.GetValueOrDefault(engine)?.Text.ToUpperInvariant() is not ("0" or "OFF" or "FALSE")
-            && (
-                options.Keys.Any(name => name.StartsWith(engine, StringComparison.Ordinal))
-                || Spelling.Same(options.GetValueOrDefault("default_storage_engine")?.Text ?? "", engine)
-            );
-        bool hasMyRocks = IsSetUp("rocksdb");
-        bool hasInnoDb = IsSetUp("innodb") || !hasMyRocks;
+        bool hasMyRocks = IsSetUp("rocksdb", options);
+        bool hasInnoDb = IsSetUp("innodb", options) || !hasMyRocks;
         bool IsMyRocks(string name) => hasMyRocks && name.StartsWith("rocksdb_", StringComparison.Ordinal);
 
         var innodb = new EngineImport("innodb", file);
         string[] others = [.. options.Keys.Where(name => !IsMyRocks(name))];
         if (hasInnoDb)
         {
-            Array.ForEach(others, name => innodb.Set(name, options[name]));
+            innodb.SetAll(others.Select(name => (name, options[name])));
         }
         else
         {
@@ -53,6 +47,16 @@ internal static partial class MySqlImport
 
     [GeneratedRegex(@"^((mysqld|mariadbd?)(-[0-9.]+)?|server|client-server|galera)$", RegexOptions.IgnoreCase)]
     public static partial Regex ServerSection();
+
+    private static bool IsSetUp(string engine, OrderedDictionary<string, Node> options)
+    {
+        bool isTurnedOff = IsOff(options.GetValueOrDefault(engine)?.Text);
+        bool hasOptions = options.Keys.Any(name => name.StartsWith(engine, StringComparison.Ordinal));
+        bool isDefault = Spelling.Same(options.GetValueOrDefault("default_storage_engine")?.Text ?? "", engine);
+        return !isTurnedOff && (hasOptions || isDefault);
+    }
+
+    private static bool IsOff(string? value) => value?.ToUpperInvariant() is "0" or "OFF" or "FALSE";
 
     private static OrderedDictionary<string, Node> ServerOptions(SourceFile file, ImportReport report)
     {
@@ -92,10 +96,11 @@ internal static partial class MySqlImport
         // The server reads only a suffix's first letter, so its GB is binary.
         Node value = line.Rest.StartsWith('=') ? line.Value() : throw line.Malformed();
         string text = TwoLetterSize().Replace(value.Text, "$1");
-        text =
-            !name.Groups["off"].Success ? text
-            : text.ToUpperInvariant() is "0" or "OFF" or "FALSE" ? "ON"
-            : "0";
+        if (name.Groups["off"].Success)
+        {
+            text = IsOff(text) ? "ON" : "0";
+        }
+
         return (name.Groups["name"].Value, value with { Text = text });
     }
 

@@ -19,14 +19,11 @@ internal static partial class RocksDbImport
         }
 
         var engine = new EngineImport("rocksdb", file);
-        foreach (
-            ConfigLine line in file.Lines()
-                .Where(line => line.Section != "Version" && (FamilyOf(line.Section) ?? family) == family)
-        )
+        bool IsImported(ConfigLine line) => line.Section != "Version" && (FamilyOf(line.Section) ?? family) == family;
+        foreach (ConfigLine line in file.Lines().Where(IsImported))
         {
-            engine.SetAll(
-                OptionString.Flatten((line.Name, line.Rest.StartsWith('=') ? line.Value() : throw line.Malformed()))
-            );
+            Node value = line.Rest.StartsWith('=') ? line.Value() : throw line.Malformed();
+            engine.SetAll(OptionString.Flatten((line.Name, value)));
         }
 
         return engine;

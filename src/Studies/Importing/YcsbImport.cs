@@ -8,7 +8,10 @@ namespace IndexSim.Studies;
 /// </summary>
 internal sealed class YcsbImport
 {
+    // Every key starts with "user".
     private const int KeyPrefix = 4;
+
+    // The decimal digits of a 63-bit hash.
     private const int HashDigits = 19;
 
     private readonly OrderedDictionary<string, Node> _properties = [];
@@ -60,11 +63,7 @@ internal sealed class YcsbImport
             );
         }
 
-        Node? run =
-            Positive("operationcount") is { } operations ? Group(("operations", operations))
-            : Positive("maxexecutiontime") is { } seconds
-                ? Group(("duration", Node.String(seconds.Text + "s", seconds.Origin)))
-            : null;
+        Node? run = RunLength();
         Node sections = Group(("data", Data()), ("workload", Workload()), ("run", run));
         _report.Account(
             _origin.Source,
@@ -72,6 +71,18 @@ internal sealed class YcsbImport
             _properties.Keys.Where(name => !_used.Contains(name))
         );
         return sections;
+    }
+
+    private Node? RunLength()
+    {
+        if (Positive("operationcount") is { } operations)
+        {
+            return Group(("operations", operations));
+        }
+
+        return Positive("maxexecutiontime") is { } seconds
+            ? Group(("duration", Node.String(seconds.Text + "s", seconds.Origin)))
+            : null;
     }
 
     private Node Data()
@@ -100,13 +111,11 @@ internal sealed class YcsbImport
             Number("zeropadding", 1),
             isHashed ? HashDigits : Math.Ceiling(Math.Log10(Math.Max(count, 10)))
         );
+        double valueSize = Math.Round(Number("fieldcount", 10, 1) * Mean(lengths, shortest, longest));
         return Group(
             ("rows", rows),
             ("keySize", Figure(KeyPrefix + digits, "zeropadding")),
-            (
-                "valueSize",
-                Figure(Math.Round(Number("fieldcount", 10, 1) * Mean(lengths, shortest, longest)), "fieldlength")
-            ),
+            ("valueSize", Figure(valueSize, "fieldlength")),
             ("loadOrder", Node.String(isHashed ? "random" : "sequential", _origin))
         );
     }
@@ -154,9 +163,12 @@ internal sealed class YcsbImport
             );
         }
 
-        return distribution == "hotspot"
-            ? Hotspot(Number("hotspotdatafraction", 0.2, 0, 1), Number("hotspotopnfraction", 0.8, 0, 1))
-            : Named(distribution == "zipfian" ? "ycsb-zipfian" : distribution);
+        return distribution switch
+        {
+            "hotspot" => Hotspot(Number("hotspotdatafraction", 0.2, 0, 1), Number("hotspotopnfraction", 0.8, 0, 1)),
+            "zipfian" => Named("ycsb-zipfian"),
+            _ => Named(distribution),
+        };
     }
 
     private Node Scans()
@@ -182,28 +194,44 @@ internal sealed class YcsbImport
         return _properties.GetValueOrDefault(name);
     }
 
-    private double Number(string name, double otherwise, double least = 0, double most = 1e15) =>
-        Property(name) is not { } value ? otherwise
-        : double.TryParse(value.Text, NumberStyles.Float, CultureInfo.InvariantCulture, out double number)
-        && number >= least
-        && number <= most
-            ? number
-        : throw new InputException(
-            value.Origin,
-            FormattableString.Invariant(
-                $"{name}: Cannot use {value.Describe()}. Expected a plain number from {least} to {most:G6}."
-            )
+    private double Number(string name, double otherwise, double least = 0, double most = 1e15)
+    {
+        if (Property(name) is not { } value)
+        {
+            return otherwise;
+        }
+
+        bool isNumber = double.TryParse(
+            value.Text,
+            NumberStyles.Float,
+            CultureInfo.InvariantCulture,
+            out double number
         );
+        if (isNumber && number >= least && number <= most)
+        {
+            return number;
+        }
+
+        string expected = FormattableString.Invariant($"Expected a plain number from {least} to {most:G6}.");
+        throw new InputException(value.Origin, $"{name}: Cannot use {value.Describe()}. {expected}");
+    }
 
     // The first choice is YCSB's default.
-    private string Choice(string name, params string[] choices) =>
-        Property(name) is not { } value
-            ? choices[0]
-            : Array.Find(choices, choice => Spelling.Same(choice, value.Text))
-                ?? throw new InputException(
-                    value.Origin,
-                    $"{name}: Cannot use {value.Describe()}. {Spelling.Suggest(value.Text, choices)}"
-                );
+    private string Choice(string name, params string[] choices)
+    {
+        if (Property(name) is not { } value)
+        {
+            return choices[0];
+        }
+
+        if (Array.Find(choices, choice => Spelling.Same(choice, value.Text)) is { } chosen)
+        {
+            return chosen;
+        }
+
+        string suggestion = Spelling.Suggest(value.Text, choices);
+        throw new InputException(value.Origin, $"{name}: Cannot use {value.Describe()}. {suggestion}");
+    }
 
     private Node? Positive(string name, double otherwise = 0) =>
         Number(name, otherwise) is > 0 and var number ? Figure(number, name) : null;

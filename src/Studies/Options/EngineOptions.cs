@@ -87,19 +87,21 @@ internal sealed class EngineOptions(Node options, string path, Binder binder)
         }
     }
 
-    /// <summary>An option that has options of its own, written as an object or as <c>{a=b;c=d}</c>.</summary>
-    public void Nested(string name, Action<EngineOptions> translate)
+    /// <summary>The options inside one that is written as an object or as <c>{a=b;c=d}</c>, if it was given.</summary>
+    public EngineOptions? Nested(string name)
     {
         if (this[name] is not { } value)
         {
-            return;
+            return null;
         }
 
         Node members = value.IsObject ? value : LastOfEachName(OptionString.LenientMembers(value), value.Origin);
-        var nested = new EngineOptions(members, Binder.Join(path, name), binder);
-        translate(nested);
-        _ignoredWithin.AddRange(nested.Ignored.Select(inner => $"{name}.{inner}"));
+        return new EngineOptions(members, Binder.Join(path, name), binder);
     }
+
+    /// <summary>Counts as ignored those of some <see cref="Nested"/> options that have not been asked for.</summary>
+    public void IgnoreUnread(string name, EngineOptions nested) =>
+        _ignoredWithin.AddRange(nested.Ignored.Select(inner => $"{name}.{inner}"));
 
     /// <summary>Has another engine's vocabulary translate some options. The last of a name wins.</summary>
     public void Delegate(IVocabulary vocabulary, IEnumerable<(string Name, Node Value)> members)

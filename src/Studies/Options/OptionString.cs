@@ -3,7 +3,7 @@ namespace IndexSim.Studies;
 /// <summary>RocksDB's one-line syntax for options: <c>a=b;c={d=e;f=g}</c>.</summary>
 internal static class OptionString
 {
-    // RocksDB's own groups nest three deep. The limit keeps a hostile file from exhausting the stack.
+    // Assumed to be far deeper than any real group. Groups are opened recursively, so there has to be a limit.
     private const int DeepestNesting = 32;
 
     /// <summary>An option, with the groups opened whose members the vocabulary knows by their own names.</summary>

@@ -78,10 +78,8 @@ internal sealed partial class PostgresVocabulary : IVocabulary
         Match match = NumberAndUnit().Match(text);
         if (!match.Success)
         {
-            throw new FormatException(
-                "Expected a number, alone or with one of these units: "
-                    + $"{string.Join(", ", units.Select(unit => unit.Name))}."
-            );
+            string names = string.Join(", ", units.Select(unit => unit.Name));
+            throw new FormatException($"Expected a number, alone or with one of these units: {names}.");
         }
 
         string unit = match.Groups[2].Value;

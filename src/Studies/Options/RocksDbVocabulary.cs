@@ -61,7 +61,11 @@ internal sealed class RocksDbVocabulary : IVocabulary
 
     public void Translate(EngineOptions options)
     {
-        Array.ForEach(Synonyms, pair => options.Copy(pair.Option, pair.Setting));
+        foreach ((string option, string setting) in Synonyms)
+        {
+            options.Copy(option, setting);
+        }
+
         foreach ((string option, string setting) in SizesUnlessZero)
         {
             options.Set(setting, options.Number(option, Unit.Bytes) is > 0 and var size ? size : null, option);
@@ -69,16 +73,14 @@ internal sealed class RocksDbVocabulary : IVocabulary
 
         options.Set("blockSlack", options.Number("block_size_deviation") / 100, "block_size_deviation");
         options.Set("wal", !options.Flag("disableWAL"), "disableWAL");
-        options.Set(
-            "sync",
-            options.Flag("sync") is { } syncs
-                ? syncs
-                    ? SyncPolicy.Commit
-                    : SyncPolicy.None
-                : null,
-            "sync"
-        );
+        if (options.Flag("sync") is { } syncs)
+        {
+            options.Set("sync", syncs ? SyncPolicy.Commit : SyncPolicy.None, "sync");
+        }
+
         TranslateCompaction(options);
+        TranslateThreads(options);
+        TranslateUniversal(options);
         TranslateStalls(options);
         TranslateFilters(options);
         TranslateCompression(options);
@@ -93,7 +95,6 @@ internal sealed class RocksDbVocabulary : IVocabulary
 
     private static void TranslateCompaction(EngineOptions options)
     {
-        const string Universal = "compaction_options_universal";
         options.Set(
             "compaction",
             options.Choice(
@@ -116,42 +117,53 @@ internal sealed class RocksDbVocabulary : IVocabulary
             ),
             "compaction_pri"
         );
+    }
 
-        // A quarter of the jobs are flushes, unless the older options say otherwise; -1 leaves those unset.
-        double? jobs = options.Number("max_background_jobs");
-        options.Set(
-            "compactionThreads",
-            jobs is { } all ? Math.Max(1, all - Math.Max(1, Math.Floor(all / 4))) : null,
-            "max_background_jobs"
-        );
-        options.Set(
-            "compactionThreads",
-            options.Number("max_background_compactions") is > 0 and var threads ? threads : null,
-            "max_background_compactions"
-        );
-
-        options.Nested(Universal, universal =>
+    // A quarter of the jobs are flushes, unless the older options say otherwise; -1 leaves those unset.
+    private static void TranslateThreads(EngineOptions options)
+    {
+        if (options.Number("max_background_jobs") is { } jobs)
         {
-            options.Set("sizeRatio", universal.Number("size_ratio") / 100, Universal);
-            options.Set("maxSpaceAmp", 1 + (universal.Number("max_size_amplification_percent") / 100), Universal);
-            options.Set(
-                "minMergeWidth",
-                universal.Number("min_merge_width") is { } width ? Math.Max(width, 2) : null,
-                Universal
+            double flushes = Math.Max(1, Math.Floor(jobs / 4));
+            options.Set("compactionThreads", Math.Max(1, jobs - flushes), "max_background_jobs");
+        }
+
+        if (options.Number("max_background_compactions") is > 0 and var threads)
+        {
+            options.Set("compactionThreads", threads, "max_background_compactions");
+        }
+    }
+
+    private static void TranslateUniversal(EngineOptions options)
+    {
+        const string Universal = "compaction_options_universal";
+        if (options.Nested(Universal) is not { } universal)
+        {
+            return;
+        }
+
+        options.Set("sizeRatio", universal.Number("size_ratio") / 100, Universal);
+        options.Set("maxSpaceAmp", 1 + (universal.Number("max_size_amplification_percent") / 100), Universal);
+        if (universal.Number("min_merge_width") is { } width)
+        {
+            options.Set("minMergeWidth", Math.Max(width, 2), Universal);
+        }
+
+        options.Set("maxMergeWidth", universal.Number("max_merge_width"), Universal);
+
+        // All three are read whatever the first says, since an option that is never read counts as ignored.
+        bool isIncremental = universal.Flag("incremental") == true;
+        bool movesFiles = universal.Flag("allow_trivial_move") == true;
+        bool stopsAtSimilarSize = universal["stop_style"]?.Text == "kCompactionStopStyleSimilarSize";
+        if (isIncremental || movesFiles || stopsAtSimilarSize)
+        {
+            options.Notes.Add(
+                "Universal compaction is modelled without incremental merges, "
+                    + "trivial moves or kCompactionStopStyleSimilarSize."
             );
-            options.Set("maxMergeWidth", universal.Number("max_merge_width"), Universal);
-            if (
-                universal.Flag("incremental") == true
-                | universal.Flag("allow_trivial_move") == true
-                | universal["stop_style"]?.Text == "kCompactionStopStyleSimilarSize"
-            )
-            {
-                options.Notes.Add(
-                    "Universal compaction is modelled without incremental merges, "
-                        + "trivial moves or kCompactionStopStyleSimilarSize."
-                );
-            }
-        });
+        }
+
+        options.IgnoreUnread(Universal, universal);
     }
 
     // RocksDB raises each of the three triggers to the one before it.
@@ -159,12 +171,26 @@ internal sealed class RocksDbVocabulary : IVocabulary
     {
         const string Slowdown = "level0_slowdown_writes_trigger";
         const string Stop = "level0_stop_writes_trigger";
-        double? trigger = options.Number("level0_file_num_compaction_trigger");
+        // RocksDB's own defaults.
+        const double UsualTrigger = 4;
+        const double UsualSlowdown = 20;
+        const double UsualStop = 36;
+
+        double trigger = options.Number("level0_file_num_compaction_trigger") ?? UsualTrigger;
         double? slowdown = options.Number(Slowdown);
         double? stop = options.Number(Stop);
-        slowdown = (slowdown ?? 20) < (trigger ?? 4) ? trigger ?? 4 : slowdown;
+        if ((slowdown ?? UsualSlowdown) < trigger)
+        {
+            slowdown = trigger;
+        }
+
+        if ((stop ?? UsualStop) < (slowdown ?? UsualSlowdown))
+        {
+            stop = slowdown ?? UsualSlowdown;
+        }
+
         options.Set("l0Slowdown", slowdown, Slowdown);
-        options.Set("l0Stop", (stop ?? 36) < (slowdown ?? 20) ? slowdown ?? 20 : stop, Stop);
+        options.Set("l0Stop", stop, Stop);
     }
 
     private static void TranslateFilters(EngineOptions options)
@@ -187,13 +213,23 @@ internal sealed class RocksDbVocabulary : IVocabulary
     }
 
     // Such as "bloomfilter:10:false". A ribbon filter's number is that of the Bloom filter with the same rate.
-    private static double BitsPerKey(string policy) =>
-        policy is "" or "nullptr" ? 0
-        : !policy.Contains("bloom", StringComparison.OrdinalIgnoreCase)
-        && !policy.Contains("ribbon", StringComparison.OrdinalIgnoreCase)
-            ? throw new FormatException("Expected \"bloomfilter:10\" or \"nullptr\".")
-        : policy.Split(':') is [_, var bits, ..] ? Quantity.Read(bits, Unit.Number)
-        : 10;
+    private static double BitsPerKey(string policy)
+    {
+        if (policy is "" or "nullptr")
+        {
+            return 0;
+        }
+
+        bool isKnown =
+            policy.Contains("bloom", StringComparison.OrdinalIgnoreCase)
+            || policy.Contains("ribbon", StringComparison.OrdinalIgnoreCase);
+        if (!isKnown)
+        {
+            throw new FormatException("Expected \"bloomfilter:10\" or \"nullptr\".");
+        }
+
+        return policy.Split(':') is [_, var bits, ..] ? Quantity.Read(bits, Unit.Number) : 10;
+    }
 
     private static void TranslateCompression(EngineOptions options)
     {

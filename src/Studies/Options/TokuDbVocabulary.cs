@@ -16,16 +16,15 @@ internal sealed class TokuDbVocabulary : IVocabulary
         options.Copy("unique_checks", "uniqueChecks");
 
         // Zero asks for the default.
-        options.Set(
-            "cacheSize",
-            options.Number("tokudb_cache_size", Unit.Bytes) is { } cache and not 0 ? (long)cache : null,
-            "tokudb_cache_size"
-        );
-        options.Set(
-            "checkpointInterval",
-            options.Number("tokudb_checkpointing_period") is { } seconds ? Duration.FromSeconds(seconds) : null,
-            "tokudb_checkpointing_period"
-        );
+        if (options.Number("tokudb_cache_size", Unit.Bytes) is { } cache and not 0)
+        {
+            options.Set("cacheSize", (long)cache, "tokudb_cache_size");
+        }
+
+        if (options.Number("tokudb_checkpointing_period") is { } seconds)
+        {
+            options.Set("checkpointInterval", Duration.FromSeconds(seconds), "tokudb_checkpointing_period");
+        }
 
         double? flushes = options.Number("tokudb_cleaner_iterations");
         double? period = options.Number("tokudb_cleaner_period");

@@ -63,15 +63,25 @@ internal sealed partial class WiredTigerVocabulary : IVocabulary
     private static bool IsEnabled(string group) => ValueReader.ReadFlag(Member(group, "enabled") ?? "false");
 
     // A group is written as (wait=60,log_size=2GB), and a key with no value is true.
-    private static string? Member(string group, string key) =>
-        !group.StartsWith('(') || !group.EndsWith(')')
-            ? throw new FormatException("Expected a group in brackets, as in \"(key=value,key=value)\".")
-            : group[1..^1]
-                .Split(',')
-                .Select(member => member.Split('=', 2, StringSplitOptions.TrimEntries))
-                .Where(member => member[0] == key)
-                .Select(member => member.Length == 2 ? member[1] : "true")
-                .LastOrDefault();
+    private static string? Member(string group, string key)
+    {
+        if (!group.StartsWith('(') || !group.EndsWith(')'))
+        {
+            throw new FormatException("Expected a group in brackets, as in \"(key=value,key=value)\".");
+        }
+
+        string? value = null;
+        foreach (string member in group[1..^1].Split(','))
+        {
+            string[] sides = member.Split('=', 2, StringSplitOptions.TrimEntries);
+            if (sides[0] == key)
+            {
+                value = sides.Length == 2 ? sides[1] : "true";
+            }
+        }
+
+        return value;
+    }
 
     [GeneratedRegex("([KMGTP])B$", RegexOptions.IgnoreCase)]
     private static partial Regex DecimalLookingUnit();

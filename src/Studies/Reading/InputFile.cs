@@ -6,6 +6,7 @@ namespace IndexSim.Studies;
 /// <summary>Reads a small text file that a user named.</summary>
 public static class InputFile
 {
+    /// <summary>Assumed to be far more than any scenario or configuration file needs.</summary>
     public const int LargestSize = 8 * Size.MiB;
 
     public static string Read(string path) => Read(path, LargestSize);
@@ -27,8 +28,14 @@ public static class InputFile
             using var reader = new StreamReader(path);
             var text = new StringBuilder();
             char[] block = new char[64 * Size.KiB];
-            for (int length; text.Length <= largest && (length = reader.ReadBlock(block)) > 0; )
+            while (text.Length <= largest)
             {
+                int length = reader.ReadBlock(block);
+                if (length == 0)
+                {
+                    return text.ToString();
+                }
+
                 text.Append(block, 0, length);
                 if (text.Length > largest && raise is not null)
                 {
@@ -37,12 +44,7 @@ public static class InputFile
                 }
             }
 
-            return text.Length <= largest
-                ? text.ToString()
-                : throw new InputException(
-                    new Origin(path),
-                    $"The file is larger than the limit of {Size.Text(largest)}."
-                );
+            throw new InputException(new Origin(path), $"The file is larger than the limit of {Size.Text(largest)}.");
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException or ArgumentException)
         {

@@ -30,13 +30,18 @@ internal sealed record Node(JsonValueKind Kind, Origin Origin, string Text = "")
     /// <summary>A string is short for an object with that type.</summary>
     public Node AsComponent() => Kind == JsonValueKind.String ? EmptyObject(Origin).With("type", this) : this;
 
-    public Node With(string key, Node value) =>
-        this with
+    public Node With(string key, Node value)
+    {
+        if (this[key] is null)
         {
-            Members = this[key] is null
-                ? [.. Members, (key, value)]
-                : [.. Members.Select(member => Spelling.Same(member.Key, key) ? (member.Key, value) : member)],
+            return this with { Members = [.. Members, (key, value)] };
+        }
+
+        return this with
+        {
+            Members = [.. Members.Select(member => Spelling.Same(member.Key, key) ? (member.Key, value) : member)],
         };
+    }
 
     public Node Without(params string[] keys) =>
         this with
@@ -45,10 +50,16 @@ internal sealed record Node(JsonValueKind Kind, Origin Origin, string Text = "")
         };
 
     /// <summary>This object with another's keys in place of its own. Values are replaced whole.</summary>
-    public Node Under(Node? over) =>
-        over is null ? this
-        : !over.IsObject ? over
-        : over with { Members = [.. Without([.. over.Members.Select(member => member.Key)]).Members, .. over.Members] };
+    public Node Under(Node? over)
+    {
+        if (over is not { IsObject: true })
+        {
+            return over ?? this;
+        }
+
+        Node kept = Without([.. over.Members.Select(member => member.Key)]);
+        return over with { Members = [.. kept.Members, .. over.Members] };
+    }
 
     public JsonNode? ToJson() =>
         Kind switch

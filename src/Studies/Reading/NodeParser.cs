@@ -89,34 +89,12 @@ internal sealed class NodeParser
                         + "Check for a missing closing bracket."
                 );
             case JsonTokenType.StartObject:
-                List<(string, Node)> members = [];
-                while (reader.Read() && reader.TokenType == JsonTokenType.PropertyName)
-                {
-                    string key = reader.GetString()!;
-                    reader.Read();
-                    members.Add((key, Value(ref reader, isSkipped: key == _skippedKey && reader.CurrentDepth == 1)));
-                }
-
-                return members.Count <= Limits.KeysInAnObject
-                    ? Node.EmptyObject(origin) with
-                    {
-                        Members = members,
-                    }
-                    : throw new InputException(
-                        origin,
-                        $"This object has more than the limit of {Limits.KeysInAnObject:N0} keys."
-                    );
+                return ReadObject(ref reader, origin);
             case JsonTokenType.StartArray when isSkipped:
                 reader.Skip();
                 return Node.List([], origin);
             case JsonTokenType.StartArray:
-                List<Node> items = [];
-                while (reader.Read() && reader.TokenType != JsonTokenType.EndArray)
-                {
-                    items.Add(Value(ref reader));
-                }
-
-                return Node.List(items, origin);
+                return ReadList(ref reader, origin);
             case JsonTokenType.String:
                 return Node.String(reader.GetString()!, origin);
             default:
@@ -129,5 +107,41 @@ internal sealed class NodeParser
                 };
                 return new Node(kind, origin, Encoding.UTF8.GetString(reader.ValueSpan));
         }
+    }
+
+    private Node ReadObject(ref Utf8JsonReader reader, Origin origin)
+    {
+        List<(string, Node)> members = [];
+        while (reader.Read() && reader.TokenType == JsonTokenType.PropertyName)
+        {
+            string key = reader.GetString()!;
+            reader.Read();
+            bool isSkipped = key == _skippedKey && reader.CurrentDepth == 1;
+            members.Add((key, Value(ref reader, isSkipped)));
+        }
+
+        if (members.Count > Limits.KeysInAnObject)
+        {
+            throw new InputException(
+                origin,
+                $"This object has more than the limit of {Limits.KeysInAnObject:N0} keys."
+            );
+        }
+
+        return Node.EmptyObject(origin) with
+        {
+            Members = members,
+        };
+    }
+
+    private Node ReadList(ref Utf8JsonReader reader, Origin origin)
+    {
+        List<Node> items = [];
+        while (reader.Read() && reader.TokenType != JsonTokenType.EndArray)
+        {
+            items.Add(Value(ref reader));
+        }
+
+        return Node.List(items, origin);
     }
 }

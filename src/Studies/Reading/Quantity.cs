@@ -57,9 +57,8 @@ public static partial class Quantity
     {
         if (Term().Match(text) is not { Success: true } match || match.Length != text.Length)
         {
-            throw new FormatException(
-                $"{Expected(unit)}{(text.Contains(',', StringComparison.Ordinal) ? " A comma may only separate thousands." : "")}"
-            );
+            string hint = text.Contains(',', StringComparison.Ordinal) ? " A comma may only separate thousands." : "";
+            throw new FormatException(Expected(unit) + hint);
         }
 
         decimal number = Number(match);
@@ -69,26 +68,20 @@ public static partial class Quantity
             throw new FormatException("A small b means bits. Write the size in bytes, with a capital B.");
         }
 
-        string perSecond = suffix.EndsWith("/s", StringComparison.OrdinalIgnoreCase) ? suffix[..^2] : suffix;
-        decimal? factor = unit switch
+        if (Factor(suffix, unit) is not { } factor)
         {
-            Unit.Bytes => Find(Sizes, suffix),
-            Unit.BytesPerSecond => Find(Sizes, perSecond),
-            Unit.Count => Find(Counts, perSecond),
-            _ when suffix == "%" => 0.01m,
-            Unit.Share => suffix.Length == 0 ? 1 : null,
-            Unit.Number => Find(Counts, suffix),
-            _ => Find(Counts, perSecond) ?? Find(Sizes, perSecond) ?? (TimeUnit(suffix) / 1e9m),
-        };
+            string hint = TimeUnit(suffix) is null ? "" : "This key takes no time. ";
+            throw new FormatException(hint + Expected(unit));
+        }
 
         // A plain number is read as a double directly, so that one written by this program comes back exactly.
-        return factor == 1 ? double.Parse(Digits(match), CultureInfo.InvariantCulture)
-            : factor is null
-                ? throw new FormatException(
-                    (TimeUnit(suffix) is null ? "" : "This key takes no time. ") + Expected(unit)
-                )
-            : Math.Abs(number) < 1e13m ? (double)(number * factor.Value)
-            : (double)number * (double)factor.Value;
+        if (factor == 1)
+        {
+            return double.Parse(Digits(match), CultureInfo.InvariantCulture);
+        }
+
+        // A decimal product is exact, but would overflow with the largest units.
+        return Math.Abs(number) < 1e13m ? (double)(number * factor) : (double)number * (double)factor;
     }
 
     public static Duration ReadDuration(string text)
@@ -125,6 +118,21 @@ public static partial class Quantity
         return string.Create(CultureInfo.InvariantCulture, $"{time.Nanoseconds / (long)factor}{names[0]}");
     }
 
+    private static decimal? Factor(string suffix, Unit unit)
+    {
+        string perSecond = suffix.EndsWith("/s", StringComparison.OrdinalIgnoreCase) ? suffix[..^2] : suffix;
+        return unit switch
+        {
+            Unit.Bytes => Find(Sizes, suffix),
+            Unit.BytesPerSecond => Find(Sizes, perSecond),
+            Unit.Count => Find(Counts, perSecond),
+            _ when suffix == "%" => 0.01m,
+            Unit.Share => suffix.Length == 0 ? 1 : null,
+            Unit.Number => Find(Counts, suffix),
+            _ => Find(Counts, perSecond) ?? Find(Sizes, perSecond) ?? (TimeUnit(suffix) / 1e9m),
+        };
+    }
+
     private static string Expected(Unit unit) =>
         unit switch
         {
@@ -149,19 +157,20 @@ public static partial class Quantity
             .Select(unit => (decimal?)unit.Factor)
             .FirstOrDefault();
 
-    private static decimal? TimeUnit(string name) =>
-        Times
-            .Where(unit =>
-                unit.Names.Any(known =>
-                    known.Equals(name, StringComparison.OrdinalIgnoreCase)
-                    || (known.Length > 2 && name.Equals(known + "s", StringComparison.OrdinalIgnoreCase))
-                )
-            )
-            .Select(unit => (decimal?)unit.Nanoseconds)
-            .FirstOrDefault();
+    private static decimal? TimeUnit(string name)
+    {
+        // An abbreviation has no plural, or "ms" would be minutes.
+        bool Matches(string known) =>
+            known.Equals(name, StringComparison.OrdinalIgnoreCase)
+            || (known.Length > 2 && name.Equals(known + "s", StringComparison.OrdinalIgnoreCase));
+
+        int index = Array.FindIndex(Times, unit => unit.Names.Any(Matches));
+        return index < 0 ? null : Times[index].Nanoseconds;
+    }
 
     [GeneratedRegex(
-        @"\G\s*(?<number>[-+]?(?:(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9][0-9_]*)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)\s*(?<unit>[\p{L}%/]*)\s*"
+        @"\G\s*(?<number>[-+]?(?:(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9][0-9_]*)(?:\.[0-9]*)?|\.[0-9]+)"
+            + @"(?:[eE][-+]?[0-9]+)?)\s*(?<unit>[\p{L}%/]*)\s*"
     )]
     private static partial Regex Term();
 

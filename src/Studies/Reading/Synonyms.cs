@@ -5,7 +5,7 @@ namespace IndexSim.Studies;
 /// </summary>
 internal static class Synonyms
 {
-    /// <summary>Each row is a real name and then its synonyms. docs/scenarios.md lists them.</summary>
+    /// <summary>Each row is a real name and then its synonyms. The reference lists them.</summary>
     public static readonly string[][] Table =
     [
         // Keys.
@@ -59,11 +59,16 @@ internal static class Synonyms
         .ToLookup(pair => Spelling.Plain(pair.Synonym), pair => pair.Real);
 
     /// <summary>The known name that a word stands for, or else the word as it is.</summary>
-    public static string Resolve(string word, IEnumerable<string> known) =>
-        Meanings[Spelling.Plain(word)].FirstOrDefault(known.Contains) is { } real
-        && !known.Any(name => Spelling.Same(name, word))
-            ? real
-            : word;
+    public static string Resolve(string word, IEnumerable<string> known)
+    {
+        if (Of(word).FirstOrDefault(known.Contains) is not { } real)
+        {
+            return word;
+        }
+
+        bool hasOwnMeaning = known.Any(name => Spelling.Same(name, word));
+        return hasOwnMeaning ? word : real;
+    }
 
     /// <summary>Every name that a word may stand for, in one place or another.</summary>
     public static IEnumerable<string> Of(string word) => Meanings[Spelling.Plain(word)];

@@ -2,13 +2,6 @@ using IndexSim.Core;
 
 namespace IndexSim.Studies;
 
-public enum Outcome
-{
-    Held,
-    Failed,
-    KnownMiss,
-}
-
 /// <summary>
 /// One expectation, set beside one result. <paramref name="Simulated"/> is null if the result lacks the metric.
 /// </summary>

@@ -34,10 +34,18 @@ internal static class ResultReader
 
             // The scenario is read from the text, so that its problems have their own lines.
             Study study = Study.Parse(text, path, registry: registry).Titled(saved.Shard?.Title);
-            study = saved.Command == "size" ? study.ForSizing() : study;
-            Shard? shard = saved.Shard is { } part
-                ? Shard.Parse($"{part.Index}/{part.Count}") ?? throw new JsonException("Its shard is not I of N.")
-                : null;
+            if (saved.Command == "size")
+            {
+                study = study.ForSizing();
+            }
+
+            Shard? shard = null;
+            if (saved.Shard is { } part)
+            {
+                shard = Shard.Parse($"{part.Index}/{part.Count}")
+                    ?? throw new JsonException("Its shard is not I of N.");
+            }
+
             return new StudyResult(study, [.. Match(saved.Results, study, shard)])
             {
                 Shard = shard,
@@ -65,41 +73,49 @@ internal static class ResultReader
             .GetEnumerator();
         foreach (SavedEntry entry in entries)
         {
-            do
+            if (entry is null || !MoveTo(entry, places))
             {
-                if (entry is null || !places.MoveNext())
-                {
-                    throw new JsonException(
-                        $"Its scenario has no place for the result of {entry?.Engine} on {entry?.Device}."
-                    );
-                }
-            } while (
-                (places.Current.Case.Engine, places.Current.Case.Device, places.Current.Phase)
-                    != (entry.Engine, entry.Device, entry.Phase)
-                || !JsonNode.DeepEquals(places.Current.Case.Sweep, entry.Sweep)
-            );
+                throw new JsonException(
+                    $"Its scenario has no place for the result of {entry?.Engine} on {entry?.Device}."
+                );
+            }
 
-            Case one = places.Current.Case;
-            var phase = new PhaseResult(entry.Phase, entry.Status, entry.Warnings)
-            {
-                Metrics = new OrderedDictionary<string, double>(Flatten(entry.Metrics, "")),
-                Confidence = new OrderedDictionary<string, double>(Flatten(entry.Confidence ?? [], "")),
-                Bottleneck = entry.Bottleneck,
-                Levels = entry.Levels ?? [],
-                Timeline = entry.Timeline ?? [],
-            };
-            yield return new CaseResult(
-                one with
-                {
-                    Spec = one.Spec with { Scale = new Scale(entry.Scale) },
-                    Warnings = [],
-                },
-                phase
-            )
-            {
-                Sizing = entry.Sizing is null ? null : entry.Sizing with { Recommended = entry.Recommended },
-            };
+            yield return ToResult(entry, places.Current.Case);
         }
+    }
+
+    private static bool MoveTo(SavedEntry entry, IEnumerator<(Case Case, string Phase)> places)
+    {
+        while (places.MoveNext())
+        {
+            (Case one, string phase) = places.Current;
+            bool hasSameNames = one.Engine == entry.Engine && one.Device == entry.Device && phase == entry.Phase;
+            if (hasSameNames && JsonNode.DeepEquals(one.Sweep, entry.Sweep))
+            {
+                return true;
+            }
+        }
+
+        return false;
+    }
+
+    private static CaseResult ToResult(SavedEntry entry, Case planned)
+    {
+        var phase = new PhaseResult(entry.Phase, entry.Status, entry.Warnings)
+        {
+            Metrics = new OrderedDictionary<string, double>(Flatten(entry.Metrics, "")),
+            Confidence = new OrderedDictionary<string, double>(Flatten(entry.Confidence ?? [], "")),
+            Bottleneck = entry.Bottleneck,
+            Levels = entry.Levels ?? [],
+            Timeline = entry.Timeline ?? [],
+        };
+
+        // The case's own warnings were saved among the phase's.
+        Case asRun = planned with { Spec = planned.Spec with { Scale = new Scale(entry.Scale) }, Warnings = [] };
+        return new CaseResult(asRun, phase)
+        {
+            Sizing = entry.Sizing is null ? null : entry.Sizing with { Recommended = entry.Recommended },
+        };
     }
 
     private static IEnumerable<KeyValuePair<string, double>> Flatten(JsonObject figures, string prefix) =>

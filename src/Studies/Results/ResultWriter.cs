@@ -73,8 +73,14 @@ internal static class ResultWriter
         foreach ((string name, double value) in figures)
         {
             string[] keys = name.Split('.');
-            keys[..^1].Aggregate(root, (parent, key) => (JsonObject)(parent[key] ??= new JsonObject()))[keys[^1]] =
-                value;
+            JsonObject parent = root;
+            foreach (string key in keys[..^1])
+            {
+                parent[key] ??= new JsonObject();
+                parent = (JsonObject)parent[key]!;
+            }
+
+            parent[keys[^1]] = value;
         }
 
         return root;

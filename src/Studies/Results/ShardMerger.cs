@@ -18,41 +18,27 @@ internal static class ShardMerger
         var places = study
             .Cases.Index()
             .ToLookup(one => (one.Item.Point, one.Item.Engine, one.Item.Device), one => one.Index);
-        var merged = new StudyResult(
-            study,
-            [
-                .. files
-                    .SelectMany(file => file.Result.Results)
-                    .OrderBy(result => places[(result.Case.Point, result.Case.Engine, result.Case.Device)].First()),
-            ]
-        );
+        int PlaceOf(CaseResult result) => places[(result.Case.Point, result.Case.Engine, result.Case.Device)].First();
+        var merged = new StudyResult(study, [.. files.SelectMany(file => file.Result.Results).OrderBy(PlaceOf)]);
         return study.IsSizing ? Ranking.Apply(merged) : merged;
     }
 
     private static IEnumerable<InputProblem> Problems(IReadOnlyList<(string Path, StudyResult Result)> files)
     {
         (string firstPath, StudyResult first) = files[0];
-        JsonObject scenario = first.Study.Resolved();
         Dictionary<int, string> seen = [];
         foreach ((string path, StudyResult part) in files)
         {
-            int expected = part.Study.CasesOf(part.Shard).Sum(one => part.Study.IsSizing ? 1 : one.Spec.Phases.Count);
-            string? problem =
-                part.Shard is not { } shard ? "This is a whole result, not a shard. Shards come from --shard I/N."
-                : first.Shard is null ? null
-                : !JsonNode.DeepEquals(scenario, part.Study.Resolved())
-                    ? $"Its scenario is not that of {firstPath}: "
-                        + $"they differ in {Difference(scenario, part.Study.Resolved())}."
-                : part.Study.IsSizing != first.Study.IsSizing
-                    ? $"One of this and {firstPath} came from \"run\", and the other from \"size\"."
-                : shard.Count != first.Shard.Count
-                    ? $"This is shard {shard}, and {firstPath} is {first.Shard}. They are not parts of one split."
-                : part.Build != first.Build
-                    ? $"This and {firstPath} came from different builds of IndexSim, whose results may differ."
-                : !seen.TryAdd(shard.Index, path) ? $"Shard {shard} is repeated: {seen[shard.Index]} is the same one."
-                : part.Results.Count != expected
-                    ? $"Shard {shard} has {part.Results.Count} of its {expected} results. Run it again."
-                : null;
+            string? problem = null;
+            if (part.Shard is null)
+            {
+                problem = "This is a whole result, not a shard. Shards come from --shard I/N.";
+            }
+            else if (first.Shard is not null)
+            {
+                problem = Mismatch(part, first, firstPath) ?? Repetition(part.Shard, path, seen) ?? Shortfall(part);
+            }
+
             if (problem is not null)
             {
                 yield return new InputProblem(new Origin(path), "", problem);
@@ -71,6 +57,42 @@ internal static class ShardMerger
                 $"Of {first.Shard!.Count} shards, these are missing: {Spelling.Shorten(string.Join(", ", missing))}."
             );
         }
+    }
+
+    private static string? Mismatch(StudyResult part, StudyResult first, string firstPath)
+    {
+        JsonObject expected = first.Study.Resolved();
+        JsonObject scenario = part.Study.Resolved();
+        if (!JsonNode.DeepEquals(expected, scenario))
+        {
+            return $"Its scenario is not that of {firstPath}: they differ in {Difference(expected, scenario)}.";
+        }
+
+        if (part.Study.IsSizing != first.Study.IsSizing)
+        {
+            return $"One of this and {firstPath} came from \"run\", and the other from \"size\".";
+        }
+
+        if (part.Shard!.Count != first.Shard!.Count)
+        {
+            return $"This is shard {part.Shard}, and {firstPath} is {first.Shard}. They are not parts of one split.";
+        }
+
+        return part.Build == first.Build
+            ? null
+            : $"This and {firstPath} came from different builds of IndexSim, whose results may differ.";
+    }
+
+    // Notes the shard's file in seen, unless another is there.
+    private static string? Repetition(Shard shard, string path, Dictionary<int, string> seen) =>
+        seen.TryAdd(shard.Index, path) ? null : $"Shard {shard} is repeated: {seen[shard.Index]} is the same one.";
+
+    private static string? Shortfall(StudyResult part)
+    {
+        int expected = part.Study.CasesOf(part.Shard).Sum(one => part.Study.IsSizing ? 1 : one.Spec.Phases.Count);
+        return part.Results.Count == expected
+            ? null
+            : $"Shard {part.Shard} has {part.Results.Count} of its {expected} results. Run it again.";
     }
 
     private static string Difference(JsonObject a, JsonObject b) =>

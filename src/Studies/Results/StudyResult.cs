@@ -1,26 +1,6 @@
 using System.Text.Json.Nodes;
-using IndexSim.Core;
-using IndexSim.Host;
 
 namespace IndexSim.Studies;
-
-/// <summary>One phase of one case.</summary>
-public sealed record CaseResult(Case Case, PhaseResult Phase)
-{
-    /// <summary>How the case fares against the requirements, if it was sized.</summary>
-    public Assessment? Sizing { get; init; }
-
-    public IReadOnlyList<string> Warnings => [.. Case.Warnings, .. Phase.Warnings];
-
-    /// <summary>Whether the phase ran to its end, which an overloaded one does.</summary>
-    public bool IsFinished => Phase.Status is Status.Ok or Status.Overloaded;
-
-    /// <summary>A metric by its dotted name, or null if it does not apply.</summary>
-    public double? this[string metric] => Phase.Metrics.TryGetValue(metric, out double value) ? value : null;
-
-    /// <summary>A metric's figure, or null if it does not apply.</summary>
-    public double? this[Metric metric] => Phase[metric];
-}
 
 /// <summary>A result for each case and phase, in a stable order.</summary>
 public sealed record StudyResult(Study Study, IReadOnlyList<CaseResult> Results)

@@ -1,24 +1,14 @@
-using System.Text.Json.Nodes;
 using IndexSim.Core;
 using IndexSim.Host;
 
 namespace IndexSim.Studies;
-
-/// <summary>One engine on one device at one point of the sweep.</summary>
-public sealed record Case(
-    string Engine,
-    string Device,
-    int Point,
-    JsonObject Sweep,
-    CaseSpec Spec,
-    IReadOnlyList<string> Warnings
-);
 
 /// <summary>
 /// Lists a scenario's cases, and settles what was left automatic: each device's capacity, and the scale.
 /// </summary>
 internal static class CasePlanner
 {
+    // A device with no stated capacity is two thirds full, which is assumed to be comfortable.
     private const double Headroom = 1.5;
 
     // A log is freed in whole segments, so even a tiny database holds a few.
@@ -30,36 +20,29 @@ internal static class CasePlanner
         bool isCoarse
     )
     {
-        var drafts = (
-            from point in points.Index()
-            let scenario = point.Item.Scenario
-            from device in scenario.Devices
-            from engine in scenario.Engines
-            let spec = Spec(scenario, engine.Settings, device.Settings)
-            select (
-                Asked: scenario.Run.Scale,
-                Case: new Case(
-                    engine.Name,
-                    device.Name,
-                    point.Index,
-                    point.Item.Point.ToJson(),
-                    spec,
-                    [.. scenario.Notes, .. engine.Notes, .. Notes(device)]
-                )
-            )
-        ).ToList();
+        Case[] drafts = [.. points.SelectMany((point, index) => Drafts(index, point.Point, point.Scenario))];
 
         // Cases of one size share a scale, so that they differ only in what the scenario says.
         Dictionary<long, long> automatic = drafts
-            .Select(draft => draft.Case.Spec)
+            .Select(draft => draft.Spec)
             .GroupBy(spec => spec.Data.Rows)
             .ToDictionary(size => size.Key, size => ScaleChoice.Automatic(size, isCoarse));
-        return
-        [
-            .. drafts.Select(draft =>
-                AtScale(draft.Case, draft.Asked ?? automatic[draft.Case.Spec.Data.Rows], origin, isCoarse)
-            ),
-        ];
+        long ScaleOf(Case draft) => points[draft.Point].Scenario.Run.Scale ?? automatic[draft.Spec.Data.Rows];
+        return [.. drafts.Select(draft => AtScale(draft, ScaleOf(draft), origin, isCoarse))];
+    }
+
+    // The cases of one point, still at full size.
+    private static IEnumerable<Case> Drafts(int index, SweepPoint point, Scenario scenario)
+    {
+        foreach (Named<DeviceSettings> device in scenario.Devices)
+        {
+            foreach (Named<EngineSettings> engine in scenario.Engines)
+            {
+                CaseSpec spec = Spec(scenario, engine.Settings, device.Settings);
+                string[] notes = [.. scenario.Notes, .. engine.Notes, .. Notes(device)];
+                yield return new Case(engine.Name, device.Name, index, point.ToJson(), spec, notes);
+            }
+        }
     }
 
     private static CaseSpec Spec(Scenario scenario, EngineSettings engine, DeviceSettings device)
@@ -90,6 +73,7 @@ internal static class CasePlanner
 
     private static long UsableSize(DeviceSettings device, double needed)
     {
+        // Far below the largest long, so that sums of capacities cannot overflow.
         const long Largest = 100_000_000_000_000_000;
         long member = device.StatedCapacity()
             ?? Size.RoundUp(device.MemberCapacity((long)Math.Min(needed + LogSlack, Largest)), Size.MiB);

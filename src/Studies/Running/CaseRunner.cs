@@ -4,33 +4,6 @@ using IndexSim.Host;
 
 namespace IndexSim.Studies;
 
-/// <summary>What a case is doing, or that it has finished.</summary>
-public sealed record CaseProgress(Case Case, string Stage, bool IsDone);
-
-/// <summary>How cases are run. None of it changes their results.</summary>
-public sealed record RunOptions
-{
-    /// <summary>Cases that run at once.</summary>
-    public int Jobs { get; init; } = 1;
-
-    /// <summary>The part of the cases to run; by default all.</summary>
-    public Shard? Shard { get; init; }
-
-    /// <summary>Where results are kept as they finish, and looked for first.</summary>
-    public Journal? Journal { get; init; }
-
-    public Action<CaseProgress>? Progress { get; init; }
-
-    public CancellationToken Cancellation { get; init; }
-}
-
-/// <summary>A run was cancelled. It carries the results that had finished.</summary>
-public sealed class InterruptedException(IReadOnlyList<StudyResult> finished, CancellationToken cancellation)
-    : OperationCanceledException(cancellation)
-{
-    public IReadOnlyList<StudyResult> Finished => finished;
-}
-
 /// <summary>
 /// Spreads cases over threads. A sweep repeats the cases of engines that lack its key, and those run once.
 /// </summary>
@@ -51,62 +24,50 @@ internal static class CaseRunner
         Func<Study, Case, Action<string>, T> work,
         Func<Case, T, IEnumerable<CaseResult>> results
     )
+        where T : class
     {
         var answers = new ConcurrentDictionary<Case, T>(ReferenceEqualityComparer.Instance);
-        StudyResult[] Finished() =>
-            [
-                .. studies.Select(study => new StudyResult(
-                    study,
-                    [.. study.Cases.Where(answers.ContainsKey).SelectMany(one => results(one, answers[one]))]
-                )
-                {
-                    Shard = options.Shard,
-                }),
-            ];
+        StudyResult FinishedPart(Study study)
+        {
+            IEnumerable<Case> done = study.Cases.Where(answers.ContainsKey);
+            return new StudyResult(study, [.. done.SelectMany(one => results(one, answers[one]))])
+            {
+                Shard = options.Shard,
+            };
+        }
 
+        void RunOnce(IGrouping<string, (Study Study, Case Case)> alike)
+        {
+            (Study study, Case first) = alike.First();
+            void Report(string stage) => options.Progress?.Invoke(new CaseProgress(first, stage, false));
+            T Work() => WithMemoryFor(first.Spec, options, () => work(study, first, Report));
+
+            T answer = Journal.Once(options.Journal, alike.Key, Work);
+            foreach ((_, Case one) in alike)
+            {
+                answers[one] = answer;
+                options.Progress?.Invoke(new CaseProgress(one, "done", true));
+            }
+        }
+
+        IEnumerable<(Study Study, Case Case)> cases = studies.SelectMany(study =>
+            study.CasesOf(options.Shard).Select(one => (study, one))
+        );
         try
         {
-            ForEach(
-                studies
-                    .SelectMany(study => study.CasesOf(options.Shard).Select(one => (Study: study, Case: one)))
-                    .GroupBy(one => one.Study.KeyOf(one.Case)),
-                options,
-                alike =>
-                {
-                    (Study study, Case first) = alike.First();
-                    T answer = Journal.Once(options.Journal, alike.Key, () =>
-                        MemoryGate.Machine.Run(
-                            CaseSize.Memory(first.Spec),
-                            () =>
-                                work(study, first, stage =>
-                                    options.Progress?.Invoke(new CaseProgress(first, stage, false))
-                                ),
-                            options.Cancellation
-                        )
-                    );
-                    foreach ((_, Case one) in alike)
-                    {
-                        answers[one] = answer;
-                        options.Progress?.Invoke(new CaseProgress(one, "done", true));
-                    }
-                }
-            );
+            ForEach(cases.GroupBy(one => one.Study.KeyOf(one.Case)), options, RunOnce);
         }
         catch (OperationCanceledException)
         {
-            throw new InterruptedException(Finished(), options.Cancellation);
+            throw new InterruptedException([.. studies.Select(FinishedPart)], options.Cancellation);
         }
 
-        return Finished();
+        return [.. studies.Select(FinishedPart)];
     }
 
     /// <summary>Runs a variant of a case, once there is memory for it.</summary>
     public static IReadOnlyList<PhaseResult> Simulate(CaseSpec spec, RunOptions options) =>
-        MemoryGate.Machine.Run(
-            CaseSize.Memory(spec),
-            () => Simulation.Run(spec, null, options.Cancellation),
-            options.Cancellation
-        );
+        WithMemoryFor(spec, options, () => Simulation.Run(spec, null, options.Cancellation));
 
     /// <summary>Starts the items in order, and throws the first failure as it is.</summary>
     public static void ForEach<T>(IEnumerable<T> items, RunOptions options, Action<T> work)
@@ -125,4 +86,7 @@ internal static class CaseRunner
             ExceptionDispatchInfo.Throw(failure.InnerExceptions[0]);
         }
     }
+
+    private static T WithMemoryFor<T>(CaseSpec spec, RunOptions options, Func<T> work) =>
+        MemoryGate.Machine.Run(CaseSize.Memory(spec), work, options.Cancellation);
 }

@@ -7,11 +7,16 @@ namespace IndexSim.Studies;
 /// <summary>How much work and memory a case will take, as far as can be said before it runs.</summary>
 internal static class CaseSize
 {
-    // The simulator's own memory: the most that a model takes for an entry, a flash map, and a step in a list that
-    // grows by doubling.
+    // The most of the simulator's own memory that any model takes for an entry.
     private const double BytesPerEntry = 100;
+
+    // A flash map keeps about eight bytes for each page of 4 KiB.
     private const double FlashMapShare = 1.0 / 500;
+
+    // A step, in a list that grows by doubling.
     private const double BytesPerStep = 64;
+
+    // Assumed to cover a client's own state, apart from its steps.
     private const double BytesPerClient = Size.KiB;
 
     // What does not grow with the data: latency histograms for up to 100 kinds of operation, and the empty indexes of
@@ -32,13 +37,12 @@ internal static class CaseSize
     public static double Effort(CaseSpec spec) =>
         spec.Phases.Sum(phase => Operations(spec, phase) * phase.Workload.Profile().Effort);
 
-    public static double Bytes(CaseSpec spec) =>
-        Math.Max(
-            Grown(spec).Bytes + spec.Data.OtherData.Of(spec.Capacity),
-            spec.Phases.Max(phase => phase.FillTo) * spec.Capacity
-        )
-        * spec.Device.Array.Count
-        / spec.Device.Array.DataMembers;
+    public static double Bytes(CaseSpec spec)
+    {
+        double data = Grown(spec).Bytes + spec.Data.OtherData.Of(spec.Capacity);
+        double filled = spec.Phases.Max(phase => phase.FillTo) * spec.Capacity;
+        return Math.Max(data, filled) * spec.Device.Array.Count / spec.Device.Array.DataMembers;
+    }
 
     /// <summary>About how much of the simulator's own memory a case takes.</summary>
     public static double Memory(CaseSpec spec) =>
@@ -49,6 +53,8 @@ internal static class CaseSize
     /// <exception cref="InputException">The case is too large at its scale.</exception>
     public static void RequireWithinLimits(CaseSpec spec, string engine, Origin origin)
     {
+        InputException Refusal(string path, string message) => new([new InputProblem(origin, path, message)]);
+
         long scale = spec.Scale.Factor;
         double excess = new[]
         {
@@ -58,43 +64,35 @@ internal static class CaseSize
         }.Max();
         if (excess > scale)
         {
-            throw new InputException([
-                new InputProblem(
-                    origin,
-                    "run.scale",
-                    $"At scale {scale:N0} a case is past the limit of {Limits.SimulatedEntries:N0} simulated "
-                        + $"entries, {Limits.SimulatedBytes / 1e12} TB or "
-                        + $"{Limits.SimulatedOperations:N0} operations. "
-                        + $"Set a scale of {Math.Ceiling(excess):N0} or more, or shorten the run."
-                ),
-            ]);
+            throw Refusal(
+                "run.scale",
+                $"At scale {scale:N0} a case is past the limit of {Limits.SimulatedEntries:N0} simulated "
+                    + $"entries, {Limits.SimulatedBytes / 1e12} TB or "
+                    + $"{Limits.SimulatedOperations:N0} operations. "
+                    + $"Set a scale of {Math.Ceiling(excess):N0} or more, or shorten the run."
+            );
         }
 
         if (EntriesRewritten(spec) / scale > Limits.SimulatedOperations)
         {
-            throw new InputException([
-                new InputProblem(
-                    origin,
-                    "engines.components",
-                    $"With so few components, the merges of {engine} would rewrite more than the limit of "
-                        + $"{Limits.SimulatedOperations:N0} simulated entries. "
-                        + "Use more components or a larger memtableSize, or shorten the run."
-                ),
-            ]);
+            throw Refusal(
+                "engines.components",
+                $"With so few components, the merges of {engine} would rewrite more than the limit of "
+                    + $"{Limits.SimulatedOperations:N0} simulated entries. "
+                    + "Use more components or a larger memtableSize, or shorten the run."
+            );
         }
 
         // Entries and bytes at their limits fit in this, so only the clients' steps can take a case past it.
-        if (Memory(spec) is > Limits.SimulatorMemory and var memory)
+        double memory = Memory(spec);
+        if (memory > Limits.SimulatorMemory)
         {
-            throw new InputException([
-                new InputProblem(
-                    origin,
-                    "workload.clients",
-                    $"A case would take about {Size.Text(memory)} of the simulator's memory, "
-                        + $"and the limit is {Size.Text(Limits.SimulatorMemory)}. "
-                        + "Use fewer clients, shorter scans or transactions, or count mode."
-                ),
-            ]);
+            throw Refusal(
+                "workload.clients",
+                $"A case would take about {Size.Text(memory)} of the simulator's memory, "
+                    + $"and the limit is {Size.Text(Limits.SimulatorMemory)}. "
+                    + "Use fewer clients, shorter scans or transactions, or count mode."
+            );
         }
     }
 
@@ -113,12 +111,16 @@ internal static class CaseSize
 
     // With a stated number of components, the ratio between them grows with the data, and each write costs that many
     // entries in a merge.
-    private static double EntriesRewritten(CaseSpec spec) =>
-        spec.Engine is not RollingLsmSettings { Components: { } components } rolling
-            ? 0
-            : Math.Pow(spec.Data.Bytes / rolling.MemtableSize, 1.0 / (components - 1))
-                * (
-                    spec.Phases.Sum(phase => Operations(spec, phase) * phase.Workload.Profile().Writes)
-                    + (spec.Data.LoadOrder == LoadOrder.Random ? spec.Data.Entries / 2 : 0)
-                );
+    private static double EntriesRewritten(CaseSpec spec)
+    {
+        if (spec.Engine is not RollingLsmSettings { Components: { } components } rolling)
+        {
+            return 0;
+        }
+
+        double ratio = Math.Pow(spec.Data.Bytes / rolling.MemtableSize, 1.0 / (components - 1));
+        double writes = spec.Phases.Sum(phase => Operations(spec, phase) * phase.Workload.Profile().Writes);
+        double load = spec.Data.LoadOrder == LoadOrder.Random ? spec.Data.Entries / 2 : 0;
+        return ratio * (writes + load);
+    }
 }

@@ -41,28 +41,24 @@ public sealed class Journal(string folder)
     /// <summary>Removes what this run kept, once its results are safe elsewhere.</summary>
     public void Discard() => Try(() => _files.ToList().ForEach(File.Delete));
 
-    internal static T Once<T>(Journal? journal, string key, Func<T> work) =>
-        journal is null ? work() : journal.Once(key, work);
+    internal static T Once<T>(Journal? journal, string key, Func<T> work)
+        where T : class => journal is null ? work() : journal.Once(key, work);
 
     private static string Digest(string text) =>
         Convert.ToHexStringLower(SHA256.HashData(Encoding.UTF8.GetBytes(text)))[..32];
 
     private T Once<T>(string key, Func<T> work)
+        where T : class
     {
         string path = Path.Combine(folder, Digest(Build + key) + ".json");
-        T? answer = default;
-        if (
-            File.Exists(path)
-            && Try(() => answer = JsonSerializer.Deserialize<T>(File.ReadAllText(path)))
-            && answer is not null
-        )
+        if (Read<T>(path) is { } kept)
         {
             Interlocked.Increment(ref _resumed);
             _files.Add(path);
-            return answer;
+            return kept;
         }
 
-        answer = work();
+        T answer = work();
         Try(() =>
         {
             Directory.CreateDirectory(folder);
@@ -72,18 +68,31 @@ public sealed class Journal(string folder)
         return answer;
     }
 
-    // A file that a power cut left half written does not parse, and its case is run again.
-    private bool Try(Action use)
+    private T? Read<T>(string path)
+        where T : class
+    {
+        T? answer = null;
+        if (File.Exists(path))
+        {
+            Try(() => answer = JsonSerializer.Deserialize<T>(File.ReadAllText(path)));
+        }
+
+        return answer;
+    }
+
+    private void Try(Action use)
     {
         try
         {
             use();
-            return true;
         }
-        catch (Exception error) when (error is IOException or UnauthorizedAccessException or JsonException)
+        catch (JsonException)
         {
-            Failure ??= error is JsonException ? null : error.Message;
-            return false;
+            // A file that a power cut left half written does not parse, and its case is run again.
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+        {
+            Failure ??= error.Message;
         }
     }
 }

@@ -5,6 +5,9 @@ namespace IndexSim.Studies;
 /// </summary>
 internal sealed class MemoryGate(double budget)
 {
+    // A wait cannot see the token, so it ends this often to look, which is too short for a person to notice.
+    private static readonly TimeSpan CancellationCheck = TimeSpan.FromMilliseconds(200);
+
     private readonly object _lock = new();
     private double _taken;
     private int _running;
@@ -19,7 +22,7 @@ internal sealed class MemoryGate(double budget)
             while (_running > 0 && _taken + bytes > budget)
             {
                 cancellation.ThrowIfCancellationRequested();
-                Monitor.Wait(_lock, TimeSpan.FromMilliseconds(200));
+                Monitor.Wait(_lock, CancellationCheck);
             }
 
             _taken += bytes;

@@ -8,9 +8,13 @@ namespace IndexSim.Studies;
 /// <summary>Picks a miniature's scale, and says when one cannot be trusted.</summary>
 internal static class ScaleChoice
 {
-    // What an automatic scale aims for: a few seconds a case.
+    // An automatic scale aims for a few seconds a case, in which about this many entries are loaded and aged.
     private const double EntryBudget = 1e6;
+
+    // About as many operations as are simulated in those few seconds.
     private const double OperationBudget = 8e6;
+
+    // About as many bytes as a flash map can be aged with in those few seconds.
     private const double ByteBudget = 16e9;
 
     // Sizing runs each of many candidates at several rates, so it aims for this many times less.
@@ -19,8 +23,10 @@ internal static class ScaleChoice
     // Past this many entries, a coarser miniature is better than one that takes gigabytes.
     private const double MostEntriesToAimFor = 32e6;
 
-    // Below these, a miniature's counts and its cache are too coarse.
+    // With fewer rows, a miniature's counts are too coarse.
     private const int FewestRows = 16_000;
+
+    // A smaller cache has too few pages to keep the hot ones as the real one would.
     private const int SmallestCache = Size.MiB;
 
     public static long Automatic(IEnumerable<CaseSpec> specs, bool isCoarse)
@@ -29,17 +35,19 @@ internal static class ScaleChoice
             (long)BitOperations.RoundUpToPowerOf2((ulong)Math.Clamp(Math.Ceiling(value), 1, 1e15));
         double entries = specs.Max(spec => CaseSize.Grown(spec).Entries);
         double bytes = specs.Max(CaseSize.Bytes);
-        long wanted = PowerOfTwoAbove(
-            new[] { entries / EntryBudget, specs.Max(CaseSize.Effort) / OperationBudget, bytes / ByteBudget }.Max()
-                * (isCoarse ? Coarsening : 1)
-        );
+        double effort = specs.Max(CaseSize.Effort);
+        double overBudget = new[] { entries / EntryBudget, effort / OperationBudget, bytes / ByteBudget }.Max();
+        long wanted = PowerOfTwoAbove(overBudget * (isCoarse ? Coarsening : 1));
+
         long Largest(bool coarse) =>
             1L << BitOperations.Log2((ulong)specs.Min(spec => LargestFaithfulScale(spec, coarse)));
-        long faithful = Largest(isCoarse || entries / Largest(coarse: false) > MostEntriesToAimFor / 2);
-        return Math.Max(
-            Math.Min(wanted, faithful),
-            PowerOfTwoAbove(Math.Max(entries / MostEntriesToAimFor, 4 * bytes / Limits.SimulatedBytes))
+        bool mayBeCoarse = isCoarse || entries / Largest(coarse: false) > MostEntriesToAimFor / 2;
+        long faithful = Largest(mayBeCoarse);
+
+        long leastThatFits = PowerOfTwoAbove(
+            Math.Max(entries / MostEntriesToAimFor, 4 * bytes / Limits.SimulatedBytes)
         );
+        return Math.Max(Math.Min(wanted, faithful), leastThatFits);
     }
 
     /// <summary>
@@ -48,10 +56,15 @@ internal static class ScaleChoice
     /// <remarks>
     /// Where a run falls in a tiered LSM's cycle is left out, since a figure's confidence interval covers that.
     /// </remarks>
-    public static double Error(CaseSpec spec) =>
-        spec.Scale == Scale.Full ? 0
-        : spec.Engine is FractalSettings ? 0.16
-        : 0.06;
+    public static double Error(CaseSpec spec)
+    {
+        if (spec.Scale == Scale.Full)
+        {
+            return 0;
+        }
+
+        return spec.Engine is FractalSettings ? 0.16 : 0.06;
+    }
 
     public static IEnumerable<string> Warnings(CaseSpec spec, bool isCoarse)
     {
@@ -69,9 +82,10 @@ internal static class ScaleChoice
                 + $"{Error(spec):0%} less than the full size, where the two were compared.";
         }
 
-        if (scale > 1 && Unchecked(spec).ToArray() is { Length: > 0 } features)
+        string features = string.Join(" or ", Unchecked(spec));
+        if (scale > 1 && features.Length > 0)
         {
-            yield return $"Miniatures have not been compared with full-size runs for {string.Join(" or ", features)}. "
+            yield return $"Miniatures have not been compared with full-size runs for {features}. "
                 + "To check this one, run it at a smaller run.scale too.";
         }
     }
@@ -84,17 +98,9 @@ internal static class ScaleChoice
         long byLog = spec.Device.LogDevice is { } log
             ? log.MaxScale(log.MemberCapacity(spec.LogCapacity))
             : long.MaxValue;
-        return Math.Max(
-            1,
-            new[]
-            {
-                byEngine,
-                spec.Device.MaxScale(spec.MemberCapacity),
-                byLog,
-                spec.Data.Rows / FewestRows,
-                byCache,
-            }.Min()
-        );
+        long byDevice = spec.Device.MaxScale(spec.MemberCapacity);
+        long byRows = spec.Data.Rows / FewestRows;
+        return Math.Max(1, new[] { byEngine, byDevice, byLog, byRows, byCache }.Min());
     }
 
     // docs/performance.md has what was compared.

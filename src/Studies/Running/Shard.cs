@@ -6,15 +6,20 @@ namespace IndexSim.Studies;
 public sealed record Shard(int Index, int Count)
 {
     /// <summary>Reads <c>I/N</c>, or returns null.</summary>
-    public static Shard? Parse(string text) =>
-        text.Split('/') is [var first, var second]
-        && int.TryParse(first, CultureInfo.InvariantCulture, out int index)
-        && int.TryParse(second, CultureInfo.InvariantCulture, out int count)
-        && index >= 1
-        && index <= count
-        && count <= Limits.Cases
-            ? new Shard(index, count)
-            : null;
+    public static Shard? Parse(string text)
+    {
+        if (
+            text.Split('/') is not [var first, var second]
+            || !int.TryParse(first, CultureInfo.InvariantCulture, out int index)
+            || !int.TryParse(second, CultureInfo.InvariantCulture, out int count)
+        )
+        {
+            return null;
+        }
+
+        bool isInRange = index >= 1 && index <= count && count <= Limits.Cases;
+        return isInRange ? new Shard(index, count) : null;
+    }
 
     public override string ToString() => $"{Index}/{Count}";
 }

@@ -17,19 +17,20 @@ internal sealed class ComponentBinder(Registry registry, Binder binder, string f
     public Named<WorkloadSettings>? BindWorkload(Node node, string path)
     {
         int problems = binder.Problems.Count;
-        Named<WorkloadSettings>? workload = BindOne<WorkloadSettings>(
-            node.IsObject && node["type"] is null ? node.With("type", Node.String("mix", node.Origin)) : node,
-            path,
-            ComponentKind.Workload
-        );
+        if (node.IsObject && node["type"] is null)
+        {
+            node = node.With("type", Node.String("mix", node.Origin));
+        }
+
+        Named<WorkloadSettings>? workload = BindOne<WorkloadSettings>(node, path, ComponentKind.Workload);
+        if (binder.Problems.Count > problems)
+        {
+            return workload;
+        }
+
         try
         {
-            return binder.Problems.Count > problems
-                ? workload
-                : workload! with
-                {
-                    Settings = workload.Settings.Prepare(folder),
-                };
+            return workload! with { Settings = workload.Settings.Prepare(folder) };
         }
         catch (BadFileException bad)
         {
@@ -43,11 +44,13 @@ internal sealed class ComponentBinder(Registry registry, Binder binder, string f
         node = DeviceFiles.Flatten(node);
         Named<DeviceSettings>? device = BindOne<DeviceSettings>(node, path, ComponentKind.Device);
         string logPath = Binder.Join(path, DeviceFiles.LogKey);
-        if (
-            device is null
-            || node[DeviceFiles.LogKey] is not { Kind: not JsonValueKind.Null } given
-            || BindDevice(given.AsComponent(), logPath) is not { } log
-        )
+        if (device is null || node[DeviceFiles.LogKey] is not { Kind: not JsonValueKind.Null } given)
+        {
+            return device;
+        }
+
+        Named<DeviceSettings>? log = BindDevice(given.AsComponent(), logPath);
+        if (log is null)
         {
             return device;
         }
@@ -66,29 +69,8 @@ internal sealed class ComponentBinder(Registry registry, Binder binder, string f
 
     private Named<T>? BindOne<T>(Node node, string path, ComponentKind kind)
     {
-        if (!binder.Expect(node, path))
+        if (FindType(node, path, kind) is not { } component)
         {
-            return null;
-        }
-
-        string noun = Names.Dashed(kind);
-        IEnumerable<string> choices = registry
-            .Components.Where(component => component.Kind == kind)
-            .Select(component => component.Name);
-        if (node["type"] is not { IsScalar: true } type)
-        {
-            binder.Report(node, path, $"Say which {noun} this is, as in \"type\": \"{choices.First()}\".");
-            return null;
-        }
-
-        if (registry.Find(type.Text) is not { } component || component.Kind != kind)
-        {
-            binder.Report(
-                type,
-                Binder.Join(path, "type"),
-                $"There is no {noun} called {type.Describe()}. {Spelling.Suggest(type.Text, choices)}"
-                    + (Spelling.Nearest(type.Text, choices) is null ? " A plug-in's types need --plugin." : "")
-            );
             return null;
         }
 
@@ -97,6 +79,7 @@ internal sealed class ComponentBinder(Registry registry, Binder binder, string f
             binder.Report(name, Binder.Join(path, "name"), $"Expected text, but found {name.Describe()}.");
         }
 
+        Node type = node["type"]!;
         binder.Origins[Binder.Join(path, "type")] = type.Origin;
         binder.Origins[Binder.Join(path, "name")] = (node["name"] ?? type).Origin;
         EngineOptions? options = Translate(node["options"], component, Binder.Join(path, "options"));
@@ -116,6 +99,38 @@ internal sealed class ComponentBinder(Registry registry, Binder binder, string f
                 .. isOverridden[true].Select(key => $"The setting {key} overrides what the options say."),
             ],
         };
+    }
+
+    private Component? FindType(Node node, string path, ComponentKind kind)
+    {
+        if (!binder.Expect(node, path))
+        {
+            return null;
+        }
+
+        string noun = Names.Dashed(kind);
+        IEnumerable<string> choices = registry
+            .Components.Where(component => component.Kind == kind)
+            .Select(component => component.Name);
+        if (node["type"] is not { IsScalar: true } type)
+        {
+            binder.Report(node, path, $"Say which {noun} this is, as in \"type\": \"{choices.First()}\".");
+            return null;
+        }
+
+        if (registry.Find(type.Text) is { } found && found.Kind == kind)
+        {
+            return found;
+        }
+
+        string suggestion = Spelling.Suggest(type.Text, choices);
+        string hint = Spelling.Nearest(type.Text, choices) is null ? " A plug-in's types need --plugin." : "";
+        binder.Report(
+            type,
+            Binder.Join(path, "type"),
+            $"There is no {noun} called {type.Describe()}. {suggestion}{hint}"
+        );
+        return null;
     }
 
     private EngineOptions? Translate(Node? node, Component component, string path)
@@ -139,30 +154,29 @@ internal sealed class ComponentBinder(Registry registry, Binder binder, string f
             return null;
         }
 
-        foreach (
-            (string key, Node value) in node
-                .Members.GroupBy(option => Spelling.Plain(option.Key))
-                .SelectMany(same => same.Skip(1))
-        )
+        IEnumerable<(string Key, Node Value)> repeats = node
+            .Members.GroupBy(option => Spelling.Plain(option.Key))
+            .SelectMany(same => same.Skip(1));
+        foreach ((string key, Node value) in repeats)
         {
             binder.Report(value, Binder.Join(path, key), "This key is given twice. Remove one.");
         }
 
         var options = new EngineOptions(node, path, binder);
         component.Vocabulary.Translate(options);
-        string[] ignored =
-        [
-            .. options.Ignored.Select(name =>
-                Spelling.Nearest(name, options.Known) is { } near && Math.Abs(near.Length - name.Length) <= 2
-                    ? $"{name} (is it {near}?)"
-                    : name
-            ),
-        ];
+        string[] ignored = [.. options.Ignored.Select(name => WithSuggestion(name, options.Known))];
         if (ignored.Length > 0)
         {
             options.Notes.Add($"The model ignores these options: {string.Join(", ", ignored)}.");
         }
 
         return options;
+    }
+
+    // Most ignored options are real ones, so only a name of about the same length is taken for what was meant.
+    private static string WithSuggestion(string name, IEnumerable<string> known)
+    {
+        string? near = Spelling.Nearest(name, known);
+        return near is not null && Math.Abs(near.Length - name.Length) <= 2 ? $"{name} (is it {near}?)" : name;
     }
 }

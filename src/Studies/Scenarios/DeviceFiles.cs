@@ -10,6 +10,7 @@ internal static class DeviceFiles
 {
     public const string LogKey = "logDevice";
 
+    // Assumed to be deeper than any real chain of files, so that only a cycle reaches it.
     private const int DeepestNesting = 4;
 
     /// <summary>The scenario with every device file read in, those of its sweep too.</summary>
@@ -21,15 +22,16 @@ internal static class DeviceFiles
             root = root.With("devices", Inline(devices, from, 0));
         }
 
-        return root["sweep"] is not { IsObject: true } sweep
-            ? root
-            : root.With(
-                "sweep",
-                sweep with
-                {
-                    Members = [.. sweep.Members.Select(axis => (axis.Key, InlineAxis(axis.Key, axis.Value, from)))],
-                }
-            );
+        if (root["sweep"] is { IsObject: true } sweep)
+        {
+            Node inlined = sweep with
+            {
+                Members = [.. sweep.Members.Select(axis => (axis.Key, InlineAxis(axis.Key, axis.Value, from)))],
+            };
+            root = root.With("sweep", inlined);
+        }
+
+        return root;
     }
 
     /// <summary>A device whose type is an object, as one object with its own keys on top.</summary>
@@ -86,12 +88,11 @@ internal static class DeviceFiles
             );
         }
 
-        return Inline(
-            device["name"] is null
-                ? device.With("name", Node.String(Path.GetFileNameWithoutExtension(path), name.Origin))
-                : device,
-            path,
-            depth + 1
-        );
+        if (device["name"] is null)
+        {
+            device = device.With("name", Node.String(Path.GetFileNameWithoutExtension(path), name.Origin));
+        }
+
+        return Inline(device, path, depth + 1);
     }
 }

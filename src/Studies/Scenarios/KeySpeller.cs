@@ -22,24 +22,26 @@ internal sealed class KeySpeller(Registry registry)
 
     // A place is the settings types that an object there may have. An engine's own options have none, and are left
     // alone.
-    private Node Respell(Node node, Type[] place, Node root) =>
-        place.Length == 0 || node.IsScalar
-            ? node
-            : node with
-            {
-                Items = [.. node.Items.Select(item => Respell(item, place, root))],
-                Members =
-                [
-                    .. from member in node.Members
-                    let key = Resolve(member.Key, place)
-                    select (
-                        key,
-                        place == Top && Spelling.Same(key, "sweep")
-                            ? RespellSweep(member.Value, root)
-                            : Respell(member.Value, Inside(place, key), root)
-                    ),
-                ],
-            };
+    private Node Respell(Node node, Type[] place, Node root)
+    {
+        if (place.Length == 0 || node.IsScalar)
+        {
+            return node;
+        }
+
+        return node with
+        {
+            Items = [.. node.Items.Select(item => Respell(item, place, root))],
+            Members = [.. node.Members.Select(member => RespellMember(member.Key, member.Value, place, root))],
+        };
+    }
+
+    private (string Key, Node Value) RespellMember(string written, Node value, Type[] place, Node root)
+    {
+        string key = Resolve(written, place);
+        bool isSweep = place == Top && Spelling.Same(key, "sweep");
+        return (key, isSweep ? RespellSweep(value, root) : Respell(value, Inside(place, key), root));
+    }
 
     private Node RespellSweep(Node sweep, Node root) =>
         sweep with

@@ -8,24 +8,31 @@ namespace IndexSim.Studies;
 /// </summary>
 internal sealed class Overrides(Registry registry)
 {
+    // Assumed to be longer than any real path, which has five or six keys at most.
+    private const int MostKeys = 16;
+
     private static readonly string[] Lengths = ["operations", "duration"];
 
     public Node Apply(Node root, string assignment)
     {
         var origin = new Origin(assignment.StartsWith("sweep.", StringComparison.Ordinal) ? "--sweep" : "--set");
         string[] sides = assignment.Split('=', 2, StringSplitOptions.TrimEntries);
-        return sides is [{ Length: > 0 } path, { Length: > 0 } value]
-            ? Apply(root, new KeySpeller(registry).RespellPath(path, root), NodeParser.ParseArgument(value, origin))
-            : throw new InputException(
+        if (sides is not [{ Length: > 0 } path, { Length: > 0 } value])
+        {
+            throw new InputException(
                 origin,
                 $"Cannot use \"{Spelling.Shorten(assignment)}\". Write path=value, as in --set host.cache=8GiB."
             );
+        }
+
+        string realPath = new KeySpeller(registry).RespellPath(path, root);
+        return Apply(root, realPath, NodeParser.ParseArgument(value, origin));
     }
 
     public Node Apply(Node root, string path, Node value)
     {
         string[] keys = path.Replace('[', '.').Replace("]", "", StringComparison.Ordinal).Split('.');
-        if (keys.Length > 16 || keys.Contains(""))
+        if (keys.Length > MostKeys || keys.Contains(""))
         {
             throw Problem(value, path, "This is not a path. Join keys with dots, as in host.cache.");
         }
@@ -37,12 +44,12 @@ internal sealed class Overrides(Registry registry)
         }
 
         // A sweep's own keys are paths, so their dots do not lead any deeper.
-        return Set(
-            root,
-            Spelling.Same(keys[0], "sweep") && keys.Length > 1 ? [keys[0], string.Join('.', keys[1..])] : keys,
-            value,
-            path
-        );
+        if (Spelling.Same(keys[0], "sweep") && keys.Length > 1)
+        {
+            keys = [keys[0], string.Join('.', keys[1..])];
+        }
+
+        return Set(root, keys, value, path);
     }
 
     private static string? NameOf(Node item) => (DeviceFiles.Flatten(item)["name"] ?? item["type"])?.Text;
@@ -75,38 +82,48 @@ internal sealed class Overrides(Registry registry)
 
     private Node SetInList(Node list, string[] keys, Node value, string path)
     {
-        bool isNumber = int.TryParse(keys[0], CultureInfo.InvariantCulture, out int number);
-        bool[] picked =
-        [
-            .. list.Items.Select((item, i) => isNumber ? i == number : keys.Length > 1 && NameOf(item) == keys[0]),
-        ];
-        if (
-            !picked.Contains(true)
-            && keys.Length > 1
-            && registry.Find(keys[0]) is { } type
-            && !list.Items.Any(item => Has(item, keys[0]) is true)
-        )
-        {
-            // An item with no name of its own goes by any name of its type.
-            picked = [.. list.Items.Select(item => DeviceFiles.Flatten(item)["name"] is null && TypeOf(item) == type)];
-        }
-
-        string[] rest = picked.Contains(true) ? keys[1..] : keys;
-        picked =
-            picked.Contains(true) || isNumber ? picked : [.. list.Items.Select(item => Has(item, keys[0]) ?? true)];
-        return picked.Contains(true)
-            ? list with
+        Node SetIn(bool[] picked, string[] rest) =>
+            list with
             {
                 Items = [.. list.Items.Select((item, i) => picked[i] ? Set(item, rest, value, path) : item)],
-            }
-            : throw Problem(
-                value,
-                path,
-                isNumber
-                    ? $"The list has {list.Items.Count} items, numbered from 0."
-                    : "Nothing in the list has this key. "
-                        + $"{Spelling.Suggest(keys[0], list.Items.SelectMany(item => KeysOf(item) ?? []))}"
-            );
+            };
+
+        string key = keys[0];
+        if (int.TryParse(key, CultureInfo.InvariantCulture, out int number))
+        {
+            bool[] numbered = [.. list.Items.Select((_, i) => i == number)];
+            return numbered.Contains(true)
+                ? SetIn(numbered, keys[1..])
+                : throw Problem(value, path, $"The list has {list.Items.Count} items, numbered from 0.");
+        }
+
+        bool[] named = keys.Length > 1 ? ItemsCalled(key, list) : [];
+        if (named.Contains(true))
+        {
+            return SetIn(named, keys[1..]);
+        }
+
+        bool[] withKey = [.. list.Items.Select(item => Has(item, key) ?? true)];
+        if (withKey.Contains(true))
+        {
+            return SetIn(withKey, keys);
+        }
+
+        string suggestion = Spelling.Suggest(key, list.Items.SelectMany(item => KeysOf(item) ?? []));
+        throw Problem(value, path, $"Nothing in the list has this key. {suggestion}");
+    }
+
+    // For each item, whether a word is its name. An item with no name of its own goes by any name of its type.
+    private bool[] ItemsCalled(string word, Node list)
+    {
+        bool[] byName = [.. list.Items.Select(item => NameOf(item) == word)];
+        bool isKey = list.Items.Any(item => Has(item, word) is true);
+        if (byName.Contains(true) || isKey || registry.Find(word) is not { } type)
+        {
+            return byName;
+        }
+
+        return [.. list.Items.Select(item => DeviceFiles.Flatten(item)["name"] is null && TypeOf(item) == type)];
     }
 
     private Component? TypeOf(Node item) =>

@@ -1,7 +1,6 @@
 using System.Text.Json;
 using IndexSim.Core;
 using IndexSim.Host;
-using IndexSim.Workloads;
 
 namespace IndexSim.Studies;
 
@@ -41,56 +40,40 @@ internal sealed class ScenarioBinder
             workload?.Type.Data.Under(Section("data")) ?? Section("data"),
             "data"
         );
-        data = _binder.Problems.Count == 0 ? workload!.Settings.Describe(data) : data;
+        if (_binder.Problems.Count == 0)
+        {
+            data = workload!.Settings.Describe(data);
+        }
+
         HostSettings host = _binder.Bind<HostSettings>(Section("host"), "host");
         RunSettings run = _binder.Bind<RunSettings>(Section("run"), "run");
         List<Named<EngineSettings>> engines = BindAll("engines", _components.BindEngine);
         List<Named<DeviceSettings>> devices = BindAll("devices", _components.BindDevice);
-        List<PhaseSpec> phases = workload is null ? [] : BindPhases(workloadNode, workload, run, data);
-        Requirements requirements = _binder.Bind<Requirements>(Section("requirements"), "requirements");
-        Prices prices = _binder.Bind<Prices>(Section("prices"), "prices");
-        Expectation[] expect =
-        [
-            .. (Section("expect")?.AsList() ?? []).Select((node, i) => _binder.Bind<Expectation>(node, $"expect[{i}]")),
-        ];
-        if (_binder.Problems.Count == 0)
+        List<PhaseSpec> phases = [];
+        if (workload is not null)
         {
-            string[] engineNames = [.. engines.Select(engine => engine.Name)];
-            string[] deviceNames = [.. devices.Select(device => device.Name)];
-            static string? Real(string? name, string[] known) => name is null ? null : Synonyms.Resolve(name, known);
-            expect =
-            [
-                .. expect.Select(one =>
-                    one with
-                    {
-                        Engine = Real(one.Engine, engineNames),
-                        Over = Real(one.Over, engineNames),
-                        Device = Real(one.Device, deviceNames),
-                    }
-                ),
-            ];
-            CheckNames(expect, engineNames, deviceNames, [.. phases.Select(phase => phase.Name)]);
+            var defaults = new PhaseDefaults(workloadNode, workload.Settings, Section("run"), run, data);
+            phases = new PhaseBinder(_registry, _binder, _components, defaults).Bind(Section("phases"), _root);
         }
 
-        // A phase repeats the workload's keys, and with them any mistake in those.
-        return _binder.Problems.Count == 0
-            ? new Scenario(header, data, workload!, host, engines, devices, run, phases, expect)
-            {
-                Requirements = requirements,
-                Prices = prices,
-                Notes = [.. Notes().Distinct()],
-            }
-            : throw new InputException([
-                .. _binder
-                    .Problems.DistinctBy(problem =>
-                        (
-                            problem.Origin,
-                            problem.Path[Math.Max(0, problem.Path.IndexOf("workload", StringComparison.Ordinal))..],
-                            problem.Message
-                        )
-                    )
-                    .OrderBy(problem => problem.Origin.Line),
-            ]);
+        Requirements requirements = _binder.Bind<Requirements>(Section("requirements"), "requirements");
+        Prices prices = _binder.Bind<Prices>(Section("prices"), "prices");
+        Expectation[] expect = BindExpectations(
+            [.. engines.Select(engine => engine.Name)],
+            [.. devices.Select(device => device.Name)],
+            [.. phases.Select(phase => phase.Name)]
+        );
+        if (_binder.Problems.Count > 0)
+        {
+            throw new InputException([.. DistinctProblems().OrderBy(problem => problem.Origin.Line)]);
+        }
+
+        return new Scenario(header, data, workload!, host, engines, devices, run, phases, expect)
+        {
+            Requirements = requirements,
+            Prices = prices,
+            Notes = [.. Notes().Distinct()],
+        };
     }
 
     private Node? Section(string name) => _root[name] is { Kind: not JsonValueKind.Null } node ? node : null;
@@ -126,91 +109,35 @@ internal sealed class ScenarioBinder
         return all;
     }
 
-    private List<PhaseSpec> BindPhases(
-        Node workloadNode,
-        Named<WorkloadSettings> workload,
-        RunSettings run,
-        DataSettings data
-    )
+    private Expectation[] BindExpectations(string[] engines, string[] devices, string[] phases)
     {
-        IReadOnlyList<Node> nodes = Section("phases")?.AsList() ?? [];
-        List<PhaseSpec> phases = [];
-        if (nodes.Count > Limits.Phases)
+        IReadOnlyList<Node> nodes = Section("expect")?.AsList() ?? [];
+        Expectation[] expect = [.. nodes.Select((node, i) => _binder.Bind<Expectation>(node, $"expect[{i}]"))];
+        if (_binder.Problems.Count > 0)
         {
-            _binder.Report(_root["phases"]!, "phases", $"The most phases allowed is {Limits.Phases:N0}.");
-            return phases;
+            return expect;
         }
 
-        foreach ((int i, Node node) in nodes.DefaultIfEmpty(Node.EmptyObject((Section("run") ?? _root).Origin)).Index())
-        {
-            string path = nodes.Count == 0 ? "run" : $"phases[{i}]";
-            PhaseSettings phase = _binder.Bind<PhaseSettings>(node, path, "workload");
-            WorkloadSettings settings = node["workload"] is { } own
-                ? _components.BindWorkload(InPhase(workloadNode, own.AsComponent()), $"{path}.workload")?.Settings
-                    ?? workload.Settings
-                : workload.Settings;
-            RunLength length = phase.Operations is null && phase.Duration is null ? run : phase;
-            string name = phase.Name ?? (nodes.Count <= 1 ? "main" : $"phase {i + 1}");
-            if (phases.Exists(other => other.Name == name))
+        static string? Real(string? name, string[] known) => name is null ? null : Synonyms.Resolve(name, known);
+        Expectation WithRealNames(Expectation one) =>
+            one with
             {
-                _binder.Report(node, path, $"Two phases are called \"{name}\". Give each a name of its own.");
-            }
+                Engine = Real(one.Engine, engines),
+                Over = Real(one.Over, engines),
+                Device = Real(one.Device, devices),
+            };
 
-            if (run.Mode == RunMode.Count && length.Duration is not null && settings.Rate is null)
-            {
-                _binder.Report(
-                    node["duration"] ?? Section("run")?["duration"] ?? node,
-                    $"{path}.duration",
-                    "Count mode has no clock. Give operations in place of a duration, or use timed mode."
-                );
-            }
-
-            if (_binder.Problems.Count == 0 && settings.Schema() != workload.Settings.Schema())
-            {
-                _binder.Report(
-                    node["workload"]!,
-                    $"{path}.workload",
-                    "Phases share one database, and this workload has other tables than the scenario's own."
-                );
-            }
-
-            long? natural = _binder.Problems.Count == 0 ? settings.NaturalLength(data) : null;
-            long? warmup = node["warmup"] is null ? run.Warmup : phase.Warmup;
-            settings = settings is MixSettings mix ? mix with { Mix = mix.Mix.AsShares() } : settings;
-            phases.Add(
-                new PhaseSpec(
-                    name,
-                    settings,
-                    warmup ?? (natural is null ? null : 0),
-                    length.Operations ?? (length.Duration is null ? natural : null),
-                    length.Duration
-                )
-                {
-                    FillTo = phase.FillTo,
-                }
-            );
-        }
-
-        return phases;
+        expect = [.. expect.Select(WithRealNames)];
+        CheckNames(expect, engines, devices, phases);
+        return expect;
     }
 
-    // A phase that names another benchmark runs that one's operations, and inherits only the other keys that it has.
-    private Node InPhase(Node workload, Node phase)
+    // A phase repeats the workload's keys, and with them any mistake in those.
+    private IEnumerable<InputProblem> DistinctProblems()
     {
-        if (
-            _registry.Find(phase["type"]?.Text ?? "") is not { } type
-            || type == _registry.Find(workload["type"]?.Text ?? "mix")
-        )
-        {
-            return workload.Under(phase);
-        }
-
-        bool IsInherited(string key) =>
-            Setting.Find(type.SettingsType, key) is { } setting
-            && (type.Name == "mix" || setting.Key is not ("mix" or "transactions"));
-        return (workload with { Members = [.. workload.Members.Where(member => IsInherited(member.Key))] }).Under(
-            phase
-        );
+        static string FromWorkloadOn(string path) =>
+            path[Math.Max(0, path.IndexOf("workload", StringComparison.Ordinal))..];
+        return _binder.Problems.DistinctBy(problem => (problem.Origin, FromWorkloadOn(problem.Path), problem.Message));
     }
 
     // "10m" is a count here, but a time under the key beside it.
@@ -233,46 +160,52 @@ internal sealed class ScenarioBinder
                 ("phase", expect[i].Phase, phases),
                 ("overPhase", expect[i].OverPhase, phases),
             ];
-            foreach (
-                (string key, string? name, string[] known) in uses.Where(use =>
-                    use.Name is not null && !use.Known.Contains(use.Name)
-                )
-            )
+            foreach ((string key, string? name, string[] known) in uses)
             {
-                _binder.Report(
-                    node[key]!,
-                    $"expect[{i}].{key}",
-                    $"Nothing in this scenario is called \"{name}\". {Spelling.Suggest(name!, known)}"
-                );
+                if (name is not null && !known.Contains(name))
+                {
+                    string message = $"Nothing in this scenario is called \"{name}\". {Spelling.Suggest(name, known)}";
+                    _binder.Report(node[key]!, $"expect[{i}].{key}", message);
+                }
             }
         }
     }
 
+    // Where a key belongs, in words that follow "It belongs".
     private string? HomeOf(string key)
     {
-        (string Place, Type Type)[] sections =
-        [
-            ("at the top level", typeof(ScenarioHeader)),
-            .. ScenarioSection
-                .All.Where(section =>
-                    !section.IsList && (section.Name != "requirements" || !Spelling.Same(key, "rate"))
-                )
-                .Select(section => ($"under \"{section.Name}\"", section.Type)),
-        ];
+        bool isSection = ScenarioSection.Keys.Any(section => Spelling.Same(section, key));
+        if (isSection || Setting.Find(typeof(ScenarioHeader), key) is not null)
+        {
+            return "at the top level";
+        }
+
+        // A stray rate is more likely the workload's than the requirements'.
+        foreach (ScenarioSection section in ScenarioSection.All.Where(section => !section.IsList))
+        {
+            bool isRequiredRate = section.Name == "requirements" && Spelling.Same(key, "rate");
+            if (!isRequiredRate && Setting.Find(section.Type, key) is not null)
+            {
+                return $"under \"{section.Name}\"";
+            }
+        }
+
+        return ModelsWith(key);
+    }
+
+    private string? ModelsWith(string key)
+    {
         Component[] owners =
         [
-            .. _registry.Components.Where(component =>
-                component.Model is null && Setting.Find(component.SettingsType, key) is not null
-            ),
+            .. _registry.Components.Where(one => one.Model is null && Setting.Find(one.SettingsType, key) is not null),
         ];
-        return ScenarioSection.Keys.Any(section => Spelling.Same(section, key))
-            ? "at the top level"
-            : sections.FirstOrDefault(section => Setting.Find(section.Type, key) is not null).Place
-                ?? (
-                    owners.Length == 0 ? null
-                    : owners[0].Kind == ComponentKind.Workload ? "under \"workload\""
-                    : $"to the {Names.Dashed(owners[0].Kind)} "
-                        + $"{string.Join(" or ", owners.Where(owner => owner.Kind == owners[0].Kind).Select(owner => owner.Name))}"
-                );
+        if (owners.Length == 0)
+        {
+            return null;
+        }
+
+        ComponentKind kind = owners[0].Kind;
+        string names = string.Join(" or ", owners.Where(owner => owner.Kind == kind).Select(owner => owner.Name));
+        return kind == ComponentKind.Workload ? "under \"workload\"" : $"to the {Names.Dashed(kind)} {names}";
     }
 }

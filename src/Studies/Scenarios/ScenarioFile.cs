@@ -12,14 +12,8 @@ internal static partial class ScenarioFile
     /// <summary>
     /// A saved result may be far larger than a scenario, and a file of another kind is named as that whatever its size.
     /// </summary>
-    public static string Read(string path) => InputFile.Read(path, InputFile.LargestSize, start => OtherKind(
-                start,
-                path
-            )
-                is { } advice
-                ? throw new InputException(new Origin(path, 1), advice)
-            : SavedResult().IsMatch(start) ? Limits.ResultFileSize
-            : InputFile.LargestSize);
+    public static string Read(string path) =>
+        InputFile.Read(path, InputFile.LargestSize, start => LimitFor(start, path));
 
     public static Node Parse(string text, string source)
     {
@@ -33,34 +27,68 @@ internal static partial class ScenarioFile
             throw new InputException(new Origin(source, 1), advice);
         }
 
-        return !root.IsObject
-                ? throw new InputException(
-                    root.Origin,
-                    $"A scenario is an object, {{ ... }}, but this is {root.Describe()}."
-                )
-            : root["fio version"] is not null ? throw new InputException(root.Origin, ToImport(ImportKind.Fio, source))
-            : root["results"] is not null && root["scenario"] is { IsObject: true } saved ? saved
-            : root;
+        if (!root.IsObject)
+        {
+            throw new InputException(
+                root.Origin,
+                $"A scenario is an object, {{ ... }}, but this is {root.Describe()}."
+            );
+        }
+
+        if (root["fio version"] is not null)
+        {
+            throw new InputException(root.Origin, ToImport(ImportKind.Fio, source));
+        }
+
+        return root["results"] is not null && root["scenario"] is { IsObject: true } saved ? saved : root;
+    }
+
+    private static int LimitFor(string start, string path)
+    {
+        if (OtherKind(start, path) is { } advice)
+        {
+            throw new InputException(new Origin(path, 1), advice);
+        }
+
+        return SavedResult().IsMatch(start) ? Limits.ResultFileSize : InputFile.LargestSize;
     }
 
     private static string? OtherKind(string text, string path)
     {
         var head = new SourceFile(path, text[..Math.Min(text.Length, HeadSize)]);
         string[] lines = [.. head.Lines().Select(line => line.Text).Take(5)];
-        return head.Text.Contains('\0', StringComparison.Ordinal)
-                ? "This is a binary or compressed file, or UTF-16 with no byte order mark. "
-                    + "A scenario is JSON text, as \"indexsim new\" prints."
-            : lines is [['{' or '/' or '"', ..], ..] ? null
-            : ImportKinds.Find(head) is { } kind ? ToImport(kind, path)
-            : lines.Length > 0 && Yaml().IsMatch(lines[0])
-                ? "This looks like YAML, and a scenario is JSON. \"indexsim new\" prints one to start from."
-            : ImportKinds.NearMiss(head) is { } nearMiss ? nearMiss
-            : lines.Length > 1
-            && lines.All(TraceRow().IsMatch)
-            && lines.DistinctBy(line => line.Count(",;\t| ".Contains)).Count() == 1
-                ? "This looks like a trace, not a scenario. Name it in one, as in { \"workload\": { \"type\": "
-                    + "\"trace\", \"file\": \"FILE\" } }, and run that."
-            : null;
+        if (head.Text.Contains('\0', StringComparison.Ordinal))
+        {
+            return "This is a binary or compressed file, or UTF-16 with no byte order mark. "
+                + "A scenario is JSON text, as \"indexsim new\" prints.";
+        }
+
+        bool startsLikeJson = lines is [['{' or '/' or '"', ..], ..];
+        if (startsLikeJson)
+        {
+            return null;
+        }
+
+        if (ImportKinds.Find(head) is { } kind)
+        {
+            return ToImport(kind, path);
+        }
+
+        if (lines.Length > 0 && Yaml().IsMatch(lines[0]))
+        {
+            return "This looks like YAML, and a scenario is JSON. \"indexsim new\" prints one to start from.";
+        }
+
+        const string TraceAdvice =
+            "This looks like a trace, not a scenario. Name it in one, as in "
+            + "{ \"workload\": { \"type\": \"trace\", \"file\": \"FILE\" } }, and run that.";
+        return ImportKinds.NearMiss(head) ?? (LooksLikeTrace(lines) ? TraceAdvice : null);
+    }
+
+    private static bool LooksLikeTrace(string[] lines)
+    {
+        bool haveEqualFieldCounts = lines.DistinctBy(line => line.Count(",;\t| ".Contains)).Count() == 1;
+        return lines.Length > 1 && lines.All(TraceRow().IsMatch) && haveEqualFieldCounts;
     }
 
     private static string ToImport(ImportKind kind, string path)

@@ -4,9 +4,6 @@ using IndexSim.Host;
 
 namespace IndexSim.Studies;
 
-/// <summary>One value of a resolved scenario, and where it came from.</summary>
-public sealed record ResolvedValue(string Path, string Value, string From);
-
 /// <summary>
 /// Writes a scenario with every value filled in, so that running the text gives the same results even if defaults
 /// change.
@@ -72,33 +69,44 @@ internal static class ScenarioWriter
             [
                 new ResolvedValue(
                     path,
-                    json?.GetValueKind() == JsonValueKind.String
-                        ? json.GetValue<string>()
-                        : json?.ToJsonString() ?? "null",
+                    Text(json),
                     (origins.GetValueOrDefault(path) ?? given?.Origin)?.ToString() ?? "default"
                 ),
             ],
         };
 
     /// <summary>Text that is the same for two cases exactly when their results will be.</summary>
-    public static string Fingerprint(CaseSpec spec) =>
-        string.Join(
-            '\n',
-            new object[] { spec.Data, spec.Host, spec.Engine, spec.Device }
-                .Concat(spec.Device.LogDevice is { } log ? [log] : [])
-                .Concat(spec.Phases.Select(phase => phase.Workload))
-                .Select(settings =>
-                    $"{settings.GetType()} {settings.GetType().Module.ModuleVersionId}"
-                    + Setting.Write(settings).ToJsonString()
-                )
-                .Concat(
-                    spec.Phases.Select(phase =>
-                        $"{phase.Name} {phase.Warmup} {phase.Operations} {phase.Duration?.Nanoseconds} "
-                        + $"{phase.FillTo} {phase.Workload.Schema()}"
-                    )
-                )
-                .Append($"{spec.Seed} {spec.Mode} {spec.Scale.Factor} {spec.Capacity} {spec.LogCapacity}")
-        );
+    public static string Fingerprint(CaseSpec spec)
+    {
+        object[] log = spec.Device.LogDevice is null ? [] : [spec.Device.LogDevice];
+        object[] settings =
+        [
+            spec.Data,
+            spec.Host,
+            spec.Engine,
+            spec.Device,
+            .. log,
+            .. spec.Phases.Select(phase => phase.Workload),
+        ];
+        string[] lines =
+        [
+            .. settings.Select(SettingsFingerprint),
+            .. spec.Phases.Select(PhaseFingerprint),
+            $"{spec.Seed} {spec.Mode} {spec.Scale.Factor} {spec.Capacity} {spec.LogCapacity}",
+        ];
+        return string.Join('\n', lines);
+    }
+
+    // The module's version tells one build of a plug-in from another.
+    private static string SettingsFingerprint(object settings) =>
+        $"{settings.GetType()} {settings.GetType().Module.ModuleVersionId}{Setting.Write(settings).ToJsonString()}";
+
+    private static string PhaseFingerprint(PhaseSpec phase) =>
+        $"{phase.Name} {phase.Warmup} {phase.Operations} {phase.Duration?.Nanoseconds} "
+        + $"{phase.FillTo} {phase.Workload.Schema()}";
+
+    private static string Text(JsonNode? json) =>
+        json?.GetValueKind() == JsonValueKind.String ? json.GetValue<string>() : json?.ToJsonString() ?? "null";
 
     private static JsonObject Write<T>(Named<T> named, bool showsTranslation = false)
         where T : notnull
@@ -118,7 +126,7 @@ internal static class ScenarioWriter
         if (named.Options is not null)
         {
             json["options"] = named.Options.ToJson();
-            foreach (string key in named.KeysFromOptions.Where(_ => !showsTranslation))
+            foreach (string key in showsTranslation ? [] : named.KeysFromOptions)
             {
                 json.Remove(key);
             }
@@ -133,10 +141,8 @@ internal static class ScenarioWriter
         IEnumerable<string> sections = swept
             .Where(keys => keys.Length == 1 || keys.Intersect(["type", "options", "mix"]).Any())
             .Select(keys => keys[0]);
-        bool phasesChangeType = root["phases"]
-            ?.AsList()
-            .Any(phase => phase["workload"]?.AsComponent()["type"] is not null)
-            ?? false;
+        IReadOnlyList<Node> phases = root["phases"]?.AsList() ?? [];
+        bool phasesChangeType = phases.Any(phase => phase["workload"]?.AsComponent()["type"] is not null);
         return sections
             .Concat(phasesChangeType ? ["workload"] : [])
             .SelectMany(section => section is "workload" or "phases" ? ["data", "workload"] : new[] { section })

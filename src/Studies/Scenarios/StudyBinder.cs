@@ -16,11 +16,15 @@ internal sealed class StudyBinder
         var binder = new ScenarioBinder(registry, root);
         Scenario? written = Try(binder.Bind);
         IReadOnlyList<SweepPoint> sweep = Try(() => Sweep.Points(root["sweep"], registry)) ?? [];
-        var overrides = new Overrides(registry);
         HashSet<Node> tried = new(ReferenceEqualityComparer.Instance);
         long cases = 0;
-        foreach (SweepPoint point in sweep.TakeWhile(_ => _problems.Count < EnoughProblems && cases <= Limits.Cases))
+        foreach (SweepPoint point in sweep)
         {
+            if (_problems.Count >= EnoughProblems || cases > Limits.Cases)
+            {
+                break;
+            }
+
             // Once the study is known to be refused, only a value that has not been tried can add to the reasons.
             if (_problems.Count > 0 && point.Values.All(value => tried.Contains(value.Value)))
             {
@@ -28,10 +32,8 @@ internal sealed class StudyBinder
             }
 
             tried.UnionWith(point.Values.Select(value => value.Value));
-            Node swept = point.Values.Aggregate(root, (node, value) =>
-                Try(() => overrides.Apply(node, value.Path, value.Value)) ?? node
-            );
-            if ((point.Values.Count == 0 ? written : Try(new ScenarioBinder(registry, swept).Bind)) is { } scenario)
+            Scenario? scenario = point.Values.Count == 0 ? written : BindAt(point, registry, root);
+            if (scenario is not null)
             {
                 Points.Add((point, scenario));
                 cases += scenario.Engines.Count * scenario.Devices.Count;
@@ -50,10 +52,12 @@ internal sealed class StudyBinder
             );
         }
 
-        Written =
-            _problems.Count == 0
-                ? written!
-                : throw new InputException([.. _problems.OrderBy(problem => problem.Origin.Line)]);
+        if (_problems.Count > 0)
+        {
+            throw new InputException([.. _problems.OrderBy(problem => problem.Origin.Line)]);
+        }
+
+        Written = written!;
         Origins = binder.Origins;
     }
 
@@ -62,6 +66,18 @@ internal sealed class StudyBinder
     public IReadOnlyDictionary<string, Origin> Origins { get; }
 
     public List<(SweepPoint Point, Scenario Scenario)> Points { get; } = [];
+
+    private Scenario? BindAt(SweepPoint point, Registry registry, Node root)
+    {
+        var overrides = new Overrides(registry);
+        Node swept = root;
+        foreach ((string path, Node value) in point.Values)
+        {
+            swept = Try(() => overrides.Apply(swept, path, value)) ?? swept;
+        }
+
+        return Try(new ScenarioBinder(registry, swept).Bind);
+    }
 
     private T? Try<T>(Func<T> step)
         where T : class

@@ -16,10 +16,12 @@ internal static class Sweep
     public static IReadOnlyList<SweepPoint> Points(Node? sweep, Registry registry)
     {
         var binder = new Binder(_ => null);
-        IReadOnlyList<(string Path, Node Values)> axes =
-            sweep is null || sweep.Text == "null" || !binder.Expect(sweep, "sweep")
-                ? []
-                : [.. sweep.Members.Select(axis => (axis.Key, Expand(axis.Key, axis.Value, registry, binder)))];
+        (string Path, Node Values)[] axes = [];
+        if (sweep is not null && sweep.Text != "null" && binder.Expect(sweep, "sweep"))
+        {
+            axes = [.. sweep.Members.Select(axis => (axis.Key, Expand(axis.Key, axis.Value, registry, binder)))];
+        }
+
         foreach ((int i, (string path, Node values)) in axes.Index())
         {
             if (values.AsList().Count == 0 || axes.Take(i).Any(earlier => Spelling.Same(earlier.Path, path)))
@@ -38,45 +40,60 @@ internal static class Sweep
             );
         }
 
-        return binder.Problems.Count > 0
-            ? throw new InputException(binder.Problems)
-            : axes.Aggregate<(string Path, Node Values), IReadOnlyList<SweepPoint>>(
-                [new SweepPoint([])],
-                (points, axis) =>
-                    [
-                        .. points.SelectMany(point =>
-                            axis.Values.AsList().Select(value => new SweepPoint([.. point.Values, (axis.Path, value)]))
-                        ),
-                    ]
-            );
+        return binder.Problems.Count == 0 ? Combinations(axes) : throw new InputException(binder.Problems);
     }
 
+    private static SweepPoint[] Combinations((string Path, Node Values)[] axes)
+    {
+        SweepPoint[] points = [new SweepPoint([])];
+        foreach ((string path, Node values) in axes)
+        {
+            points =
+            [
+                .. from point in points
+                from value in values.AsList()
+                select new SweepPoint([.. point.Values, (path, value)]),
+            ];
+        }
+
+        return points;
+    }
+
+    // An axis with its ranges written out. Text is never a range, whatever it looks like.
     private static Node Expand(string path, Node values, Registry registry, Binder binder)
     {
         string[] keys = path.Replace("]", "", StringComparison.Ordinal).Split('.', '[');
-        IEnumerable<Type> owners = ScenarioSection
-            .All.Where(section => !section.IsList && Spelling.Same(section.Name, keys[0]))
-            .Select(section => section.Type)
-            .Concat(
-                registry
-                    .Components.OrderByDescending(component =>
-                        keys[0].StartsWith($"{component.Kind}", StringComparison.OrdinalIgnoreCase)
-                    )
-                    .Select(component => component.SettingsType)
-            )
-            .Concat([typeof(ScenarioHeader), typeof(PhaseSettings)]);
-        Setting? target = keys.Any(key => Spelling.Same(key, "options"))
-            ? null
-            : owners.SelectMany(Within).FirstOrDefault(setting => Spelling.Same(setting.Key, keys[^1]));
-        return target?.Type == typeof(string) || Spelling.Same(keys[^1], "name")
-            ? values
-            : Node.List(
-                values
-                    .AsList()
-                    .SelectMany(value => SweepRange.Expand(value, $"sweep.{path}", target, binder))
-                    .Take(Limits.Cases + 1),
-                values.Origin
-            );
+        Setting? target = SettingAt(keys, registry);
+        if (target?.Type == typeof(string) || Spelling.Same(keys[^1], "name"))
+        {
+            return values;
+        }
+
+        IEnumerable<Node> expanded = values
+            .AsList()
+            .SelectMany(value => SweepRange.Expand(value, $"sweep.{path}", target, binder));
+        return Node.List(expanded.Take(Limits.Cases + 1), values.Origin);
+    }
+
+    // The setting that a path ends in, looked for first in the section or the kind of component that it starts with.
+    private static Setting? SettingAt(string[] keys, Registry registry)
+    {
+        if (keys.Any(key => Spelling.Same(key, "options")))
+        {
+            return null;
+        }
+
+        bool IsOfSweptKind(Component component) =>
+            keys[0].StartsWith($"{component.Kind}", StringComparison.OrdinalIgnoreCase);
+        Type[] section = ScenarioSection.Find(keys[0]) is { IsList: false } found ? [found.Type] : [];
+        Type[] owners =
+        [
+            .. section,
+            .. registry.Components.OrderByDescending(IsOfSweptKind).Select(component => component.SettingsType),
+            typeof(ScenarioHeader),
+            typeof(PhaseSettings),
+        ];
+        return owners.SelectMany(Within).FirstOrDefault(setting => Spelling.Same(setting.Key, keys[^1]));
     }
 
     private static IEnumerable<Setting> Within(Type type) =>

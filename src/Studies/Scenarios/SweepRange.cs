@@ -51,17 +51,15 @@ internal sealed partial record SweepRange
 
         int problems = binder.Problems.Count;
         SweepRange range = binder.Bind<SweepRange>(node, path);
+        if (binder.Problems.Count > problems)
+        {
+            return [node];
+        }
+
         try
         {
-            return binder.Problems.Count > problems
-                ? [node]
-                :
-                [
-                    .. range
-                        .Values(target)
-                        .Select(value => Write(value, target, node.Origin))
-                        .DistinctBy(value => value.Text),
-                ];
+            IEnumerable<Node> values = range.Values(target).Select(value => Write(value, target, node.Origin));
+            return [.. values.DistinctBy(value => value.Text)];
         }
         catch (FormatException error)
         {
@@ -70,15 +68,34 @@ internal sealed partial record SweepRange
         }
     }
 
-    // An engine's own options have no declaration, and their suffixes are binary.
-    private static double Read(string text, Setting? target) =>
-        target?.Type == typeof(Duration) ? Quantity.ReadDuration(text).Seconds
-        : target?.Type == typeof(SizeOrShare) || target is null
-            ? Quantity.Read(text, text.Contains('%', StringComparison.Ordinal) ? Unit.Share : Unit.Bytes)
-        : Quantity.Read(text, target.Declared.Unit);
+    private static double Read(string text, Setting? target)
+    {
+        if (target?.Type == typeof(Duration))
+        {
+            return Quantity.ReadDuration(text).Seconds;
+        }
+
+        // An engine's own options have no declaration, and their suffixes are binary.
+        if (target is null || target.Type == typeof(SizeOrShare))
+        {
+            return Quantity.Read(text, text.Contains('%', StringComparison.Ordinal) ? Unit.Share : Unit.Bytes);
+        }
+
+        return Quantity.Read(text, target.Declared.Unit);
+    }
 
     private static Node Write(double value, Setting? target, Origin origin)
     {
+        if (target?.Type == typeof(Duration))
+        {
+            return Node.String(Quantity.Write(Duration.FromSeconds(value)), origin);
+        }
+
+        if (target?.Declared.Unit == Unit.Bytes)
+        {
+            return Node.String(Quantity.WriteSize((long)Math.Round(value)), origin);
+        }
+
         bool isWhole = target?.Type == typeof(int) || target?.Type == typeof(long);
 
         // Twelve digits hide the error in sums such as 0.1 + 0.2.
@@ -86,13 +103,12 @@ internal sealed partial record SweepRange
             isWhole || double.IsInteger(value)
                 ? Math.Round(value).ToString("F0", CultureInfo.InvariantCulture)
                 : value.ToString("G12", CultureInfo.InvariantCulture);
-        return target?.Type == typeof(Duration) ? Node.String(Quantity.Write(Duration.FromSeconds(value)), origin)
-            : target?.Declared.Unit == Unit.Bytes ? Node.String(Quantity.WriteSize((long)Math.Round(value)), origin)
-            : new Node(JsonValueKind.Number, origin, number);
+        return new Node(JsonValueKind.Number, origin, number);
     }
 
     [GeneratedRegex(
-        @"^\s*(?<from>\.?\d[^\s]*?(?:\s[a-z%/]+)?)\s*\.\.\s*(?<to>\.?\d.*?)(?:\s*(?:step|by|:)\s*(?<step>.+?)|\s*[x*]\s*(?<factor>.+?))?\s*$",
+        @"^\s*(?<from>\.?\d[^\s]*?(?:\s[a-z%/]+)?)\s*\.\.\s*(?<to>\.?\d.*?)"
+            + @"(?:\s*(?:step|by|:)\s*(?<step>.+?)|\s*[x*]\s*(?<factor>.+?))?\s*$",
         RegexOptions.IgnoreCase
     )]
     private static partial Regex Shorthand();
@@ -106,18 +122,7 @@ internal sealed partial record SweepRange
 
         double from = Read(From, target);
         double to = Read(To, target);
-        bool isCount =
-            target?.Declared.Unit is Unit.Count or Unit.Number
-            && target.Type != typeof(Duration)
-            && double.IsInteger(from)
-            && double.IsInteger(to);
-        double step =
-            Points is { } points ? (to - from) / (points - 1)
-            : Step is not null ? Read(Step, target)
-            : isCount || Factor is not null ? 1
-            : throw new FormatException(
-                $"Say how it advances, as in \"{From}..{To} x2\" or \"{From}..{To} step {From}\"."
-            );
+        double step = StepBetween(from, to, target);
         if (to <= from || step <= 0 || (Factor is not null && from <= 0))
         {
             throw new FormatException(
@@ -125,13 +130,39 @@ internal sealed partial record SweepRange
             );
         }
 
-        double count = Math.Floor((Factor is { } factor ? Math.Log(to / from, factor) : (to - from) / step) + 1e-9) + 1;
-        return count <= Limits.Cases
-            ? Enumerable
-                .Range(0, (int)count)
-                .Select(i => Factor is { } factor ? from * Math.Pow(factor, i) : from + (i * step))
-            : throw new FormatException(
+        // The margin keeps the last value from being lost to rounding.
+        double steps = Factor is null ? (to - from) / step : Math.Log(to / from, Factor.Value);
+        double count = Math.Floor(steps + 1e-9) + 1;
+        if (count is not <= Limits.Cases)
+        {
+            throw new FormatException(
                 $"It has {count:N0} values, and the limit is {Limits.Cases:N0} cases. Take larger steps."
             );
+        }
+
+        double ValueAt(int i) => Factor is { } factor ? from * Math.Pow(factor, i) : from + (i * step);
+        return Enumerable.Range(0, (int)count).Select(ValueAt);
+    }
+
+    private double StepBetween(double from, double to, Setting? target)
+    {
+        if (Points is { } points)
+        {
+            return (to - from) / (points - 1);
+        }
+
+        if (Step is not null)
+        {
+            return Read(Step, target);
+        }
+
+        bool isCount = target?.Declared.Unit is Unit.Count or Unit.Number && target.Type != typeof(Duration);
+        bool countsInOnes = isCount && double.IsInteger(from) && double.IsInteger(to);
+        if (countsInOnes || Factor is not null)
+        {
+            return 1;
+        }
+
+        throw new FormatException($"Say how it advances, as in \"{From}..{To} x2\" or \"{From}..{To} step {From}\".");
     }
 }

@@ -73,11 +73,16 @@ internal sealed class Binder(Func<string, string?> homeOf)
         return node.IsObject;
     }
 
-    private string Advise(string key, string[] known) =>
-        homeOf(key) is { } home ? $"It belongs {home}."
-        : Synonyms.Of(key).FirstOrDefault(name => homeOf(name) is not null) is { } real
-            ? $"If it means \"{real}\", it belongs {homeOf(real)}."
-        : Spelling.Suggest(key, known);
+    private string Advise(string key, string[] known)
+    {
+        if (homeOf(key) is { } home)
+        {
+            return $"It belongs {home}.";
+        }
+
+        string? real = Synonyms.Of(key).FirstOrDefault(name => homeOf(name) is not null);
+        return real is null ? Spelling.Suggest(key, known) : $"If it means \"{real}\", it belongs {homeOf(real)}.";
+    }
 
     private void Assign(object settings, Setting setting, Node node, string path)
     {
@@ -89,48 +94,51 @@ internal sealed class Binder(Func<string, string?> homeOf)
         Origins[path] = node.Origin;
         if (setting.ItemType is { } itemType)
         {
-            var items = (IList)Activator.CreateInstance(typeof(List<>).MakeGenericType(itemType))!;
-            foreach (Node item in node.AsList())
-            {
-                items.Add(Bind(itemType, item, $"{path}[{items.Count}]"));
-            }
-
-            setting.Set(settings, items);
-            if (items.Count > setting.Declared.Max)
-            {
-                Report(
-                    node,
-                    path,
-                    $"The list has {items.Count} items, and the most allowed is {setting.Declared.Max}."
-                );
-            }
+            setting.Set(settings, BindList(setting, itemType, node, path));
         }
         else if (setting.IsGroup)
         {
             setting.Set(settings, Bind(setting.Type, node, path));
         }
-        else if (!node.IsScalar)
-        {
-            Report(
-                node,
-                path,
-                "Expected one value, but found "
-                    + $"{node.Describe()}.{(node.IsObject ? "" : " To try several values, list them under \"sweep\".")}"
-            );
-        }
         else
         {
-            try
-            {
-                setting.Set(
-                    settings,
-                    setting.IsOptional && Spelling.Same(node.Text, "auto") ? null : ValueReader.Read(setting, node.Text)
-                );
-            }
-            catch (FormatException error)
-            {
-                Report(node, path, $"Cannot use {node.Describe()}. {error.Message}");
-            }
+            AssignScalar(settings, setting, node, path);
+        }
+    }
+
+    private IList BindList(Setting setting, Type itemType, Node node, string path)
+    {
+        var items = (IList)Activator.CreateInstance(typeof(List<>).MakeGenericType(itemType))!;
+        foreach (Node item in node.AsList())
+        {
+            items.Add(Bind(itemType, item, $"{path}[{items.Count}]"));
+        }
+
+        if (items.Count > setting.Declared.Max)
+        {
+            Report(node, path, $"The list has {items.Count} items, and the most allowed is {setting.Declared.Max}.");
+        }
+
+        return items;
+    }
+
+    private void AssignScalar(object settings, Setting setting, Node node, string path)
+    {
+        if (!node.IsScalar)
+        {
+            string hint = node.IsObject ? "" : " To try several values, list them under \"sweep\".";
+            Report(node, path, $"Expected one value, but found {node.Describe()}.{hint}");
+            return;
+        }
+
+        try
+        {
+            bool isAutomatic = setting.IsOptional && Spelling.Same(node.Text, "auto");
+            setting.Set(settings, isAutomatic ? null : ValueReader.Read(setting, node.Text));
+        }
+        catch (FormatException error)
+        {
+            Report(node, path, $"Cannot use {node.Describe()}. {error.Message}");
         }
     }
 

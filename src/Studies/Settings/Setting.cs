@@ -75,9 +75,7 @@ public sealed class Setting
             SizeOrShare part => part.Share > 0 ? part.Share : Quantity.WriteSize(part.Bytes),
             int whole => Written(whole),
             long whole => Written(whole),
-            double rate when Declared.Unit == Unit.BytesPerSecond && double.IsInteger(rate) => Quantity.WriteSize(
-                (long)rate
-            ) + "/s",
+            double rate when IsWholeRate(rate) => $"{Quantity.WriteSize((long)rate)}/s",
             double number => number,
             IEnumerable<object> items => new JsonArray([.. items.Select(Write)]),
             var group => Write(group),
@@ -99,18 +97,27 @@ public sealed class Setting
 
     internal void Set(object settings, object? value) => _property.SetValue(Owner(settings), value);
 
-    private static IEnumerable<Setting> Find(Type type, PropertyInfo[] groups) =>
-        type.GetProperties(BindingFlags.Public | BindingFlags.Instance)
+    private static IEnumerable<Setting> Find(Type type, PropertyInfo[] groups)
+    {
+        IEnumerable<PropertyInfo> properties = type.GetProperties(BindingFlags.Public | BindingFlags.Instance)
             .OrderByDescending(property => Depth(property.DeclaringType))
-            .ThenBy(property => property.MetadataToken)
-            .SelectMany(property =>
-                property.GetCustomAttribute<SettingAttribute>() is { } declared
-                    ? [new Setting(groups, property, declared)]
-                : property.IsDefined(typeof(InlineAttribute)) ? Find(property.PropertyType, [.. groups, property])
-                : []
-            );
+            .ThenBy(property => property.MetadataToken);
+        return properties.SelectMany(property => DeclaredBy(property, groups));
+    }
+
+    private static IEnumerable<Setting> DeclaredBy(PropertyInfo property, PropertyInfo[] groups)
+    {
+        if (property.GetCustomAttribute<SettingAttribute>() is { } declared)
+        {
+            return [new Setting(groups, property, declared)];
+        }
+
+        return property.IsDefined(typeof(InlineAttribute)) ? Find(property.PropertyType, [.. groups, property]) : [];
+    }
 
     private static int Depth(Type? type) => type is null ? 0 : 1 + Depth(type.BaseType);
+
+    private bool IsWholeRate(double value) => Declared.Unit == Unit.BytesPerSecond && double.IsInteger(value);
 
     private JsonNode Written(long whole) => Declared.Unit == Unit.Bytes ? Quantity.WriteSize(whole) : whole;
 }

@@ -54,10 +54,12 @@ internal static class ValueReader
     {
         bool isPercent = text.Contains('%', StringComparison.Ordinal);
         double amount = Quantity.Read(text, isPercent ? Unit.Share : Unit.Bytes);
-        return amount < 0 || amount > 1e17 || (isPercent && amount >= 1)
-                ? throw new FormatException("Expected a size, or a share below 100%.")
-            : amount < 1 ? new SizeOrShare(0, amount)
-            : new SizeOrShare((long)amount, 0);
+        if (amount < 0 || amount > 1e17 || (isPercent && amount >= 1))
+        {
+            throw new FormatException("Expected a size, or a share below 100%.");
+        }
+
+        return amount < 1 ? new SizeOrShare(0, amount) : new SizeOrShare((long)amount, 0);
     }
 
     private static object ReadNumber(Setting setting, string text)
@@ -75,30 +77,34 @@ internal static class ValueReader
         }
 
         // A size such as 1.1GiB is rounded to a byte, but there is no such thing as 1.5 clients.
-        return !double.IsInteger(number) && (unit != Unit.Bytes || !text.Any(char.IsLetter))
-                ? throw new FormatException("Expected a whole number.")
-            : setting.Type == typeof(long)
-                ? (object)(
-                    long.TryParse(text, CultureInfo.InvariantCulture, out long exact) ? exact : (long)Math.Round(number)
-                )
-            : number <= int.MaxValue ? (int)Math.Round(number)
-            : throw new FormatException("The number is too large.");
+        bool isSizeWithUnit = unit == Unit.Bytes && text.Any(char.IsLetter);
+        if (!double.IsInteger(number) && !isSizeWithUnit)
+        {
+            throw new FormatException("Expected a whole number.");
+        }
+
+        if (setting.Type == typeof(long))
+        {
+            // A double would lose the last digits of a large number, such as a seed.
+            return long.TryParse(text, CultureInfo.InvariantCulture, out long exact) ? exact : (long)Math.Round(number);
+        }
+
+        return number <= int.MaxValue ? (int)Math.Round(number) : throw new FormatException("The number is too large.");
     }
 
     private static void RequireRange(Setting setting, double value, Func<double, string> write)
     {
         SettingAttribute declared = setting.Declared;
-        if (value < declared.Min || value > declared.Max)
+        if (value < declared.Min)
         {
-            string hint =
-                declared.Unit == Unit.Share && value is > 1 and <= 100
-                    ? string.Create(CultureInfo.InvariantCulture, $" For a percentage, write \"{value}%\".")
-                    : "";
-            throw new FormatException(
-                value < declared.Min
-                    ? $"The least allowed is {write(declared.Min)}."
-                    : $"The most allowed is {write(declared.Max)}.{hint}"
-            );
+            throw new FormatException($"The least allowed is {write(declared.Min)}.");
+        }
+
+        if (value > declared.Max)
+        {
+            bool mayBePercentage = declared.Unit == Unit.Share && value is > 1 and <= 100;
+            string hint = string.Create(CultureInfo.InvariantCulture, $" For a percentage, write \"{value}%\".");
+            throw new FormatException($"The most allowed is {write(declared.Max)}." + (mayBePercentage ? hint : ""));
         }
     }
 }

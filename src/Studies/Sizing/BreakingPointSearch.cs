@@ -16,7 +16,7 @@ internal sealed class BreakingPointSearch(
     // A breaking point is found to this share of its value, which is about as close as a miniature can tell.
     private const double Resolution = 0.1;
 
-    // Each probe is a whole simulation, and this many bisections narrow any range here to about that resolution.
+    // Each probe is a whole simulation, so the search makes do with this many bisections, assumed to be enough.
     private const int MostProbes = 6;
 
     // A probe takes time in proportion to its data, so the search stops here.

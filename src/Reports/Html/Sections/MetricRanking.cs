@@ -8,7 +8,9 @@ namespace IndexSim.Reports;
 /// <param name="rivals">The column whose values are ranked.</param>
 internal sealed class MetricRanking(Metric metric, Column<CaseResult> rivals)
 {
-    /// <summary>A smaller gap is no win, whatever the confidence intervals say: the models are not that exact.</summary>
+    /// <summary>
+    /// A smaller gap is no win, whatever the confidence intervals say: the models are not that accurate.
+    /// </summary>
     public const double LeastGap = 0.02;
 
     private bool IsHigherBetter => metric == Metric.Throughput;

@@ -18,10 +18,9 @@ internal static class TimelineSection
         CaseResult[][] sets = Sets(report);
         if (sets.Length > MostSets)
         {
-            yield return new Paragraph(
-                $"Timelines are drawn for only {sets.Take(MostSets).Sum(set => set.Length)} of "
-                    + $"{Figure.Count(report.Study.Results.Count, "result")}."
-            );
+            int drawn = sets.Take(MostSets).Sum(set => set.Length);
+            string all = Figure.Count(report.Study.Results.Count, "result");
+            yield return new Paragraph($"Timelines are drawn for only {drawn} of {all}.");
         }
 
         foreach ((int index, CaseResult[] set) in sets.Take(MostSets).Index())

@@ -1,0 +1,34 @@
+using System.ComponentModel;
+using IndexSim.Studies;
+using Spectre.Console;
+using Spectre.Console.Cli;
+
+namespace IndexSim.Cli;
+
+internal class FormatOptions : OutputOptions
+{
+    private static readonly string[] Formats = ["table", "json", "csv", "markdown"];
+
+    [CommandOption("-f|--format <FORMAT>")]
+    [Description("table, json, csv or markdown. By default the output file's extension decides, or else table.")]
+    public string? FormatName { get; init; }
+
+    public OutputFormat Format => Parse(FormatName ?? Path.GetExtension(Output)?.TrimStart('.')) ?? UsualFormat;
+
+    protected virtual OutputFormat UsualFormat => OutputFormat.Table;
+
+    public override ValidationResult Validate() =>
+        FormatName is null || Parse(FormatName) is not null
+            ? base.Validate()
+            : ValidationResult.Error($"There is no format \"{FormatName}\". {Spelling.Suggest(FormatName, Formats)}");
+
+    private static OutputFormat? Parse(string? name) =>
+        name?.ToLowerInvariant() switch
+        {
+            "table" => OutputFormat.Table,
+            "json" => OutputFormat.Json,
+            "csv" => OutputFormat.Csv,
+            "markdown" => OutputFormat.Markdown,
+            _ => name == "md" ? OutputFormat.Markdown : null,
+        };
+}

@@ -1,0 +1,38 @@
+namespace IndexSim.Studies;
+
+public enum ComponentKind
+{
+    Engine,
+    Device,
+    Workload,
+}
+
+/// <summary>Something that a scenario can name as a <c>type</c>: a general model, or a preset of one.</summary>
+public sealed record Component(ComponentKind Kind, string Name, string Description, Type SettingsType)
+{
+    /// <summary>For a preset, the general model that it sets up.</summary>
+    public string? Model { get; init; }
+
+    /// <summary>For a preset, where each of its values comes from, by key.</summary>
+    public IReadOnlyDictionary<string, string> Sources { get; init; } = new Dictionary<string, string>();
+
+    internal Node Settings { get; init; } = Node.EmptyObject(new Origin(Name));
+
+    /// <summary>For a named workload, the rows that it brings.</summary>
+    internal Node Data { get; init; } = Node.EmptyObject(new Origin(Name));
+
+    /// <summary>For a named engine, how its own options become settings.</summary>
+    internal IVocabulary? Vocabulary { get; init; }
+
+    /// <summary>The keys that it takes beside its settings.</summary>
+    internal string[] OtherKeys =>
+        this switch
+        {
+            { Kind: ComponentKind.Device } => ["type", "name", DeviceFiles.LogKey],
+            { Vocabulary: not null } => ["type", "name", "options"],
+            _ => ["type", "name"],
+        };
+
+    /// <summary>The settings when a scenario gives none of its own.</summary>
+    public object Defaults() => new Binder(_ => null).Bind(SettingsType, Settings, "");
+}

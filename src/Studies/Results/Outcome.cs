@@ -1,0 +1,8 @@
+namespace IndexSim.Studies;
+
+public enum Outcome
+{
+    Held,
+    Failed,
+    KnownMiss,
+}

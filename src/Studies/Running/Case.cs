@@ -1,0 +1,14 @@
+using System.Text.Json.Nodes;
+using IndexSim.Host;
+
+namespace IndexSim.Studies;
+
+/// <summary>One engine on one device at one point of the sweep.</summary>
+public sealed record Case(
+    string Engine,
+    string Device,
+    int Point,
+    JsonObject Sweep,
+    CaseSpec Spec,
+    IReadOnlyList<string> Warnings
+);

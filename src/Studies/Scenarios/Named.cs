@@ -1,0 +1,16 @@
+namespace IndexSim.Studies;
+
+/// <summary>An engine, device or workload as a scenario uses it.</summary>
+public sealed record Named<TSettings>(string Name, Component Type, TSettings Settings)
+{
+    /// <summary>What the user should know about how its options were read.</summary>
+    public IReadOnlyList<string> Notes { get; init; } = [];
+
+    /// <summary>For a device, the one that takes its log.</summary>
+    public Named<TSettings>? Log { get; init; }
+
+    internal Node? Options { get; init; }
+
+    /// <summary>The keys whose values came from <see cref="Options"/>.</summary>
+    internal IReadOnlyList<string> KeysFromOptions { get; init; } = [];
+}
