@@ -1,9 +1,8 @@
 #!/usr/bin/env bash
-# Regenerates the schema, and the reference that ends docs/scenarios.md, from the settings.
+# Regenerates docs/scenario.schema.json and the pages of docs/reference from the declarations of settings and metrics.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 dotnet run --project src/Cli -- schema --output docs/scenario.schema.json
-guide=$(sed '/^<!-- Generated/q' docs/scenarios.md)
-reference=$(dotnet run --no-build --project src/Cli -- schema --format markdown)
-printf '%s\n\n%s\n' "$guide" "$reference" > docs/scenarios.md
+INDEXSIM_UPDATE_REFERENCE=1 dotnet test tests --filter 'FullyQualifiedName~IndexSim.Tests.ReferenceTests'
+git status --short docs

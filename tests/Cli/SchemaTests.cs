@@ -10,15 +10,11 @@ public class SchemaTests
     private static readonly JsonSchema Schema = JsonSchema.FromText(Text);
 
     [Fact]
-    public void The_published_schema_and_reference_are_current()
+    public void The_published_schema_is_current()
     {
-        static string Doc(string name) => File.ReadAllText(Path.Combine(Shell.Repository, "docs", name));
+        string published = File.ReadAllText(Path.Combine(Shell.Repository, "docs", "scenario.schema.json"));
 
-        Assert.True(Doc("scenario.schema.json") == Text, "Run scripts/update-reference.sh.");
-        Assert.True(
-            Doc("scenarios.md").EndsWith(Shell.Run("schema", "--format", "markdown").Out, StringComparison.Ordinal),
-            "Run scripts/update-reference.sh."
-        );
+        Assert.True(published == Text, "Run scripts/update-reference.sh.");
     }
 
     [Fact]
@@ -53,17 +49,13 @@ public class SchemaTests
         Assert.False(Fits(Sim.Json(body)));
     }
 
-    private static bool Fits(string scenario) =>
-        Schema
-            .Evaluate(
-                JsonNode.Parse(
-                    scenario,
-                    documentOptions: new JsonDocumentOptions
-                    {
-                        AllowTrailingCommas = true,
-                        CommentHandling = JsonCommentHandling.Skip,
-                    }
-                )
-            )
-            .IsValid;
+    private static bool Fits(string scenario)
+    {
+        var options = new JsonDocumentOptions
+        {
+            AllowTrailingCommas = true,
+            CommentHandling = JsonCommentHandling.Skip,
+        };
+        return Schema.Evaluate(JsonNode.Parse(scenario, documentOptions: options)).IsValid;
+    }
 }
