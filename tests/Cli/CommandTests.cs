@@ -10,7 +10,8 @@ public sealed class CommandTests : IDisposable
         Small
         + """
             , 'workload': { 'type': 'ycsb-a' }, 'devices': ['hdd', 'sata-ssd', 'nvme-ssd'],
-            'engines': ['btree-clustered', 'btree-nonclustered', 'lsm-leveled', 'lsm-tiered', 'index-log'], 'sweep': { 'engines.memtableSize': ['64KiB', '128KiB'] }
+            'engines': ['btree-clustered', 'btree-nonclustered', 'lsm-leveled', 'lsm-tiered', 'index-log'],
+            'sweep': { 'engines.memtableSize': ['64KiB', '128KiB'] }
             """;
 
     private readonly Shell _shell = new();
@@ -23,23 +24,14 @@ public sealed class CommandTests : IDisposable
         string scenario = _shell.Scenario(Comparison);
         string result = Shell.Run("run", scenario, "--format", "json", "--jobs", "1").Out;
 
-        Assert.Equal(30, JsonNode.Parse(result)!["results"]!.AsArray().Count);
+        JsonNode json = JsonNode.Parse(result)!;
+        string resolved = _shell.Write("again.json", json["scenario"]!.ToJsonString());
+        JsonNode reseeded = JsonNode.Parse(Shell.Run("run", scenario, "-f", "json", "--set", "seed=2").Out)!;
+
+        Assert.Equal(30, json["results"]!.AsArray().Count);
         Assert.Equal(result, Shell.Run("run", scenario, "--format", "json", "--jobs", "4").Out);
-        Assert.Equal(
-            result,
-            Shell
-                .Run(
-                    "run",
-                    _shell.Write("again.json", JsonNode.Parse(result)!["scenario"]!.ToJsonString()),
-                    "--format",
-                    "json"
-                )
-                .Out
-        );
-        Assert.NotEqual(
-            JsonNode.Parse(result)!["results"]!.ToJsonString(),
-            JsonNode.Parse(Shell.Run("run", scenario, "-f", "json", "--set", "seed=2").Out)!["results"]!.ToJsonString()
-        );
+        Assert.Equal(result, Shell.Run("run", resolved, "--format", "json").Out);
+        Assert.NotEqual(json["results"]!.ToJsonString(), reseeded["results"]!.ToJsonString());
     }
 
     [Fact]
@@ -67,18 +59,12 @@ public sealed class CommandTests : IDisposable
     [InlineData("table", "=[red]a|b<i>")]
     [InlineData("csv", "\n'=[red]a|b<i>,")]
     [InlineData("markdown", @"| =\[red\]a\|b\<i\> |")]
-    public void A_name_stays_text(string format, string written) =>
-        Assert.Contains(
-            written,
-            Shell
-                .Run(
-                    "run",
-                    _shell.Scenario(Small + ", 'engines': { 'type': 'raw', 'name': '=[red]a|b<i>' }"),
-                    "--format",
-                    format
-                )
-                .Out
-        );
+    public void A_name_stays_text(string format, string written)
+    {
+        string scenario = _shell.Scenario(Small + ", 'engines': { 'type': 'raw', 'name': '=[red]a|b<i>' }");
+
+        Assert.Contains(written, Shell.Run("run", scenario, "--format", format).Out);
+    }
 
     [Theory]
     [InlineData("'expect': { 'metric': 'walAmp', 'min': 1 }", 0)]
@@ -94,13 +80,12 @@ public sealed class CommandTests : IDisposable
     }
 
     [Fact]
-    public void A_run_in_which_no_case_finishes_fails() =>
-        Assert.Equal(
-            1,
-            Shell
-                .Run("run", _shell.Scenario(Small), "--set", "data.valueSize=4KiB", "--set", "devices.capacity=1MiB")
-                .Exit
-        );
+    public void A_run_in_which_no_case_finishes_fails()
+    {
+        string[] tooSmall = ["--set", "data.valueSize=4KiB", "--set", "devices.capacity=1MiB"];
+
+        Assert.Equal(1, Shell.Run(["run", _shell.Scenario(Small), .. tooSmall]).Exit);
+    }
 
     [Theory]
     [InlineData("run quick-strat", "Did you mean \"quick-start\"?")]
@@ -160,21 +145,16 @@ public sealed class CommandTests : IDisposable
             ["data.rows=4000", "host.cache=256KiB", "run.scale=2", "run.warmup=8000", "run.operations=4000"]
         );
 
-        Assert.Equal(
-            new Registry()
-                .Components.Where(one => one.Kind == ComponentKind.Engine && one.Name != "raw")
-                .Select(one => one.Name)
-                .Order(),
-            family.Cases.Select(one => one.Engine).Order()
-        );
+        IEnumerable<string> engines = new Registry()
+            .Components.Where(one => one.Kind == ComponentKind.Engine && one.Name != "raw")
+            .Select(one => one.Name);
+        HashSet<string> amplifications = [Formula.ReadAmp, Formula.WriteAmp, Formula.SpaceAmp, Formula.CacheAmp];
+
+        Assert.Equal(engines.Order(), family.Cases.Select(one => one.Engine).Order());
         Assert.All(Explainer.Run(family, new RunOptions { Jobs = 2 }), explanation =>
-            Assert.Superset(
-                new HashSet<string> { Formula.ReadAmp, Formula.WriteAmp, Formula.SpaceAmp, Formula.CacheAmp },
-                explanation
-                    .Formulas.Where(formula => double.IsFinite(formula.Value))
-                    .Select(formula => formula.Topic)
-                    .ToHashSet()
-            )
-        );
+        {
+            IEnumerable<Formula> worked = explanation.Formulas.Where(formula => double.IsFinite(formula.Value));
+            Assert.Superset(amplifications, worked.Select(formula => formula.Topic).ToHashSet());
+        });
     }
 }

@@ -9,30 +9,24 @@ public sealed class ImportTests : IDisposable
     public void Dispose() => _shell.Dispose();
 
     [Fact]
-    public void ImportedOptionsGiveTheMeasuredWriteAmp()
+    public void Imported_options_give_the_measured_write_amplification()
     {
-        JsonNode scenario = JsonNode.Parse(
-            File.ReadAllText(
-                Path.Combine(Shell.Repository, "scenarios/validation/engines/rocksdb-lev-uni-f4-dyn-v100.json")
-            )
-        )!;
-        scenario["engines"] = Import(Fixture("OPTIONS-leveled"))["engines"]!.DeepClone();
-        Sim.Near(
-            6.826,
-            Assert
-                .Single(
-                    Study
-                        .Parse(scenario.ToJsonString())
-                        .Run(cancellation: TestContext.Current.CancellationToken)
-                        .Results
-                )
-                .Metric("writeAmp"),
-            0.07
+        string measured = Path.Combine(
+            Shell.Repository,
+            "scenarios/validation/engines/rocksdb-lev-uni-f4-dyn-v100.json"
         );
+        JsonNode scenario = JsonNode.Parse(File.ReadAllText(measured))!;
+        scenario["engines"] = Import(Fixture("OPTIONS-leveled"))["engines"]!.DeepClone();
+
+        StudyResult result = Study
+            .Parse(scenario.ToJsonString())
+            .Run(cancellation: TestContext.Current.CancellationToken);
+
+        Sim.Near(6.826, Assert.Single(result.Results).Metric("writeAmp"), 0.07);
     }
 
     [Fact]
-    public void SeveralFilesMakeOneScenarioThatChecks()
+    public void Several_files_make_one_scenario_that_checks()
     {
         string output = _shell.PathOf("out.json");
         var (exit, _, error) = Shell.Run(
@@ -61,9 +55,12 @@ public sealed class ImportTests : IDisposable
         "{'type':'innodb','options':{'innodb_buffer_pool_size':'2G','innodb_doublewrite':0}}"
     )]
     [InlineData(
-        "[mysqld]\nrocksdb_default_cf_options=write_buffer_size=8m;block_based_table_factory={block_size=16k;filter_policy=bloomfilter:10:false};num_levels=5\n"
-            + "rocksdb_block_size=4096\nrocksdb_override_cf_options=a={num_levels=3};default={num_levels=6}\nrocksdb_flush_log_at_trx_commit=2",
-        "{'type':'rocksdb','options':{'block_size':'16k','sync':false,'write_buffer_size':'8m','filter_policy':'bloomfilter:10:false','num_levels':6}}"
+        "[mysqld]\nrocksdb_default_cf_options=write_buffer_size=8m;"
+            + "block_based_table_factory={block_size=16k;filter_policy=bloomfilter:10:false};num_levels=5\n"
+            + "rocksdb_block_size=4096\nrocksdb_override_cf_options=a={num_levels=3};default={num_levels=6}\n"
+            + "rocksdb_flush_log_at_trx_commit=2",
+        "{'type':'rocksdb','options':{'block_size':'16k','sync':false,'write_buffer_size':'8m',"
+            + "'filter_policy':'bloomfilter:10:false','num_levels':6}}"
     )]
     [InlineData(
         "shared_buffers = 1GB\nshared_buffers '2GB' # more\nfsync off\nport = 1",
@@ -73,7 +70,7 @@ public sealed class ImportTests : IDisposable
         "[CFOptions \"a\"]\nnum_levels=3\n[CFOptions \"default\"]\nnum_levels=5\n[CFOptions \"b\"]\nnum_levels=4",
         "{'type':'rocksdb','options':{'num_levels':5}}"
     )]
-    public void EngineFilesAreReadAsTheirEnginesReadThem(string text, string engine) =>
+    public void Engine_files_are_read_as_their_engines_read_them(string text, string engine) =>
         Same(engine, Import(_shell.Write("file", text))["engines"]![0]);
 
     [Theory]
@@ -89,7 +86,7 @@ public sealed class ImportTests : IDisposable
         "updateproportion=0\nscanproportion=1",
         "{'mix':{'get':0.95,'scan':1},'distribution':'uniform','scanLength':1000,'scanLengths':'uniform','clients':1}"
     )]
-    public void YcsbKeepsItsDefaults(string text, string workload)
+    public void YCSB_keeps_its_defaults(string text, string workload)
     {
         JsonNode scenario = Import(_shell.Write("file", "recordcount=5000\n" + text));
         Same(workload, scenario["workload"]);
@@ -103,17 +100,18 @@ public sealed class ImportTests : IDisposable
             + "'sequentialRead':'745.69MB/s','sequentialWrite':'468.67MB/s','flushLatency':'3269.12us'"
     )]
     [InlineData("note-before-json.txt", "'readLatency':'111.17us'")]
-    public void FioGivesOnlyWhatItMeasured(string name, string figures) =>
+    public void Fio_gives_only_what_it_measured(string name, string figures) =>
         Same($"{{'type':'nvme-ssd',{figures}}}", Import(Fixture(name))["devices"]![0]);
 
     [Fact]
-    public void OldFioIsInMicrosecondsAndCopiesAddUp()
+    public void Old_fio_is_in_microseconds_and_copies_add_up()
     {
         static string Job(int group, int depth, string rw, string read) =>
             $"{{'groupid':{group},'job options':{{'rw':'{rw}'}},'iodepth_level':{{'{depth}':100}},'read':{{{read}}}}}";
         string deep = Job(1, 8, "randread", "'iops':50000,'bw':200000");
-        string jobs =
-            $"{Job(0, 1, "randread", "'iops':10000,'bw':40000,'lat':{'mean':95}")},{deep},{deep},{Job(2, 8, "read", "'iops':100,'bw':102400")}";
+        string single = Job(0, 1, "randread", "'iops':10000,'bw':40000,'lat':{'mean':95}");
+        string sequential = Job(2, 8, "read", "'iops':100,'bw':102400");
+        string jobs = string.Join(',', single, deep, deep, sequential);
         string file = _shell.Write(
             "file",
             Sim.Json($"'fio version':'fio-2.2','global options':{{'direct':'1'}},'jobs':[{jobs}]")
@@ -135,7 +133,7 @@ public sealed class ImportTests : IDisposable
         "{\"fio version\":\"3\",\n\"jobs\":[{\"jobname\":\"a\",\"error\":0,\"read\":{\"iops\":0}}]}",
         "file:2: The fio job \"a\" failed"
     )]
-    public void BadFilesAreRefused(string text, string message)
+    public void Bad_files_are_refused(string text, string message)
     {
         var (exit, output, error) = Shell.Run("import", _shell.Write("file", text));
         Assert.Equal((2, ""), (exit, output));

@@ -176,18 +176,9 @@ public sealed partial class LessonTests
         Assert.All(["splits a leaf", "flush", "merge", "GC"], word =>
             Assert.Contains(steps, step => ((string)step!["event"]!).Contains(word))
         );
-        Assert.All(steps.Where(step => (string?)step!["when"] == "end"), end =>
-            Assert.Equal(
-                Enumerable.Range(0, 24).Select(key => $"{key}").Order(),
-                end!["rows"]!
-                    .AsArray()
-                    .SelectMany(row => row!["boxes"]!.AsArray())
-                    .SelectMany(box => box!.AsArray())
-                    .Select(key => (string)key!)
-                    .Except(["."])
-                    .Order()
-            )
-        );
+        IEnumerable<string> everyKey = Enumerable.Range(0, 24).Select(key => $"{key}").Order();
+        IEnumerable<JsonNode?> ends = steps.Where(step => (string?)step!["when"] == "end");
+        Assert.All(ends, end => Assert.Equal(everyKey, LiveKeys(end!).Order()));
         Assert.All(Run("run steps --steps").Out.Split('\n'), line => Assert.InRange(line.Length, 0, 80));
     }
 
@@ -202,6 +193,13 @@ public sealed partial class LessonTests
     {
         Assert.Equal(2, Run(command).Exit);
         Assert.Contains(message, Run(command).Error);
+    }
+
+    private static IEnumerable<string> LiveKeys(JsonNode step)
+    {
+        IEnumerable<JsonNode?> boxes = step["rows"]!.AsArray().SelectMany(row => row!["boxes"]!.AsArray());
+        IEnumerable<string> keys = boxes.SelectMany(box => box!.AsArray()).Select(key => (string)key!);
+        return keys.Except([PictureRow.Dead]);
     }
 
     private static (int Exit, string Out, string Error) Run(string command) =>

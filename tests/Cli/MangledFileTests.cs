@@ -7,6 +7,7 @@ namespace IndexSim.Tests;
 /// </summary>
 public class MangledFileTests
 {
+    // Enough to meet each of the five kinds of damage a few times.
     private const int Rounds = 20;
 
     private const string Scenario = """
@@ -46,7 +47,8 @@ public class MangledFileTests
     [Fact]
     public void A_YCSB_workload() =>
         Try(
-            "recordcount=1000\noperationcount=50\nreadproportion=0.5\nupdateproportion=0.5\nrequestdistribution=zipfian\n",
+            "recordcount=1000\noperationcount=50\nreadproportion=0.5\nupdateproportion=0.5\n"
+                + "requestdistribution=zipfian\n",
             (_, file) => ["import", file]
         );
 

@@ -87,18 +87,14 @@ public sealed class OutputTests : IDisposable
         Assert.Contains("takes minutes", Shell.Run("check", "starter", "--set", "data.rows=100k").Error);
 
     [Fact]
-    public void A_merge_that_never_ran_is_not_measured() =>
-        Assert.DoesNotContain(
-            "Infinity",
-            Shell
-                .Run(
-                    "explain",
-                    _shell.Scenario(
-                        "'data': { 'rows': '5k' }, 'engines': 'lsm-leveled', 'run': { 'warmup': 0, 'operations': 100 }"
-                    )
-                )
-                .Out
+    public void A_merge_that_never_ran_is_not_measured()
+    {
+        string scenario = _shell.Scenario(
+            "'data': { 'rows': '5k' }, 'engines': 'lsm-leveled', 'run': { 'warmup': 0, 'operations': 100 }"
         );
+
+        Assert.DoesNotContain("Infinity", Shell.Run("explain", scenario).Out);
+    }
 
     [Fact]
     public void A_name_is_no_formula_markup_or_escape_sequence()

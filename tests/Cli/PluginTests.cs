@@ -86,7 +86,10 @@ public sealed class PluginTests : IDisposable
         var registry = new Registry();
         registry.Add<OneKeySettings>("one-key", "Reads one key");
         Study study = Study.Parse(
-            """{ "data": { "rows": 1 }, "workload": { "type": "one-key", "reads": 3 }, "engines": "raw", "devices": "simple" }""",
+            """
+            { "data": { "rows": 1 }, "workload": { "type": "one-key", "reads": 3 },
+              "engines": "raw", "devices": "simple" }
+            """,
             registry: registry
         );
 
@@ -127,8 +130,13 @@ public sealed class PluginTests : IDisposable
 
         public Operation Choose() => new(0, Writes: false);
 
-        public void Apply(Operation operation, int client) =>
-            Enumerable.Range(0, reads).ToList().ForEach(_ => index.Get(0, out Entry _));
+        public void Apply(Operation operation, int client)
+        {
+            for (int i = 0; i < reads; i++)
+            {
+                index.Get(0, out Entry _);
+            }
+        }
 
         public void Overwrite() => index.Put(0, new Entry(100, 0));
     }

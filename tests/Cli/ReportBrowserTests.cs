@@ -18,22 +18,14 @@ public sealed class ReportBrowserTests : IDisposable
         JsonNode scenario = JsonNode.Parse(
             Sim.Json($"{ReportTests.Small}, 'sweep': {{ 'workload.clients': [1, 4, 16] }}")
         )!;
-        (scenario["name"], scenario["description"]) = ($"</title>{Markup}", Image);
+        scenario["name"] = $"</title>{Markup}";
+        scenario["description"] = Image;
         scenario["engines"] = new JsonArray(
             new JsonObject { ["type"] = "btree-clustered", ["name"] = Markup },
             new JsonObject { ["type"] = "lsm-leveled", ["name"] = Image }
         );
-        Assert.Equal(
-            0,
-            Shell
-                .Run(
-                    "run",
-                    _shell.Write("names.json", scenario.ToJsonString()),
-                    "--report",
-                    _shell.PathOf("report.html")
-                )
-                .Exit
-        );
+        string file = _shell.Write("names.json", scenario.ToJsonString());
+        Assert.Equal(0, Shell.Run("run", file, "--report", _shell.PathOf("report.html")).Exit);
 
         await using Browser browser = await Browser.Start();
         IPage page = await browser.Open(_shell.PathOf("report.html"));

@@ -10,8 +10,10 @@ public sealed class ReportTests : IDisposable
 
     // The raw engine on these does 1,000 and 250 operations a second.
     private const string Queues = """
-        'data': { 'rows': 2000, 'valueSize': '4KiB' }, 'workload': { 'mix': { 'get': 1 } }, 'engines': 'raw', 'run': { 'operations': 4000 },
-        'devices': [{ 'type': 'simple', 'name': 'slow', 'latency': '4ms', 'price': 1 }, { 'type': 'simple', 'name': 'fast', 'latency': '1ms', 'price': 9 }]
+        'data': { 'rows': 2000, 'valueSize': '4KiB' }, 'workload': { 'mix': { 'get': 1 } },
+        'engines': 'raw', 'run': { 'operations': 4000 },
+        'devices': [{ 'type': 'simple', 'name': 'slow', 'latency': '4ms', 'price': 1 },
+                    { 'type': 'simple', 'name': 'fast', 'latency': '1ms', 'price': 9 }]
         """;
 
     private readonly Shell _shell = new();

@@ -28,21 +28,11 @@ public class WrongFileTests
     public void A_saved_result_may_be_larger_than_a_scenario()
     {
         using var shell = new Shell();
-        string saved = Shell
-            .Run(
-                "run",
-                shell.Scenario("'data': { 'rows': 50 }, 'engines': 'raw', 'run': { 'operations': 50 }"),
-                "--format",
-                "json"
-            )
-            .Out;
+        string scenario = shell.Scenario("'data': { 'rows': 50 }, 'engines': 'raw', 'run': { 'operations': 50 }");
+        string saved = Shell.Run("run", scenario, "--format", "json").Out;
+        string large = shell.Write("large.json", saved + new string(' ', InputFile.LargestSize));
 
-        (int exit, string again, _) = Shell.Run(
-            "run",
-            shell.Write("large.json", saved + new string(' ', InputFile.LargestSize)),
-            "--format",
-            "json"
-        );
+        (int exit, string again, _) = Shell.Run("run", large, "--format", "json");
 
         Assert.Equal((0, saved), (exit, again));
     }

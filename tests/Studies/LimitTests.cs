@@ -62,15 +62,13 @@ public class LimitTests
     }
 
     [Fact]
-    public void Problems_in_the_sweep_come_with_the_others() =>
-        Assert.Equal(
-            [1, 2, 3, 4],
-            Assert
-                .Throws<InputException>(() =>
-                    Sim.Parse(
-                        "'data': { 'x': 1 },\n'sweep': { 'engines.fanuot': [4],\n'host.cores': [1, 'many',\n'lots'] }"
-                    )
-                )
-                .Problems.Select(problem => problem.Origin.Line)
-        );
+    public void Problems_in_the_sweep_come_with_the_others()
+    {
+        const string Body =
+            "'data': { 'x': 1 },\n'sweep': { 'engines.fanuot': [4],\n'host.cores': [1, 'many',\n'lots'] }";
+
+        InputException refusal = Assert.Throws<InputException>(() => Sim.Parse(Body));
+
+        Assert.Equal([1, 2, 3, 4], refusal.Problems.Select(problem => problem.Origin.Line));
+    }
 }

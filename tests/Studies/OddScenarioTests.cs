@@ -28,16 +28,16 @@ public class OddScenarioTests
             try
             {
                 StudyResult result = Study.Parse(scenario, registry: Types).Run(cancellation: patience.Token);
-                finished += result.ToJson().ToJsonString().Contains("\"status\":\"ok\"", StringComparison.Ordinal)
-                    ? 1
-                    : 0;
+                if (result.ToJson().ToJsonString().Contains("\"status\":\"ok\"", StringComparison.Ordinal))
+                {
+                    finished++;
+                }
             }
             catch (Exception error) when (error is not InputException)
             {
-                failures.Add(
-                    $"{scenario}\n{error.Message} "
-                        + $"{error.StackTrace?.Split('\n').FirstOrDefault(line => line.Contains("IndexSim", StringComparison.Ordinal))}"
-                );
+                string[] frames = error.StackTrace?.Split('\n') ?? [];
+                string? place = frames.FirstOrDefault(frame => frame.Contains("IndexSim", StringComparison.Ordinal));
+                failures.Add($"{scenario}\n{error.Message} {place}");
             }
             catch (InputException refusal)
             {
@@ -52,6 +52,22 @@ public class OddScenarioTests
     private static JsonObject Draw(RandomStream random)
     {
         T Pick<T>(params IReadOnlyList<T> choices) => choices[(int)random.NextBelow(choices.Count)];
+        JsonNode OddValue(Setting setting, object defaults, double number)
+        {
+            if (setting.Type == typeof(bool))
+            {
+                return !(bool)setting.Get(defaults)!;
+            }
+
+            if (setting.Type.IsEnum)
+            {
+                return Pick(setting.Choices);
+            }
+
+            bool isTime = setting.Type == typeof(Duration);
+            return isTime ? Quantity.Write(Duration.FromSeconds(Math.Min(number, 1))) : number;
+        }
+
         JsonObject Vary(object defaults, JsonObject json, int changes)
         {
             Setting[] settings =
@@ -68,11 +84,7 @@ public class OddScenarioTests
                     setting.Declared.Max,
                     Pick(least, Math.Max(2 * least, 1), Math.Max(least, 4096))
                 );
-                json[setting.Key] =
-                    setting.Type == typeof(bool) ? !(bool)setting.Get(defaults)!
-                    : setting.Type.IsEnum ? Pick(setting.Choices)
-                    : setting.Type == typeof(Duration) ? Quantity.Write(Duration.FromSeconds(Math.Min(number, 1)))
-                    : number;
+                json[setting.Key] = OddValue(setting, defaults, number);
             }
 
             return json;
@@ -101,11 +113,8 @@ public class OddScenarioTests
             };
         }
 
-        foreach (
-            string size in Sizes.Where(key =>
-                Setting.Find(Types.Find((string)engine["type"]!)!.SettingsType, key) is not null
-            )
-        )
+        Type engineType = Types.Find((string)engine["type"]!)!.SettingsType;
+        foreach (string size in Sizes.Where(key => Setting.Find(engineType, key) is not null))
         {
             engine[size] = size == "baseLevelSize" ? 8192 : Pick(64, 4096);
         }

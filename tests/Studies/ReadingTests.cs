@@ -67,13 +67,14 @@ public class ReadingTests
     }
 
     [Fact]
-    public void All_problems_are_reported_at_once() =>
-        Assert.Equal(
-            [1, 2, 3],
-            Assert
-                .Throws<InputException>(() => Sim.Parse("'run': 1,\n'data': { 'x': 1 },\n'devices': 'floppy'"))
-                .Problems.Select(problem => problem.Origin.Line)
-        );
+    public void All_problems_are_reported_at_once()
+    {
+        const string Body = "'run': 1,\n'data': { 'x': 1 },\n'devices': 'floppy'";
+
+        InputException refusal = Assert.Throws<InputException>(() => Sim.Parse(Body));
+
+        Assert.Equal([1, 2, 3], refusal.Problems.Select(problem => problem.Origin.Line));
+    }
 
     [Fact]
     public void Broken_JSON_names_its_line() =>
@@ -147,12 +148,11 @@ public class ReadingTests
     [Fact]
     public void Nesting_is_refused_just_past_its_limit()
     {
-        static string Refusal(int depth) =>
-            Assert
-                .Throws<InputException>(() =>
-                    Sim.Parse($"'name': {new string('[', depth - 1)}{new string(']', depth - 1)}")
-                )
-                .Message;
+        static string Refusal(int depth)
+        {
+            string lists = new string('[', depth - 1) + new string(']', depth - 1);
+            return Assert.Throws<InputException>(() => Sim.Parse($"'name': {lists}")).Message;
+        }
 
         Assert.Contains("Expected one value", Refusal(32));
         Assert.Contains("limit of 32 deep", Refusal(33));

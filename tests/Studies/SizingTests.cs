@@ -8,7 +8,8 @@ namespace IndexSim.Tests;
 public sealed class SizingTests : IDisposable
 {
     private const string Queue = """
-        'data': { 'rows': 20000, 'valueSize': '4KiB' }, 'workload': { 'mix': { 'get': 1 } }, 'engines': 'raw', 'run': { 'operations': 40000 },
+        'data': { 'rows': 20000, 'valueSize': '4KiB' }, 'workload': { 'mix': { 'get': 1 } },
+        'engines': 'raw', 'run': { 'operations': 40000 },
         'devices': [
           { 'type': 'simple', 'name': 'one', 'latency': '1ms', 'capacity': '200MB', 'price': 100 },
           { 'type': 'simple', 'name': 'four', 'latency': '1ms', 'parallelism': 4, 'capacity': '200MB', 'price': 300 },
@@ -123,8 +124,10 @@ public sealed class SizingTests : IDisposable
         // 1,000 writes of 4 KiB a second are 646 TB in five years.
         CaseResult result = Size(
             $$"""
-            'data': { 'rows': 20000, 'valueSize': '4KiB' }, 'workload': { 'mix': { 'put': 1 } }, 'engines': 'raw', 'run': { 'operations': 40000 },
-            'devices': { 'type': 'nvme-ssd', 'capacity': '1GB', 'enduranceTbw': {{tbw}} }, 'requirements': { 'rate': 1000, 'life': '5y' }
+            'data': { 'rows': 20000, 'valueSize': '4KiB' }, 'workload': { 'mix': { 'put': 1 } },
+            'engines': 'raw', 'run': { 'operations': 40000 },
+            'devices': { 'type': 'nvme-ssd', 'capacity': '1GB', 'enduranceTbw': {{tbw}} },
+            'requirements': { 'rate': 1000, 'life': '5y' }
             """
         )[0];
 
@@ -133,13 +136,15 @@ public sealed class SizingTests : IDisposable
     }
 
     [Fact]
-    public void The_verdict_flips_at_the_share_of_writes_that_wears_the_drive_out()
+    public void The_breaking_point_is_at_the_share_of_writes_that_wears_the_drive_out()
     {
         // The drive is good for 550 writes a second.
         Flip flip = Size(
             """
-            'data': { 'rows': 20000, 'valueSize': '4KiB' }, 'workload': { 'mix': { 'get': 1 } }, 'engines': 'raw', 'run': { 'operations': 20000 },
-            'devices': { 'type': 'nvme-ssd', 'capacity': '1GB', 'enduranceTbw': 355 }, 'requirements': { 'rate': 1000, 'life': '5y' }
+            'data': { 'rows': 20000, 'valueSize': '4KiB' }, 'workload': { 'mix': { 'get': 1 } },
+            'engines': 'raw', 'run': { 'operations': 20000 },
+            'devices': { 'type': 'nvme-ssd', 'capacity': '1GB', 'enduranceTbw': 355 },
+            'requirements': { 'rate': 1000, 'life': '5y' }
             """
         )[0].Sizing!.Flips[1];
 
@@ -153,7 +158,8 @@ public sealed class SizingTests : IDisposable
         IReadOnlyList<CaseResult> results = Size(
             """
             'data': { 'rows': '1T' }, 'host': { 'cores': 8, 'memory': '64GiB' }, 'engines': 'raw',
-            'devices': [{ 'type': 'simple', 'capacity': '1GB', 'count': 3, 'price': 200 }, { 'type': 'cloud-volume', 'capacity': '100GiB', 'pricePerGBMonth': 0.1 }],
+            'devices': [{ 'type': 'simple', 'capacity': '1GB', 'count': 3, 'price': 200 },
+                        { 'type': 'cloud-volume', 'capacity': '100GiB', 'pricePerGBMonth': 0.1 }],
             'requirements': { 'rate': 10, 'life': '3y' }, 'prices': { 'server': 1000, 'core': 50, 'memoryPerGiB': 5 }
             """
         );

@@ -5,12 +5,15 @@ namespace IndexSim.Tests;
 public sealed class SweepTests : IDisposable
 {
     private const string Grid = """
-        'data': { 'rows': 2000 }, 'run': { 'warmup': 200, 'operations': 1000 }, 'engines': ['btree-clustered', 'lsm-leveled'], 'phases': [{ 'name': 'a' }, { 'name': 'b' }],
-        'sweep': { 'engines.fanout': [4, 8], 'host.cores': '1..3' }, 'expect': { 'metric': 'walAmp', 'over': 'lsm-leveled', 'min': 0 }
+        'data': { 'rows': 2000 }, 'run': { 'warmup': 200, 'operations': 1000 },
+        'engines': ['btree-clustered', 'lsm-leveled'], 'phases': [{ 'name': 'a' }, { 'name': 'b' }],
+        'sweep': { 'engines.fanout': [4, 8], 'host.cores': '1..3' },
+        'expect': { 'metric': 'walAmp', 'over': 'lsm-leveled', 'min': 0 }
         """;
 
     private const string Purchase = """
-        'data': { 'rows': 2000 }, 'engines': 'raw', 'devices': { 'type': 'simple', 'price': 10 }, 'prices': { 'core': 1 },
+        'data': { 'rows': 2000 }, 'engines': 'raw', 'devices': { 'type': 'simple', 'price': 10 },
+        'prices': { 'core': 1 },
         'sweep': { 'devices.count': [1, 2, 3], 'requirements.rate': [5000, 15000] }
         """;
 
@@ -62,7 +65,8 @@ public sealed class SweepTests : IDisposable
     {
         IReadOnlyList<CaseResult> results = Sim.RunAll(
             """
-            'data': { 'rows': 20000 }, 'engines': 'btree-clustered', 'run': { 'mode': 'count', 'operations': 5000 }, 'sweep': { 'host.cache': ['64KiB', '1MiB', '4MiB'] }
+            'data': { 'rows': 20000 }, 'engines': 'btree-clustered', 'run': { 'mode': 'count', 'operations': 5000 },
+            'sweep': { 'host.cache': ['64KiB', '1MiB', '4MiB'] }
             """
         );
 
@@ -83,7 +87,12 @@ public sealed class SweepTests : IDisposable
         };
         void StopAtTheFifth(CaseProgress progress)
         {
-            if (progress.Stage == "loading" && ++loads == 5)
+            if (progress.Stage == "loading")
+            {
+                loads++;
+            }
+
+            if (loads == 5)
             {
                 interrupt.Cancel();
             }
@@ -155,15 +164,14 @@ public sealed class SweepTests : IDisposable
         });
     }
 
-    private string[] Shards(string command, string body, int count) =>
-        [
-            .. Enumerable
-                .Range(1, count)
-                .Select(i =>
-                    _shell.Write(
-                        $"{i}-of-{count}.json",
-                        Shell.Run(command, _shell.Scenario(body), "--shard", $"{i}/{count}").Out
-                    )
-                ),
-        ];
+    private string[] Shards(string command, string body, int count)
+    {
+        string Save(int index)
+        {
+            string result = Shell.Run(command, _shell.Scenario(body), "--shard", $"{index}/{count}").Out;
+            return _shell.Write($"{index}-of-{count}.json", result);
+        }
+
+        return [.. Enumerable.Range(1, count).Select(Save)];
+    }
 }
