@@ -1,8 +1,9 @@
+using System.Text.RegularExpressions;
 using System.Xml.Linq;
 
 namespace IndexSim.Tests;
 
-public class ArchitectureTests
+public partial class ArchitectureTests
 {
     private static readonly Dictionary<string, string[]> Allowed = new()
     {
@@ -51,6 +52,42 @@ public class ArchitectureTests
             assembly.Name!.StartsWith("Spectre", StringComparison.Ordinal)
         );
 
+    [Fact]
+    public void A_namespace_follows_its_folder_unless_the_file_has_a_released_type()
+    {
+        static string Expected(string path)
+        {
+            string[] folders = path.Split('/')[1..^1];
+            return $"namespace IndexSim.{string.Join('.', DeclaresReleasedType(path) ? folders[..1] : folders)};";
+        }
+
+        // The entry point is top-level statements, which have no namespace.
+        IEnumerable<string> files = CodeIn("src").Where(path => path != "src/Cli/Program.cs");
+
+        Assert.All(files, path => Assert.Contains(Expected(path), Text(path)));
+    }
+
+    [Fact]
+    public void Among_the_models_only_the_miniatures_compute_with_the_scale()
+    {
+        IEnumerable<string> folders = CodeIn("src/Models").Where(path => UseOfScale().IsMatch(Text(path))).Select(path => path.Split('/')[2]);
+
+        Assert.Equal(["Miniatures"], folders.Distinct());
+    }
+
+    // The formatter cannot break a long string or comment.
+    [Fact]
+    public void No_line_is_over_120_columns()
+    {
+        IEnumerable<string> longLines =
+            from path in CodeIn("src", "tests", "samples", "benchmarks")
+            from line in Text(path).Split('\n').Index()
+            where line.Item.Length > 120
+            select $"{path}:{line.Index + 1}";
+
+        Assert.Empty(longLines);
+    }
+
     private static string[] SourceFiles(string pattern) =>
         Directory.GetFiles(Path.Combine(Shell.Repository, "src"), pattern, SearchOption.AllDirectories);
 
@@ -58,4 +95,27 @@ public class ArchitectureTests
 
     private static IEnumerable<string> Items(string file, string kind) =>
         XDocument.Load(file).Descendants(kind).Select(item => item.Attribute("Include")!.Value);
+
+    private static IEnumerable<string> CodeIn(params string[] folders) =>
+        from folder in folders
+        from file in Directory.GetFiles(Path.Combine(Shell.Repository, folder), "*.cs", SearchOption.AllDirectories)
+        let path = Path.GetRelativePath(Shell.Repository, file).Replace('\\', '/')
+        where !path.Contains("/obj/", StringComparison.Ordinal)
+        select path;
+
+    private static string Text(string path) => File.ReadAllText(Path.Combine(Shell.Repository, path));
+
+    private static bool DeclaresReleasedType(string path)
+    {
+        string project = path.Split('/')[1];
+        string released = Path.Combine(Shell.Repository, "src", project, "PublicAPI.Shipped.txt");
+        IEnumerable<string> types = PublicType().Matches(Text(path)).Select(type => $"IndexSim.{project}.{type.Groups[1]}");
+        return File.Exists(released) && File.ReadLines(released).Select(line => line.Split('<')[0]).Intersect(types).Any();
+    }
+
+    [GeneratedRegex(@"^public [\w ]*(?:class|struct|interface|enum|record) (\w+)", RegexOptions.Multiline)]
+    private static partial Regex PublicType();
+
+    [GeneratedRegex(@"\bScale\.|\.Scale\b|\bScale \w+[,)]")]
+    private static partial Regex UseOfScale();
 }

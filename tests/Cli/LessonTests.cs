@@ -187,7 +187,7 @@ public sealed partial class LessonTests
     [InlineData("five-minute --iops 0", "above zero")]
     [InlineData("five-minute --ram-price cheap", "--ram-price")]
     [InlineData("five-minute --eras --iops 5", "its own figures")]
-    [InlineData("five-minute quick-start", "workload.rate")]
+    [InlineData("five-minute starter", "workload.rate")]
     [InlineData("explain steps --topic colour", "Write amplification")]
     public void Bad_arguments_are_refused(string command, string message)
     {

@@ -17,7 +17,7 @@ internal sealed class ListCommand(Terminal terminal) : Command<ListCommand.Optio
     internal sealed class Options : FormatOptions
     {
         [CommandArgument(0, "[NAME]")]
-        [Description("An engine, device, workload or section; or engines, devices, workloads or scenarios.")]
+        [Description("An engine, device, workload, policy or section; or a plural, such as engines or policies.")]
         public string? Name { get; init; }
     }
 }

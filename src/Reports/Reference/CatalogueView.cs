@@ -21,7 +21,9 @@ public static class CatalogueView
             return Index(Entries(registry));
         }
 
-        if (Kinds.Contains(name))
+        if (name == "policies") { return Policies(ScenarioReference.Policies(registry)); }
+
+if (Kinds.Contains(name))
         {
             return Index([.. Entries(registry).Where(entry => entry.Kind + "s" == name)]);
         }
@@ -41,6 +43,9 @@ public static class CatalogueView
         {
             return About(scenario);
         }
+
+        PolicyListing[] policies = [.. ScenarioReference.Policies(registry).Where(policy => Spelling.Same(policy.Listing.Name, name))];
+        if (policies.Length > 0) { return Policies(policies); }
 
         throw ScenarioReference.UnknownName(name, registry, sections.Select(one => one.Name));
     }
@@ -63,11 +68,27 @@ public static class CatalogueView
             .. registry
                 .Components.OrderBy(component => component.Kind)
                 .Select(component => new Entry(Names.Dashed(component.Kind), component.Name, component.Description)),
-            .. Bundle.Scenarios.Where(scenario => !IsValidation(scenario)).Select(EntryOf),
+            .. ScenarioReference.Policies(registry).Select(EntryOf),
+.. Bundle.Scenarios.Where(scenario => !IsValidation(scenario)).Select(EntryOf),
             .. ScenarioReference.Sections.Select(section => new Entry("section", section.Name, section.Description)),
         ];
 
     private static Entry EntryOf(BundledScenario scenario) => new("scenario", scenario.Name, scenario.Description);
+
+    private static Entry EntryOf(PolicyListing policy) => new(policy.Family, policy.Listing.Name, policy.Listing.Description);
+
+    private static Document Policies(IReadOnlyList<PolicyListing> policies)
+    {
+        static JsonObject RecordOf(PolicyListing policy)
+        {
+            JsonObject record = EntryOf(policy).ToRecord();
+            record["accuracy"] = policy.Accuracy;
+            record["keys"] = string.Join(", ", policy.Listing.Keys.Select(key => key.Key));
+            return record;
+        }
+
+        return new Document([.. policies.SelectMany(ReferenceView.Policy)], policies.Select(RecordOf));
+    }
 
     private static bool IsValidation(BundledScenario scenario) =>
         scenario.Folder.StartsWith("validation", StringComparison.Ordinal);

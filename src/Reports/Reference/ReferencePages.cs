@@ -29,6 +29,14 @@ internal static class ReferencePages
                 "Each device also has `type` and `name`, and may have a `logDevice`."
             ),
             ["workloads.md"] = ModelsPage(registry, ComponentKind.Workload, "A workload with no `type` is a `mix`."),
+            ["policies.md"] = Page(
+                "Policies",
+                "the built-in policies and their own keys",
+                "A policy is one choice within an engine or a device. The keys `cachePolicy`, `compaction`, `filePriority` and\n"
+                    + "`gc` each take a policy's name, or an object such as `{ \"type\": \"universal\", \"sizeRatio\": 0.05 }`.\n"
+                    + "A [plug-in](../extending.md#a-policy) can add more.",
+                ScenarioReference.Policies(registry).SelectMany(ReferenceView.Policy)
+            ),
             ["metrics.md"] = Page(
                 "Metrics",
                 "every metric that a [result](../metrics.md) can have",

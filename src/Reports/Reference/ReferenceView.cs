@@ -33,6 +33,17 @@ public static class ReferenceView
             new("meaning", key => key.Source is null ? key.Meaning : $"{key.Meaning} Preset from: {key.Source}.")
         );
 
+    internal static IEnumerable<Block> Policy(PolicyListing policy)
+    {
+        KeyListing listing = policy.Listing;
+        yield return new Heading($"{policy.Family} {listing.Name}");
+        yield return new Paragraph($"{listing.Description}. {policy.Accuracy}");
+        if (listing.Keys.Count > 0)
+        {
+            yield return Table(listing);
+        }
+    }
+
     internal static Block[] Synonyms() =>
         [
             new Heading("synonyms"),

@@ -6,7 +6,7 @@ using IndexSim.Workloads;
 
 namespace IndexSim.Studies;
 
-/// <summary>The engines, devices and workloads that scenarios can use.</summary>
+/// <summary>The engines, devices, workloads and policies that scenarios can use.</summary>
 public sealed class Registry
 {
     private readonly List<Component> _components = [];
@@ -29,9 +29,15 @@ public sealed class Registry
         }
     }
 
+    /// <summary>The engines, devices and workloads.</summary>
     public IReadOnlyList<Component> Components => _components;
 
-    /// <summary>Registers an engine's, a device's or a workload's settings type under a name.</summary>
+    internal PolicyCatalogue Policies { get; private set; } = PolicyCatalogue.BuiltIn;
+
+    /// <summary>
+    /// Registers the settings type of an engine, a device, a workload or a policy under a name. A policy's name has to be
+    /// the one in its <see cref="ComponentAttribute"/>.
+    /// </summary>
     public void Add<TSettings>(string name, string description)
         where TSettings : new() => Add(typeof(TSettings), name, description);
 
@@ -64,14 +70,32 @@ public sealed class Registry
 
     private void Add(Type type, string name, string description)
     {
-        ComponentKind kind = Activator.CreateInstance(type) switch
+        object? defaults = Activator.CreateInstance(type);
+        if (defaults is PolicySettings policy)
+        {
+            AddPolicy(policy, name, description);
+            return;
+        }
+
+        ComponentKind kind = defaults switch
         {
             EngineSettings => ComponentKind.Engine,
             DeviceSettings => ComponentKind.Device,
             WorkloadSettings => ComponentKind.Workload,
-            _ => throw new ArgumentException($"{type} is not the settings of an engine, a device or a workload."),
+            _ => throw new ArgumentException($"{type} is not the settings of an engine, device, workload or policy."),
         };
         Add(new Component(kind, name, description, type));
+    }
+
+    private void AddPolicy(PolicySettings defaults, string name, string description)
+    {
+        // Results are written with no registry at hand, so a policy has to know its own name.
+        if (defaults.Name != name)
+        {
+            throw new ArgumentException($"A policy called {name} needs a [Component] attribute with that name.");
+        }
+
+        Policies = Policies.With(new PolicyComponent(defaults, description));
     }
 
     private void Add(Component component)

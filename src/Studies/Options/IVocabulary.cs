@@ -3,7 +3,10 @@ namespace IndexSim.Studies;
 /// <summary>Translates one real engine's options into the settings of the model under its preset.</summary>
 internal interface IVocabulary
 {
-    void Translate(EngineOptions options);
+    /// <summary>Whether the engine runs under MySQL or MariaDB, and so may have a binary log.</summary>
+bool IsForMySql => false;
+
+void Translate(EngineOptions options);
 
     /// <summary>A preset names its vocabulary's class.</summary>
     static IVocabulary Named(string name) =>

@@ -9,6 +9,8 @@ namespace IndexSim.Studies;
 /// </summary>
 internal sealed class InnoDbVocabulary : IVocabulary
 {
+    public bool IsForMySql => true;
+
     public void Translate(EngineOptions options)
     {
         options.Copy("innodb_page_size", "pageSize");

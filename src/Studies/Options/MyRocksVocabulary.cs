@@ -13,6 +13,8 @@ internal sealed class MyRocksVocabulary : IVocabulary
 
     private const string Prefix = "rocksdb_";
 
+    public bool IsForMySql => true;
+
     public static string Unprefixed(string name) =>
         name.StartsWith(Prefix, StringComparison.OrdinalIgnoreCase) ? name[Prefix.Length..] : name;
 

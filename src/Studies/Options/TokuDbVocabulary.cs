@@ -6,6 +6,8 @@ namespace IndexSim.Studies;
 /// <summary>TokuDB's system variables, as in Percona Server.</summary>
 internal sealed class TokuDbVocabulary : IVocabulary
 {
+    public bool IsForMySql => true;
+
     public void Translate(EngineOptions options)
     {
         BinlogVocabulary.Translate(options);

@@ -57,13 +57,18 @@ public static class ScenarioReference
         ];
     }
 
+    /// <summary>Every policy, family by family.</summary>
+    public static IReadOnlyList<PolicyListing> Policies(Registry registry) =>
+        [.. registry.Policies.All.OrderBy(policy => policy.Defaults.Family).Select(Of)];
+
     /// <summary>The refusal of a name that is no type, no bundled scenario and none of some other names.</summary>
     public static InputException UnknownName(string name, Registry registry, IEnumerable<string> otherNames)
     {
         string[] known =
         [
             .. registry.Components.Select(component => component.Name),
-            .. Bundle.Scenarios.Select(scenario => scenario.Name),
+            .. registry.Policies.All.Select(policy => policy.Name),
+.. Bundle.Scenarios.Select(scenario => scenario.Name),
             .. otherNames,
         ];
         return new InputException(new Origin(name), $"Nothing has this name. {Spelling.Suggest(name, known)}");
@@ -71,7 +76,8 @@ public static class ScenarioReference
 
     internal static string Meaning(Setting setting)
     {
-        string choices = string.Join(", ", setting.Choices);
+        IEnumerable<string> policies = PolicyCatalogue.BuiltIn.For(setting).Select(policy => policy.Name);
+string choices = string.Join(", ", setting.Choices.Union(policies));
         return choices.Length == 0
             ? setting.Declared.Description
             : $"{setting.Declared.Description} One of: {choices}.";
@@ -79,6 +85,15 @@ public static class ScenarioReference
 
     private static KeyListing Of(ScenarioSection section) =>
         new(section.Name, section.Description, KeysOf(section.Defaults()));
+
+    private static PolicyListing Of(PolicyComponent policy)
+    {
+        PolicySettings defaults = policy.Defaults;
+        string results = defaults.ComparedWith is { } judge ? $"Its results have been compared with {judge}." : "Its results have not been compared with a real system.";
+        string miniatures = defaults.IsCheckedInMiniature ? "" : " Its miniatures have not been compared with full-size runs.";
+        var listing = new KeyListing(policy.Name, policy.Description, KeysOf(defaults));
+        return new PolicyListing(defaults.Family, listing, results + miniatures);
+    }
 
     private static List<ListedKey> KeysOf(object settings, string prefix = "")
     {

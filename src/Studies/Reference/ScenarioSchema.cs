@@ -56,7 +56,41 @@ public static class ScenarioSchema
             }
         }
 
-        return definitions;
+        foreach (IGrouping<Type, PolicyComponent> family in registry.Policies.All.GroupBy(FamilyOf))
+        {
+            definitions[PolicyDefinition(family.Key)] = AnyPolicyOf([.. family]);
+        }
+
+        return definitions; }
+
+    private static Type FamilyOf(PolicyComponent policy)
+    {
+        Type family = policy.SettingsType;
+        while (family.BaseType != typeof(PolicySettings))
+        {
+            family = family.BaseType!;
+        }
+
+        return family;
+    }
+
+    private static string PolicyDefinition(Type family) => $"policy.{Names.Camel(family.Name)}";
+
+    // A name alone, or an object with the policy's own keys.
+    private static JsonObject AnyPolicyOf(PolicyComponent[] family)
+    {
+        JsonArray forms = [];
+        foreach (PolicyComponent policy in family)
+        {
+            JsonObject Name() => new() { ["const"] = policy.Name, ["description"] = policy.Description };
+
+            JsonObject keys = Keys(policy.SettingsType);
+            keys["properties"]!["type"] = Name();
+            forms.Add(Name());
+            forms.Add(keys);
+        }
+
+        return new JsonObject { ["anyOf"] = forms };
     }
 
     // A name alone, or an object whose type decides which keys it has. A preset has its model's.
@@ -175,7 +209,9 @@ public static class ScenarioSchema
             return Keys(setting.Type);
         }
 
-        if (setting.Type.IsEnum)
+        if (setting.PolicyFamily is { } family) { return new JsonObject { ["allOf"] = new JsonArray(Reference(PolicyDefinition(family))) }; }
+
+if (setting.Type.IsEnum)
         {
             return new JsonObject { ["enum"] = Choices(setting) };
         }

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 using IndexSim.Host;
-using IndexSim.Models;
+
 
 namespace IndexSim.Studies;
 
@@ -73,14 +73,10 @@ internal static class CaseSize
             );
         }
 
-        if (EntriesRewritten(spec) / scale > Limits.SimulatedOperations)
+        EnginePlanner planner = spec.Engine.Planner(spec.Data);
+        if (planner.CheckEffort(Writes(spec) / scale, Limits.SimulatedOperations) is { } problem)
         {
-            throw Refusal(
-                "engines.components",
-                $"With so few components, the merges of {engine} would rewrite more than the limit of "
-                    + $"{Limits.SimulatedOperations:N0} simulated entries. "
-                    + "Use more components or a larger memtableSize, or shorten the run."
-            );
+            throw Refusal($"engines.{Names.Camel(problem.Property)}", $"{engine} would take too long to simulate. {problem.Message}");
         }
 
         // Entries and bytes at their limits fit in this, so only the clients' steps can take a case past it.
@@ -109,18 +105,11 @@ internal static class CaseSize
     private static double Operations(CaseSpec spec, PhaseSpec phase) =>
         (phase.Warmup ?? 0) + phase.ExpectedOperations(spec.Data);
 
-    // With a stated number of components, the ratio between them grows with the data, and each write costs that many
-    // entries in a merge.
-    private static double EntriesRewritten(CaseSpec spec)
+    // A random load is merged like any other writes, into a database that is half its final size on average.
+    private static double Writes(CaseSpec spec)
     {
-        if (spec.Engine is not RollingLsmSettings { Components: { } components } rolling)
-        {
-            return 0;
-        }
-
-        double ratio = Math.Pow(spec.Data.Bytes / rolling.MemtableSize, 1.0 / (components - 1));
         double writes = spec.Phases.Sum(phase => Operations(spec, phase) * phase.Workload.Profile().Writes);
         double load = spec.Data.LoadOrder == LoadOrder.Random ? spec.Data.Entries / 2 : 0;
-        return ratio * (writes + load);
+        return writes + load;
     }
 }

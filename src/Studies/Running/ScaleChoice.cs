@@ -1,7 +1,7 @@
 using System.Numerics;
 using IndexSim.Core;
 using IndexSim.Host;
-using IndexSim.Models;
+
 
 namespace IndexSim.Studies;
 
@@ -50,21 +50,8 @@ internal static class ScaleChoice
         return Math.Max(Math.Min(wanted, faithful), leastThatFits);
     }
 
-    /// <summary>
-    /// The largest error in counts and throughput that was measured on flash at scale 32, in docs/performance.md.
-    /// </summary>
-    /// <remarks>
-    /// Where a run falls in a tiered LSM's cycle is left out, since a figure's confidence interval covers that.
-    /// </remarks>
-    public static double Error(CaseSpec spec)
-    {
-        if (spec.Scale == Scale.Full)
-        {
-            return 0;
-        }
-
-        return spec.Engine is FractalSettings ? 0.16 : 0.06;
-    }
+    /// <summary>How far the case's counts and throughput may be from those of a full-size run, as a share.</summary>
+    public static double Error(CaseSpec spec) => spec.Scale == Scale.Full ? 0 : Accuracy(spec).Error;
 
     public static IEnumerable<string> Warnings(CaseSpec spec, bool isCoarse)
     {
@@ -76,11 +63,7 @@ internal static class ScaleChoice
                 + "cache and erase blocks still behave like the real ones.";
         }
 
-        if (scale > 1 && spec.Engine is FractalSettings)
-        {
-            yield return "A miniature of a fractal tree writes too little: "
-                + $"{Error(spec):0%} less than the full size, where the two were compared.";
-        }
+        if (scale > 1 && Accuracy(spec).Bias is { } bias) { yield return bias; }
 
         string features = string.Join(" or ", Unchecked(spec));
         if (scale > 1 && features.Length > 0)
@@ -103,16 +86,27 @@ internal static class ScaleChoice
         return Math.Max(1, new[] { byEngine, byDevice, byLog, byRows, byCache }.Min());
     }
 
-    // docs/performance.md has what was compared.
+    private static MiniatureAccuracy Accuracy(CaseSpec spec) => spec.Engine.Planner(spec.Data).Accuracy;
+
+    // docs/miniature.md has what was compared.
     private static IEnumerable<string> Unchecked(CaseSpec spec)
     {
-        (bool Applies, string Feature)[] features =
-        [
-            (spec.Engine is LsmEngineSettings { Blobs.BlobFiles: true }, "blob files"),
-            (spec.Engine is BTreeSettings { Pages.FullPageWrites: true }, "full-page writes"),
-            (spec.Data.Entries > spec.Data.Rows, "secondary indexes"),
-            (spec.Device.Array.Count > 1, "arrays"),
-        ];
-        return features.Where(feature => feature.Applies).Select(feature => feature.Feature);
+        List<string> features = [.. Accuracy(spec).UncheckedFeatures];
+        foreach (PolicySettings policy in spec.Policies().Where(policy => !policy.IsCheckedInMiniature))
+        {
+            features.Add($"the {policy.Family} {policy.Name}");
+        }
+
+        if (spec.Data.Entries > spec.Data.Rows)
+        {
+            features.Add("secondary indexes");
+        }
+
+        if (spec.Device.Array.Count > 1)
+        {
+            features.Add("arrays");
+        }
+
+        return features.Distinct();
     }
 }

@@ -1,5 +1,6 @@
 using System.Text.Json;
 using IndexSim.Core;
+using IndexSim.Models;
 
 namespace IndexSim.Studies;
 
@@ -83,13 +84,16 @@ internal sealed class ComponentBinder(Registry registry, Binder binder, string f
         binder.Origins[Binder.Join(path, "type")] = type.Origin;
         binder.Origins[Binder.Join(path, "name")] = (node["name"] ?? type).Origin;
         EngineOptions? options = Translate(node["options"], component, Binder.Join(path, "options"));
-        Node given = component.Settings.Under(options?.Settings).Under(node.Without("options"));
-        var settings = (T)binder.Bind(component.SettingsType, given, path, component.OtherKeys);
+        Node inherited = component.Settings.Under(options?.Settings);
+        var policies = new PolicyBinder(binder);
+        node = policies.Flatten(component.SettingsType, node, inherited, path);
+        Node given = inherited.Under(node.Without("options"));
+        object settings = binder.Bind(component.SettingsType, given, path, component.OtherKeys);
         ILookup<bool, string> isOverridden = (options?.Settings.Members ?? []).ToLookup(
             setting => node[setting.Key] is not null,
             setting => setting.Key
         );
-        return new Named<T>(node["name"]?.Text ?? component.Name, component, settings)
+        return new Named<T>(node["name"]?.Text ?? component.Name, component, (T)settings)
         {
             Options = node["options"],
             KeysFromOptions = [.. isOverridden[false]],
@@ -97,8 +101,54 @@ internal sealed class ComponentBinder(Registry registry, Binder binder, string f
             [
                 .. options?.Notes ?? [],
                 .. isOverridden[true].Select(key => $"The setting {key} overrides what the options say."),
+ .. CheckUnusedKeys(component, settings, node, policies.KeysFromObjects, path),
+ .. BinlogNotes(component, settings),
             ],
         };
+    }
+
+    // Format 1 has always accepted a key that has no effect, so that gets a note. A policy's object, or a policy that
+    // has no short name, came later, so it can be refused.
+    private List<string> CheckUnusedKeys(Component component, object settings, Node node, HashSet<string> keysFromObjects, string path)
+    {
+        var defaults = new Lazy<object>(component.Defaults);
+        List<UnusedKey> noted = [];
+        foreach (UnusedKey unused in UnusedKeys.In(settings, registry.Policies))
+        {
+            Setting setting = unused.Setting;
+            if (node[setting.Key] is not { } value)
+            {
+                continue;
+            }
+
+            if (keysFromObjects.Contains(setting.Key) || setting.GetPolicy(settings) is not null)
+            {
+                binder.Report(value, Binder.Join(path, setting.Key), $"This does not apply, because {unused.Reason}.");
+            }
+            else if (setting.Text(settings) != setting.Text(defaults.Value))
+            {
+                // A resolved scenario lists every key, so one at its default says nothing of what its author meant.
+                noted.Add(unused);
+            }
+        }
+
+        return [.. noted.GroupBy(unused => unused.Reason, unused => unused.Setting.Key).Select(NoEffectNote)];
+    }
+
+    private static string NoEffectNote(IGrouping<string, string> keys)
+    {
+        string subject = keys.Count() == 1 ? $"The setting {keys.First()} has" : $"The settings {string.Join(", ", keys)} have";
+        return $"{subject} no effect, because {keys.Key}.";
+    }
+
+    // A general model may stand for any engine, those of MySQL included.
+    private static IEnumerable<string> BinlogNotes(Component component, object settings)
+    {
+        bool isOutsideMySql = component.Model is not null && component.Vocabulary is not { IsForMySql: true };
+        if (isOutsideMySql && settings is StoreSettings { Binlog: true })
+        {
+            yield return $"The binlog is MySQL's, and {component.Name} is not one of its engines. It is simulated anyway.";
+        }
     }
 
     private Component? FindType(Node node, string path, ComponentKind kind)

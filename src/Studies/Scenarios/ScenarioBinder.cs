@@ -16,7 +16,7 @@ internal sealed class ScenarioBinder
     {
         _registry = registry;
         _root = root;
-        _binder = new Binder(HomeOf);
+        _binder = new Binder(HomeOf) { Policies = registry.Policies };
         _components = new ComponentBinder(registry, _binder, Path.GetDirectoryName(root.Origin.Source) ?? "");
     }
 

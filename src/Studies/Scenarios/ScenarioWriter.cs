@@ -39,7 +39,7 @@ internal static class ScenarioWriter
 
         // A swept type brings defaults of its own, and a swept mix starts from nothing. Filled-in values would hide
         // that.
-        foreach (string section in SectionsToKeep(root))
+        foreach (string section in SectionsToKeep(root).Union(SectionsWithSweptPolicyObjects(scenario, root)))
         {
             json.Remove(section);
             if (root[section] is { } given)
@@ -87,7 +87,7 @@ internal static class ScenarioWriter
             spec.Device,
             .. log,
             .. spec.Phases.Select(phase => phase.Workload),
-        ];
+.. spec.Policies(), ];
         string[] lines =
         [
             .. settings.Select(SettingsFingerprint),
@@ -147,5 +147,29 @@ internal static class ScenarioWriter
             .Concat(phasesChangeType ? ["workload"] : [])
             .SelectMany(section => section is "workload" or "phases" ? ["data", "workload"] : new[] { section })
             .Intersect(ScenarioSection.Keys);
+    }
+
+    // A policy's object is filled in as keys beside its owner's, which would outlive a sweep that replaces the object.
+    private static IEnumerable<string> SectionsWithSweptPolicyObjects(Scenario scenario, Node root)
+    {
+        object[] owners = [.. scenario.Engines.Select(one => one.Settings), .. scenario.Devices.Select(one => one.Settings)];
+        bool IsPolicyKey(string key) => owners.Any(owner => Setting.Find(owner.GetType(), key)?.PolicyFamily is not null);
+        bool HasPolicyObject(Node item) => item.Members.Any(member => member.Value.IsObject && IsPolicyKey(member.Key));
+
+        foreach ((string path, Node values) in root["sweep"]?.Members ?? [])
+        {
+            string[] keys = path.Split('.', '[');
+            string section = Spelling.Plain(keys[0]);
+            if (section is not ("engines" or "devices") || !keys.Any(IsPolicyKey))
+            {
+                continue;
+            }
+
+            bool sweepsObjects = !IsPolicyKey(keys[^1]) || values.AsList().Any(value => value.IsObject);
+            if (sweepsObjects || (root[section]?.AsList() ?? []).Any(HasPolicyObject))
+            {
+                yield return section;
+            }
+        }
     }
 }

@@ -90,7 +90,8 @@ internal static class Sweep
         [
             .. section,
             .. registry.Components.OrderByDescending(IsOfSweptKind).Select(component => component.SettingsType),
-            typeof(ScenarioHeader),
+            .. registry.Policies.All.Select(policy => policy.SettingsType),
+typeof(ScenarioHeader),
             typeof(PhaseSettings),
         ];
         return owners.SelectMany(Within).FirstOrDefault(setting => Spelling.Same(setting.Key, keys[^1]));

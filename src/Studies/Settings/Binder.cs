@@ -14,7 +14,9 @@ internal sealed class Binder(Func<string, string?> homeOf)
 
     public Dictionary<string, Origin> Origins { get; } = [];
 
-    public static string Join(string path, string key) => path.Length == 0 ? key : $"{path}.{key}";
+    public PolicyCatalogue Policies { get; init; } = PolicyCatalogue.BuiltIn;
+
+public static string Join(string path, string key) => path.Length == 0 ? key : $"{path}.{key}";
 
     public void Report(Node node, string path, string message) =>
         Problems.Add(new InputProblem(node.Origin, path, message));
@@ -96,7 +98,7 @@ internal sealed class Binder(Func<string, string?> homeOf)
         {
             setting.Set(settings, BindList(setting, itemType, node, path));
         }
-        else if (setting.IsGroup)
+        else if (setting.PolicyFamily is not null) { new PolicyBinder(this).Assign(settings, setting, node, path); } else if (setting.IsGroup)
         {
             setting.Set(settings, Bind(setting.Type, node, path));
         }
@@ -122,7 +124,7 @@ internal sealed class Binder(Func<string, string?> homeOf)
         return items;
     }
 
-    private void AssignScalar(object settings, Setting setting, Node node, string path)
+    public void AssignScalar(object settings, Setting setting, Node node, string path)
     {
         if (!node.IsScalar)
         {
@@ -144,12 +146,8 @@ internal sealed class Binder(Func<string, string?> homeOf)
 
     private void Check(object settings, Node node, string path)
     {
-        IEnumerable<object> owners = Setting
-            .Of(settings.GetType())
-            .Select(setting => setting.Owner(settings))
-            .Prepend(settings)
-            .Distinct(ReferenceEqualityComparer.Instance)!;
-        foreach (SettingProblem problem in owners.OfType<ICheckedSettings>().SelectMany(owner => owner.Check()))
+        IEnumerable<ICheckedSettings> owners = Setting.Owners(settings).OfType<ICheckedSettings>();
+foreach (SettingProblem problem in owners.SelectMany(owner => owner.Check()))
         {
             Report(node[problem.Property] ?? node, Join(path, Names.Camel(problem.Property)), problem.Message);
         }

@@ -15,11 +15,19 @@ public sealed class Setting
     private readonly PropertyInfo[] _groups;
     private readonly PropertyInfo _property;
 
+    // For a key that chooses a policy, the property that holds one which the key's enum has no name for.
+    private readonly PropertyInfo? _policy;
+
     private Setting(PropertyInfo[] groups, PropertyInfo property, SettingAttribute declared)
     {
         _groups = groups;
         _property = property;
         Declared = declared;
+        if (property.GetCustomAttribute<PolicyAttribute>() is { } opened)
+        {
+            _policy = property.DeclaringType!.GetProperty(opened.Property);
+        }
+
         Key = Names.Camel(property.Name);
         Type = Nullable.GetUnderlyingType(property.PropertyType) ?? property.PropertyType;
     }
@@ -65,8 +73,7 @@ public sealed class Setting
 
     /// <summary>The value as it would be written in a scenario; null for text that was not given.</summary>
     public JsonNode? Written(object settings) =>
-        Get(settings) switch
-        {
+        (GetPolicy(settings) ?? Get(settings)) switch { PolicySettings policy => Written(policy),
             null => IsOptional && Declared.Unit != Unit.Any ? "auto" : null,
             bool flag => flag,
             string text => text,
@@ -93,6 +100,19 @@ public sealed class Setting
     /// <summary>The type that declares it, which several models may share.</summary>
     internal Type Group => _property.DeclaringType!;
 
+    /// <summary>If the key chooses a policy, the abstract record from which the settings of each one derive.</summary>
+    internal Type? PolicyFamily => _policy?.PropertyType;
+
+    internal string PropertyName => _property.Name;
+
+    internal PolicySettings? GetPolicy(object settings) => (PolicySettings?)_policy?.GetValue(Owner(settings));
+
+    internal void SetPolicy(object settings, PolicySettings policy) => _policy!.SetValue(Owner(settings), policy);
+
+    /// <summary>The settings object and each of its inline groups.</summary>
+    internal static IEnumerable<object> Owners(object settings) =>
+        Of(settings.GetType()).Select(setting => setting.Owner(settings)).Prepend(settings).Distinct(ReferenceEqualityComparer.Instance)!;
+
     internal object Owner(object settings) => _groups.Aggregate(settings, (owner, group) => group.GetValue(owner)!);
 
     internal void Set(object settings, object? value) => _property.SetValue(Owner(settings), value);
@@ -113,6 +133,18 @@ public sealed class Setting
         }
 
         return property.IsDefined(typeof(InlineAttribute)) ? Find(property.PropertyType, [.. groups, property]) : [];
+    }
+
+    private static JsonNode Written(PolicySettings policy)
+    {
+        JsonObject keys = Write(policy);
+        if (keys.Count == 0)
+        {
+            return policy.Name;
+        }
+
+        keys.Insert(0, "type", policy.Name);
+        return keys;
     }
 
     private static int Depth(Type? type) => type is null ? 0 : 1 + Depth(type.BaseType);

@@ -1,7 +1,7 @@
 using System.Collections.Concurrent;
 using IndexSim.Core;
 using IndexSim.Host;
-using IndexSim.Models;
+
 using IndexSim.Workloads;
 
 namespace IndexSim.Studies;
@@ -28,9 +28,9 @@ public static class Explainer
 
         Dictionary<string, double> FiguresOf(CaseResult result) => figuresByKey[study.KeyOf(result.Case)];
 
-        StudyResult measured = CaseRunner.Run([study], options, Measure, (one, phase) => [new CaseResult(one, phase)])[
-            0
-        ];
+        IEnumerable<CaseResult> ResultsOf(Case one, PhaseResult phase) => [new CaseResult(one, phase)];
+
+StudyResult measured = CaseRunner.Run([study], options, Measure, ResultsOf)[0];
         return
         [
             .. measured
@@ -48,7 +48,7 @@ public static class Explainer
     {
         Dictionary<string, double> figures = new(figuresOf(result));
         CaseResult[] neighbours = [.. study.Results.Where(other => other.Case.Device == result.Case.Device)];
-        CaseResult? tree = neighbours.FirstOrDefault(other => other.Case.Spec.Engine is BTreeSettings);
+        CaseResult? tree = neighbours.FirstOrDefault(other => other.Case.Spec.Engine.Textbook().IsBaselineBTree);
         if (tree is not null && FormulaMetrics.InsertPageIos.In(figuresOf(tree)) is { } ios)
         {
             figures[FormulaMetrics.BTreePageIos.Name] = ios;
@@ -93,13 +93,11 @@ public static class Explainer
 
     private static double? BestFanout(IEnumerable<CaseResult> results)
     {
-        (double Fanout, double? WriteAmp)[] tried =
-        [
-            .. results
-                .Where(result => result.Case.Spec.Engine is LsmEngineSettings && result[Metric.WriteAmp] is not null)
-                .Select(result => (((LsmEngineSettings)result.Case.Spec.Engine).Lsm.Fanout, result[Metric.WriteAmp])),
-        ];
-        return tried.DistinctBy(one => one.Fanout).Count() > 1 ? tried.MinBy(one => one.WriteAmp).Fanout : null;
+        static double? FanoutOf(CaseResult result) => result.Case.Spec.Engine.Textbook().Fanout;
+
+        CaseResult[] tried = [.. results.Where(result => FanoutOf(result) is not null && result[Metric.WriteAmp] is not null)];
+        bool isSwept = tried.DistinctBy(FanoutOf).Count() > 1;
+        return isSwept ? FanoutOf(tried.MinBy(result => result[Metric.WriteAmp])!) : null;
     }
 
     // Puts run among the reads, so that those see the tree in all its states. Scans come last, since they end a hash

@@ -1,0 +1,16 @@
+using IndexSim.Core;
+using IndexSim.Host;
+
+namespace IndexSim.Studies;
+
+internal static class CasePolicies
+{
+    /// <summary>The policies of a case's engine and devices.</summary>
+    public static IEnumerable<PolicySettings> Policies(this CaseSpec spec)
+    {
+        object?[] owners = [spec.Engine, spec.Device, spec.Device.LogDevice];
+
+        // A short name always stands for a built-in policy, and any other policy is there in the settings.
+        return owners.OfType<object>().SelectMany(PolicyCatalogue.BuiltIn.ChosenIn);
+    }
+}
