@@ -24,6 +24,9 @@ internal sealed class BTreeFormulas(FormulaContext context, int pageSize, bool h
 
     private double Fanout => Math.Max(2, _fill * pageSize / _pointer);
 
+    private string SecondaryNote =>
+        context.Data.SecondaryIndexes.Count > 0 ? " Secondary indexes are not in the formula." : "";
+
     public static IEnumerable<Formula> InPlace(FormulaContext context, PageSettings pages, bool hasHeap)
     {
         var formulas = new BTreeFormulas(context, pages.PageSize, hasHeap)
@@ -77,72 +80,115 @@ internal sealed class BTreeFormulas(FormulaContext context, int pageSize, bool h
         ];
     }
 
-    public IEnumerable<Formula> All()
+    public IEnumerable<Formula> All() =>
+        [.. Searches(context, Terms()), RandomIos(), Reads(), Writes(), Space(), Cache()];
+
+    /// <summary>The comparisons in a page of each level, leaves first.</summary>
+    private static double[] ComparisonsByLevel(double rows, List<double> pages)
+    {
+        double[] comparisons = new double[pages.Count];
+        for (int level = 0; level < pages.Count; level++)
+        {
+            double entries = level == 0 ? rows : pages[level - 1];
+            comparisons[level] = Math.Log2(entries / pages[level]);
+        }
+
+        return comparisons;
+    }
+
+    private Formula RandomIos()
+    {
+        double misses = UncachedLevels();
+        return new(
+            "Insert, random IOs (O'Neil)",
+            "uncached levels + 1",
+            Text($"{misses} + 1"),
+            misses + 1,
+            context["insert.pageIos"],
+            "The 1 is the page written back, which rows share when their page stays in the cache." + SecondaryNote
+        );
+    }
+
+    private Formula Reads()
     {
         double misses = UncachedLevels();
         double row = context.Row;
-        string cached = context.Data.SecondaryIndexes.Count > 0 ? " Secondary indexes are not in the formula." : "";
-        return
-        [
-            .. Searches(context, Terms()),
-            new(
-                "Insert, random IOs (O'Neil)",
-                "uncached levels + 1",
-                Text($"{misses} + 1"),
-                misses + 1,
-                context["insert.pageIos"],
-                "The 1 is the page written back, which rows share when their page stays in the cache." + cached
-            ),
-            new(
-                ReadAmp,
-                "uncached levels x page / row",
-                Text($"{misses} x {pageSize} / {row}"),
-                misses * pageSize / row,
-                context["readAmp"],
-                "The formula takes keys as uniform and a read as one row. Skew and scans read less; "
-                    + "headers leave room for fewer rows in the cache."
-            ),
-            new(
-                WriteAmp,
-                $"{Copies.Name}page / row",
-                Text($"{(Copies.Count > 1 ? $"{Copies.Count} x " : "")}{pageSize} / {row}"),
-                Copies.Count * pageSize / row,
-                context["writeAmp"],
-                WriteReason
-            ),
-            new(
-                SpaceAmp,
-                hasHeap ? "1 + (key + pointer) / row / fill" : "1 / fill",
-                Text($"{(hasHeap ? Text($"1 + {_pointer} / {row}") : "1")} / {_fill}"),
-                hasHeap ? 1 + (_pointer / row / _fill) : 1 / _fill,
-                context["spaceAmp"],
-                Text($"Leaves are {context["structure.leafFill"]:0%} full here, and each row and page has a header.")
-                    + cached
-            ),
-            new(
-                CacheAmp,
-                hasHeap ? "(key + pointer) / row / fill" : "(key + pointer) / (rows in a leaf x row) / fill",
-                hasHeap
-                    ? Text($"{_pointer} / {row} / {_fill}")
-                    : Text($"{_pointer} / ({RowsPerLeaf} x {row}) / {_fill}"),
-                _pointer / row / _fill / (hasHeap ? 1 : RowsPerLeaf),
-                context["cacheAmp"],
-                hasHeap
-                    ? "The one read goes to the heap, so every key has to be cached. "
-                        + "Headers and inner pages add the rest."
-                    : "Only a key for each leaf has to be cached. Headers and the levels above add the rest."
-            ),
-        ];
+        return new(
+            ReadAmp,
+            "uncached levels x page / row",
+            Text($"{misses} x {pageSize} / {row}"),
+            misses * pageSize / row,
+            context["readAmp"],
+            "The formula takes keys as uniform and a read as one row. Skew and scans read less; "
+                + "headers leave room for fewer rows in the cache."
+        );
     }
+
+    private Formula Writes()
+    {
+        string factor = Copies.Count > 1 ? $"{Copies.Count} x " : "";
+        return new(
+            WriteAmp,
+            $"{Copies.Name}page / row",
+            Text($"{factor}{pageSize} / {context.Row}"),
+            Copies.Count * pageSize / context.Row,
+            context["writeAmp"],
+            WriteReason
+        );
+    }
+
+    private Formula Space()
+    {
+        double row = context.Row;
+        string stored = hasHeap ? Text($"1 + {_pointer} / {row}") : "1";
+        return new(
+            SpaceAmp,
+            hasHeap ? "1 + (key + pointer) / row / fill" : "1 / fill",
+            Text($"{stored} / {_fill}"),
+            hasHeap ? 1 + (_pointer / row / _fill) : 1 / _fill,
+            context["spaceAmp"],
+            Text($"Leaves are {context["structure.leafFill"]:0%} full here, and each row and page has a header.")
+                + SecondaryNote
+        );
+    }
+
+    private Formula Cache() => hasHeap ? CacheForEveryKey() : CacheForInnerPages();
+
+    private Formula CacheForEveryKey() =>
+        new(
+            CacheAmp,
+            "(key + pointer) / row / fill",
+            Text($"{_pointer} / {context.Row} / {_fill}"),
+            _pointer / context.Row / _fill,
+            context["cacheAmp"],
+            "The one read goes to the heap, so every key has to be cached. Headers and inner pages add the rest."
+        );
+
+    private Formula CacheForInnerPages() =>
+        new(
+            CacheAmp,
+            "(key + pointer) / (rows in a leaf x row) / fill",
+            Text($"{_pointer} / ({RowsPerLeaf} x {context.Row}) / {_fill}"),
+            _pointer / context.Row / _fill / RowsPerLeaf,
+            context["cacheAmp"],
+            "Only a key for each leaf has to be cached. Headers and the levels above add the rest."
+        );
 
     private List<double> Pages() => TreeLevels.UpToRoot([Math.Ceiling(context.Data.Rows / RowsPerLeaf)], Fanout);
 
     // The cache takes the levels from the root down, and holds a share of the first that does not fit.
     private double UncachedLevels()
     {
+        List<double> fromRoot = Pages();
+        fromRoot.Reverse();
+        if (hasHeap)
+        {
+            fromRoot.Add(context.Bytes / pageSize);
+        }
+
         double room = (double)context.Cache / pageSize;
         double misses = 0;
-        foreach (double pages in Pages().AsEnumerable().Reverse().Concat(hasHeap ? [context.Bytes / pageSize] : []))
+        foreach (double pages in fromRoot)
         {
             misses += Math.Max(0, 1 - (room / pages));
             room = Math.Max(0, room - pages);
@@ -153,23 +199,16 @@ internal sealed class BTreeFormulas(FormulaContext context, int pageSize, bool h
 
     private FormulaTerm[] Terms()
     {
-        static double[] Searched(double rows, List<double> pages) =>
-            [.. pages.Select((count, level) => Math.Log2((level == 0 ? rows : pages[level - 1]) / count))];
-        double[] ideal = Searched(context.Data.Rows, Pages());
-        double[] built = Searched(
-            context.Data.Rows,
-            [.. context.Levels.Reverse().SkipWhile(level => level.Name != "leaves").Select(level => level.Count)]
-        );
-        return
-        [
-            .. Enumerable
-                .Range(0, Math.Max(ideal.Length, built.Length))
-                .Reverse()
-                .Select(level => new FormulaTerm(
-                    TreeLevels.Name(level),
-                    ideal.ElementAtOrDefault(level),
-                    built.ElementAtOrDefault(level)
-                )),
-        ];
+        IEnumerable<LevelShape> fromLeaves = context.Levels.Reverse().SkipWhile(level => level.Name != "leaves");
+        double[] ideal = ComparisonsByLevel(context.Data.Rows, Pages());
+        double[] built = ComparisonsByLevel(context.Data.Rows, [.. fromLeaves.Select(level => level.Count)]);
+        List<FormulaTerm> terms = [];
+        for (int level = Math.Max(ideal.Length, built.Length) - 1; level >= 0; level--)
+        {
+            string name = TreeLevels.Name(level);
+            terms.Add(new FormulaTerm(name, ideal.ElementAtOrDefault(level), built.ElementAtOrDefault(level)));
+        }
+
+        return [.. terms];
     }
 }

@@ -4,78 +4,109 @@ using static IndexSim.Core.Formula;
 namespace IndexSim.Models;
 
 /// <summary>The textbook costs of a buffered B-tree.</summary>
-internal static class FractalFormulas
+internal sealed class FractalFormulas(FormulaContext context, FractalSettings settings)
 {
-    public static IEnumerable<Formula> All(FormulaContext context, FractalSettings settings)
-    {
-        double row = context.Row;
-        double nodeRows = Math.Max(1, settings.NodeSize / row);
-        double fanout = settings.Fanout;
-        double levels = Math.Ceiling(Math.Log(Math.Max(1, context.Bytes / settings.NodeSize), fanout));
-        double uncached = Math.Clamp(
-            Math.Ceiling(Math.Log(context.Bytes / Math.Max(1, context.Cache), fanout)),
-            1,
-            Math.Max(1, levels)
-        );
-        double ratio = settings.Compression == Codec.None ? 1 : context.Data.CompressesTo;
-        double search = Bisect(context.Data.Rows) + (levels * Bisect(nodeRows / fanout));
-        string symbols = "log2(rows) + inner levels x log2(messages in a buffer)";
-        string numbers = Text($"log2({context.Data.Rows}) + {levels} x log2({nodeRows / fanout})");
-        const string Buffers = "An empty buffer is not searched, and nodes that are not full make the tree taller.";
-        return
+    private double Row => context.Row;
+
+    private double Fanout => settings.Fanout;
+
+    private double RowsPerNode => Math.Max(1, settings.NodeSize / Row);
+
+    private double InnerLevels => Math.Ceiling(Math.Log(Math.Max(1, context.Bytes / settings.NodeSize), Fanout));
+
+    private double Compression => settings.Compression == Codec.None ? 1 : context.Data.CompressesTo;
+
+    public IEnumerable<Formula> All() =>
         [
-            new(Get, symbols, numbers, search, context["operations.get.comparisonsPerOp"], Buffers),
-            new(Seek, symbols, numbers, search, context["seek.comparisons"], Buffers),
-            new(
-                Next,
-                "none: messages are applied to the basement node",
-                "0",
-                0,
-                context["merge.perRow"] ?? 0,
-                "Each message that a scan meets costs a search."
-            ),
-            new(
-                Insert,
-                "levels x log2(messages in a node)",
-                Text($"{levels + 1} x log2({nodeRows})"),
-                (levels + 1) * Bisect(nodeRows),
-                context["insert.comparisons"],
-                "Appends go straight to the last leaf, and a check of uniqueness adds a get."
-            ),
-            new(
-                ReadAmp,
-                "uncached share x basement node x compression / row",
-                Text($"{context.Uncached} x {settings.BasementSize} x {ratio} / {row}"),
-                context.Uncached * settings.BasementSize * ratio / row,
-                context["readAmp"],
-                "Flushes read whole nodes, buffers can miss the cache too, and skew takes from it."
-            ),
-            new(
-                WriteAmp,
-                "uncached levels x fanout / 2 x compression",
-                Text($"{uncached} x {fanout} / 2 x {ratio}"),
-                uncached * fanout / 2 * ratio,
-                context["writeAmp"],
-                "The fullest buffer holds about twice the mean. "
-                    + "Nodes have fewer children than the fanout allows, and checkpoints write the cached levels too."
-            ),
-            new(
-                SpaceAmp,
-                "(1 + 1 / fanout) x (row + overhead) / row x compression",
-                Text($"(1 + 1 / {fanout}) x {row + settings.RowOverhead} / {row} x {ratio}"),
-                (1 + (1 / fanout)) * (row + settings.RowOverhead) / row * ratio,
-                context["spaceAmp"],
-                "A node that has been written since the last checkpoint is on the device twice."
-            ),
-            new(
-                CacheAmp,
-                "1 / fanout",
-                Text($"1 / {fanout}"),
-                1 / fanout,
-                context["cacheAmp"],
-                "Every buffer has to be in memory. "
-                    + "They are empty after a load in key order, and half-full nodes double their share."
-            ),
+            Search(Get, "operations.get.comparisonsPerOp"),
+            Search(Seek, "seek.comparisons"),
+            Nexts(),
+            Inserts(),
+            Reads(),
+            Writes(),
+            Space(),
+            Cache(),
         ];
+
+    private Formula Search(string topic, string metric)
+    {
+        double messagesPerBuffer = RowsPerNode / Fanout;
+        return new(
+            topic,
+            "log2(rows) + inner levels x log2(messages in a buffer)",
+            Text($"log2({context.Data.Rows}) + {InnerLevels} x log2({messagesPerBuffer})"),
+            Bisect(context.Data.Rows) + (InnerLevels * Bisect(messagesPerBuffer)),
+            context[metric],
+            "An empty buffer is not searched, and nodes that are not full make the tree taller."
+        );
     }
+
+    private Formula Nexts() =>
+        new(
+            Next,
+            "none: messages are applied to the basement node",
+            "0",
+            0,
+            context["merge.perRow"] ?? 0,
+            "Each message that a scan meets costs a search."
+        );
+
+    private Formula Inserts() =>
+        new(
+            Insert,
+            "levels x log2(messages in a node)",
+            Text($"{InnerLevels + 1} x log2({RowsPerNode})"),
+            (InnerLevels + 1) * Bisect(RowsPerNode),
+            context["insert.comparisons"],
+            "Appends go straight to the last leaf, and a check of uniqueness adds a get."
+        );
+
+    private Formula Reads() =>
+        new(
+            ReadAmp,
+            "uncached share x basement node x compression / row",
+            Text($"{context.Uncached} x {settings.BasementSize} x {Compression} / {Row}"),
+            context.Uncached * settings.BasementSize * Compression / Row,
+            context["readAmp"],
+            "Flushes read whole nodes, buffers can miss the cache too, and skew takes from it."
+        );
+
+    private Formula Writes()
+    {
+        double levelsBelowCache = Math.Ceiling(Math.Log(context.Bytes / Math.Max(1, context.Cache), Fanout));
+        double uncached = Math.Clamp(levelsBelowCache, 1, Math.Max(1, InnerLevels));
+        return new(
+            WriteAmp,
+            "uncached levels x fanout / 2 x compression",
+            Text($"{uncached} x {Fanout} / 2 x {Compression}"),
+            uncached * Fanout / 2 * Compression,
+            context["writeAmp"],
+            "The fullest buffer holds about twice the mean. "
+                + "Nodes have fewer children than the fanout allows, and checkpoints write the cached levels too."
+        );
+    }
+
+    private Formula Space()
+    {
+        double storedRow = Row + settings.RowOverhead;
+        return new(
+            SpaceAmp,
+            "(1 + 1 / fanout) x (row + overhead) / row x compression",
+            Text($"(1 + 1 / {Fanout}) x {storedRow} / {Row} x {Compression}"),
+            (1 + (1 / Fanout)) * storedRow / Row * Compression,
+            context["spaceAmp"],
+            "A node that has been written since the last checkpoint is on the device twice."
+        );
+    }
+
+    private Formula Cache() =>
+        new(
+            CacheAmp,
+            "1 / fanout",
+            Text($"1 / {Fanout}"),
+            1 / Fanout,
+            context["cacheAmp"],
+            "Every buffer has to be in memory. "
+                + "They are empty after a load in key order, and half-full nodes double their share."
+        );
 }

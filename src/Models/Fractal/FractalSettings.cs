@@ -95,7 +95,7 @@ public sealed partial record FractalSettings : StoreSettings
 
     public override EnginePlanner Planner(DataSettings data) => new FractalPlanner(this, data);
 
-    public override EngineTextbook Textbook() => new(context => FractalFormulas.All(context, this));
+    public override EngineTextbook Textbook() => new(context => new FractalFormulas(context, this).All());
 
     internal long LogSizeFor(DataSettings data) => LogSize ?? RecoveryLog.DefaultSize(data);
 

@@ -52,12 +52,12 @@ internal sealed class HashFormulas(FormulaContext context, HashTableSettings set
             ? " Values above a quarter of a page lie outside their buckets, which the formula leaves out."
             : "";
 
-    private Formula[] Common(double fill, string fillReason)
+    private Formula[] Common(double fill, string fillReason) =>
+        [.. Searches(fill), Reads(fill), Writes(), Space(fill, fillReason)];
+
+    private Formula[] Searches(double fill)
     {
-        double row = context.Row;
-        double rows = Math.Clamp(fill * _page / row, 2, Math.Max(2, context.Data.Rows));
-        double misses = Math.Max(0, 1 - (context.Cache * fill / context.Bytes));
-        int copies = settings.Pages.Doublewrite ? 2 : 1;
+        double rows = Math.Clamp(fill * _page / context.Row, 2, Math.Max(2, context.Data.Rows));
         Formula Search(string topic, string metric, string reason) =>
             new(topic, "log2(rows in a page)", Text($"log2({rows})"), Math.Log2(rows), context[metric], reason);
         return
@@ -72,32 +72,48 @@ internal sealed class HashFormulas(FormulaContext context, HashTableSettings set
                 "insert.comparisons",
                 "A new key is sought in its whole bucket, and a split hashes the bucket's keys again."
             ),
-            new(
-                ReadAmp,
-                "uncached share x page / row",
-                Text($"{misses} x {_page} / {row}"),
-                misses * _page / row,
-                context["readAmp"],
-                "The formula takes keys as uniform and a bucket as one page. Skew reads less, and overflow pages more."
-                    + LargeValues
-            ),
-            new(
-                WriteAmp,
-                $"{(copies > 1 ? "doublewrite x " : "")}page / row",
-                Text($"{(copies > 1 ? "2 x " : "")}{_page} / {row}"),
-                copies * _page / row,
-                context["writeAmp"],
-                "That is the worst case, a page for each row. "
-                    + "A page that is changed again while it is dirty is written once."
-            ),
-            new(
-                SpaceAmp,
-                "1 / fill",
-                Text($"1 / {fill}"),
-                1 / fill,
-                context["spaceAmp"],
-                Text($"Pages are {context["structure.leafFill"]:0%} full here. ") + fillReason + LargeValues
-            ),
         ];
     }
+
+    private Formula Reads(double fill)
+    {
+        double row = context.Row;
+        double misses = Math.Max(0, 1 - (context.Cache * fill / context.Bytes));
+        return new(
+            ReadAmp,
+            "uncached share x page / row",
+            Text($"{misses} x {_page} / {row}"),
+            misses * _page / row,
+            context["readAmp"],
+            "The formula takes keys as uniform and a bucket as one page. Skew reads less, and overflow pages more."
+                + LargeValues
+        );
+    }
+
+    private Formula Writes()
+    {
+        double row = context.Row;
+        int copies = settings.Pages.Doublewrite ? 2 : 1;
+        string copiesInWords = copies > 1 ? "doublewrite x " : "";
+        string copiesInNumbers = copies > 1 ? "2 x " : "";
+        return new(
+            WriteAmp,
+            $"{copiesInWords}page / row",
+            Text($"{copiesInNumbers}{_page} / {row}"),
+            copies * _page / row,
+            context["writeAmp"],
+            "That is the worst case, a page for each row. "
+                + "A page that is changed again while it is dirty is written once."
+        );
+    }
+
+    private Formula Space(double fill, string fillReason) =>
+        new(
+            SpaceAmp,
+            "1 / fill",
+            Text($"1 / {fill}"),
+            1 / fill,
+            context["spaceAmp"],
+            Text($"Pages are {context["structure.leafFill"]:0%} full here. ") + fillReason + LargeValues
+        );
 }

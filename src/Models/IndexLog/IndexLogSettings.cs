@@ -131,7 +131,7 @@ public sealed partial record IndexLogSettings : StoreSettings
 
     public override EnginePlanner Planner(DataSettings data) => new IndexLogPlanner(this, data);
 
-    public override EngineTextbook Textbook() => new(context => LogFormulas.All(context, this));
+    public override EngineTextbook Textbook() => new(context => new LogFormulas(context, this).All());
 
     internal long SegmentSizeFor(DataSettings data) =>
         SegmentSize ?? (long)Math.Clamp(data.Bytes / 512, Size.MiB, Size.GiB);

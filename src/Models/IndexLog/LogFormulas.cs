@@ -4,119 +4,127 @@ using static IndexSim.Core.Formula;
 namespace IndexSim.Models;
 
 /// <summary>The textbook costs of index+log.</summary>
-internal static class LogFormulas
+internal sealed class LogFormulas(FormulaContext context, IndexLogSettings settings)
 {
-    public static IEnumerable<Formula> All(FormulaContext context, IndexLogSettings settings)
+    // The bytes that GC of the oldest segment writes for each new one.
+    private readonly double _copies = CleaningCost(1 / settings.MaxSpaceAmp);
+
+    private bool IsHash => settings.Index == LogIndexKind.Hash;
+
+    private bool IsTrie => settings.Index == LogIndexKind.Trie;
+
+    private double SearchCost => IsHash ? 1 : Bisect(context.Data.Rows);
+
+    public IEnumerable<Formula> All() =>
+        [Search(Get, "operations.get.comparisonsPerOp"), .. Scans(), Inserts(), Reads(), Writes(), Space(), Cache()];
+
+    private Formula Search(string topic, string metric)
     {
-        double row = context.Row;
-        double copies = CleaningCost(1 / settings.MaxSpaceAmp);
-        bool isHash = settings.Index == LogIndexKind.Hash;
-        bool isTrie = settings.Index == LogIndexKind.Trie;
-        (string held, double entry) =
-            isTrie ? ("chunk + address", settings.TrieEntrySize(context.Data.KeySize))
-            : isHash && !settings.HashHoldsKeys ? ("address", LogIndex.AddressSize)
-            : ("key + address", context.Data.KeySize + LogIndex.AddressSize);
-        Formula writeAmp =
-            isTrie ? TrieWriteAmp(context, settings)
-            : settings.MergeTrigger is { } trigger ? MergeWriteAmp(context, trigger)
-            : CleanerWriteAmp(context, settings, copies);
-        double probes =
-            isTrie ? 0
-            : settings.MergeTrigger is null ? copies
-            : writeAmp.Value;
-        double space = settings.MergeTrigger is { } dead
-            ? Math.Min(settings.MaxSpaceAmp, 1 / (1 - (dead / 2)))
-            : settings.MaxSpaceAmp;
-        double search = isHash ? 1 : Bisect(context.Data.Rows);
-        string symbols = isHash ? "1: a hash finds the key" : "log2(rows), rounded up";
-        string numbers = isHash ? "1" : Text($"log2({context.Data.Rows})");
+        string symbols = IsHash ? "1: a hash finds the key" : "log2(rows), rounded up";
+        string numbers = IsHash ? "1" : Text($"log2({context.Data.Rows})");
         string runs =
             settings.Index == LogIndexKind.Lsm
                 ? "The index is an LSM, which searches its memtable and several runs."
                 : "That is one search of the index.";
-        return
-        [
-            new(Get, symbols, numbers, search, context["operations.get.comparisonsPerOp"], runs),
-            .. isHash
-                ? []
-                : new Formula[]
-                {
-                    new(Seek, symbols, numbers, search, context["seek.comparisons"], runs),
-                    new(
-                        Next,
-                        "none, but a read of the log for each row",
-                        "0",
-                        0,
-                        context["merge.perRow"] ?? 0,
-                        "Only an LSM index has runs to merge."
-                    ),
-                },
-            new(
-                Insert,
-                "one search x (1 + records that GC probes)",
-                Text($"{search} x (1 + {probes})"),
-                search * (1 + probes),
-                context["insert.comparisons"],
-                isTrie
-                    ? "Compaction walks the trie in order, and probes nothing. "
-                        + "A key put twice in a batch is searched for once."
-                    : "GC asks the index about every record, live or dead. An LSM index also compares as it compacts."
-            ),
-            new(
-                ReadAmp,
-                "uncached share x record / row",
-                Text($"{context.Uncached} x {row + settings.RecordOverhead} / {row}"),
-                context.Uncached * (row + settings.RecordOverhead) / row,
-                context["readAmp"],
-                "A read fetches only its record. Index pages that miss the cache add to that, and skew takes from it."
-            ),
-            writeAmp,
-            new(
-                SpaceAmp,
-                $"space allowed + ({held}) / row",
-                Text($"{space} + {(isHash ? 0 : entry)} / {row}"),
-                space + (isHash ? 0 : entry / row),
-                context["spaceAmp"],
-                "Records have headers, and the log only reaches its limit once rows have been overwritten."
-            ),
-            new(
-                CacheAmp,
-                $"({held}) / row",
-                Text($"{entry} / {row}"),
-                entry / row,
-                context["cacheAmp"],
-                "The one read goes to the log, so the whole index has to be in memory, with its own overhead."
-            ),
-        ];
+        return new(topic, symbols, numbers, SearchCost, context[metric], runs);
     }
 
-    private static Formula CleanerWriteAmp(FormulaContext context, IndexLogSettings settings, double copies)
+    private Formula[] Scans() => IsHash ? [] : [Search(Seek, "seek.comparisons"), Nexts()];
+
+    private Formula Nexts() =>
+        new(
+            Next,
+            "none, but a read of the log for each row",
+            "0",
+            0,
+            context["merge.perRow"] ?? 0,
+            "Only an LSM index has runs to merge."
+        );
+
+    private Formula Inserts()
+    {
+        double probes = GcProbesPerInsert();
+        return new(
+            Insert,
+            "one search x (1 + records that GC probes)",
+            Text($"{SearchCost} x (1 + {probes})"),
+            SearchCost * (1 + probes),
+            context["insert.comparisons"],
+            IsTrie
+                ? "Compaction walks the trie in order, and probes nothing. "
+                    + "A key put twice in a batch is searched for once."
+                : "GC asks the index about every record, live or dead. An LSM index also compares as it compacts."
+        );
+    }
+
+    private double GcProbesPerInsert()
+    {
+        if (IsTrie)
+        {
+            return 0;
+        }
+
+        return settings.MergeTrigger is null ? _copies : Writes().Value;
+    }
+
+    private Formula Reads()
+    {
+        double record = context.Row + settings.RecordOverhead;
+        return new(
+            ReadAmp,
+            "uncached share x record / row",
+            Text($"{context.Uncached} x {record} / {context.Row}"),
+            context.Uncached * record / context.Row,
+            context["readAmp"],
+            "A read fetches only its record. Index pages that miss the cache add to that, and skew takes from it."
+        );
+    }
+
+    private Formula Writes()
+    {
+        if (IsTrie)
+        {
+            return TrieWrites();
+        }
+
+        if (settings.MergeTrigger is { } trigger)
+        {
+            return MergeWrites(trigger);
+        }
+
+        return CleanerWrites();
+    }
+
+    private Formula CleanerWrites()
     {
         const string Cleaning = "(1 - v), where v = exp(-(1 - v) x space allowed) is live in a collected segment";
-        double mutable = Math.Min(1, (settings.MutableShare ?? 0) * context.Cache / context.Bytes);
-        double live = 1 - (1 / copies);
-        return settings.MutableShare is null
-            ? new(
+        double live = 1 - (1 / _copies);
+        if (settings.MutableShare is not { } mutableShare)
+        {
+            return new(
                 WriteAmp,
                 "1 / " + Cleaning,
                 Text($"1 / (1 - {live})"),
-                copies,
+                _copies,
                 context["writeAmp"],
                 "The formula is for uniform keys and the oldest segment. "
                     + "Greedy GC does better, and headers and the index's own pages add to it."
-            )
-            : new(
-                WriteAmp,
-                "(1 - mutable share of rows) / " + Cleaning,
-                Text($"(1 - {mutable}) / (1 - {live})"),
-                (1 - mutable) * copies,
-                context["writeAmp"],
-                "The formula is for uniform keys. "
-                    + "Under skew the hot rows stay in the mutable tail, where updates write nothing."
             );
+        }
+
+        double mutable = Math.Min(1, mutableShare * context.Cache / context.Bytes);
+        return new(
+            WriteAmp,
+            "(1 - mutable share of rows) / " + Cleaning,
+            Text($"(1 - {mutable}) / (1 - {live})"),
+            (1 - mutable) * _copies,
+            context["writeAmp"],
+            "The formula is for uniform keys. "
+                + "Under skew the hot rows stay in the mutable tail, where updates write nothing."
+        );
     }
 
-    private static Formula MergeWriteAmp(FormulaContext context, double trigger) =>
+    private Formula MergeWrites(double trigger) =>
         new(
             WriteAmp,
             "1 / dead share that starts a merge",
@@ -129,14 +137,13 @@ internal static class LogFormulas
 
     // Every byte written leaves as many stale, and a compaction copies the live data once for each (space allowed - 1)
     // of it that is stale.
-    private static Formula TrieWriteAmp(FormulaContext context, IndexLogSettings settings)
+    private Formula TrieWrites()
     {
         double keys = settings.WriteBufferKeys;
         double row = context.Row;
         double space = settings.MaxSpaceAmp;
-        double nodes =
-            context.Levels.SkipLast(1).Sum(level => level.Count * (1 - Math.Exp(-keys / Math.Max(1, level.Count))))
-            / keys;
+        double NodesChanged(LevelShape level) => level.Count * (1 - Math.Exp(-keys / Math.Max(1, level.Count)));
+        double nodes = context.Levels.SkipLast(1).Sum(NodesChanged) / keys;
         return new(
             WriteAmp,
             "(row + nodes a batch changes per key x node) / row x space allowed / (space allowed - 1)",
@@ -146,5 +153,53 @@ internal static class LogFormulas
             "The formula is for uniform keys. "
                 + "Hot keys share a batch's nodes, and garbage passes its limit while a compaction runs."
         );
+    }
+
+    private Formula Space()
+    {
+        double space = settings.MergeTrigger is { } dead
+            ? Math.Min(settings.MaxSpaceAmp, 1 / (1 - (dead / 2)))
+            : settings.MaxSpaceAmp;
+        (string held, double entry) = IndexEntry();
+
+        // A hash index is only in memory.
+        double stored = IsHash ? 0 : entry;
+        return new(
+            SpaceAmp,
+            $"space allowed + ({held}) / row",
+            Text($"{space} + {stored} / {context.Row}"),
+            space + (stored / context.Row),
+            context["spaceAmp"],
+            "Records have headers, and the log only reaches its limit once rows have been overwritten."
+        );
+    }
+
+    private Formula Cache()
+    {
+        (string held, double entry) = IndexEntry();
+        return new(
+            CacheAmp,
+            $"({held}) / row",
+            Text($"{entry} / {context.Row}"),
+            entry / context.Row,
+            context["cacheAmp"],
+            "The one read goes to the log, so the whole index has to be in memory, with its own overhead."
+        );
+    }
+
+    /// <summary>What the index holds for each key.</summary>
+    private (string Name, double Bytes) IndexEntry()
+    {
+        if (IsTrie)
+        {
+            return ("chunk + address", settings.TrieEntrySize(context.Data.KeySize));
+        }
+
+        if (IsHash && !settings.HashHoldsKeys)
+        {
+            return ("address", LogIndex.AddressSize);
+        }
+
+        return ("key + address", context.Data.KeySize + LogIndex.AddressSize);
     }
 }

@@ -6,9 +6,6 @@ namespace IndexSim.Models;
 /// <summary>The textbook costs of an LSM tree, after O'Neil et al. (1996) and Callaghan (2018).</summary>
 internal sealed class LsmFormulas
 {
-    // The root of ln F = 1 + 1 / F.
-    private const double BestFanout = 3.5911;
-
     private readonly FormulaContext _context;
     private readonly TextbookTree _tree;
     private readonly LsmSettings _lsm;
@@ -27,31 +24,13 @@ internal sealed class LsmFormulas
         _isLeveled = tree.BaseLevelSize is not null;
         _fanout = tree.Fanout;
         _memtable = Bisect(Math.Min(_lsm.MemtableSize, context.Bytes) / context.Row);
-        _levels.Add(
-            new Level(
-                _isLeveled ? _lsm.L0Trigger : _fanout - 1,
-                Math.Min(_lsm.MemtableSize, context.Bytes),
-                IsOneFile: true
-            )
-        );
-        for (
-            double bytes = context.Bytes;
-            _isLeveled && (_levels.Count == 1 || _levels[1].Bytes > tree.BaseLevelSize);
-            bytes /= _fanout
-        )
+        if (_isLeveled)
         {
-            _levels.Insert(1, new Level(1, bytes, IsOneFile: false));
+            AddLevels();
         }
-
-        for (
-            double bytes = _lsm.MemtableSize * _fanout;
-            !_isLeveled && _levels[^1].Bytes < context.Bytes;
-            bytes *= _fanout
-        )
+        else
         {
-            _levels.Add(
-                new Level(bytes < context.Bytes ? _fanout - 1 : 1, Math.Min(bytes, context.Bytes), IsOneFile: false)
-            );
+            AddTiers();
         }
     }
 
@@ -67,8 +46,38 @@ internal sealed class LsmFormulas
         return textbook with { Fanout = settings.Lsm.Fanout };
     }
 
-    private IEnumerable<Formula> All() =>
-        [Gets(), Seeks(), .. Nexts(), Inserts(), .. ONeil(), Reads(), Writes(), Space(), Cache()];
+    // Levels are sized from the last upwards, until one is no larger than the base level.
+    private void AddLevels()
+    {
+        _levels.Add(FirstLevel(_lsm.L0Trigger));
+        double bytes = _context.Bytes;
+        do
+        {
+            _levels.Insert(1, new Level(1, bytes, IsOneFile: false));
+            bytes /= _fanout;
+        } while (_levels[1].Bytes > _tree.BaseLevelSize);
+    }
+
+    // Tiers are sized from the memtable downwards, until one run holds all the data.
+    private void AddTiers()
+    {
+        _levels.Add(FirstLevel(_fanout - 1));
+        double bytes = _lsm.MemtableSize * _fanout;
+        while (_levels[^1].Bytes < _context.Bytes)
+        {
+            double runs = bytes < _context.Bytes ? _fanout - 1 : 1;
+            _levels.Add(new Level(runs, Math.Min(bytes, _context.Bytes), IsOneFile: false));
+            bytes *= _fanout;
+        }
+    }
+
+    private Level FirstLevel(double runs) => new(runs, Math.Min(_lsm.MemtableSize, _context.Bytes), IsOneFile: true);
+
+    private IEnumerable<Formula> All()
+    {
+        var oNeil = new ONeilFormulas(_context, _lsm, _tree, Depth);
+        return [Gets(), Seeks(), .. Nexts(), Inserts(), .. oNeil.All(), Reads(), Writes(), Space(), Cache()];
+    }
 
     private double Entries(Level level) => Bisect(level.Bytes / _context.Row);
 
@@ -79,44 +88,45 @@ internal sealed class LsmFormulas
     {
         double[] values = [.. levels];
         int count = Math.Max(values.Length, _context.Levels.Count(level => level.Name.StartsWith('L')));
-        return
-        [
-            .. memtable is { } value
-                ? [new FormulaTerm("memtable", value, _context[$"byLevel.memtable.{figure}"])]
-                : Array.Empty<FormulaTerm>(),
-            .. Enumerable
-                .Range(0, count)
-                .Select(i => new FormulaTerm(
-                    $"L{i}",
-                    values.ElementAtOrDefault(i),
-                    _context[$"byLevel.L{i}.{figure}"]
-                )),
-        ];
+        List<FormulaTerm> terms = [];
+        if (memtable is { } value)
+        {
+            terms.Add(new FormulaTerm("memtable", value, _context[$"byLevel.memtable.{figure}"]));
+        }
+
+        for (int i = 0; i < count; i++)
+        {
+            terms.Add(new FormulaTerm($"L{i}", values.ElementAtOrDefault(i), _context[$"byLevel.L{i}.{figure}"]));
+        }
+
+        return [.. terms];
     }
 
     private Formula Gets()
     {
         bool filters = _lsm.BloomBitsPerKey > 0;
-        double[] costs =
-        [
-            .. _levels.Select((level, i) => level.Runs * (filters && i < Depth ? Files(level) : Entries(level))),
-        ];
+        double RunCost(Level level, int depth) => filters && depth < Depth ? Files(level) : Entries(level);
+        double[] costs = [.. _levels.Select((level, depth) => level.Runs * RunCost(level, depth))];
+        IEnumerable<double> upperCosts = costs[..^1].Where(cost => cost > 0).DefaultIfEmpty();
+        string reason =
+            "A memtable is half full on average, some keys are found above the last run, "
+            + "and each L0 file costs a check of its range.";
+        if (filters)
+        {
+            reason +=
+                Text($" Filters spare the upper runs' searches: {Runs - 1} probes by the formula, ")
+                + Text($"{_context["operations.get.bloomProbesPerOp"]} simulated.");
+        }
+
         return new Formula(
             Get,
             filters
                 ? "memtable + finding a file in each upper run + searching the last"
                 : "memtable + searching each upper run + searching the last",
-            Text($"{_memtable} + ({costs[..^1].Where(cost => cost > 0).DefaultIfEmpty()}) + {costs[^1]}"),
+            Text($"{_memtable} + ({upperCosts}) + {costs[^1]}"),
             _memtable + costs.Sum(),
             _context["operations.get.comparisonsPerOp"],
-            "A memtable is half full on average, some keys are found above the last run, "
-                + "and each L0 file costs a check of its range."
-                + (
-                    filters
-                        ? Text($" Filters spare the upper runs' searches: {Runs - 1} probes by the formula, ")
-                            + Text($"{_context["operations.get.bloomProbesPerOp"]} simulated.")
-                        : ""
-                )
+            reason
         )
         {
             Terms = Terms("get", _memtable, costs),
@@ -176,6 +186,7 @@ internal sealed class LsmFormulas
         double each = 1 + Math.Log2(_isLeveled ? 2 : _fanout);
         double moves = _isLeveled ? _fanout : 1;
         double total = _memtable + 1 + (Depth * moves * each);
+        double? descents = _context["insert.comparisons"] / Bisect(_context.Data.Rows);
         return new Formula(
             Insert,
             "memtable + flush + levels x entries rewritten x comparisons for each",
@@ -183,78 +194,11 @@ internal sealed class LsmFormulas
             total,
             _context["insert.comparisons"],
             "Most of it is background work, which follows write amplification. It comes to "
-                + Text($"{_context["insert.comparisons"] / Bisect(_context.Data.Rows)} times a B-tree's descent.")
+                + Text($"{descents} times a B-tree's descent.")
         )
         {
             Terms = Terms("insert", _memtable, _levels.Select((_, i) => i == 0 ? 1 : moves * each)),
         };
-    }
-
-    private IEnumerable<Formula> ONeil()
-    {
-        double perPage = _lsm.BlockSize / _context.Row;
-        double below = _isLeveled ? _fanout : 0;
-        double batch = perPage / (1 + below) / Math.Max(1, Depth);
-        double stream = _context.StreamCost(_lsm.BlockSize);
-        double cost = 2 * stream / batch;
-        double? moved = _context["insert.bytesMoved"] / _lsm.BlockSize;
-        double? simulated = moved * stream;
-        yield return new(
-            "M, entries merged into each page (O'Neil)",
-            "(page / entry) x S0 / (S0 + S1) for a merge of S0 into S1, over the merges",
-            Text($"({_lsm.BlockSize} / {_context.Row}) x 1 / (1 + {below}) / {Math.Max(1, Depth)}"),
-            batch,
-            2 / moved,
-            "The simulated M is 2 over the pages read and written for an insert, "
-                + "so its gap is that of write amplification. "
-                + "With two components, the memtable and one run, "
-                + Text($"M would be {perPage * _lsm.MemtableSize / (_lsm.MemtableSize + _context.Bytes)}.")
-        );
-        yield return new(
-            "Insert, random IOs (O'Neil)",
-            "2 x (IO_M / IO_S) / M",
-            Text($"2 x {stream} / {batch}"),
-            cost,
-            simulated,
-            Text($"On this device a page costs {stream} as much in a large request as alone. The gap is that of M.")
-        );
-        yield return new(
-            "Insert, against a B-tree (O'Neil)",
-            "2 / (De + 1) x (IO_M / IO_S) / M, with De = 1",
-            Text($"2 / 2 x {stream} / {batch}"),
-            cost / 2,
-            simulated / (_context["btree.pageIos"] ?? 2),
-            Text($"Below 1 the LSM wins, which is when M is above {stream}. ")
-                + (
-                    stream < perPage
-                        ? "Two components get there with a memtable of "
-                            + Text($"{_context.Bytes * stream / (perPage - stream):B}. ")
-                        : ""
-                )
-                + (
-                    _context["btree.pageIos"] is { } ios
-                        ? Text($"The scenario's B-tree takes {ios} IOs.")
-                        : "The scenario has no B-tree, so its 2 IOs are the formula's."
-                )
-        );
-        if (_isLeveled)
-        {
-            double ratio = Math.Max(1, _context.Bytes / _lsm.MemtableSize);
-            yield return new(
-                "Best fanout (O'Neil)",
-                "the same F at every level, where levels x (1 + F) is least: ln F = 1 + 1 / F",
-                Text($"exp(1 + 1 / {BestFanout})"),
-                BestFanout,
-                _context["bestFanout"],
-                "The least is shallow, and a larger fanout reads less and takes less space. "
-                    + Text($"These {Depth + 1} levels, all equal, would have {Math.Pow(ratio, 1 / (Depth + 1))}. ")
-                    + (
-                        _context["bestFanout"] is null
-                            ? "Add --sweep engines.fanout=2..32x2 to simulate it."
-                            : "The simulated one wrote least in the sweep."
-                    )
-            );
-        }
     }
 
     private Formula Reads()
@@ -271,23 +215,26 @@ internal sealed class LsmFormulas
         );
     }
 
-    private Formula Writes()
-    {
-        if (_tree.MostRuns is { } runs)
-        {
-            double upper = _fanout / runs.Upper;
-            double last = _fanout / runs.Last;
-            double levels = Math.Max(0, Depth - 1);
-            return new Formula(
-                WriteAmp,
-                "flush + upper levels x fanout / runs in each + fanout / runs in the last",
-                Text($"1 + {levels} x {upper} + {last}"),
-                1 + (levels * upper) + last,
-                _context["writeAmp"],
-                "A run that is still filling is half its size on average, and overwritten keys merge on the way."
-            );
-        }
+    private Formula Writes() =>
+        _tree.MostRuns is { } runs ? HybridWrites(runs.Upper, runs.Last) : LeveledOrTieredWrites();
 
+    private Formula HybridWrites(double upperRuns, double lastRuns)
+    {
+        double upper = _fanout / upperRuns;
+        double last = _fanout / lastRuns;
+        double levels = Math.Max(0, Depth - 1);
+        return new Formula(
+            WriteAmp,
+            "flush + upper levels x fanout / runs in each + fanout / runs in the last",
+            Text($"1 + {levels} x {upper} + {last}"),
+            1 + (levels * upper) + last,
+            _context["writeAmp"],
+            "A run that is still filling is half its size on average, and overwritten keys merge on the way."
+        );
+    }
+
+    private Formula LeveledOrTieredWrites()
+    {
         double each = _isLeveled ? _fanout : 1;
         FormulaTerm[] terms = Terms("writeAmp", null, _levels.Select((_, i) => i == 0 ? 1 : each));
         double? deep = terms.Skip(Math.Min(2, terms.Length - 1)).Average(term => term.Simulated);
@@ -311,26 +258,29 @@ internal sealed class LsmFormulas
         };
     }
 
-    private Formula Space() =>
-        _isLeveled || _tree.MostRuns is { Last: 1 }
-            ? new(
-                SpaceAmp,
-                "1 + 1 / (fanout - 1)",
-                Text($"1 + 1 / {_fanout - 1}"),
-                1 + (1 / (_fanout - 1)),
-                _context["spaceAmp"],
-                "The upper levels hold old versions of the last. "
-                    + "L0, headers, filters and indexes add to that, and compression takes from it."
-            )
-            : new(
-                SpaceAmp,
-                "(1 + the most copies in the last tier) / 2",
-                Text($"(1 + {_tree.MostCopies}) / 2"),
-                (1 + _tree.MostCopies) / 2,
-                _context["spaceAmp"],
-                "The last tier swings between the two, and the tiers above add theirs. "
-                    + Text($"A merge holds inputs and outputs at once, so the peak is {_context["spaceAmpPeak"]}.")
-            );
+    private Formula Space() => _isLeveled || _tree.MostRuns is { Last: 1 } ? SpaceWithOneLastRun() : TieredSpace();
+
+    private Formula SpaceWithOneLastRun() =>
+        new(
+            SpaceAmp,
+            "1 + 1 / (fanout - 1)",
+            Text($"1 + 1 / {_fanout - 1}"),
+            1 + (1 / (_fanout - 1)),
+            _context["spaceAmp"],
+            "The upper levels hold old versions of the last. "
+                + "L0, headers, filters and indexes add to that, and compression takes from it."
+        );
+
+    private Formula TieredSpace() =>
+        new(
+            SpaceAmp,
+            "(1 + the most copies in the last tier) / 2",
+            Text($"(1 + {_tree.MostCopies}) / 2"),
+            (1 + _tree.MostCopies) / 2,
+            _context["spaceAmp"],
+            "The last tier swings between the two, and the tiers above add theirs. "
+                + Text($"A merge holds inputs and outputs at once, so the peak is {_context["spaceAmpPeak"]}.")
+        );
 
     private Formula Cache()
     {

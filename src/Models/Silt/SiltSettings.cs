@@ -85,7 +85,7 @@ public sealed partial record SiltSettings : StoreSettings
 
     public override EnginePlanner Planner(DataSettings data) => new SiltPlanner(this, data);
 
-    public override EngineTextbook Textbook() => new(context => SiltFormulas.All(context, this));
+    public override EngineTextbook Textbook() => new(context => new SiltFormulas(context, this).All());
 
     /// <summary>At full size, for a partition that may have outgrown its share of the rows.</summary>
     internal long SlotsFor(DataSettings data, double keys = 0) =>

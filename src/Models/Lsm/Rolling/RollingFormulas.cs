@@ -4,88 +4,109 @@ using static IndexSim.Core.Formula;
 namespace IndexSim.Models;
 
 /// <summary>The costs of the rolling merge, from O'Neil's paper.</summary>
-internal static class RollingFormulas
+internal sealed class RollingFormulas(FormulaContext context, RollingLsmSettings settings)
 {
-    public static IEnumerable<Formula> All(FormulaContext context, RollingLsmSettings settings)
+    private readonly int _merges = settings.Merges(context.Data);
+    private readonly double _ratio = settings.Ratio(context.Bytes, context.Data);
+
+    private double EntriesPerPage => settings.PageSize / context.Row;
+
+    /// <summary>M in the paper.</summary>
+    private double Batch => EntriesPerPage / (1 + _ratio);
+
+    private double? SimulatedPagesMoved => context["insert.bytesMoved"] / settings.PageSize;
+
+    private string WriteReason =>
+        "The formula is for new keys. An overwrite replaces its old version, so a merge writes a little less."
+        + (_merges > 1 ? " A middle component is half full on average, which halves the merge into it." : "");
+
+    public IEnumerable<Formula> All() => [Gets(), EntriesMerged(), RandomIos(), Reads(), Writes(), Space(), Cache()];
+
+    private double RowsIn(int component) => settings.MemtableSize * Math.Pow(_ratio, component) / context.Row;
+
+    private Formula Gets()
     {
-        int merges = settings.Merges(context.Data);
-        double ratio = settings.Ratio(context.Bytes, context.Data);
-        double perPage = settings.PageSize / context.Row;
-        double batch = perPage / (1 + ratio);
+        double[] searches = [.. Enumerable.Range(0, _merges + 1).Select(component => Bisect(RowsIn(component)))];
+        return new(
+            Get,
+            "searching each component",
+            Text($"{searches}"),
+            searches.Sum(),
+            context["operations.get.comparisonsPerOp"],
+            "Some keys are found early, and filters spare a search."
+        );
+    }
+
+    private Formula EntriesMerged() =>
+        new(
+            "M, entries merged into each page (O'Neil)",
+            "(page / entry) x S0 / (S0 + S1)",
+            Text($"({settings.PageSize} / {context.Row}) x 1 / (1 + {_ratio})"),
+            Batch,
+            2 * _merges / SimulatedPagesMoved,
+            settings.Snowshovel
+                ? "A merge that waits for a full source finds it twice as dense at the cursor as on average."
+                : WriteReason
+        );
+
+    private Formula RandomIos()
+    {
         double stream = context.StreamCost(settings.PageSize);
-        double[] searches =
-        [
-            .. Enumerable
-                .Range(0, merges + 1)
-                .Select(i => Bisect(settings.MemtableSize * Math.Pow(ratio, i) / context.Row)),
-        ];
-        double? moved = context["insert.bytesMoved"] / settings.PageSize;
-        string gap =
-            "The formula is for new keys. An overwrite replaces its old version, so a merge writes a little less."
-            + (merges > 1 ? " A middle component is half full on average, which halves the merge into it." : "");
-        return
-        [
-            new(
-                Get,
-                "searching each component",
-                Text($"{searches}"),
-                searches.Sum(),
-                context["operations.get.comparisonsPerOp"],
-                "Some keys are found early, and filters spare a search."
-            ),
-            new(
-                "M, entries merged into each page (O'Neil)",
-                "(page / entry) x S0 / (S0 + S1)",
-                Text($"({settings.PageSize} / {context.Row}) x 1 / (1 + {ratio})"),
-                batch,
-                2 * merges / moved,
-                settings.Snowshovel
-                    ? "A merge that waits for a full source finds it twice as dense at the cursor as on average."
-                    : gap
-            ),
-            new(
-                "Insert, random IOs (O'Neil)",
-                "merges x 2 x (IO_M / IO_S) / M",
-                Text($"{merges} x 2 x {stream} / {batch}"),
-                merges * 2 * stream / batch,
-                moved * stream,
-                Text($"The gap is that of M. A B-tree takes {context["btree.pageIos"] ?? 2}.")
-            ),
-            new(
-                ReadAmp,
-                "components read x page / row",
-                Text($"{(settings.BloomBitsPerKey > 0 ? 1 : merges)} x {settings.PageSize} / {context.Row}"),
-                (settings.BloomBitsPerKey > 0 ? 1 : merges) * perPage,
-                context["readAmp"],
-                "The cache holds the small components' pages, and some of the rest."
-            ),
-            new(
-                WriteAmp,
-                "merges x (1 + ratio)",
-                Text($"{merges} x (1 + {ratio})"),
-                merges * (1 + ratio),
-                context["writeAmp"],
-                gap
-            ),
-            new(
-                SpaceAmp,
-                "1 + 1 / ratio",
-                Text($"1 + 1 / {ratio}"),
-                1 + (1 / ratio),
-                context["spaceAmp"],
-                "A component is empty just behind its cursor, so on average it is half full."
-            ),
-            new(
-                CacheAmp,
-                "(key + pointer) / page + the upper components, or their filters",
-                Text(
-                    $"{context.Data.KeySize + 8} / {settings.PageSize} + {(merges > 1 && settings.BloomBitsPerKey == 0 ? 1 / ratio : 0)}"
-                ),
-                ((context.Data.KeySize + 8.0) / settings.PageSize)
-                    + (merges > 1 && settings.BloomBitsPerKey == 0 ? 1 / ratio : 0),
-                context["cacheAmp"],
-                "Those components are about half full."
-            ),
-        ];
+        double bTreeIos = context["btree.pageIos"] ?? 2;
+        return new(
+            "Insert, random IOs (O'Neil)",
+            "merges x 2 x (IO_M / IO_S) / M",
+            Text($"{_merges} x 2 x {stream} / {Batch}"),
+            _merges * 2 * stream / Batch,
+            SimulatedPagesMoved * stream,
+            Text($"The gap is that of M. A B-tree takes {bTreeIos}.")
+        );
+    }
+
+    private Formula Reads()
+    {
+        int componentsRead = settings.BloomBitsPerKey > 0 ? 1 : _merges;
+        return new(
+            ReadAmp,
+            "components read x page / row",
+            Text($"{componentsRead} x {settings.PageSize} / {context.Row}"),
+            componentsRead * EntriesPerPage,
+            context["readAmp"],
+            "The cache holds the small components' pages, and some of the rest."
+        );
+    }
+
+    private Formula Writes() =>
+        new(
+            WriteAmp,
+            "merges x (1 + ratio)",
+            Text($"{_merges} x (1 + {_ratio})"),
+            _merges * (1 + _ratio),
+            context["writeAmp"],
+            WriteReason
+        );
+
+    private Formula Space() =>
+        new(
+            SpaceAmp,
+            "1 + 1 / ratio",
+            Text($"1 + 1 / {_ratio}"),
+            1 + (1 / _ratio),
+            context["spaceAmp"],
+            "A component is empty just behind its cursor, so on average it is half full."
+        );
+
+    private Formula Cache()
+    {
+        double indexEntry = context.Data.KeySize + 8;
+        double upperComponents = _merges > 1 && settings.BloomBitsPerKey == 0 ? 1 / _ratio : 0;
+        return new(
+            CacheAmp,
+            "(key + pointer) / page + the upper components, or their filters",
+            Text($"{indexEntry} / {settings.PageSize} + {upperComponents}"),
+            (indexEntry / settings.PageSize) + upperComponents,
+            context["cacheAmp"],
+            "Those components are about half full."
+        );
     }
 }

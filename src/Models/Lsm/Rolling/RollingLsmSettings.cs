@@ -55,7 +55,7 @@ public sealed partial record RollingLsmSettings : StoreSettings
 
     public override EnginePlanner Planner(DataSettings data) => new RollingPlanner(this, data);
 
-    public override EngineTextbook Textbook() => new(context => RollingFormulas.All(context, this));
+    public override EngineTextbook Textbook() => new(context => new RollingFormulas(context, this).All());
 
     internal int Merges(DataSettings data) =>
         Components - 1 ?? (int)Math.Clamp(Math.Ceiling(Math.Log(data.Bytes / MemtableSize, Fanout)), 1, 31);
