@@ -8,6 +8,7 @@ namespace IndexSim.Models;
 /// </summary>
 internal sealed class BTree : IExchangingIndex, ISelfChecking
 {
+    // A page has two children at least, and there are fewer than 2^64 keys.
     private const int MostLevels = 64;
 
     private readonly TableLayout _layout;
@@ -26,9 +27,8 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
     private readonly Node[] _path = new Node[MostLevels];
     private readonly int[] _places = new int[MostLevels];
 
-    // By level, whether the last insert went just after the page's one before (1), just before it (-1), or elsewhere
-    // (0).
-    private readonly int[] _runs = new int[MostLevels];
+    // By level, where the last insert went beside the page's one before.
+    private readonly InsertOrder[] _insertOrders = new InsertOrder[MostLevels];
     private (long Turn, long Key) _descent = (-1, 0);
     private double _appendFill;
     private Node[] _nodes = [];
@@ -47,7 +47,8 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         _rowOverhead = isSecondary
             ? _layout.SecondaryRowOverhead ?? _layout.RowOverhead
             : _layout.RowOverhead + _layout.LengthOverhead(valueSize);
-        if (_layout.UsableBytes < 4 * (keySize + HeapIndex.PointerSize + Math.Max(_rowOverhead, _layout.ChildOverhead)))
+        double largestEntry = keySize + HeapIndex.PointerSize + Math.Max(_rowOverhead, _layout.ChildOverhead);
+        if (_layout.UsableBytes < 4 * largestEntry)
         {
             throw new CaseStoppedException(
                 Status.Unsupported,
@@ -61,12 +62,20 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         _changeBuffer = isSecondary ? pool.ChangeBuffer : null;
         _appendFill = _layout.AppendFill;
         LargestValue = (int)((_layout.UsableBytes / 2) - _keySize - _rowOverhead);
-        _leafCapacity = 1 + (int)(_layout.UsableBytes / (keySize + _rowOverhead + Math.Min(valueSize, LargestValue)));
+        double rowBytes = keySize + _rowOverhead + Math.Min(valueSize, LargestValue);
+        _leafCapacity = 1 + (int)(_layout.UsableBytes / rowBytes);
         _root = NewNode(level: 0);
         if (isSecondary && spec is not { IsLoadedWithRows: true } && _layout.SecondaryLoadFill is { } fill)
         {
             pool.Loaded += () => Rebuild(fill);
         }
+    }
+
+    private enum InsertOrder
+    {
+        Scattered,
+        Ascending,
+        Descending,
     }
 
     /// <summary>A leaf must hold two rows, or a split could leave it overfull.</summary>
@@ -78,11 +87,7 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         bool found = Find(key, out entry);
         if (found && isNewSearch && _layout.ReadsNeighbourLeaf)
         {
-            ReadIfAny(
-                _places[0] == 0 ? _path[0].Previous
-                : _places[0] == _path[0].Count - 1 ? _path[0].Next
-                : null
-            );
+            ReadNeighbourIfAtEdge();
         }
 
         return found;
@@ -103,7 +108,7 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         Node leaf = _path[0];
         _store.Log.Record(_keySize + (entry.IsTombstone ? 0 : entry.Length));
         leaf.ValueBytes += entry.Length - old.Length;
-        _runs[0] = 0;
+        _insertOrders[0] = InsertOrder.Scattered;
         if (found)
         {
             leaf.Entries[_places[0]] = entry;
@@ -113,33 +118,15 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
             Insert(0, key, entry);
         }
 
-        // A run splits a leaf of rows early, to leave room for them to grow.
-        bool splits =
-            Bytes(leaf) > (_runs[0] != 0 && !_isSecondary && leaf.Count > 2 ? _appendFill : 1) * _layout.UsableBytes;
-        if (splits || _changeBuffer is null || !_changeBuffer.TryAdd(_file, leaf.Page, (int)RowBytes(leaf)))
+        bool splits = MustSplit(leaf);
+        if (splits || !TryBufferChange(leaf))
         {
-            if (_changeBuffer is not null)
-            {
-                _file.Read(leaf.Page);
-            }
-
-            _file.Modify(leaf.Page);
+            ModifyLeaf(leaf);
         }
 
-        int level = 0;
-        for (; splits; splits = Bytes(_path[++level]) > _layout.UsableBytes)
+        if (splits)
         {
-            Split(level);
-        }
-
-        if (level > 0)
-        {
-            _steps.Watcher?.Invoke(
-                new Picture(
-                    $"key {PictureRow.Name(key)} splits a leaf{(level > 1 ? " and the page above" : "")}",
-                    Draw()
-                )
-            );
+            SplitUpwards(key);
         }
 
         return found;
@@ -158,17 +145,7 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         leaf.ValueBytes -= old.Length;
         leaf.RemoveAt(_places[0]);
         int pages = _file.PagesInUse;
-        for (int level = 0; level < _root.Level && TryMerge(level); )
-        {
-            level++;
-        }
-
-        while (_root.Level > 0 && _root.Count == 1)
-        {
-            _file.Free(_root.Page);
-            _root = _nodes[_root.ChildAt(0)];
-        }
-
+        MergeUpwards();
         if (_file.PagesInUse < pages)
         {
             _steps.Watcher?.Invoke(new Picture($"deleting key {PictureRow.Name(key)} merges two pages", Draw()));
@@ -194,19 +171,25 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
             ReadIfAny(_scanLeaf);
         }
 
-        (key, entry) = _scanLeaf is null ? default : (_scanLeaf.Keys[_scanPlace], _scanLeaf.Entries[_scanPlace++]);
-        return _scanLeaf is not null;
+        if (_scanLeaf is null)
+        {
+            key = 0;
+            entry = default;
+            return false;
+        }
+
+        key = _scanLeaf.Keys[_scanPlace];
+        entry = _scanLeaf.Entries[_scanPlace];
+        _scanPlace++;
+        return true;
     }
 
     public IndexShape Describe()
     {
         Node[][] levels = [.. Levels()];
         double fill = levels[0].Sum(Bytes) / levels[0].Length / _layout.UsableBytes;
-        List<double> pages = _miniature.LevelsAtFullSize(
-            levels,
-            fill,
-            _layout.UsableBytes / (_keySize + _layout.ChildOverhead)
-        );
+        double fullFanout = _layout.UsableBytes / (_keySize + _layout.ChildOverhead);
+        List<double> pages = _miniature.LevelsAtFullSize(levels, fill, fullFanout);
         return new IndexShape(
             pages.Skip(1).Sum() * _layout.PageSize,
             TreeLevels.Structure(pages, fill),
@@ -220,43 +203,7 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
     {
         Node[][] levels = [.. Levels()];
         Invariant.Require(levels.Sum(level => level.Length) == _file.PagesInUse, "every page in use is in the tree");
-        foreach (Node[] level in levels)
-        {
-            long[] keys = [.. level.SelectMany(node => node.Keys.Take(node.Count))];
-            Invariant.Require(
-                keys.Zip(keys.Skip(1)).All(pair => pair.First < pair.Second),
-                "keys ascend along a level"
-            );
-            Invariant.Require(level.All(node => Bytes(node) <= _layout.UsableBytes), "no page is overfull");
-            Invariant.Require(
-                level.All(node => node.ValueBytes == node.Entries.Take(node.Count).Sum(entry => entry.Length)),
-                "pages count their bytes"
-            );
-        }
-
-        foreach ((Node[] below, Node[] above) in levels.Zip(levels.Skip(1)))
-        {
-            (long Low, Node Child)[] children =
-            [
-                .. above.SelectMany(node =>
-                    Enumerable.Range(0, node.Count).Select(i => (node.Keys[i], _nodes[node.ChildAt(i)]))
-                ),
-            ];
-            Invariant.Require(
-                children.Select(child => child.Child).SequenceEqual(below),
-                "a level's chain is its parents' children"
-            );
-            Invariant.Require(
-                children.All(child => child.Child.Count == 0 || child.Child.Keys[0] >= child.Low),
-                "a child starts at its separator"
-            );
-            Invariant.Require(
-                children
-                    .Zip(children.Skip(1))
-                    .All(pair => pair.First.Child.Count == 0 || pair.First.Child.Last < pair.Second.Low),
-                "a child ends before the next separator"
-            );
-        }
+        BTreeInvariants.Check(levels, _nodes, Bytes, _layout.UsableBytes);
     }
 
     private double RowBytes(Node node) => _keySize + (node.Level == 0 ? _rowOverhead : _layout.ChildOverhead);
@@ -268,6 +215,72 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         if (node is not null)
         {
             _file.Read(node.Page);
+        }
+    }
+
+    private void ReadNeighbourIfAtEdge()
+    {
+        Node leaf = _path[0];
+        if (_places[0] == 0)
+        {
+            ReadIfAny(leaf.Previous);
+        }
+        else if (_places[0] == leaf.Count - 1)
+        {
+            ReadIfAny(leaf.Next);
+        }
+    }
+
+    // Inserts in order split a leaf of rows early, to leave room for the rows to grow.
+    private bool MustSplit(Node leaf)
+    {
+        bool splitsEarly = _insertOrders[0] != InsertOrder.Scattered && !_isSecondary && leaf.Count > 2;
+        double fill = splitsEarly ? _appendFill : 1;
+        return Bytes(leaf) > fill * _layout.UsableBytes;
+    }
+
+    private bool TryBufferChange(Node leaf) =>
+        _changeBuffer is not null && _changeBuffer.TryAdd(_file, leaf.Page, (int)RowBytes(leaf));
+
+    private void ModifyLeaf(Node leaf)
+    {
+        // With a change buffer, the descent left the leaf unread.
+        if (_changeBuffer is not null)
+        {
+            _file.Read(leaf.Page);
+        }
+
+        _file.Modify(leaf.Page);
+    }
+
+    private void SplitUpwards(long key)
+    {
+        int level = 0;
+        do
+        {
+            Split(level);
+            level++;
+        } while (Bytes(_path[level]) > _layout.UsableBytes);
+
+        if (_steps.Watcher is { } watcher)
+        {
+            string above = level > 1 ? " and the page above" : "";
+            watcher(new Picture($"key {PictureRow.Name(key)} splits a leaf{above}", Draw()));
+        }
+    }
+
+    private void MergeUpwards()
+    {
+        int level = 0;
+        while (level < _root.Level && TryMerge(level))
+        {
+            level++;
+        }
+
+        while (_root.Level > 0 && _root.Count == 1)
+        {
+            _file.Free(_root.Page);
+            _root = _nodes[_root.ChildAt(0)];
         }
     }
 
@@ -283,13 +296,19 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
     {
         Node node = _path[level];
         int place = _places[level];
-        _runs[level] =
-            !_layout.SplitAtRuns ? 0
-            : place > 0 && node.HasAt(place - 1, node.LastInsert) ? 1
-            : node.HasAt(place, node.LastInsert) ? -1
-            : 0;
+        _insertOrders[level] = _layout.SplitAtRuns ? OrderOfInsert(node, place) : InsertOrder.Scattered;
         node.Insert(place, key, entry);
         node.LastInsert = key;
+    }
+
+    private static InsertOrder OrderOfInsert(Node node, int place)
+    {
+        if (place > 0 && node.HasAt(place - 1, node.LastInsert))
+        {
+            return InsertOrder.Ascending;
+        }
+
+        return node.HasAt(place, node.LastInsert) ? InsertOrder.Descending : InsertOrder.Scattered;
     }
 
     // As CREATE INDEX does: the sorted entries go into new pages, which are in file order.
@@ -300,7 +319,8 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         [
             .. levels[0].SelectMany(leaf => leaf.Keys.Take(leaf.Count).Zip(leaf.Entries)),
         ];
-        foreach (int page in levels.SelectMany(level => level).Select(node => node.Page).OrderDescending())
+        IEnumerable<int> pages = levels.SelectMany(level => level).Select(node => node.Page);
+        foreach (int page in pages.OrderDescending())
         {
             _file.Free(page);
         }
@@ -326,19 +346,30 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
 
         _descent = (_steps.Turn, key);
         Node node = _root;
-        (long low, long high) = node.Count == 0 ? default : (node.Keys[0], node.Last);
+
+        // The range of a page's keys lets its search start from a good guess.
+        long low = node.Count == 0 ? 0 : node.Keys[0];
+        long high = node.Count == 0 ? 0 : node.Last;
         int page = node.Page;
         for (int level = node.Level; level > 0; level--)
         {
             _file.Read(page);
             _path[level] = node;
             _steps.Search(node.Count);
-            int place = _places[level] = node.LowerBound(key + 1, low, high) - 1;
+            int place = node.LowerBound(key + 1, low, high) - 1;
+            _places[level] = place;
             low = node.Keys[place];
-            high = place + 1 < node.Count ? node.Keys[place + 1] : high;
+            if (place + 1 < node.Count)
+            {
+                high = node.Keys[place + 1];
+            }
+
             page = node.ChildAt(place);
             node = _nodes[page];
-            high = node.Next is null && node.Count > 0 ? node.Last : high;
+            if (node.Next is null && node.Count > 0)
+            {
+                high = node.Last;
+            }
         }
 
         // The leaf and its place in the pool both miss the processor's cache. This order lets those misses overlap.
@@ -359,12 +390,7 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
     private void Split(int level)
     {
         Node left = _path[level];
-        bool isAppend = left.Next is null && _places[level] == left.Count - 1;
-        double fill = level == 0 ? _appendFill : _layout.AppendFill;
-        double target =
-            isAppend ? fill * _layout.UsableBytes
-            : _runs[level] != 0 ? RunTarget(level)
-            : (Bytes(left) + RowBytes(left)) / 2 * (1 + Unevenness(left));
+        double target = BytesToKeep(level);
         int place = left.SplitPlace(target, _layout.UsableBytes, RowBytes(left), static entry => entry.Length);
         Node right = NewNode(level);
         MoveTail(left, place, right);
@@ -375,7 +401,8 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
 
         if (left == _root)
         {
-            _path[level + 1] = _root = NewNode(level + 1);
+            _root = NewNode(level + 1);
+            _path[level + 1] = _root;
             _root.Insert(0, 0, Node.Pointing(left));
             _places[level + 1] = 0;
         }
@@ -385,13 +412,41 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         _file.Modify(_path[level + 1].Page);
     }
 
-    // InnoDB's rule: the page is cut one row past the new one, in the direction of the run.
-    private double RunTarget(int level)
+    /// <summary>The bytes that the left page should have after a split.</summary>
+    private double BytesToKeep(int level)
+    {
+        Node left = _path[level];
+        bool isAppend = left.Next is null && _places[level] == left.Count - 1;
+        if (isAppend)
+        {
+            double fill = level == 0 ? _appendFill : _layout.AppendFill;
+            return fill * _layout.UsableBytes;
+        }
+
+        if (_insertOrders[level] != InsertOrder.Scattered)
+        {
+            return BytesToKeepInOrder(level);
+        }
+
+        double half = (Bytes(left) + RowBytes(left)) / 2;
+        return half * (1 + Unevenness(left));
+    }
+
+    // InnoDB's rule: the page is cut one row past the new one, in the direction of the inserts.
+    private double BytesToKeepInOrder(int level)
     {
         Node node = _path[level];
         int place = _places[level];
-        int kept =
-            _runs[level] > 0 ? (place + 2 < node.Count ? place + 2 : place) : (place > 1 ? place - 1 : place + 1);
+        int kept;
+        if (_insertOrders[level] == InsertOrder.Ascending)
+        {
+            kept = place + 2 < node.Count ? place + 2 : place;
+        }
+        else
+        {
+            kept = place > 1 ? place - 1 : place + 1;
+        }
+
         return Math.Min((kept + 0.5) * Bytes(node) / node.Count, _layout.UsableBytes);
     }
 
@@ -405,10 +460,18 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
         }
 
         // An only child has no neighbour to join, until its parent has joined one.
+        if (parent.Count == 1)
+        {
+            return true;
+        }
+
         int place = _places[level + 1];
-        return parent.Count == 1
-            || (place > 0 && TryJoin(parent, place - 1))
-            || (place + 1 < parent.Count && TryJoin(parent, place));
+        if (place > 0 && TryJoin(parent, place - 1))
+        {
+            return true;
+        }
+
+        return place + 1 < parent.Count && TryJoin(parent, place);
     }
 
     private bool TryJoin(Node parent, int place)
@@ -446,7 +509,8 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
     {
         int page = _file.Allocate();
         Arrays.Reserve(ref _nodes, page + 1);
-        Node node = _nodes[page] ??= new Node(page, _leafCapacity);
+        _nodes[page] ??= new Node(page, _leafCapacity);
+        Node node = _nodes[page];
         node.Reset(level);
         return node;
     }
@@ -455,7 +519,8 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
     private Stack<Node[]> Levels()
     {
         var levels = new Stack<Node[]>();
-        for (Node? first = _root; first is not null; first = first.Level == 0 ? null : _nodes[first.ChildAt(0)])
+        Node? first = _root;
+        while (first is not null)
         {
             List<Node> level = [];
             for (Node? node = first; node is not null; node = node.Next)
@@ -464,6 +529,7 @@ internal sealed class BTree : IExchangingIndex, ISelfChecking
             }
 
             levels.Push([.. level]);
+            first = first.Level == 0 ? null : _nodes[first.ChildAt(0)];
         }
 
         return levels;

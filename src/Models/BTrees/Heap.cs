@@ -53,7 +53,7 @@ internal sealed class Heap : ISelfChecking
 
     public int Pages => _file.Length;
 
-    /// <summary>A heap for the values that are too large for a leaf or a bucket. They are overwritten in place.</summary>
+    /// <summary>A heap for values that are too large for a leaf or a bucket. They are overwritten in place.</summary>
     public static Heap ForOverflow(BufferPool pool, TableLayout layout) =>
         new(pool, layout, keySize: 0, new HeapSettings { HeapRowOverhead = layout.RowOverhead }, purges: true);
 
@@ -87,7 +87,8 @@ internal sealed class Heap : ISelfChecking
         }
 
         int bytes = Bytes(entry);
-        _rows[row] = (bytes > _usable ? NewChain(bytes) : Place(bytes), entry);
+        int page = bytes > _usable ? NewChain(bytes) : Place(bytes);
+        _rows[row] = (page, entry);
         _pool.Store.Log.Record(_keySize + entry.Length);
         return row;
     }
@@ -97,12 +98,7 @@ internal sealed class Heap : ISelfChecking
     {
         (int first, Entry old) = _rows[row];
         int growth = Bytes(entry) - Bytes(old);
-        bool isChain = _pages[first].Next != None;
-        if (
-            _settings.RowVersions
-                ? isChain || !MakeRoom(first, Bytes(entry))
-                : growth != 0 && (isChain || _pages[first].Used + growth > _usable)
-        )
+        if (!TryKeepInPage(first, Bytes(entry), growth))
         {
             uint moved = Insert(entry);
             Delete(row);
@@ -167,30 +163,38 @@ internal sealed class Heap : ISelfChecking
 
     public void CheckInvariants()
     {
-        IGrouping<int, int>[] pages =
-        [
-            .. _rows
-                .Take((int)_rowCount)
-                .Where(row => row.Page != None)
-                .GroupBy(row => row.Page, row => Bytes(row.Entry)),
-        ];
+        var liveRows = _rows.Take((int)_rowCount).Where(row => row.Page != None);
+        IGrouping<int, int>[] pages = [.. liveRows.GroupBy(row => row.Page, row => Bytes(row.Entry))];
         Invariant.Require(pages.All(page => page.Sum() == _pages[page.Key].Used), "heap pages count their bytes");
         Invariant.Require(pages.All(page => page.Count() == 1 || page.Sum() <= _usable), "no heap page is overfull");
         Invariant.Require(
             _pages.All(page => page.Used + page.Dead <= _usable || page.Next != None),
             "dead versions fit in their page"
         );
-        long kept = _pages
+        long withRows = pages.Sum(page => Size.Units(page.Sum(), _usable));
+        long awaitingVacuum = _pages
             .Where(page => page.Used == 0 && page.NeedsSweep)
             .Sum(page => Math.Max(1, Size.Units(page.Dead, _usable)));
         Invariant.Require(
-            pages.Sum(page => Size.Units(page.Sum(), _usable)) + kept == _file.PagesInUse,
+            withRows + awaitingVacuum == _file.PagesInUse,
             "every heap page in use holds a row or awaits vacuum"
         );
     }
 
     private int Bytes(Entry entry) =>
         _settings.RowBytes(_keySize + entry.Length + _layout.LengthOverhead(entry.Length));
+
+    // A new version needs room beside the old one, and an overwrite only for what the row grows by.
+    private bool TryKeepInPage(int page, int bytes, int growth)
+    {
+        bool isChain = _pages[page].Next != None;
+        if (_settings.RowVersions)
+        {
+            return !isChain && MakeRoom(page, bytes);
+        }
+
+        return growth == 0 || (!isChain && _pages[page].Used + growth <= _usable);
+    }
 
     private void Release(int page)
     {
@@ -200,10 +204,11 @@ internal sealed class Heap : ISelfChecking
             return;
         }
 
-        for (; page != None; page = _pages[page].Next)
+        while (page != None)
         {
             _pages[page].IsOffered = false;
             _file.Free(page);
+            page = _pages[page].Next;
         }
     }
 
@@ -213,7 +218,11 @@ internal sealed class Heap : ISelfChecking
         state.Dead += bytes;
         state.NeedsSweep = true;
         state.DeadRows++;
-        state.UnindexedDeadRows += isIndexed ? 0 : 1;
+        if (!isIndexed)
+        {
+            state.UnindexedDeadRows++;
+        }
+
         _vacuum?.Count(1);
     }
 
@@ -236,25 +245,32 @@ internal sealed class Heap : ISelfChecking
 
     private int Place(int bytes)
     {
-        int page;
-        double limit = _usable - ((1 - _settings.HeapFill) * _pool.Settings.PageSize);
-        while (
-            _roomy.TryPeek(out page)
-            && (!_pages[page].IsOffered || _pages[page].Used + _pages[page].Dead + bytes > limit)
-        )
-        {
-            _pages[_roomy.Pop()].IsOffered = false;
-        }
-
-        if (_roomy.Count == 0)
-        {
-            Offer(page = NewPage(None));
-        }
-
+        int page = PageWithRoom(bytes);
         _file.Read(page);
         _file.Modify(page);
         _pages[page].Used += bytes;
         return page;
+    }
+
+    private int PageWithRoom(int bytes)
+    {
+        double reserved = (1 - _settings.HeapFill) * _pool.Settings.PageSize;
+        double limit = _usable - reserved;
+        while (_roomy.TryPeek(out int page))
+        {
+            ref HeapPage state = ref _pages[page];
+            if (state.IsOffered && state.Used + state.Dead + bytes <= limit)
+            {
+                return page;
+            }
+
+            state.IsOffered = false;
+            _roomy.Pop();
+        }
+
+        int empty = NewPage(None);
+        Offer(empty);
+        return empty;
     }
 
     private int NewChain(int bytes)

@@ -24,11 +24,8 @@ internal sealed class HeapIndex(BTree tree, Heap heap, int largestInline) : IInd
         bool wasInHeap = old.Kind == EntryKind.Reference;
         if (entry.Length > largestInline)
         {
-            entry = new Entry(
-                PointerSize,
-                wasInHeap ? heap.Update(old.Tag, entry) : heap.Insert(entry),
-                EntryKind.Reference
-            );
+            uint row = wasInHeap ? heap.Update(old.Tag, entry) : heap.Insert(entry);
+            entry = new Entry(PointerSize, row, EntryKind.Reference);
         }
         else if (wasInHeap)
         {

@@ -17,7 +17,7 @@ internal sealed class UndoLog : IStorePart, IWorker
     private readonly int _usable;
     private readonly long _batch;
     private readonly Segment[] _segments;
-    private readonly Queue<(UndoIndex Index, long Key, UndoIndex? Table, long Row)> _marked = new();
+    private readonly Queue<MarkedEntry> _marked = new();
     private (UndoIndex? Table, long Key) _lastRow;
     private int _current;
     private bool _inTransaction;
@@ -54,8 +54,10 @@ internal sealed class UndoLog : IStorePart, IWorker
         _store.Log.Record(keySize + (old?.Length ?? 0));
         segment.Used += old is { } row ? _settings.RowBytes(row.Length) : keySize;
         Change(segment.Page);
-        for (; segment.Used > _usable; segment.Used -= _usable)
+        while (segment.Used > _usable)
         {
+            segment.Used -= _usable;
+
             // Purge keeps up, so a full page is not needed for long enough to be written.
             if (_purges)
             {
@@ -76,7 +78,7 @@ internal sealed class UndoLog : IStorePart, IWorker
             return;
         }
 
-        _marked.Enqueue((index, key, isSecondary ? _lastRow.Table : null, _lastRow.Key));
+        _marked.Enqueue(new MarkedEntry(index, key, isSecondary ? _lastRow.Table : null, _lastRow.Key));
         if (_marked.Count >= _batch)
         {
             _isPurging = true;
@@ -86,26 +88,29 @@ internal sealed class UndoLog : IStorePart, IWorker
 
     public void Commit()
     {
-        _current = (_current + (_inTransaction ? 1 : 0)) % _segments.Length;
+        if (_inTransaction)
+        {
+            _current = (_current + 1) % _segments.Length;
+        }
+
         _inTransaction = false;
     }
 
     public bool Work()
     {
-        _isPurging &= _marked.Count > 0;
-        for (
-            int i = 0;
-            _isPurging
-                && i < Slice
-                && _marked.TryDequeue(out (UndoIndex Index, long Key, UndoIndex? Table, long Row) entry);
-            i++
-        )
+        if (!_isPurging || _marked.Count == 0)
+        {
+            _isPurging = false;
+            return false;
+        }
+
+        for (int i = 0; i < Slice && _marked.TryDequeue(out MarkedEntry entry); i++)
         {
             entry.Table?.Get(entry.Row, out _);
             entry.Index.Purge(entry.Key);
         }
 
-        return _isPurging;
+        return true;
     }
 
     private void Begin(ref Segment segment)
@@ -134,6 +139,9 @@ internal sealed class UndoLog : IStorePart, IWorker
         _file.Read(page);
         _file.Modify(page);
     }
+
+    /// <summary>An entry to purge. One in a secondary index also names the table and the row that it is for.</summary>
+    private readonly record struct MarkedEntry(UndoIndex Index, long Key, UndoIndex? Table, long Row);
 
     private struct Segment
     {

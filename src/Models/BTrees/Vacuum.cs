@@ -60,7 +60,7 @@ internal sealed class Vacuum : IWorker
 
     private bool ScanIndexes()
     {
-        for (; _file < _pool.Files.Count; _file++, _indexPage = 0)
+        while (_file < _pool.Files.Count)
         {
             PagedFile file = _pool.Files[_file];
             if (file.Use == PageUse.Index && _indexPage < file.Length)
@@ -68,6 +68,9 @@ internal sealed class Vacuum : IWorker
                 _indexPage = file.Stream(_indexPage);
                 return true;
             }
+
+            _file++;
+            _indexPage = 0;
         }
 
         return false;
@@ -77,7 +80,9 @@ internal sealed class Vacuum : IWorker
     {
         while (_heapPage < _heap.Pages)
         {
-            if (_heap.Sweep(_heapPage++))
+            int page = _heapPage;
+            _heapPage++;
+            if (_heap.Sweep(page))
             {
                 return true;
             }

@@ -63,7 +63,8 @@ internal sealed class CowCheckpointer : IWorker, IStorePart
     public void EndLoad(bool compact)
     {
         bool fits = _pager.Trees.Sum(tree => tree.Footprint()) <= _store.Context.Memory.Cache;
-        _pager.Trees.ForEach(tree => tree.WriteLoad(pack: compact || (fits && _pager.Settings.PackCachedLoad)));
+        bool packs = compact || (fits && _pager.Settings.PackCachedLoad);
+        _pager.Trees.ForEach(tree => tree.WriteLoad(packs));
         WriteRoots();
         ReleaseOldBlocks();
     }
@@ -87,10 +88,12 @@ internal sealed class CowCheckpointer : IWorker, IStorePart
         }
         else if (_nextLevel < _pager.Dirty.Count)
         {
-            foreach (CowPage page in _pager.Dirty[_nextLevel++])
+            foreach (CowPage page in _pager.Dirty[_nextLevel])
             {
                 _due.Enqueue(page);
             }
+
+            _nextLevel++;
         }
         else
         {

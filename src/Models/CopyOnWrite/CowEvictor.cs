@@ -35,7 +35,8 @@ internal sealed class CowEvictor : IWorker
     /// </summary>
     public void Elapse(double nanoseconds)
     {
-        _slept += nanoseconds + (_turn == _context.Steps.Turn ? 0 : _context.Steps.Cpu.Operation.Nanoseconds);
+        long operation = _turn == _context.Steps.Turn ? 0 : _context.Steps.Cpu.Operation.Nanoseconds;
+        _slept += nanoseconds + operation;
         _turn = _context.Steps.Turn;
     }
 

@@ -8,6 +8,9 @@ namespace IndexSim.Models;
 /// </summary>
 internal sealed class CowPager
 {
+    // A new charge costs a trip through the cache, so it waits until a page has changed by one part in this many.
+    private const int RechargeRatio = 32;
+
     private readonly Steps _steps;
     private readonly Cache _cache;
     private readonly CacheReader _reader;
@@ -95,9 +98,8 @@ internal sealed class CowPager
         {
             Read(page);
         }
-        else if (Math.Abs(Footprint(page) - page.Charge) > page.Charge / 32)
+        else if (Math.Abs(Footprint(page) - page.Charge) > page.Charge / RechargeRatio)
         {
-            // A new charge costs a trip through the cache, so a small change waits until it has added up.
             Token loading = _cache.Loading(page.Frame);
             MarkClean(page);
             _cache.Remove(page.Frame);
@@ -115,11 +117,8 @@ internal sealed class CowPager
     {
         if (Settings.UpdateOverhead is { } overhead && leaf.IsDirty)
         {
-            int bytes = Math.Clamp(
-                leaf.Charge - leaf.UpdateBytes,
-                0,
-                (int)((length + overhead) * (1 + Settings.CacheOverhead))
-            );
+            int updateBytes = (int)((length + overhead) * (1 + Settings.CacheOverhead));
+            int bytes = Math.Clamp(leaf.Charge - leaf.UpdateBytes, 0, updateBytes);
             leaf.UpdateBytes += bytes;
             DirtyLeafBytes += bytes;
         }
@@ -133,10 +132,8 @@ internal sealed class CowPager
         _steps.Count(Counter.PageWrites);
         _steps.Compress(CodecOf(page), page.Bytes);
         FileBlock old = page.Block;
-        page.Block = WriteBlock(
-            Settings.PageOverhead + page.Bytes - page.ValueBytes + Compressed(page.ValueBytes),
-            cause
-        );
+        double withoutValues = Settings.PageOverhead + page.Bytes - page.ValueBytes;
+        page.Block = WriteBlock(withoutValues + Compressed(page.ValueBytes), cause);
         Blocks.Drop(old);
         if (page.Parent is { } parent)
         {
@@ -177,10 +174,11 @@ internal sealed class CowPager
     public int Footprint(CowPage page)
     {
         int perEntry = page.Level == 0 ? Settings.CachedRowOverhead : Settings.CachedChildOverhead;
-        return (int)(
-                (Settings.PageOverhead + page.Bytes + ((double)page.Count * perEntry)) * (1 + Settings.CacheOverhead)
-            ) + 1;
+        double bytes = Settings.PageOverhead + page.Bytes + ((double)page.Count * perEntry);
+        return (int)(bytes * (1 + Settings.CacheOverhead)) + 1;
     }
+
+    private static int LeafBytes(CowPage page) => page.Level == 0 ? page.Charge + page.UpdateBytes : 0;
 
     private bool IsCached(CowPage page) => _cache.Holds(page.Frame, page.CacheId);
 
@@ -208,7 +206,7 @@ internal sealed class CowPager
 
         MarkClean(page);
         _dirty[page.Level].AddLast(page.DirtyLink);
-        DirtyLeafBytes += page.Level == 0 ? page.Charge + page.UpdateBytes : 0;
+        DirtyLeafBytes += LeafBytes(page);
     }
 
     private void MarkClean(CowPage page)
@@ -216,7 +214,7 @@ internal sealed class CowPager
         if (page.IsDirty)
         {
             _dirty[page.Level].Remove(page.DirtyLink);
-            DirtyLeafBytes -= page.Level == 0 ? page.Charge + page.UpdateBytes : 0;
+            DirtyLeafBytes -= LeafBytes(page);
         }
     }
 

@@ -34,10 +34,8 @@ internal sealed class CowTree : IIndex, ISelfChecking
         _settings = pager.Settings;
         _steps = pager.Store.Context.Steps;
         _keySize = spec.KeySize;
-        if (
-            Math.Min(Usable(0), Usable(1))
-            < 4 * (_keySize + AddressSize + Math.Max(_settings.RowOverhead, _settings.ChildOverhead))
-        )
+        double largestEntry = _keySize + AddressSize + Math.Max(_settings.RowOverhead, _settings.ChildOverhead);
+        if (Math.Min(Usable(0), Usable(1)) < 4 * largestEntry)
         {
             throw new CaseStoppedException(
                 Status.Unsupported,
@@ -46,10 +44,11 @@ internal sealed class CowTree : IIndex, ISelfChecking
         }
 
         _largestInline = (int)((Usable(0) / 2) - _keySize - _settings.RowOverhead);
-        _leafCapacity =
-            1 + (int)(Usable(0) / (_keySize + _settings.RowOverhead + Inline(new Entry(spec.ValueSize, 0))));
+        double rowBytes = _keySize + _settings.RowOverhead + Inline(new Entry(spec.ValueSize, 0));
+        _leafCapacity = 1 + (int)(Usable(0) / rowBytes);
         _firstId = pager.NewIds();
-        _root = _leaf = NewPage(level: 0, parent: null);
+        _root = NewPage(level: 0, parent: null);
+        _leaf = _root;
         pager.Trees.Add(this);
     }
 
@@ -128,9 +127,17 @@ internal sealed class CowTree : IIndex, ISelfChecking
     public bool Next(out long key, out Entry entry)
     {
         _search.Turn = -1;
-        bool found = _place < _leaf.Count || StepToNextLeaf();
-        (key, entry) = found ? (_leaf.Keys[_place], Fetch(_place++)) : default;
-        return found;
+        if (_place >= _leaf.Count && !StepToNextLeaf())
+        {
+            key = 0;
+            entry = default;
+            return false;
+        }
+
+        key = _leaf.Keys[_place];
+        entry = Fetch(_place);
+        _place++;
+        return true;
     }
 
     public IndexShape Describe()
@@ -139,22 +146,22 @@ internal sealed class CowTree : IIndex, ISelfChecking
         double fill = levels[0].Average(leaf => leaf.Bytes) / Usable(0);
         double childBytes = _keySize + _settings.ChildOverhead;
         List<double> pages = _pager.Miniature.LevelsAtFullSize(levels, fill, Usable(1) / childBytes);
+        double children = pages.SkipLast(1).Sum();
+        double needed = children * (childBytes + _settings.CachedChildOverhead) * (1 + _settings.CacheOverhead);
 
         // A get of an overflow value spends its one read on that, so the leaves have to be cached too.
-        double needed =
-            (pages.SkipLast(1).Sum() * (childBytes + _settings.CachedChildOverhead) * (1 + _settings.CacheOverhead))
-            + (
-                _overflow.Count > 0
-                    ? _pager.Miniature.AtFullSize(levels[0].Sum(leaf => (double)_pager.Footprint(leaf)))
-                    : 0
-            );
+        if (_overflow.Count > 0)
+        {
+            needed += _pager.Miniature.AtFullSize(levels[0].Sum(leaf => (double)_pager.Footprint(leaf)));
+        }
+
         return new IndexShape(needed, TreeLevels.Structure(pages, fill), TreeLevels.Shapes(pages, PageSize));
     }
 
     public IReadOnlyList<PictureRow> Draw() => TreeLevels.Draw(Levels());
 
     /// <summary>The cache that the whole tree would take.</summary>
-    public double Footprint() => Levels().SelectMany(level => level).Sum(page => (double)_pager.Footprint(page));
+    public double Footprint() => AllPages().Sum(page => (double)_pager.Footprint(page));
 
     /// <summary>
     /// Writes every page that the load left, after filling them anew in key order if they are to be packed.
@@ -166,7 +173,7 @@ internal sealed class CowTree : IIndex, ISelfChecking
             Pack();
         }
 
-        foreach (CowPage page in Levels().SelectMany(level => level))
+        foreach (CowPage page in AllPages())
         {
             _pager.Write(page, Cause.Checkpoint);
         }
@@ -180,22 +187,23 @@ internal sealed class CowTree : IIndex, ISelfChecking
             levels.Sum(level => level.Length) == _pages.Count - _spare.Count,
             "every page in use is in the tree"
         );
-        Invariant.Require(
-            levels[0].Sum(leaf => leaf.Entries.Take(leaf.Count).Count(entry => entry.Length > _largestInline))
-                == _overflow.Count,
-            "each large value has a block"
-        );
-        Invariant.Require(
-            _pager.Dirty[0].Sum(leaf => (long)leaf.Charge + leaf.UpdateBytes) == _pager.DirtyLeafBytes,
-            "dirty leaves add up"
-        );
+        IEnumerable<Entry> rows = levels[0].SelectMany(leaf => leaf.Entries.Take(leaf.Count));
+        int largeValues = rows.Count(entry => entry.Length > _largestInline);
+        Invariant.Require(largeValues == _overflow.Count, "each large value has a block");
+        long dirtyBytes = _pager.Dirty[0].Sum(leaf => (long)leaf.Charge + leaf.UpdateBytes);
+        Invariant.Require(dirtyBytes == _pager.DirtyLeafBytes, "dirty leaves add up");
+        CheckBlocks();
+    }
 
-        // The one unit that is left over names the roots.
+    private void CheckBlocks()
+    {
         FileBlock[] blocks = [.. _pager.Trees.SelectMany(tree => tree.Blocks()).OrderBy(block => block.Offset)];
         Invariant.Require(
             blocks.Zip(blocks.Skip(1)).All(pair => pair.First.Offset + pair.First.Bytes <= pair.Second.Offset),
             "blocks do not overlap"
         );
+
+        // The one unit that is left over names the roots.
         Invariant.Require(
             blocks.Sum(block => (long)block.Bytes) + _settings.BlockUnit == _pager.Blocks.LiveBytes,
             "no block is leaked"
@@ -221,21 +229,28 @@ internal sealed class CowTree : IIndex, ISelfChecking
         if (_search != (_steps.Turn, key))
         {
             _search = (_steps.Turn, key);
-            double cpu = _steps.Tally[Counter.CpuNanoseconds];
-            for (_leaf = _root; _leaf.Level > 0; _leaf = Child(_leaf, _leaf.LowerBound(key + 1) - 1))
-            {
-                _pager.Read(_leaf);
-                _steps.Search(_leaf.Count);
-            }
-
-            _pager.Read(_leaf);
-            _pager.KeepAncestors(_leaf);
-            _steps.SearchAtFullSize(_leaf.Count);
-            _place = _leaf.Count == 0 ? 0 : _leaf.LowerBound(key, _leaf.Keys[0], _leaf.Last);
-            _pager.Evictor.Elapse(_steps.Tally[Counter.CpuNanoseconds] - cpu);
+            Descend(key);
         }
 
         return _leaf.HasAt(_place, key);
+    }
+
+    private void Descend(long key)
+    {
+        double cpuBefore = _steps.Tally[Counter.CpuNanoseconds];
+        _leaf = _root;
+        while (_leaf.Level > 0)
+        {
+            _pager.Read(_leaf);
+            _steps.Search(_leaf.Count);
+            _leaf = Child(_leaf, _leaf.LowerBound(key + 1) - 1);
+        }
+
+        _pager.Read(_leaf);
+        _pager.KeepAncestors(_leaf);
+        _steps.SearchAtFullSize(_leaf.Count);
+        _place = _leaf.Count == 0 ? 0 : _leaf.LowerBound(key, _leaf.Keys[0], _leaf.Last);
+        _pager.Evictor.Elapse(_steps.Tally[Counter.CpuNanoseconds] - cpuBefore);
     }
 
     private bool StepToNextLeaf()
@@ -245,19 +260,26 @@ internal sealed class CowTree : IIndex, ISelfChecking
             int next = PlaceOf(page) + 1;
             if (next < parent.Count)
             {
-                for (_leaf = parent; _leaf.Level > 0; next = 0)
-                {
-                    _leaf = Child(_leaf, next);
-                    _pager.Read(_leaf);
-                }
-
-                _pager.KeepAncestors(_leaf);
-                _place = 0;
+                EnterFirstLeaf(Child(parent, next));
                 return true;
             }
         }
 
         return false;
+    }
+
+    private void EnterFirstLeaf(CowPage top)
+    {
+        _leaf = top;
+        _pager.Read(_leaf);
+        while (_leaf.Level > 0)
+        {
+            _leaf = Child(_leaf, 0);
+            _pager.Read(_leaf);
+        }
+
+        _pager.KeepAncestors(_leaf);
+        _place = 0;
     }
 
     private Entry Fetch(int place)
@@ -288,14 +310,17 @@ internal sealed class CowTree : IIndex, ISelfChecking
         {
             if (page.Parent is null)
             {
-                page.Parent = _root = NewPage(page.Level + 1, parent: null);
+                _root = NewPage(page.Level + 1, parent: null);
+                page.Parent = _root;
                 _root.Insert(0, 0, Pointing(page));
             }
 
             CowPage parent = page.Parent;
             CowPage right = NewPage(page.Level, parent);
-            double target = place == page.Count - 1 && IsRightmost(page) ? AppendBytes(page.Level) : page.Bytes / 2;
-            page.MoveTail(page.SplitPlace(target, Usable(page.Level), page.EntryBytes, Inline), right);
+            bool isAppend = place == page.Count - 1 && IsRightmost(page);
+            double target = isAppend ? AppendBytes(page.Level) : page.Bytes / 2;
+            int splitPlace = page.SplitPlace(target, Usable(page.Level), page.EntryBytes, Inline);
+            page.MoveTail(splitPlace, right);
             place = PlaceOf(page) + 1;
             parent.Insert(place, right.Keys[0], Pointing(right));
             Adopt(right);
@@ -330,15 +355,24 @@ internal sealed class CowTree : IIndex, ISelfChecking
     {
         double wanted = _settings.AppendFill * PageSize(level);
         double rounded = Math.Round(wanted / _settings.BlockUnit) * _settings.BlockUnit;
-        return (rounded > 0 && rounded < PageSize(level) ? rounded : wanted) - _settings.PageOverhead;
+        double bytes = rounded > 0 && rounded < PageSize(level) ? rounded : wanted;
+        return bytes - _settings.PageOverhead;
     }
 
     private void Pack()
     {
         CowPage[][] levels = Levels();
         var rows = new SortedKeys(levels[0].Sum(leaf => leaf.Count));
-        Array.ForEach(levels[0], leaf => rows.Append(leaf, 0, leaf.Count));
-        Array.ForEach(levels, level => Array.ForEach(level, Free));
+        foreach (CowPage leaf in levels[0])
+        {
+            rows.Append(leaf, 0, leaf.Count);
+        }
+
+        foreach (CowPage page in levels.SelectMany(level => level))
+        {
+            Free(page);
+        }
+
         _root = NewPage(level: 0, parent: null);
         for (int row = 0; row < rows.Count; row++)
         {
@@ -353,7 +387,8 @@ internal sealed class CowTree : IIndex, ISelfChecking
     {
         if (!_spare.TryPop(out CowPage? page))
         {
-            _pages.Add(page = new CowPage(_pages.Count, _firstId + _pages.Count, _leafCapacity));
+            page = new CowPage(_pages.Count, _firstId + _pages.Count, _leafCapacity);
+            _pages.Add(page);
         }
 
         page.Level = level;
@@ -376,31 +411,32 @@ internal sealed class CowTree : IIndex, ISelfChecking
     /// <summary>Each level's pages from left to right, leaves first.</summary>
     private CowPage[][] Levels()
     {
-        var levels = new Stack<CowPage[]>([
-            [_root],
-        ]);
+        var levels = new Stack<CowPage[]>();
+        levels.Push([_root]);
         while (levels.Peek()[0].Level > 0)
         {
-            levels.Push([
-                .. levels
-                    .Peek()
-                    .SelectMany(page => Enumerable.Range(0, page.Count).Select(place => Child(page, place))),
-            ]);
+            levels.Push([.. levels.Peek().SelectMany(Children)]);
         }
 
         return [.. levels];
     }
 
-    private IEnumerable<FileBlock> Blocks() =>
-        Levels()
-            .SelectMany(level => level)
-            .Select(page => page.Block)
-            .Concat(_overflow.Values)
-            .Where(block => block.Exists);
+    private IEnumerable<CowPage> Children(CowPage page) =>
+        Enumerable.Range(0, page.Count).Select(place => Child(page, place));
+
+    private IEnumerable<CowPage> AllPages() => Levels().SelectMany(level => level);
+
+    private IEnumerable<FileBlock> Blocks()
+    {
+        IEnumerable<FileBlock> ofPages = AllPages().Select(page => page.Block);
+        return ofPages.Concat(_overflow.Values).Where(block => block.Exists);
+    }
 
     private void CheckPage(CowPage page, long low, long high)
     {
-        long[] keys = [.. page.Keys.Take(page.Count).Skip(Math.Min(page.Level, 1))];
+        // An inner page's first key is not a separator.
+        int firstKey = page.Level == 0 ? 0 : 1;
+        long[] keys = [.. page.Keys.Take(page.Count).Skip(firstKey)];
         Invariant.Require(keys.Zip(keys.Skip(1)).All(pair => pair.First < pair.Second), "keys ascend");
         Invariant.Require(keys.All(key => key >= low && key < high), "keys lie between their separators");
         Invariant.Require(
@@ -411,11 +447,18 @@ internal sealed class CowTree : IIndex, ISelfChecking
             page == _root || (page.Count > 0 && (page.IsDirty || page.Block.Exists)),
             "a page has entries, and is dirty or written"
         );
-        for (int place = 0; page.Level > 0 && place < page.Count; place++)
+        if (page.Level == 0)
+        {
+            return;
+        }
+
+        for (int place = 0; place < page.Count; place++)
         {
             CowPage child = Child(page, place);
             Invariant.Require(child.Parent == page && child.Level == page.Level - 1, "a child knows its parent");
-            CheckPage(child, place == 0 ? low : page.Keys[place], place + 1 < page.Count ? page.Keys[place + 1] : high);
+            long childLow = place == 0 ? low : page.Keys[place];
+            long childHigh = place + 1 < page.Count ? page.Keys[place + 1] : high;
+            CheckPage(child, childLow, childHigh);
         }
     }
 }

@@ -29,14 +29,8 @@ internal sealed class BufferFlusher : IWorker, IStorePart
         if (nodes.Settings.CleanerRate > 0)
         {
             // Smaller nodes are flushed that much more often, so the cleaner moves the real bytes a second.
-            _background.Every(
-                Duration.FromSeconds(1 / (nodes.Settings.CleanerRate * nodes.Miniature.NodeShrinkage)),
-                () =>
-                {
-                    _isCleaningDue = true;
-                    _background.Wake();
-                }
-            );
+            double flushesPerSecond = nodes.Settings.CleanerRate * nodes.Miniature.NodeShrinkage;
+            _background.Every(Duration.FromSeconds(1 / flushesPerSecond), WakeCleaner);
         }
     }
 
@@ -65,7 +59,7 @@ internal sealed class BufferFlusher : IWorker, IStorePart
 
     public void EndLoad(bool compact)
     {
-        while (compact && InnerNodes.Where(node => node.Bytes > 0).MaxBy(node => node.Level) is { } highest)
+        while (compact && HighestWithMessages() is { } highest)
         {
             while (highest.Bytes > 0)
             {
@@ -90,6 +84,14 @@ internal sealed class BufferFlusher : IWorker, IStorePart
         return _isCleaningDue && Clean();
     }
 
+    private FractalNode? HighestWithMessages() => InnerNodes.Where(node => node.Bytes > 0).MaxBy(node => node.Level);
+
+    private void WakeCleaner()
+    {
+        _isCleaningDue = true;
+        _background.Wake();
+    }
+
     private bool Clean()
     {
         _isCleaningDue = false;
@@ -97,7 +99,11 @@ internal sealed class BufferFlusher : IWorker, IStorePart
         for (int i = 0; i < Math.Min(CleanerWindow, InnerNodes.Count); i++)
         {
             _hand = (_hand + 1) % InnerNodes.Count;
-            fullest = InnerNodes[_hand].Bytes > (fullest?.Bytes ?? 0) ? InnerNodes[_hand] : fullest;
+            FractalNode node = InnerNodes[_hand];
+            if (node.Bytes > (fullest?.Bytes ?? 0))
+            {
+                fullest = node;
+            }
         }
 
         fullest?.Tree.Flush(fullest);

@@ -31,7 +31,11 @@ internal sealed class FractalCursor(NodeCache nodes)
         {
             int child = _leaf.ChildFor(key);
             _steps.Search(_leaf.Count);
-            _end = child + 1 < _leaf.Count ? _leaf.Keys[child + 1] : _end;
+            if (child + 1 < _leaf.Count)
+            {
+                _end = _leaf.Keys[child + 1];
+            }
+
             if (_leaf.Buffers[child] is { Count: > 0 } buffer)
             {
                 nodes.Read(_leaf, child);
@@ -93,7 +97,8 @@ internal sealed class FractalCursor(NodeCache nodes)
     private void Enter(SortedKeys keys, long key)
     {
         _steps.Search((long)(keys.Count * nodes.Miniature.NodeShrinkage));
-        _path[_length++] = (keys, keys.LowerBound(key));
+        _path[_length] = (keys, keys.LowerBound(key));
+        _length++;
     }
 
     private bool FindLowest(out long key, out Entry entry)
@@ -119,21 +124,24 @@ internal sealed class FractalCursor(NodeCache nodes)
     {
         foreach (ref (SortedKeys Keys, int Place) source in _path.AsSpan(0, _length))
         {
-            if (source.Keys.HasAt(source.Place, key))
+            if (!source.Keys.HasAt(source.Place, key))
             {
-                source.Place = source.Keys.HasAt(source.Place + 1, key)
-                    ? source.Keys.LowerBound(key + 1)
-                    : source.Place + 1;
-                if (source.Keys != _leaf)
-                {
-                    _steps.Search(
-                        _leaf.Count
-                            * (long)nodes.Settings.BasementSize
-                            / Math.Max(_leaf.Bytes, nodes.Settings.BasementSize)
-                    );
-                }
+                continue;
+            }
+
+            bool hasOlderMessages = source.Keys.HasAt(source.Place + 1, key);
+            source.Place = hasOlderMessages ? source.Keys.LowerBound(key + 1) : source.Place + 1;
+            if (source.Keys != _leaf)
+            {
+                _steps.Search(RowsPerBasement());
             }
         }
+    }
+
+    private long RowsPerBasement()
+    {
+        long basementSize = nodes.Settings.BasementSize;
+        return _leaf.Count * basementSize / Math.Max(_leaf.Bytes, basementSize);
     }
 
     private void ReadBasement()
@@ -141,7 +149,8 @@ internal sealed class FractalCursor(NodeCache nodes)
         int basement = _leaf.IsWhole ? 0 : _leaf.BasementAt(_path[_length - 1].Place);
         if (basement != _basement)
         {
-            nodes.Read(_leaf, _basement = basement);
+            _basement = basement;
+            nodes.Read(_leaf, basement);
         }
     }
 }

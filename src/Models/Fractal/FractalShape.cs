@@ -5,69 +5,47 @@ namespace IndexSim.Models;
 /// <summary>Walks over a whole fractal tree, to describe, draw or check it.</summary>
 internal static class FractalShape
 {
+    // Assumed: how much of the fanout inner nodes use, where the tree has too few of them to tell.
+    private const double UsualFill = 0.75;
+
     public static IndexShape Describe(FractalTree tree, NodeCache nodes)
     {
-        List<FractalNode[]> all = Levels(tree);
-        List<(double Count, double Bytes)> levels =
-        [
-            .. all.Select(level =>
-                (level.Length * nodes.Miniature.Thinning, nodes.Miniature.AtFullSize(level.Total(node => node.Size)))
-            ),
-        ];
-
-        // A thinned tree's root stands for all the levels above its children, whose nodes are taken to be as full as
-        // its lowest inner ones.
-        if (all.Count > 1 && nodes.Miniature.Thinning > 1)
-        {
-            double fanout =
-                all.Count > 2 ? Math.Max(2, (double)all[^1].Length / all[^2].Length) : 0.75 * nodes.Settings.Fanout;
-            double bytes = levels[0].Bytes;
-            for (levels.RemoveAt(0); levels[0].Count > 1; bytes = 0)
-            {
-                levels.Insert(
-                    0,
-                    (levels[0].Count <= nodes.Settings.Fanout ? 1 : Math.Ceiling(levels[0].Count / fanout), bytes)
-                );
-            }
-        }
-
+        List<(double Count, double Bytes)> levels = LevelsAtFullSize(tree, nodes);
         (double leaves, double rows) = levels[^1];
         double buffered = levels.SkipLast(1).Sum(level => level.Bytes);
         double pivots = Math.Max(leaves, rows / nodes.Settings.BasementSize) * tree.KeySize;
-        return new IndexShape(
-            buffered + pivots,
-            new Dictionary<string, double>
-            {
-                ["height"] = levels.Count,
-                ["leafPages"] = leaves,
-                ["leafFill"] = rows / leaves / nodes.Settings.NodeSize,
-                ["bufferedBytes"] = buffered,
-            },
-            [
-                .. levels.Select(
-                    (level, depth) =>
-                        new LevelShape(TreeLevels.Name(levels.Count - 1 - depth), level.Count, level.Bytes)
-                ),
-            ]
+        var structure = new Dictionary<string, double>
+        {
+            ["height"] = levels.Count,
+            ["leafPages"] = leaves,
+            ["leafFill"] = rows / leaves / nodes.Settings.NodeSize,
+            ["bufferedBytes"] = buffered,
+        };
+        IEnumerable<LevelShape> shapes = levels.Select(
+            (level, depth) => new LevelShape(TreeLevels.Name(levels.Count - 1 - depth), level.Count, level.Bytes)
         );
+        return new IndexShape(buffered + pivots, structure, [.. shapes]);
     }
 
-    public static IReadOnlyList<PictureRow> Draw(FractalTree tree) =>
-        [
-            .. Levels(tree)
-                .SelectMany(level =>
-                    level[0].Level == 0
-                        ? new PictureRow[] { new(TreeLevels.Name(0), [.. level.Select(leaf => leaf.Names())]) }
-                        :
-                        [
-                            new(TreeLevels.Name(level[0].Level), [.. level.Select(node => node.Names(1))]),
-                            new(
-                                "buffers",
-                                [.. level.SelectMany(node => node.Buffers).Select(buffer => buffer.Names())]
-                            ),
-                        ]
-                ),
-        ];
+    public static IReadOnlyList<PictureRow> Draw(FractalTree tree)
+    {
+        List<PictureRow> rows = [];
+        foreach (FractalNode[] level in Levels(tree))
+        {
+            string name = TreeLevels.Name(level[0].Level);
+            if (level[0].Level == 0)
+            {
+                rows.Add(new PictureRow(name, [.. level.Select(leaf => leaf.Names())]));
+                continue;
+            }
+
+            IEnumerable<MessageBuffer> buffers = level.SelectMany(node => node.Buffers);
+            rows.Add(new PictureRow(name, [.. level.Select(node => node.Names(1))]));
+            rows.Add(new PictureRow("buffers", [.. buffers.Select(buffer => buffer.Names())]));
+        }
+
+        return rows;
+    }
 
     public static void Check(FractalNode node, long low, long high, int fanout)
     {
@@ -80,14 +58,26 @@ internal static class FractalShape
         );
         if (node.Level == 0)
         {
-            Invariant.Require(
-                node.Bytes == node.Entries.Take(node.Count).Sum(node.Tree.RowBytes),
-                "a leaf counts its bytes"
-            );
-            Invariant.Require(node.Count < 2 || node.Size <= node.Tree.Capacity(node), "a leaf fits");
-            return;
+            CheckLeaf(node);
         }
+        else
+        {
+            CheckInner(node, low, high, fanout);
+        }
+    }
 
+    private static void CheckLeaf(FractalNode node)
+    {
+        Invariant.Require(
+            node.Bytes == node.Entries.Take(node.Count).Sum(node.Tree.RowBytes),
+            "a leaf counts its bytes"
+        );
+        Invariant.Require(node.Count < 2 || node.Size <= node.Tree.Capacity(node), "a leaf fits");
+    }
+
+    private static void CheckInner(FractalNode node, long low, long high, int fanout)
+    {
+        long[] keys = node.Keys;
         Invariant.Require(
             node.Count <= fanout && keys[0] == low,
             "an inner node's children cover its range, within the fanout"
@@ -114,6 +104,45 @@ internal static class FractalShape
             );
             Invariant.Require(child.Parent == node && child.Level == node.Level - 1, "a child knows its parent");
             Check(child, start, end, fanout);
+        }
+    }
+
+    /// <summary>The nodes and bytes of each level, the root first.</summary>
+    private static List<(double Count, double Bytes)> LevelsAtFullSize(FractalTree tree, NodeCache nodes)
+    {
+        FractalMiniature miniature = nodes.Miniature;
+        List<FractalNode[]> built = Levels(tree);
+        List<(double Count, double Bytes)> levels = [];
+        foreach (FractalNode[] level in built)
+        {
+            levels.Add((level.Length * miniature.Thinning, miniature.AtFullSize(level.Total(node => node.Size))));
+        }
+
+        // A thinned tree's root stands for all the levels above its children, whose nodes are taken to be as full as
+        // its lowest inner ones.
+        if (built.Count > 1 && miniature.Thinning > 1)
+        {
+            double fanout =
+                built.Count > 2
+                    ? Math.Max(2, (double)built[^1].Length / built[^2].Length)
+                    : UsualFill * nodes.Settings.Fanout;
+            ExpandRoot(levels, fanout, nodes.Settings.Fanout);
+        }
+
+        return levels;
+    }
+
+    // The lowest of the new levels takes all the root's messages.
+    private static void ExpandRoot(List<(double Count, double Bytes)> levels, double fanout, int mostChildren)
+    {
+        double bytes = levels[0].Bytes;
+        levels.RemoveAt(0);
+        while (levels[0].Count > 1)
+        {
+            double children = levels[0].Count;
+            double parents = children <= mostChildren ? 1 : Math.Ceiling(children / fanout);
+            levels.Insert(0, (parents, bytes));
+            bytes = 0;
         }
     }
 

@@ -27,8 +27,8 @@ internal sealed class FractalTree : IIndex, ISelfChecking
         KeySize = spec.KeySize;
         _lookup = new FractalCursor(nodes);
         _scan = new FractalCursor(nodes);
-        CompressesTo =
-            _settings.Compression == Codec.None ? 1 : spec.CompressesTo ?? nodes.Store.Context.Data.CompressesTo;
+        double dataCompressesTo = spec.CompressesTo ?? nodes.Store.Context.Data.CompressesTo;
+        CompressesTo = _settings.Compression == Codec.None ? 1 : dataCompressesTo;
         MissingComparisons = Math.Log2(nodes.Miniature.Thinning);
         Root = NewNode(0);
     }
@@ -122,15 +122,15 @@ internal sealed class FractalTree : IIndex, ISelfChecking
         buffer.Bytes = 0;
         Close(node);
         Close(child);
-        _steps.Watcher?.Invoke(
-            new Picture(
-                $"the fullest buffer, of {messages}, is flushed to {(child.Level == 0 ? "a leaf" : "an inner node")}",
-                Draw()
-            )
-        );
+        if (_steps.Watcher is { } watcher)
+        {
+            string target = child.Level == 0 ? "a leaf" : "an inner node";
+            watcher(new Picture($"the fullest buffer, of {messages}, is flushed to {target}", Draw()));
+        }
 
         // PerconaFT merges a leaf that is less than a quarter full.
-        if (child.Level == 0 && child.Size < (_nodes.Miniature.NodeSize / 4).Truncate() && node.Count > 1)
+        bool isUnderfull = child.Level == 0 && child.Size < (_nodes.Miniature.NodeSize / 4).Truncate();
+        if (isUnderfull && node.Count > 1)
         {
             MergeLeaves(node, Math.Max(0, place - 1));
         }
@@ -156,7 +156,13 @@ internal sealed class FractalTree : IIndex, ISelfChecking
             node = node.Children[^1];
         }
 
-        return node.Level == 0 && (node == Root || (node.Count > 0 && key > node.Last)) ? node : null;
+        if (node.Level > 0)
+        {
+            return null;
+        }
+
+        bool isAppend = node.Count > 0 && key > node.Last;
+        return node == Root || isAppend ? node : null;
     }
 
     private void PutInLeaf(FractalNode leaf, long key, Entry entry)
@@ -184,23 +190,25 @@ internal sealed class FractalTree : IIndex, ISelfChecking
 
     private void Distribute(MessageBuffer messages, FractalNode node)
     {
-        for (int first = 0, end; first < messages.Count; first = end)
+        int first = 0;
+        while (first < messages.Count)
         {
             int place = node.ChildFor(messages.Keys[first]);
             MessageBuffer buffer = node.Buffers[place];
-            for (
-                end = first;
-                end < messages.Count && (place + 1 == node.Count || messages.Keys[end] < node.Keys[place + 1]);
-                end++
-            )
+            bool isLastChild = place + 1 == node.Count;
+            int end = first;
+            while (end < messages.Count && (isLastChild || messages.Keys[end] < node.Keys[place + 1]))
             {
                 buffer.Bytes += MessageBytes(messages.Entries[end]);
+                end++;
             }
 
             buffer.Merge(messages, first, end);
 
             // The real buffer is in order of arrival, so each message is searched for alone.
-            _steps.Compare((end - first) * Math.Log2(node.Count * buffer.Count * _nodes.Miniature.NodeShrinkage));
+            double perMessage = Math.Log2(node.Count * buffer.Count * _nodes.Miniature.NodeShrinkage);
+            _steps.Compare((end - first) * perMessage);
+            first = end;
         }
 
         node.Bytes += messages.Bytes;
@@ -208,7 +216,8 @@ internal sealed class FractalTree : IIndex, ISelfChecking
 
     private void Apply(MessageBuffer messages, FractalNode leaf)
     {
-        _steps.Compare(messages.Count * Math.Log2(Math.Max(2, leaf.Count * _nodes.Miniature.NodeShrinkage)));
+        double realRows = Math.Max(2, leaf.Count * _nodes.Miniature.NodeShrinkage);
+        _steps.Compare(messages.Count * Math.Log2(realRows));
         int row = 0;
         _merged.Count = 0;
         for (int i = 0; i < messages.Count; i++)
@@ -225,7 +234,8 @@ internal sealed class FractalTree : IIndex, ISelfChecking
             row = place;
             if (leaf.HasAt(place, key))
             {
-                leaf.Bytes -= RowBytes(leaf.Entries[row++]);
+                leaf.Bytes -= RowBytes(leaf.Entries[row]);
+                row++;
             }
 
             if (!entry.IsTombstone)
@@ -258,9 +268,19 @@ internal sealed class FractalTree : IIndex, ISelfChecking
         SplitIfFull(left, byClient: false);
     }
 
+    private bool MustSplit(FractalNode node)
+    {
+        if (node.Level > 0)
+        {
+            return node.Count > _settings.Fanout;
+        }
+
+        return node.Size > _nodes.Miniature.NodeSize && node.Count >= 2;
+    }
+
     private void SplitIfFull(FractalNode node, bool byClient, bool appends = false)
     {
-        if (node.Level == 0 ? node.Size <= _nodes.Miniature.NodeSize || node.Count < 2 : node.Count <= _settings.Fanout)
+        if (!MustSplit(node))
         {
             return;
         }
@@ -274,8 +294,29 @@ internal sealed class FractalTree : IIndex, ISelfChecking
         FractalNode parent = node.Parent!;
         FractalNode right = NewNode(node.Level);
         _nodes.Open(parent, byClient);
-        MoveUpperPart(node, right, appends);
+        if (node.Level == 0)
+        {
+            MoveUpperRows(node, right, appends);
+        }
+        else
+        {
+            MoveUpperChildren(node, right);
+        }
 
+        node.Bytes -= right.Bytes;
+        AddSibling(parent, right);
+        Close(node);
+        Close(right);
+        Close(parent);
+        _steps.Watcher?.Invoke(new Picture(node.Level == 0 ? "a leaf splits" : "an inner node splits", Draw()));
+        SplitIfFull(parent, byClient);
+        SplitIfFull(node, byClient);
+        SplitIfFull(right, byClient);
+    }
+
+    // The new child takes the messages that wait for its keys.
+    private void AddSibling(FractalNode parent, FractalNode right)
+    {
         int place = parent.ChildFor(right.Keys[0]);
         MessageBuffer buffer = parent.Buffers[place];
         MessageBuffer upper = new();
@@ -287,40 +328,31 @@ internal sealed class FractalTree : IIndex, ISelfChecking
 
         buffer.Bytes -= upper.Bytes;
         parent.AddChild(place + 1, right.Keys[0], right, upper);
-        Close(node);
-        Close(right);
-        Close(parent);
-        _steps.Watcher?.Invoke(new Picture(node.Level == 0 ? "a leaf splits" : "an inner node splits", Draw()));
-        SplitIfFull(parent, byClient);
-        SplitIfFull(node, byClient);
-        SplitIfFull(right, byClient);
     }
 
-    // Nodes split in half, but appends leave a leaf full.
-    private void MoveUpperPart(FractalNode node, FractalNode right, bool appends)
+    // A leaf splits in half, but appends leave it full.
+    private void MoveUpperRows(FractalNode leaf, FractalNode right, bool appends)
     {
-        int place = node.Count;
-        if (node.Level == 0)
+        int place = leaf.Count;
+        do
         {
-            do
-            {
-                right.Bytes += RowBytes(node.Entries[--place]);
-            } while (!appends && place > 1 && 2 * right.Bytes < node.Bytes);
+            place--;
+            right.Bytes += RowBytes(leaf.Entries[place]);
+        } while (!appends && place > 1 && 2 * right.Bytes < leaf.Bytes);
 
-            node.MoveTail(place, right);
-        }
-        else
+        leaf.MoveTail(place, right);
+    }
+
+    private static void MoveUpperChildren(FractalNode node, FractalNode right)
+    {
+        int half = node.Count / 2;
+        for (int place = half; place < node.Count; place++)
         {
-            for (place = node.Count / 2; place < node.Count; place++)
-            {
-                right.AddChild(right.Count, node.Keys[place], node.Children[place], node.Buffers[place]);
-                right.Bytes += node.Buffers[place].Bytes;
-            }
-
-            node.RemoveChildren(node.Count / 2, right.Count);
+            right.AddChild(right.Count, node.Keys[place], node.Children[place], node.Buffers[place]);
+            right.Bytes += node.Buffers[place].Bytes;
         }
 
-        node.Bytes -= right.Bytes;
+        node.RemoveChildren(half, right.Count);
     }
 
     private FractalNode NewNode(int level)

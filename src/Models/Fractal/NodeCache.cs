@@ -7,6 +7,9 @@ namespace IndexSim.Models;
 /// </summary>
 internal sealed class NodeCache : IWorker, IStorePart
 {
+    // A node is weighed again only once it has changed by one part in this many, which spares most puts the work.
+    private const int ReweighRatio = 32;
+
     private readonly Cache _cache;
     private readonly Steps _steps;
     private readonly Queue<FractalNode> _leaving = new();
@@ -64,7 +67,7 @@ internal sealed class NodeCache : IWorker, IStorePart
             return;
         }
 
-        // A basement node has its real size. A buffer has shrunk with its node, but takes as long to read as the real one.
+        // A basement node has its real size. A buffer has shrunk with its node, but is as slow to read as the real one.
         double growth = node.Level == 0 ? 1 : Miniature.NodeShrinkage;
         long offset = node.Block.Offset + (long)(part.Offset * node.Tree.CompressesTo);
         int stored = Stored(node, part.Bytes * growth);
@@ -91,10 +94,12 @@ internal sealed class NodeCache : IWorker, IStorePart
     /// </summary>
     public void TouchNeighbours(FractalNode node, int place)
     {
-        for (int left = Math.Min((int)Math.Round(Miniature.NodeShrinkage), node.Count) - 1; left > 0; left--)
+        int queries = Math.Min((int)Math.Round(Miniature.NodeShrinkage), node.Count);
+        for (int query = 1; query < queries; query++)
         {
             place = place + 1 == node.Count ? 0 : place + 1;
-            if (node.Children[place].Cached is (not 0 and var id, var frame, _))
+            (long id, int frame, _) = node.Children[place].Cached;
+            if (id != 0)
             {
                 _cache.Touch(frame, id);
             }
@@ -129,9 +134,14 @@ internal sealed class NodeCache : IWorker, IStorePart
 
     public void Resize(FractalNode node)
     {
-        // A node is weighed again only once it has changed by a few percent, which spares most puts the work.
+        if (Store.IsLoading)
+        {
+            return;
+        }
+
         (long id, int frame, int bytes) = node.Cached;
-        if (Store.IsLoading || (id != 0 && Math.Abs(node.Bytes - bytes) <= bytes / 32 && _cache.Touch(frame, id)))
+        bool isWeighed = id != 0 && Math.Abs(node.Bytes - bytes) <= bytes / ReweighRatio;
+        if (isWeighed && _cache.Touch(frame, id))
         {
             return;
         }
@@ -139,7 +149,8 @@ internal sealed class NodeCache : IWorker, IStorePart
         Release(node);
         id = ++_lastId;
         bytes = (int)Math.Max(1, node.Bytes);
-        node.Cached = (id, Add(id, bytes, node), bytes);
+        frame = Add(id, bytes, node);
+        node.Cached = (id, frame, bytes);
     }
 
     /// <summary>Drops an open node that is no longer in its tree.</summary>
@@ -242,7 +253,11 @@ internal sealed class NodeCache : IWorker, IStorePart
             _cache.Remove(node.Cached.Frame);
         }
 
-        _leavingBytes -= node.IsLeaving ? node.Cached.Bytes : 0;
+        if (node.IsLeaving)
+        {
+            _leavingBytes -= node.Cached.Bytes;
+        }
+
         node.IsLeaving = false;
         node.Cached = default;
     }
@@ -284,34 +299,43 @@ internal sealed class NodeCache : IWorker, IStorePart
         _steps.Decompress(Settings.Compression, missing);
     }
 
-    // A leaf is cut evenly into the nearest whole number of basement nodes, so that they keep their size in a shrunken
-    // leaf.
     private void Divide(FractalNode node)
     {
-        long offset = 0;
-        foreach (MessageBuffer buffer in node.Buffers)
+        if (node.Level == 0)
         {
-            node.AddPartition(new Partition(0, offset, (int)buffer.Bytes, ++_lastId));
-            offset += buffer.Bytes;
-        }
-
-        if (node.Level > 0)
-        {
+            DivideIntoBasements(node);
             return;
         }
 
-        double share = node.Bytes / Math.Max(1, Math.Round((double)node.Bytes / Settings.BasementSize));
+        long offset = 0;
+        foreach (MessageBuffer buffer in node.Buffers)
+        {
+            _lastId++;
+            node.AddPartition(new Partition(0, offset, (int)buffer.Bytes, _lastId));
+            offset += buffer.Bytes;
+        }
+    }
+
+    // A leaf is cut evenly into the nearest whole number of basement nodes, so that they keep their size in a shrunken
+    // leaf.
+    private void DivideIntoBasements(FractalNode leaf)
+    {
+        double basements = Math.Max(1, Math.Round((double)leaf.Bytes / Settings.BasementSize));
+        double share = leaf.Bytes / basements;
+        long offset = 0;
         int place = 0;
         do
         {
             int bytes = 0;
-            while (place < node.Count && bytes < share)
+            while (place < leaf.Count && bytes < share)
             {
-                bytes += node.Tree.RowBytes(node.Entries[place++]);
+                bytes += leaf.Tree.RowBytes(leaf.Entries[place]);
+                place++;
             }
 
-            node.AddPartition(new Partition(place, offset, bytes, ++_lastId));
+            _lastId++;
+            leaf.AddPartition(new Partition(place, offset, bytes, _lastId));
             offset += bytes;
-        } while (place < node.Count);
+        } while (place < leaf.Count);
     }
 }

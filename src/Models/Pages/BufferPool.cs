@@ -121,11 +121,13 @@ public sealed class BufferPool : IStorePart
                 File = file,
                 Page = page,
                 Since = Store.Log.Position,
-                Order = Dirtied++,
+                Order = Dirtied,
                 Previous = newest,
                 Next = Head,
             };
-            _frames[newest].Next = _frames[Head].Previous = frame;
+            _frames[newest].Next = frame;
+            _frames[Head].Previous = frame;
+            Dirtied++;
             DirtyPages++;
         }
 

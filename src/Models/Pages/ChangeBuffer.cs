@@ -15,8 +15,10 @@ internal struct BufferedChanges
 /// </summary>
 internal sealed class ChangeBuffer : IWorker
 {
-    // Assumed: merging starts a little before the buffer refuses changes, and reads this many pages at once.
+    // Assumed: merging starts a little before the buffer refuses changes.
     private const double MergeAbove = 0.9;
+
+    // Assumed: merging reads this many pages at once.
     private const int Batch = 8;
 
     private readonly BufferPool _pool;

@@ -5,11 +5,12 @@ namespace IndexSim.Models;
 /// <summary>Decides when dirty pages must be written so that the log behind them can go.</summary>
 internal sealed class Checkpoints
 {
+    // Assumed: a spread checkpoint that follows the clock in this many steps is as good as smooth.
+    private const int SpreadTicks = 256;
+
     private readonly BufferPool _pool;
     private readonly PageSettings _settings;
     private readonly WriteAheadLog _log;
-
-    // A spread checkpoint follows the clock in this many steps.
     private readonly int _ticksPerInterval;
     private int _ticks;
     private long _startedAt;
@@ -28,7 +29,7 @@ internal sealed class Checkpoints
         _log = pool.Store.Log;
         LogSize = pool.Store.Miniature.RecoveryLog(_settings.LogSizeFor(context.Data));
         Distance = (LogSize * _settings.CheckpointAge).Truncate();
-        _ticksPerInterval = _settings.CheckpointSpread > 0 ? 256 : 1;
+        _ticksPerInterval = _settings.CheckpointSpread > 0 ? SpreadTicks : 1;
         if (_settings.CheckpointInterval is { } interval)
         {
             context.Background.Every(pool.Store.Miniature.Timer(interval / _ticksPerInterval), Tick);
@@ -45,16 +46,24 @@ internal sealed class Checkpoints
 
     private double Progress => Math.Max(_log.BytesSince(_startedAt) / Distance, (double)_ticks / _ticksPerInterval);
 
+    private bool IsBehindSchedule => _written * _settings.CheckpointSpread <= _pages * Progress;
+
     /// <summary>
     /// Whether the oldest dirty page, given by its place in the order of dirtying and its log position, should be
     /// written now.
     /// </summary>
     public bool Wants(long order, long since) =>
         order < _overdueUpTo
-        || (order < _upTo && _written * _settings.CheckpointSpread <= _pages * Progress)
+        || (order < _upTo && IsBehindSchedule)
         || (!_settings.FullCheckpoints && _log.BytesSince(since) > Distance);
 
-    public void Cleaned(long order) => _written += order < _upTo ? 1 : 0;
+    public void Cleaned(long order)
+    {
+        if (order < _upTo)
+        {
+            _written++;
+        }
+    }
 
     public void StartIfDue()
     {
@@ -81,7 +90,8 @@ internal sealed class Checkpoints
 
     private void Tick()
     {
-        if (++_ticks == _ticksPerInterval)
+        _ticks++;
+        if (_ticks == _ticksPerInterval)
         {
             Start(writesAll: true);
         }

@@ -11,7 +11,11 @@ internal sealed class PageCleaner : IWorker
 {
     // InnoDB's doublewrite buffer holds 128 pages. Like a drive's write buffer, a batch does not shrink in a miniature.
     public const int LargestBatch = 128;
+
+    // Assumed: evicted pages wait until this many can be written together.
     private const int SmallestEvictionBatch = 32;
+
+    // Assumed: with two whole batches waiting, the thread has fallen behind.
     private const int MostBehind = 2 * LargestBatch;
 
     private readonly BufferPool _pool;
@@ -125,10 +129,10 @@ internal sealed class PageCleaner : IWorker
         long bytes = 0;
         foreach (PageWrite write in writes)
         {
-            bytes +=
-                write.File.IsNew(write.Page) ? 0
-                : _pool.Uncompressed is null ? write.File.StoredSize
-                : _pool.Settings.PageSize;
+            if (!write.File.IsNew(write.Page))
+            {
+                bytes += _pool.Uncompressed is null ? write.File.StoredSize : _pool.Settings.PageSize;
+            }
         }
 
         for (long offset = 0; offset < bytes; offset += Size.StreamRequest)

@@ -99,7 +99,7 @@ public sealed class PagedFile
             StoredSize,
             _cachedSize
         );
-        if (_codec != Codec.None && (_pool.Uncompressed is { } copies ? !HasCopy(copies, page) : missed))
+        if (_codec != Codec.None && NeedsDecompressing(page, missed))
         {
             _store.Context.Steps.Decompress(_codec, _pageSize);
         }
@@ -124,10 +124,9 @@ public sealed class PagedFile
             Read(page);
         }
 
-        if (_codec != Codec.None && _pool.Uncompressed is not null && ++_changes % ChangesPerCompression == 0)
+        if (_codec != Codec.None && _pool.Uncompressed is not null)
         {
-            _store.Context.Steps.Compress(_codec, _pageSize);
-            _store.Log.Append(StoredSize);
+            ChangeCompressedPage();
         }
 
         _pool.Checkpoints.StartIfDue();
@@ -171,11 +170,31 @@ public sealed class PagedFile
         }
     }
 
-    private bool HasCopy(Cache copies, int page)
+    private void ChangeCompressedPage()
     {
-        bool found = copies.Touch(_pages[page].CopyFrame, _firstId + page);
-        _pages[page].CopyFrame = found ? _pages[page].CopyFrame : copies.Add(_firstId + page, _pageSize);
-        return found;
+        _changes++;
+        if (_changes % ChangesPerCompression == 0)
+        {
+            _store.Context.Steps.Compress(_codec, _pageSize);
+            _store.Log.Append(StoredSize);
+        }
+    }
+
+    // A pool of compressed pages keeps uncompressed copies of some, and makes one of this page if it has none.
+    private bool NeedsDecompressing(int page, bool missed)
+    {
+        if (_pool.Uncompressed is not { } copies)
+        {
+            return missed;
+        }
+
+        if (copies.Touch(_pages[page].CopyFrame, _firstId + page))
+        {
+            return false;
+        }
+
+        _pages[page].CopyFrame = copies.Add(_firstId + page, _pageSize);
+        return true;
     }
 
     private long Offset(int page) => (long)page * StoredSize;
