@@ -73,18 +73,7 @@ internal sealed class BucketFile(BufferPool pool, TableLayout layout, IndexSpec 
     {
         BucketPage? page = FirstWithRoom(bucket, entry);
         bool overflows = page is null;
-        if (page is null)
-        {
-            BucketPage last = bucket;
-            while (last.Next is not null)
-            {
-                last = last.Next;
-            }
-
-            _file.Modify(last.Number);
-            page = last.Next = NewPage();
-        }
-
+        page ??= AddOverflowPage(bucket);
         page.Insert(page.LowerBound(key), key, entry);
         Change(page, Bytes(entry.Length));
         return overflows;
@@ -147,19 +136,36 @@ internal sealed class BucketFile(BufferPool pool, TableLayout layout, IndexSpec 
         _file.Modify(bucket.Number);
         BucketPage sibling = NewPage();
         ulong bit = 1UL << bucket.Depth;
-        sibling.Depth = ++bucket.Depth;
+        bucket.Depth++;
+        sibling.Depth = bucket.Depth;
         double moved = 0;
         for (int i = 0; i < _moving.Count; i++)
         {
             bool moves = (HashOf(_moving.Keys[i]) & bit) != 0;
             Add(moves ? sibling : bucket, _moving.Keys[i], _moving.Entries[i]);
-            moved += moves ? Bytes(_moving.Entries[i].Length) : 0;
+            if (moves)
+            {
+                moved += Bytes(_moving.Entries[i].Length);
+            }
         }
 
         // Hashing a key again is priced as one comparison.
         _steps.Compare(_moving.Count);
         pool.Store.Log.Record((int)moved);
         return sibling;
+    }
+
+    private BucketPage AddOverflowPage(BucketPage bucket)
+    {
+        BucketPage last = bucket;
+        while (last.Next is not null)
+        {
+            last = last.Next;
+        }
+
+        _file.Modify(last.Number);
+        last.Next = NewPage();
+        return last.Next;
     }
 
     private void Change(BucketPage page, double bytes)

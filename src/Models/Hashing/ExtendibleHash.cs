@@ -42,13 +42,10 @@ internal sealed class ExtendibleHash : HashTable
     protected override void Add(long key, Entry entry)
     {
         BucketPage bucket = BucketOf(key);
-        for (
-            ;
-            (bucket.Next is not null || File.FirstWithRoom(bucket, entry) is null) && CanSplit(bucket);
-            bucket = BucketOf(key)
-        )
+        while (IsFull(bucket, entry) && CanSplit(bucket))
         {
             Split(bucket, key);
+            bucket = BucketOf(key);
         }
 
         File.Add(bucket, key, entry);
@@ -57,16 +54,23 @@ internal sealed class ExtendibleHash : HashTable
     protected override void AddFigures(Dictionary<string, double> structure) =>
         structure["directoryDepth"] = Math.Log2(Miniature.AtFullSize(_directory.Length));
 
-    protected override string Label(int bucket) =>
-        "hash *"
-        + (
-            Buckets[bucket].Depth == 0
-                ? ""
-                : Convert.ToString(Array.IndexOf(_directory, Buckets[bucket]), 2).PadLeft(Buckets[bucket].Depth, '0')
-        );
+    protected override string Label(int bucket)
+    {
+        int depth = Buckets[bucket].Depth;
+        int firstSlot = Array.IndexOf(_directory, Buckets[bucket]);
+        string bits = depth == 0 ? "" : Convert.ToString(firstSlot, 2).PadLeft(depth, '0');
+        return "hash *" + bits;
+    }
 
-    private bool CanSplit(BucketPage bucket) =>
-        1 << bucket.Depth < _directory.Length || 2L * _directory.Length <= (long)_mostSlotsPerBucket * Buckets.Count;
+    private bool IsFull(BucketPage bucket, Entry entry) =>
+        bucket.Next is not null || File.FirstWithRoom(bucket, entry) is null;
+
+    private bool CanSplit(BucketPage bucket)
+    {
+        bool hasSpareBit = 1 << bucket.Depth < _directory.Length;
+        bool mayDouble = 2L * _directory.Length <= (long)_mostSlotsPerBucket * Buckets.Count;
+        return hasSpareBit || mayDouble;
+    }
 
     private void Split(BucketPage bucket, long key)
     {
@@ -79,16 +83,16 @@ internal sealed class ExtendibleHash : HashTable
         }
 
         Buckets.Add(File.Split(bucket));
-        for (int slot = ((int)BucketFile.HashOf(key) & (bit - 1)) | bit; slot < _directory.Length; slot += 2 * bit)
+        int lowBits = (int)BucketFile.HashOf(key) & (bit - 1);
+        for (int slot = lowBits | bit; slot < _directory.Length; slot += 2 * bit)
         {
             _directory[slot] = Buckets[^1];
         }
 
-        Store.Context.Steps.Watcher?.Invoke(
-            new Picture(
-                $"key {PictureRow.Name(key)} splits its bucket{(doubles ? " and doubles the directory" : "")}",
-                Draw()
-            )
-        );
+        if (Store.Context.Steps.Watcher is { } watcher)
+        {
+            string directory = doubles ? " and doubles the directory" : "";
+            watcher(new Picture($"key {PictureRow.Name(key)} splits its bucket{directory}", Draw()));
+        }
     }
 }

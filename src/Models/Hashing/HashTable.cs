@@ -9,6 +9,9 @@ namespace IndexSim.Models;
 /// </summary>
 internal abstract class HashTable : IIndex, ISelfChecking
 {
+    // Sizes have fractions, so their running sums are off by a rounding error, far below this many bytes.
+    private const double Tolerance = 0.01;
+
     private readonly Heap? _heap;
     private readonly int _keySize;
     private readonly int _largestInline;
@@ -50,7 +53,11 @@ internal abstract class HashTable : IIndex, ISelfChecking
     {
         BucketPage? page = File.Find(BucketOf(key), key, out int place);
         entry = page?.Entries[place] ?? default;
-        entry = IsInHeap(entry) ? _heap!.Read(entry.Tag) : entry;
+        if (IsInHeap(entry))
+        {
+            entry = _heap!.Read(entry.Tag);
+        }
+
         return page is not null;
     }
 
@@ -61,11 +68,8 @@ internal abstract class HashTable : IIndex, ISelfChecking
         Entry old = page?.Entries[place] ?? default;
         if (_heap is not null && entry.Length > _largestInline)
         {
-            entry = new Entry(
-                HeapIndex.PointerSize,
-                IsInHeap(old) ? _heap.Update(old.Tag, entry) : _heap.Insert(entry),
-                EntryKind.Reference
-            );
+            uint row = IsInHeap(old) ? _heap.Update(old.Tag, entry) : _heap.Insert(entry);
+            entry = new Entry(HeapIndex.PointerSize, row, EntryKind.Reference);
             if (entry == old)
             {
                 return;
@@ -76,13 +80,13 @@ internal abstract class HashTable : IIndex, ISelfChecking
             _heap!.Delete(old.Tag);
         }
 
-        if (page is null || !File.TryReplace(page, place, entry))
+        if (page is null)
         {
-            if (page is not null)
-            {
-                File.Remove(bucket, page, place);
-            }
-
+            Add(key, entry);
+        }
+        else if (!File.TryReplace(page, place, entry))
+        {
+            File.Remove(bucket, page, place);
             Add(key, entry);
         }
 
@@ -144,24 +148,14 @@ internal abstract class HashTable : IIndex, ISelfChecking
         return new IndexShape(directory + (leading * File.StoredSize), structure, levels);
     }
 
-    public IReadOnlyList<PictureRow> Draw() =>
-        [
-            .. Buckets.Select(
-                (bucket, number) => new PictureRow(Label(number), [.. bucket.Chain().Select(page => page.Names())])
-            ),
-        ];
+    public IReadOnlyList<PictureRow> Draw() => [.. Enumerable.Range(0, Buckets.Count).Select(DrawBucket)];
 
     public virtual void CheckInvariants()
     {
         BucketPage[] pages = [.. Buckets.SelectMany(bucket => bucket.Chain())];
         Invariant.Require(pages.Length == File.Pages, "every page in use is in a bucket");
-        Invariant.Require(
-            pages.All(page =>
-                Math.Abs(page.Used - page.Entries.Take(page.Count).Sum(entry => File.Bytes(entry.Length))) < 0.01
-            ),
-            "pages count their bytes"
-        );
-        Invariant.Require(pages.All(page => page.Used < File.Usable + 0.01), "no page is overfull");
+        Invariant.Require(pages.All(CountsItsBytes), "pages count their bytes");
+        Invariant.Require(pages.All(page => page.Used < File.Usable + Tolerance), "no page is overfull");
         Invariant.Require(
             pages.Sum(page => page.Entries.Take(page.Count).Count(IsInHeap)) == (_heap?.LiveRows ?? 0),
             "each large value has one pointer"
@@ -189,4 +183,13 @@ internal abstract class HashTable : IIndex, ISelfChecking
     protected abstract string Label(int bucket);
 
     private bool IsInHeap(Entry entry) => _heap is not null && entry.Kind == EntryKind.Reference;
+
+    private PictureRow DrawBucket(int bucket) =>
+        new(Label(bucket), [.. Buckets[bucket].Chain().Select(page => page.Names())]);
+
+    private bool CountsItsBytes(BucketPage page)
+    {
+        double bytes = page.Entries.Take(page.Count).Sum(entry => File.Bytes(entry.Length));
+        return Math.Abs(page.Used - bytes) < Tolerance;
+    }
 }

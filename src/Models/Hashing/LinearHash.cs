@@ -26,15 +26,15 @@ internal sealed class LinearHash : HashTable
     public override void CheckInvariants()
     {
         base.CheckInvariants();
-        Invariant.Require(
-            Buckets
-                .Index()
-                .All(bucket =>
-                    1 << bucket.Item.Depth
-                    == (bucket.Index < SplitPointer || bucket.Index >= _round ? 2 * _round : _round)
-                ),
-            "the buckets behind the split pointer, and their siblings, use one more bit"
-        );
+        for (int bucket = 0; bucket < Buckets.Count; bucket++)
+        {
+            bool isSplit = bucket < SplitPointer || bucket >= _round;
+            int hashValues = isSplit ? 2 * _round : _round;
+            Invariant.Require(
+                1 << Buckets[bucket].Depth == hashValues,
+                "the buckets behind the split pointer, and their siblings, use one more bit"
+            );
+        }
     }
 
     protected override BucketPage BucketOf(long key)
@@ -45,7 +45,8 @@ internal sealed class LinearHash : HashTable
 
     protected override void Add(long key, Entry entry)
     {
-        if (File.Add(BucketOf(key), key, entry) && _settings.SplitOnOverflow)
+        bool overflowed = File.Add(BucketOf(key), key, entry);
+        if (overflowed && _settings.SplitOnOverflow)
         {
             Split(key);
         }
@@ -59,13 +60,18 @@ internal sealed class LinearHash : HashTable
     protected override void AddFigures(Dictionary<string, double> structure) =>
         structure["splitShare"] = (double)SplitPointer / _round;
 
-    protected override string Label(int bucket) => $"bucket {bucket}{(bucket == SplitPointer ? " (next)" : "")}";
+    protected override string Label(int bucket) =>
+        bucket == SplitPointer ? $"bucket {bucket} (next)" : $"bucket {bucket}";
 
     private void Split(long cause)
     {
         int bucket = SplitPointer;
         Buckets.Add(File.Split(Buckets[bucket]));
-        _round = SplitPointer == _round ? 2 * _round : _round;
+        if (SplitPointer == _round)
+        {
+            _round *= 2;
+        }
+
         Store.Context.Steps.Watcher?.Invoke(
             new Picture($"key {PictureRow.Name(cause)} splits bucket {bucket}, at the split pointer", Draw())
         );

@@ -15,6 +15,9 @@ internal sealed class ChunkTrie
     /// </summary>
     private const int SmallestNode = 128;
 
+    // The mask that keeps every bit of a key.
+    private const long WholeKey = -1;
+
     private readonly ValueLog _log;
     private readonly Steps _steps;
     private readonly PageSettings _pages;
@@ -30,7 +33,7 @@ internal sealed class ChunkTrie
         _steps = steps;
         _pages = settings.Pages;
         _entrySize = settings.TrieEntrySize(keySize);
-        _firstChunk = keySize > settings.ChunkSize ? Key.At(-1) : -1;
+        _firstChunk = keySize > settings.ChunkSize ? Key.At(-1) : WholeKey;
         Capacity = Math.Max(3, _pages.UsableBytes / _entrySize);
         Root = NewNode(level: 0, isRoot: true, isInSubTree: false);
     }
@@ -41,14 +44,16 @@ internal sealed class ChunkTrie
 
     public IEnumerable<TrieNode> Nodes => _nodes.Where(node => !node.IsFree);
 
-    public int Bytes(TrieNode node) =>
-        !node.IsRoot
-            ? _pages.PageSize
-            : (int)
-                Math.Min(
-                    _pages.PageSize,
-                    Size.RoundUp(_pages.PageOverhead + (Math.Max(1, node.Count) * _entrySize), SmallestNode)
-                );
+    public int Bytes(TrieNode node)
+    {
+        if (!node.IsRoot)
+        {
+            return _pages.PageSize;
+        }
+
+        long used = _pages.PageOverhead + (Math.Max(1, node.Count) * _entrySize);
+        return (int)Math.Min(_pages.PageSize, Size.RoundUp(used, SmallestNode));
+    }
 
     /// <summary>
     /// Finds where a key is or would be. Returns whether a row is there that the trie cannot tell from it.
@@ -82,26 +87,23 @@ internal sealed class ChunkTrie
     /// <summary>Moves on to the first row at or after the path's place, and returns whether there is one.</summary>
     public bool Settle(TriePath path, bool isCharged)
     {
-        while (path.Depth >= 0 && (path.Place >= path.Node.Count || path.Node.PointsAtNode(path.Place)))
+        while (path.Depth >= 0)
         {
-            if (path.Place < path.Node.Count)
+            if (path.Place >= path.Node.Count)
             {
-                TrieNode child = _nodes[(int)path.Entry.Tag];
-                path.Depth++;
-                path.Nodes[path.Depth] = child;
-                path.Place = 0;
-                if (isCharged)
-                {
-                    Read(child);
-                }
+                LeaveNode(path);
             }
-            else if (--path.Depth >= 0)
+            else if (path.Node.PointsAtNode(path.Place))
             {
-                path.Place++;
+                EnterChild(path, isCharged);
+            }
+            else
+            {
+                return true;
             }
         }
 
-        return path.Depth >= 0;
+        return false;
     }
 
     public void Seek(long key, TriePath path, bool isCharged)
@@ -128,12 +130,7 @@ internal sealed class ChunkTrie
         }
 
         path.Node.Insert(path.Place, key, entry);
-        bool isAppend = path.Place == path.Node.Count - 1;
-        for (int depth = path.Depth; isAppend && !path.Nodes[depth].IsRoot; depth--)
-        {
-            isAppend = path.Places[depth - 1] == path.Nodes[depth - 1].Count - 1;
-        }
-
+        bool isAppend = IsAtRightEdge(path);
         for (int depth = path.Depth; depth >= 0 && path.Nodes[depth].Count > Capacity; depth--)
         {
             Split(path, depth, isAppend);
@@ -142,15 +139,20 @@ internal sealed class ChunkTrie
 
     public void Remove(TriePath path)
     {
-        for (path.Node.RemoveAt(path.Place); path.Node.Count == 0 && path.Depth > 0; path.Node.RemoveAt(path.Place))
+        path.Node.RemoveAt(path.Place);
+        while (path.Node.Count == 0 && path.Depth > 0)
         {
             Change(path.Node);
             path.Node.IsFree = true;
             _free.Push(path.Node);
             path.Depth--;
+            path.Node.RemoveAt(path.Place);
         }
 
-        Root.Level = Root.Count == 0 ? 0 : Root.Level;
+        if (Root.Count == 0)
+        {
+            Root.Level = 0;
+        }
     }
 
     /// <summary>A node that moves changes its parent, so a change reaches the root.</summary>
@@ -183,7 +185,8 @@ internal sealed class ChunkTrie
             node.IsListed = open is not null && open.Holds(node);
             if (node.IsListed)
             {
-                _changed[kept++] = node;
+                _changed[kept] = node;
+                kept++;
             }
             else if (!node.IsFree)
             {
@@ -195,7 +198,45 @@ internal sealed class ChunkTrie
         _changed.RemoveRange(kept, _changed.Count - kept);
     }
 
-    private long Mask(TrieNode node) => node.IsInSubTree ? -1 : _firstChunk;
+    /// <summary>Whether the path ends at the last row of its own B-tree.</summary>
+    private static bool IsAtRightEdge(TriePath path)
+    {
+        int depth = path.Depth;
+        while (path.Places[depth] == path.Nodes[depth].Count - 1)
+        {
+            if (path.Nodes[depth].IsRoot)
+            {
+                return true;
+            }
+
+            depth--;
+        }
+
+        return false;
+    }
+
+    private static void LeaveNode(TriePath path)
+    {
+        path.Depth--;
+        if (path.Depth >= 0)
+        {
+            path.Place++;
+        }
+    }
+
+    private void EnterChild(TriePath path, bool isCharged)
+    {
+        TrieNode child = _nodes[(int)path.Entry.Tag];
+        path.Depth++;
+        path.Nodes[path.Depth] = child;
+        path.Place = 0;
+        if (isCharged)
+        {
+            Read(child);
+        }
+    }
+
+    private long Mask(TrieNode node) => node.IsInSubTree ? WholeKey : _firstChunk;
 
     private void Read(TrieNode node)
     {
@@ -239,12 +280,14 @@ internal sealed class ChunkTrie
     {
         TrieNode node = path.Nodes[depth];
         TrieNode right = NewNode(node.Level, isRoot: false, node.IsInSubTree);
-        node.MoveTail(isAppend ? Math.Max(1, (int)(Capacity * _pages.AppendFill)) : node.Count / 2, right);
+        int kept = isAppend ? Math.Max(1, (int)(Capacity * _pages.AppendFill)) : node.Count / 2;
+        node.MoveTail(kept, right);
         long separator = right.Keys[0] & Mask(node);
         Change(node);
         if (node.IsRoot)
         {
-            TrieNode left = NewNode(node.Level++, isRoot: false, node.IsInSubTree);
+            TrieNode left = NewNode(node.Level, isRoot: false, node.IsInSubTree);
+            node.Level++;
             node.MoveTail(0, left);
             node.Insert(0, 0, left.Reference);
             node.Insert(1, separator, right.Reference);
@@ -261,7 +304,8 @@ internal sealed class ChunkTrie
     {
         if (!_free.TryPop(out TrieNode? node))
         {
-            _nodes.Add(node = new TrieNode(_nodes.Count));
+            node = new TrieNode(_nodes.Count);
+            _nodes.Add(node);
         }
 
         node.Level = level;

@@ -62,7 +62,9 @@ internal sealed class LogIndex : IIndex, ISelfChecking
     public void Delete(long key)
     {
         // A mutable record is marked as deleted where it lies.
-        if (_tailIndex is null || !_tailIndex.Peek(key, out Entry address) || !_log.IsMutable(address.Tag))
+        bool isMutable =
+            _tailIndex is not null && _tailIndex.Peek(key, out Entry address) && _log.IsMutable(address.Tag);
+        if (!isMutable)
         {
             _log.Append(key, Entry.Tombstone, isCopy: false);
         }
@@ -115,7 +117,8 @@ internal sealed class LogIndex : IIndex, ISelfChecking
 
     private void Write(long key, Entry entry, bool isCopy)
     {
-        if (_index.Exchange(key, new Entry(AddressSize, _log.Append(key, entry, isCopy)), out Entry old))
+        uint address = _log.Append(key, entry, isCopy);
+        if (_index.Exchange(key, new Entry(AddressSize, address), out Entry old))
         {
             _log.Kill(old.Tag);
         }
@@ -138,33 +141,44 @@ internal sealed class LogIndex : IIndex, ISelfChecking
         {
             if (_victim is null)
             {
-                _victim = owner._log.TakeVictim();
-                _bytesRead = 0;
-                _place = 0;
-                _before = _victim is null || _steps.Watcher is null ? null : ValueLog.Names(_victim);
-                return _victim is not null;
+                return TryStart();
             }
 
             if (_place == _victim.Count)
             {
-                owner._log.Delete(_victim);
-                _victim = null;
-                _steps.Watcher?.Invoke(
-                    new Picture(
-                        $"GC copies {_before!.Count(name => name != PictureRow.Dead)} of a segment's "
-                            + $"{_before!.Length} records",
-                        [new PictureRow("freed", [_before]), owner._log.Draw()]
-                    )
-                );
+                Finish(_victim);
                 return true;
             }
 
-            for (int end = Math.Min(_place + Batch, _victim.Count); _place < end; _place++)
+            int end = Math.Min(_place + Batch, _victim.Count);
+            while (_place < end)
             {
                 Collect(_victim, _victim.Records[_place]);
+                _place++;
             }
 
             return true;
+        }
+
+        private bool TryStart()
+        {
+            _victim = owner._log.TakeVictim();
+            _bytesRead = 0;
+            _place = 0;
+            _before = _victim is null || _steps.Watcher is null ? null : ValueLog.Names(_victim);
+            return _victim is not null;
+        }
+
+        private void Finish(ValueSegment victim)
+        {
+            owner._log.Delete(victim);
+            _victim = null;
+            if (_steps.Watcher is { } watcher)
+            {
+                int copied = _before!.Count(name => name != PictureRow.Dead);
+                string story = $"GC copies {copied} of a segment's {_before!.Length} records";
+                watcher(new Picture(story, [new PictureRow("freed", [_before]), owner._log.Draw()]));
+            }
         }
 
         private void Collect(ValueSegment victim, in Record record)

@@ -28,16 +28,26 @@ internal sealed class ScanPrefetcher(IIndex index, ValueLog log, Steps steps, in
             ReadBatch();
         }
 
-        (key, entry) = _count == 0 ? default : _rows[_place++];
-        return _count > 0;
+        if (_count == 0)
+        {
+            key = 0;
+            entry = default;
+            return false;
+        }
+
+        (key, entry) = _rows[_place];
+        _place++;
+        return true;
     }
 
     private void ReadBatch()
     {
         _count = 0;
         _place = 0;
-        while (_count < Math.Clamp(_scanned, 1, most) && index.Next(out _rows[_count].Key, out _rows[_count].Entry))
+        long wanted = Math.Clamp(_scanned, 1, most);
+        while (_count < wanted && index.Next(out long key, out Entry address))
         {
+            _rows[_count] = (key, address);
             _count++;
         }
 

@@ -83,7 +83,13 @@ internal sealed class TrieCompactor(TrieIndex index, ValueLog log, Steps steps) 
         int length = (int)Math.Min(steps.Slice, victim.Bytes - _offset);
         victim.File.ReadStream(_offset, length);
         _unread -= length;
-        (_reading, _offset) = _offset + length == victim.Bytes ? (_reading + 1, 0) : (_reading, _offset + length);
+        _offset += length;
+        if (_offset == victim.Bytes)
+        {
+            _reading++;
+            _offset = 0;
+        }
+
         return true;
     }
 
@@ -93,7 +99,7 @@ internal sealed class TrieCompactor(TrieIndex index, ValueLog log, Steps steps) 
         long before = log.BytesAppended;
         TrieNode? changed = null;
         _trie.Seek(_nextKey, _path, isCharged: false);
-        for (int row = 0; row < Batch && _trie.Settle(_path, isCharged: false); row++, _path.Place++)
+        for (int row = 0; row < Batch && _trie.Settle(_path, isCharged: false); row++)
         {
             _nextKey = _path.Key + 1;
             if (log.IsInVictim(_path.Entry.Tag))
@@ -105,6 +111,8 @@ internal sealed class TrieCompactor(TrieIndex index, ValueLog log, Steps steps) 
                     changed = _path.Node;
                 }
             }
+
+            _path.Place++;
         }
 
         _isCopied = !_trie.Settle(_path, isCharged: false);

@@ -82,9 +82,17 @@ internal sealed class TrieIndex : IExchangingIndex, ISelfChecking, IStorePart
 
     public bool Next(out long key, out Entry entry)
     {
-        bool found = Trie.Settle(_scan, isCharged: true);
-        (key, entry) = found ? (_scan.Key, _scan.Node.Entries[_scan.Place++]) : default;
-        return found;
+        if (!Trie.Settle(_scan, isCharged: true))
+        {
+            key = 0;
+            entry = default;
+            return false;
+        }
+
+        key = _scan.Key;
+        entry = _scan.Entry;
+        _scan.Place++;
+        return true;
     }
 
     public void EndLoad(bool compact) => Trie.WriteChanged(isCopy: false);
@@ -95,49 +103,34 @@ internal sealed class TrieIndex : IExchangingIndex, ISelfChecking, IStorePart
         TrieNode[] top = [.. Trie.Nodes.Where(node => !node.IsInSubTree)];
         TrieNode[] subs = [.. Trie.Nodes.Where(node => node.IsInSubTree)];
         double fanout = top.Where(node => node.Level == 0).Average(node => node.Count);
-        List<double> counts = TreeLevels.UpToRoot(
-            Enumerable
-                .Range(0, _miniature.IsFullSize ? Trie.Root.Level + 1 : 1)
-                .Select(level => _miniature.AtFullSize(top.Count(node => node.Level == level))),
-            fanout
-        );
+        int knownLevels = _miniature.IsFullSize ? Trie.Root.Level + 1 : 1;
+        double NodesAt(int level) => _miniature.AtFullSize(top.Count(node => node.Level == level));
+        List<double> counts = TreeLevels.UpToRoot(Enumerable.Range(0, knownLevels).Select(NodesAt), fanout);
         List<LevelShape> levels = TreeLevels.Shapes(counts, _ => _pageSize);
         if (subs.Length > 0)
         {
-            levels.Add(
-                new LevelShape(
-                    "sub-trees",
-                    _miniature.AtFullSize(subs.Length),
-                    _miniature.AtFullSize(subs.Sum(node => (double)Trie.Bytes(node)))
-                )
-            );
+            double bytes = _miniature.AtFullSize(subs.Sum(node => (double)Trie.Bytes(node)));
+            levels.Add(new LevelShape("sub-trees", _miniature.AtFullSize(subs.Length), bytes));
         }
 
-        return new IndexShape(
-            levels.Sum(level => level.Bytes),
-            new Dictionary<string, double>(TreeLevels.Structure(counts, fanout / Trie.Capacity))
-            {
-                ["subTrees"] = _miniature.AtFullSize(subs.Count(node => node.IsRoot)),
-            },
-            levels
-        );
+        Dictionary<string, double> structure = TreeLevels.Structure(counts, fanout / Trie.Capacity);
+        structure["subTrees"] = _miniature.AtFullSize(subs.Count(node => node.IsRoot));
+        return new IndexShape(levels.Sum(level => level.Bytes), structure, levels);
     }
 
-    public IReadOnlyList<PictureRow> Draw() =>
-        [
-            .. Trie
-                .Nodes.GroupBy(node => (node.IsInSubTree, node.Level))
-                .OrderBy(row => (row.Key.IsInSubTree, -row.Key.Level))
-                .Select(row => new PictureRow(
-                    row.Key.IsInSubTree ? "sub-trees"
-                        : row.Key.Level == 0 ? "leaves"
-                        : "inner",
-                    [
-                        .. row.OrderBy(node => node.Count == 0 ? 0 : node.Last)
-                            .Select(node => node.Names(Math.Min(1, node.Level))),
-                    ]
-                )),
-        ];
+    public IReadOnlyList<PictureRow> Draw()
+    {
+        var levels = Trie.Nodes.GroupBy(node => (node.IsInSubTree, node.Level));
+        List<PictureRow> rows = [];
+        foreach (var level in levels.OrderBy(level => (level.Key.IsInSubTree, -level.Key.Level)))
+        {
+            IEnumerable<TrieNode> inKeyOrder = level.OrderBy(node => node.Count == 0 ? 0 : node.Last);
+            string label = Label(level.Key.IsInSubTree, level.Key.Level);
+            rows.Add(new PictureRow(label, [.. inKeyOrder.Select(node => node.Names(Math.Min(1, node.Level)))]));
+        }
+
+        return rows;
+    }
 
     public void CheckInvariants()
     {
@@ -151,24 +144,46 @@ internal sealed class TrieIndex : IExchangingIndex, ISelfChecking, IStorePart
             "every node but the root has one parent"
         );
         Invariant.Require(
-            nodes.All(node => node.Address is null == node.IsListed),
+            nodes.All(node => (node.Address is null) == node.IsListed),
             "a node is in the log or waiting to be written"
         );
+        CheckKeys();
+    }
+
+    private static string Label(bool isInSubTree, int level)
+    {
+        if (isInSubTree)
+        {
+            return "sub-trees";
+        }
+
+        return level == 0 ? "leaves" : "inner";
+    }
+
+    private void CheckKeys()
+    {
         var path = new TriePath();
         Trie.Seek(0, path, isCharged: false);
-        for (long last = -1; Trie.Settle(path, isCharged: false); last = path.Node.Keys[path.Place++])
+        long last = -1;
+        while (Trie.Settle(path, isCharged: false))
         {
-            Invariant.Require(
-                path.Key > last && Trie.Descend(path.Key, _path, isCharged: false) && _path.Key == path.Key,
-                "keys ascend, and a search finds each"
-            );
+            bool isFound = Trie.Descend(path.Key, _path, isCharged: false) && _path.Key == path.Key;
+            Invariant.Require(path.Key > last && isFound, "keys ascend, and a search finds each");
+            last = path.Key;
+            path.Place++;
         }
     }
 
     // A load's nodes are written once, at its end.
     private void Buffer(long key)
     {
-        if (_store.IsLoading || !_buffer.Add(key) || _buffer.Count < _bufferKeys)
+        if (_store.IsLoading)
+        {
+            return;
+        }
+
+        bool isNew = _buffer.Add(key);
+        if (!isNew || _buffer.Count < _bufferKeys)
         {
             return;
         }

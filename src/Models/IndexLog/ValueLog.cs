@@ -42,14 +42,14 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
         _fixedBytes = spec.KeySize + settings.RecordOverhead;
         _miniature = new ValueLogMiniature(store.Context, settings);
         _segmentSize = _miniature.SegmentSize;
-        _segmentRecords = (int)
-            Size.Units(
-                _segmentSize.Whole,
-                Math.Min(
-                    _fixedBytes + spec.ValueSize,
-                    settings.Index == LogIndexKind.Trie ? settings.Pages.PageSize : int.MaxValue
-                )
-            );
+        int recordSize = _fixedBytes + spec.ValueSize;
+        if (settings.Index == LogIndexKind.Trie)
+        {
+            // The trie's nodes are records too, and may be the smaller ones.
+            recordSize = Math.Min(recordSize, settings.Pages.PageSize);
+        }
+
+        _segmentRecords = (int)Size.Units(_segmentSize.Whole, recordSize);
         _values = new AppendLog(store, Cause.ValueLog);
         _copies = settings.SeparateGcHead ? new AppendLog(store, Cause.LogGc) : _values;
         _tail = settings.MutableShare is { } share ? new HybridTail(_values, tailSize, share) : null;
@@ -82,33 +82,23 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
         int bytes = Bytes(entry);
         int live = entry.IsTombstone ? 0 : bytes;
         uint address = segment.FirstAddress + (uint)segment.Count;
-        segment.Records[segment.Count++] = new Record
+        segment.Records[segment.Count] = new Record
         {
             Key = key,
             Entry = entry,
             Offset = (int)segment.Bytes,
         };
+        segment.Count++;
         segment.LiveBytes += live;
         _live += new ScaledBytes(live);
-        log.Append(
-            bytes,
-            isCopy ? Cause.LogGc
-                : entry.Kind == EntryKind.Reference ? Cause.Checkpoint
-                : Cause.ValueLog
-        );
+        log.Append(bytes, CauseOf(entry, isCopy));
         _store.Context.Space.Add(bytes);
         if (segment.Size >= _segmentSize || segment.Count == _segmentRecords)
         {
             Seal(log);
         }
 
-        _tail?.Advance();
-        while (_tail?.TakeSettled() is { } settled)
-        {
-            Offer(settled);
-            _store.Context.Background.Wake();
-        }
-
+        AdvanceTail();
         return address;
     }
 
@@ -124,9 +114,14 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
     public bool TryOverwrite(uint address, Entry entry)
     {
         (ValueSegment segment, int place) = Locate(address);
-        bool fits = segment.Records[place].Entry.Length == entry.Length && IsMutable(address);
-        segment.Records[place].Entry = fits ? entry : segment.Records[place].Entry;
-        return fits;
+        ref Record record = ref segment.Records[place];
+        if (record.Entry.Length != entry.Length || !IsMutable(address))
+        {
+            return false;
+        }
+
+        record.Entry = entry;
+        return true;
     }
 
     /// <summary>Puts a record that was just appended into the cache.</summary>
@@ -152,14 +147,20 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
         (ValueSegment segment, int place) = Locate(address);
         ref Record record = ref segment.Records[place];
 
-        // A record that has not been written yet is still in the log's buffer.
         int bytes = Bytes(record.Entry);
-        bool isWritten = record.Offset + bytes <= segment.Written;
-        if (isWritten && _tail is null && (_settings.CacheValues || record.Entry.Kind == EntryKind.Reference))
+
+        // A record that has not been written yet is still in the log's buffer.
+        if (record.Offset + bytes > segment.Written)
+        {
+            return record.Entry;
+        }
+
+        bool usesCache = _tail is null && (_settings.CacheValues || record.Entry.Kind == EntryKind.Reference);
+        if (usesCache)
         {
             _store.Fetch(ref record.Frame, segment.Id + place, segment.File, record.Offset, bytes);
         }
-        else if (isWritten && _tail?.Holds(segment, record.Offset) != true)
+        else if (_tail is null || !_tail.Holds(segment, record.Offset))
         {
             _store.Context.Steps.Miss(bytes);
             segment.File.Read(record.Offset, bytes);
@@ -174,12 +175,15 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
         (ValueSegment segment, int place) = Locate(address);
         ref Record record = ref segment.Records[place];
         int bytes = Bytes(record.Entry);
-        record.Frame = ~record.Frame;
+        int frame = record.Frame;
+
+        // A negative frame marks the record as dead.
+        record.Frame = ~frame;
         segment.LiveBytes -= bytes;
         _live -= new ScaledBytes(bytes);
-        if (_store.Cache.Holds(~record.Frame, segment.Id + place))
+        if (_store.Cache.Holds(frame, segment.Id + place))
         {
-            _store.Cache.Remove(~record.Frame);
+            _store.Cache.Remove(frame);
         }
 
         if (segment.State == SegmentState.Candidate)
@@ -204,12 +208,7 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
     {
         if (_merge.Count == 0 && IsTriggered)
         {
-            while (IsBestDeadBy(Math.Min(_settings.MergeFrom, _settings.MergeTrigger!.Value)))
-            {
-                ValueSegment chosen = TakeCandidate();
-                chosen.State = SegmentState.InMerge;
-                _merge.Enqueue(chosen);
-            }
+            QueueMerge();
         }
 
         _isCollectionDue = _merge.Count > 0 || Debt > 0;
@@ -232,17 +231,19 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
     public bool TakeAll(List<ValueSegment> victims)
     {
         _isCollectionDue = Debt > 0;
-        if (_isCollectionDue)
+        if (!_isCollectionDue)
         {
-            Seal(_values);
-            Seal(_copies);
-            while (_candidates > 0)
-            {
-                victims.Add(Reserve(TakeCandidate()));
-            }
+            return false;
         }
 
-        return _isCollectionDue;
+        Seal(_values);
+        Seal(_copies);
+        while (_candidates > 0)
+        {
+            victims.Add(Reserve(TakeCandidate()));
+        }
+
+        return true;
     }
 
     public void Delete(ValueSegment segment)
@@ -258,40 +259,74 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
     public LevelShape Describe() =>
         new("log", _segments.Count - _spare.Count, _miniature.AtFullSize(_segments.Total(segment => segment.Size)));
 
-    public PictureRow Draw() =>
-        new(
-            "log",
-            [
-                .. _segments
-                    .Where(segment => segment.Count > 0)
-                    .OrderBy(segment =>
-                        segment.IsSealed && _tail?.IsUnsettled(segment) != true ? segment.SealOrder : long.MaxValue
-                    )
-                    .Select(Names),
-            ]
-        );
+    public PictureRow Draw()
+    {
+        IEnumerable<ValueSegment> inUse = _segments.Where(segment => segment.Count > 0);
+        return new PictureRow("log", [.. inUse.OrderBy(DrawingOrder).Select(Names)]);
+    }
 
-    public static string[] Names(ValueSegment segment) =>
-        [
-            .. segment
-                .Records.Take(segment.Count)
-                .Select(record =>
-                    record.Frame < 0 || record.Entry.IsTombstone ? PictureRow.Dead
-                    : record.Entry.Kind == EntryKind.Reference ? "node"
-                    : PictureRow.Name(record.Key)
-                ),
-        ];
+    public static string[] Names(ValueSegment segment) => [.. segment.Records.Take(segment.Count).Select(Name)];
 
     public void CheckInvariants()
     {
         Invariant.Require(_live == _segments.Total(segment => segment.LiveSize), "the log counts its live bytes");
-        Invariant.Require(
-            _garbage
-                == _segments
-                    .Where(segment => segment.State is SegmentState.Candidate or SegmentState.InMerge)
-                    .Total(segment => segment.DeadSize),
-            "the log counts its garbage"
-        );
+        ScaledBytes garbage = _segments
+            .Where(segment => segment.State is SegmentState.Candidate or SegmentState.InMerge)
+            .Total(segment => segment.DeadSize);
+        Invariant.Require(_garbage == garbage, "the log counts its garbage");
+    }
+
+    private static Cause CauseOf(Entry entry, bool isCopy)
+    {
+        if (isCopy)
+        {
+            return Cause.LogGc;
+        }
+
+        return entry.Kind == EntryKind.Reference ? Cause.Checkpoint : Cause.ValueLog;
+    }
+
+    private static string Name(Record record)
+    {
+        if (record.Frame < 0 || record.Entry.IsTombstone)
+        {
+            return PictureRow.Dead;
+        }
+
+        return record.Entry.Kind == EntryKind.Reference ? "node" : PictureRow.Name(record.Key);
+    }
+
+    // A segment that GC has not been offered yet has no seal order, and comes last.
+    private long DrawingOrder(ValueSegment segment)
+    {
+        bool isInTail = _tail is not null && _tail.IsUnsettled(segment);
+        return segment.IsSealed && !isInTail ? segment.SealOrder : long.MaxValue;
+    }
+
+    private void AdvanceTail()
+    {
+        if (_tail is null)
+        {
+            return;
+        }
+
+        _tail.Advance();
+        while (_tail.TakeSettled() is { } settled)
+        {
+            Offer(settled);
+            _store.Context.Background.Wake();
+        }
+    }
+
+    private void QueueMerge()
+    {
+        double deadShare = Math.Min(_settings.MergeFrom, _settings.MergeTrigger!.Value);
+        while (IsBestDeadBy(deadShare))
+        {
+            ValueSegment chosen = TakeCandidate();
+            chosen.State = SegmentState.InMerge;
+            _merge.Enqueue(chosen);
+        }
     }
 
     private bool IsBestDeadBy(double share)
@@ -355,11 +390,8 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
     {
         if (!_spare.TryPop(out ValueSegment? segment))
         {
-            segment = new ValueSegment(
-                _store.Context.Files.Create(),
-                checked((uint)((long)_segments.Count * _segmentRecords)),
-                _segmentRecords
-            );
+            uint firstAddress = checked((uint)((long)_segments.Count * _segmentRecords));
+            segment = new ValueSegment(_store.Context.Files.Create(), firstAddress, _segmentRecords);
             _segments.Add(segment);
         }
 

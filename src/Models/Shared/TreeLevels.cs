@@ -32,12 +32,14 @@ internal static class TreeLevels
         [.. pages.Select((count, level) => new LevelShape(Name(level), count, count * pageSize(level))).Reverse()];
 
     public static IReadOnlyList<PictureRow> Draw(IEnumerable<TreePage[]> levels) =>
-        [
-            .. levels
-                .Reverse()
-                .Select(level => new PictureRow(
-                    level[0].Level == 0 ? "leaves" : "inner",
-                    [.. level.Select(page => page.Names(Math.Min(1, page.Level)))]
-                )),
-        ];
+        [.. levels.Reverse().Select(DrawLevel)];
+
+    private static PictureRow DrawLevel(TreePage[] pages)
+    {
+        bool areLeaves = pages[0].Level == 0;
+
+        // An inner page's first key is not a separator.
+        int firstKey = areLeaves ? 0 : 1;
+        return new PictureRow(areLeaves ? "leaves" : "inner", [.. pages.Select(page => page.Names(firstKey))]);
+    }
 }

@@ -58,12 +58,14 @@ internal sealed class CuckooTable
         int first = (int)Hash.Below(key.Bits, _buckets);
         int second = Other(first, key.Tag);
         int found = 0;
-        for (int way = 0; way < (first == second ? Ways : 2 * Ways); way++)
+        int ways = first == second ? Ways : 2 * Ways;
+        for (int way = 0; way < ways; way++)
         {
             int slot = way < Ways ? (first * Ways) + way : (second * Ways) + way - Ways;
             if (_tags[slot] == key.Tag)
             {
-                slots[found++] = slot;
+                slots[found] = slot;
+                found++;
             }
         }
 
@@ -110,14 +112,15 @@ internal sealed class CuckooTable
     private bool TryPlace(int bucket, int tag, SlotRecord record)
     {
         int slot = Array.IndexOf(_tags, 0, bucket * Ways, Ways);
-        if (slot >= 0)
+        if (slot < 0)
         {
-            _tags[slot] = tag;
-            _records[slot] = record;
-            Count++;
+            return false;
         }
 
-        return slot >= 0;
+        _tags[slot] = tag;
+        _records[slot] = record;
+        Count++;
+        return true;
     }
 
     private void Swap(int slot, ref int tag, ref SlotRecord record)

@@ -16,12 +16,12 @@ internal sealed class SiltIndex : IIndex, ISelfChecking
     public SiltIndex(SiltEngine engine, IndexSpec spec)
     {
         _engine = engine;
-        _partitions =
-        [
-            .. Enumerable
-                .Range(0, engine.Settings.Partitions)
-                .Select(_ => new SiltPartition(engine, this, spec.KeySize)),
-        ];
+        _partitions = new SiltPartition[engine.Settings.Partitions];
+        for (int i = 0; i < _partitions.Length; i++)
+        {
+            _partitions[i] = new SiltPartition(engine, this, spec.KeySize);
+        }
+
         engine.Partitions.AddRange(_partitions);
     }
 
@@ -42,18 +42,17 @@ internal sealed class SiltIndex : IIndex, ISelfChecking
     public IndexShape Describe()
     {
         SiltMiniature miniature = _engine.Miniature;
-        ILookup<bool, CuckooStore> stores = _partitions
-            .SelectMany(partition => partition.Stores)
-            .ToLookup(store => store.IsConverted);
+        CuckooStore[] logStores = Stores(isConverted: false);
+        CuckooStore[] hashStores = Stores(isConverted: true);
         LevelShape logs = new(
             "log stores",
-            stores[false].Count(),
-            miniature.AtFullSize(stores[false].Sum(store => store.Log.Bytes))
+            logStores.Length,
+            miniature.AtFullSize(logStores.Sum(store => store.Log.Bytes))
         );
         LevelShape hashes = new(
             "hash stores",
-            stores[true].Count(),
-            miniature.AtFullSize(stores[true].Sum(store => store.HashBytes))
+            hashStores.Length,
+            miniature.AtFullSize(hashStores.Sum(store => store.HashBytes))
         );
         LevelShape sorted = new(
             "sorted stores",
@@ -74,34 +73,12 @@ internal sealed class SiltIndex : IIndex, ISelfChecking
 
     public IReadOnlyList<PictureRow> Draw()
     {
-        PictureRow Row(string label, bool converted) =>
-            new(
-                label,
-                [
-                    .. _partitions
-                        .SelectMany(partition => partition.Stores)
-                        .Where(store => store.IsConverted == converted)
-                        .Select(store =>
-                            store
-                                .Contents()
-                                .OrderBy(record => converted ? 0 : record.Offset)
-                                .Select(record => PictureRow.Name(record.Key, record.Entry))
-                                .ToArray()
-                        ),
-                ]
-            );
+        IEnumerable<SiltPartition> merged = _partitions.Where(partition => partition.Sorted.Count > 0);
         return
         [
-            Row("log", false),
-            Row("hash", true),
-            new(
-                "sorted",
-                [
-                    .. _partitions
-                        .Where(partition => partition.Sorted.Count > 0)
-                        .Select(partition => partition.Sorted.Names()),
-                ]
-            ),
+            new("log", [.. Stores(isConverted: false).Select(Names)]),
+            new("hash", [.. Stores(isConverted: true).Select(Names)]),
+            new("sorted", [.. merged.Select(partition => partition.Sorted.Names())]),
         ];
     }
 
@@ -115,41 +92,60 @@ internal sealed class SiltIndex : IIndex, ISelfChecking
                 == memory[MemoryUse.Indexes] + memory[MemoryUse.Filters],
             "the memory charged is what the stores hold"
         );
-        int[] slots = new int[2 * CuckooTable.Ways];
         foreach (SiltPartition partition in _partitions)
         {
-            long[] keys = partition.Sorted.Keys[..partition.Sorted.Count];
-            Invariant.Require(
-                keys.Zip(keys.Skip(1)).All(pair => pair.First < pair.Second),
-                "a sorted store has each key once"
-            );
-            Invariant.Require(
-                !partition.Sorted.Entries.Take(keys.Length).Any(entry => entry.IsTombstone),
-                "a sorted store has no tombstones"
-            );
-            Invariant.Require(
-                partition.Stores.Index().All(store => store.Item.IsConverted == store.Index < partition.HashStores),
-                "logs are converted in order"
-            );
-            foreach (CuckooStore store in partition.Stores)
+            CheckSorted(partition.Sorted);
+            for (int i = 0; i < partition.Stores.Count; i++)
             {
-                Invariant.Require(
-                    store.Contents().Sum(record => (long)partition.Bytes(record.Entry)) == store.LiveBytes,
-                    "a store counts its bytes"
-                );
-                Invariant.Require(
-                    store
-                        .Contents()
-                        .All(record =>
-                            slots
-                                .Take(store.Table.Match(Hashed(record.Key), slots))
-                                .Count(slot => store.Table[slot].Key == record.Key) == 1
-                        ),
-                    "a key is once in one of its two buckets"
-                );
+                CuckooStore store = partition.Stores[i];
+                Invariant.Require(store.IsConverted == (i < partition.HashStores), "logs are converted in order");
+                CheckStore(store, partition);
             }
         }
     }
+
+    // A log is drawn in the order of its writes, and a hash store in that of its slots.
+    private static string[] Names(CuckooStore store)
+    {
+        IEnumerable<SlotRecord> records = store.Contents();
+        if (!store.IsConverted)
+        {
+            records = records.OrderBy(record => record.Offset);
+        }
+
+        return [.. records.Select(record => PictureRow.Name(record.Key, record.Entry))];
+    }
+
+    private static void CheckSorted(SortedStore sorted)
+    {
+        long[] keys = sorted.Keys[..sorted.Count];
+        Invariant.Require(
+            keys.Zip(keys.Skip(1)).All(pair => pair.First < pair.Second),
+            "a sorted store has each key once"
+        );
+        Invariant.Require(
+            !sorted.Entries.Take(keys.Length).Any(entry => entry.IsTombstone),
+            "a sorted store has no tombstones"
+        );
+    }
+
+    private void CheckStore(CuckooStore store, SiltPartition partition)
+    {
+        Invariant.Require(
+            store.Contents().Sum(record => (long)partition.Bytes(record.Entry)) == store.LiveBytes,
+            "a store counts its bytes"
+        );
+        int[] slots = new int[2 * CuckooTable.Ways];
+        foreach (SlotRecord record in store.Contents())
+        {
+            int matches = store.Table.Match(Hashed(record.Key), slots);
+            int copies = slots.Take(matches).Count(slot => store.Table[slot].Key == record.Key);
+            Invariant.Require(copies == 1, "a key is once in one of its two buckets");
+        }
+    }
+
+    private CuckooStore[] Stores(bool isConverted) =>
+        [.. _partitions.SelectMany(partition => partition.Stores).Where(store => store.IsConverted == isConverted)];
 
     private HashedKey Hashed(long key) => HashedKey.Of(key, _engine.Settings.TagBits);
 

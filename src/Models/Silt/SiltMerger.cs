@@ -49,7 +49,8 @@ internal sealed class SiltMerger(SiltEngine engine) : SiltWorker(engine)
         Merge(partition);
         Read(partition.Sorted.File, partition.Sorted.Bytes);
         Write(_output.File, _output.Bytes, Cause.Compaction);
-        return (entries * Math.Log2(Engine.Miniature.AtFullSize(entries))) + _newest.Count + partition.Sorted.Count;
+        double sortComparisons = entries * Math.Log2(Engine.Miniature.AtFullSize(entries));
+        return sortComparisons + _newest.Count + partition.Sorted.Count;
     }
 
     protected override void Finish(SiltPartition partition)
@@ -65,12 +66,23 @@ internal sealed class SiltMerger(SiltEngine engine) : SiltWorker(engine)
         Span<long> keys = _keys.AsSpan(0, _newest.Count);
         keys.Sort();
         SortedStore old = partition.Sorted;
-        for (int next = 0, place = 0; next < keys.Length || place < old.Count; )
+        int next = 0;
+        int place = 0;
+        while (next < keys.Length || place < old.Count)
         {
             bool isNew = next < keys.Length && (place == old.Count || keys[next] <= old.Keys[place]);
-            long key = isNew ? keys[next++] : old.Keys[place];
+            long key = isNew ? keys[next] : old.Keys[place];
             Entry entry = isNew ? _newest[key] : old.Entries[place];
-            place += old.HasAt(place, key) ? 1 : 0;
+            if (isNew)
+            {
+                next++;
+            }
+
+            if (old.HasAt(place, key))
+            {
+                place++;
+            }
+
             if (!entry.IsTombstone)
             {
                 _output.Add(key, entry, partition.Bytes(entry));

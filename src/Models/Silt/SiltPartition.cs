@@ -41,39 +41,23 @@ internal sealed class SiltPartition(SiltEngine engine, SiltIndex index, int keyS
     {
         for (int i = Stores.Count - 1; i >= 0; i--)
         {
-            if (Find(Stores[i], key) is >= 0 and var slot)
+            int slot = Find(Stores[i], key);
+            if (slot >= 0)
             {
                 entry = Stores[i].Table[slot].Entry;
                 return !entry.IsTombstone;
             }
         }
 
-        entry = default;
-        if (Sorted.Count == 0)
-        {
-            return false;
-        }
-
-        // The trie holds only enough bits to tell its own keys apart, so it leads any other key to some record too.
-        int place = Math.Min(Sorted.LowerBound(key.Key), Sorted.Count - 1);
-        int length = Bytes(Sorted.Entries[place]);
-        _context.Steps.Compute(_settings.TrieLookup.Nanoseconds);
-        _context.Steps.Compare(1);
-        Read(
-            Sorted.File,
-            Hash.Below(key.Bits, Sorted.Count) * (Sorted.Bytes - length) / Math.Max(1, Sorted.Count - 1),
-            length
-        );
-        bool found = Sorted.Keys[place] == key.Key;
-        entry = found ? Sorted.Entries[place] : default;
-        return found;
+        return GetSorted(key, out entry);
     }
 
     public void Put(HashedKey key, Entry entry)
     {
         CuckooStore store = _log.Head is null ? OpenLog() : Stores[^1];
         var record = new SlotRecord(key.Key, entry, store.Log.Bytes);
-        if (Find(store, key) is >= 0 and var slot)
+        int slot = Find(store, key);
+        if (slot >= 0)
         {
             store.LiveBytes -= Bytes(store.Table[slot].Entry);
             store.Table[slot] = record;
@@ -89,12 +73,12 @@ internal sealed class SiltPartition(SiltEngine engine, SiltIndex index, int keyS
         _log.Append(bytes);
         _context.Space.Add(bytes);
         store.LiveBytes += bytes;
+        store.Records++;
 
         // A small table would fill further than a real one before an insert failed.
-        if (
-            ++store.Records >= (long)SiltSettings.MostRecordsPerSlot * store.Table.Slots
-            || store.Table.Count >= SiltSettings.Occupancy * store.Table.Slots
-        )
+        bool isTableFull = store.Table.Count >= SiltSettings.Occupancy * store.Table.Slots;
+        bool isLogFull = store.Records >= (long)SiltSettings.MostRecordsPerSlot * store.Table.Slots;
+        if (isTableFull || isLogFull)
         {
             Freeze();
         }
@@ -102,21 +86,23 @@ internal sealed class SiltPartition(SiltEngine engine, SiltIndex index, int keyS
 
     public void Freeze()
     {
-        if (_log.Head is not null)
+        if (_log.Head is null)
         {
-            // The mark also keeps the log from counting as written, and being cleared, while its writer still has it
-            // queued.
-            _log.Append(EndMarkSize);
-            _context.Space.Add(EndMarkSize);
-            _log.Seal();
-            index.Show("a log store is frozen");
+            return;
         }
+
+        // The mark also keeps the log from counting as written, and being cleared, while it is still queued.
+        _log.Append(EndMarkSize);
+        _context.Space.Add(EndMarkSize);
+        _log.Seal();
+        index.Show("a log store is frozen");
     }
 
     /// <summary>The oldest frozen log's hash store has been written.</summary>
     public void FinishConversion()
     {
-        CuckooStore store = Stores[HashStores++];
+        CuckooStore store = Stores[HashStores];
+        HashStores++;
         _context.Memory.Add(MemoryUse.Indexes, -TagBytes(store) - OffsetBytes(store));
         _context.Memory.Add(MemoryUse.Filters, TagBytes(store));
         _context.Space.Add(-store.Log.Bytes);
@@ -166,6 +152,27 @@ internal sealed class SiltPartition(SiltEngine engine, SiltIndex index, int keyS
         return store;
     }
 
+    private bool GetSorted(HashedKey key, out Entry entry)
+    {
+        entry = default;
+        if (Sorted.Count == 0)
+        {
+            return false;
+        }
+
+        // The trie holds only enough bits to tell its own keys apart, so it leads any other key to some record too.
+        int place = Math.Min(Sorted.LowerBound(key.Key), Sorted.Count - 1);
+        int length = Bytes(Sorted.Entries[place]);
+        _context.Steps.Compute(_settings.TrieLookup.Nanoseconds);
+        _context.Steps.Compare(1);
+        long rank = Hash.Below(key.Bits, Sorted.Count);
+        long offset = rank * (Sorted.Bytes - length) / Math.Max(1, Sorted.Count - 1);
+        Read(Sorted.File, offset, length);
+        bool found = Sorted.Keys[place] == key.Key;
+        entry = found ? Sorted.Entries[place] : default;
+        return found;
+    }
+
     // A matching tag may be another key's, and only the record can tell.
     private int Find(CuckooStore store, HashedKey key)
     {
@@ -174,23 +181,31 @@ internal sealed class SiltPartition(SiltEngine engine, SiltIndex index, int keyS
         int found = -1;
         for (int i = 0; i < matches && found < 0; i++)
         {
-            SlotRecord record = store.Table[slots[i]];
-            int length = Bytes(record.Entry);
-            if (store.IsConverted)
-            {
-                Read(store.HashFile, slots[i] * (store.HashBytes - length) / (store.Table.Slots - 1), length);
-            }
-            else if (record.Offset + length <= store.Log.Written)
-            {
-                Read(store.Log.File, record.Offset, length);
-            }
-
+            ReadSlot(store, slots[i]);
             _context.Steps.Compare(1);
-            found = record.Key == key.Key ? slots[i] : -1;
+            if (store.Table[slots[i]].Key == key.Key)
+            {
+                found = slots[i];
+            }
         }
 
         _context.Steps.ProbeFilter(keyIsPresent: found >= 0, passed: matches > 0);
         return found;
+    }
+
+    private void ReadSlot(CuckooStore store, int slot)
+    {
+        SlotRecord record = store.Table[slot];
+        int length = Bytes(record.Entry);
+        if (store.IsConverted)
+        {
+            long offset = slot * (store.HashBytes - length) / (store.Table.Slots - 1);
+            Read(store.HashFile, offset, length);
+        }
+        else if (record.Offset + length <= store.Log.Written)
+        {
+            Read(store.Log.File, record.Offset, length);
+        }
     }
 
     private void Read(IFile file, long offset, int length)

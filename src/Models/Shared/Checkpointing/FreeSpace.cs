@@ -82,13 +82,22 @@ internal sealed class FreeSpace
     private void Unlink(int start)
     {
         (int units, int previous, int next) = _units[start];
-        (previous == None ? ref _lists[Math.Min(units, LongRun)] : ref _units[previous].Next) = next;
+        if (previous == None)
+        {
+            _lists[Math.Min(units, LongRun)] = next;
+        }
+        else
+        {
+            _units[previous].Next = next;
+        }
+
         if (next != None)
         {
             _units[next].Previous = previous;
         }
 
-        _units[start].Free = _units[start + units - 1].Free = 0;
+        _units[start].Free = 0;
+        _units[start + units - 1].Free = 0;
         FreeUnits -= units;
     }
 }

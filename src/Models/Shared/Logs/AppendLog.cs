@@ -72,9 +72,8 @@ internal sealed class AppendLog : IWorker, IStorePart
     public void HoldFrom(long position)
     {
         _heldFrom = position;
-        if (
-            HasChunkToWrite || (_unwritten.TryPeek(out LogSegment? oldest) && oldest.IsSealed && oldest.End <= position)
-        )
+        bool freesSegment = _unwritten.TryPeek(out LogSegment? oldest) && oldest.IsSealed && oldest.End <= position;
+        if (HasChunkToWrite || freesSegment)
         {
             _background.Wake();
         }
@@ -85,7 +84,8 @@ internal sealed class AppendLog : IWorker, IStorePart
     public void Append(int bytes, Cause cause)
     {
         Head!.Bytes += bytes;
-        Head.End = Position += bytes;
+        Position += bytes;
+        Head.End = Position;
         _steps.Tally[cause] += bytes;
         if (HasChunkToWrite)
         {
@@ -132,13 +132,16 @@ internal sealed class AppendLog : IWorker, IStorePart
             return false;
         }
 
-        long from = segment.Written / Size.Page * Size.Page;
-        long to = Math.Min(from + _steps.Slice, isWhole ? ready : ready / Size.Page * Size.Page);
+        long from = StartOfPage(segment.Written);
+        long limit = isWhole ? ready : StartOfPage(ready);
+        long to = Math.Min(from + _steps.Slice, limit);
         segment.File.WriteStream(from, (int)(to - from), cause: null);
         Advance(segment, to, written: to - from);
         DropWritten();
         return true;
     }
+
+    private static long StartOfPage(long offset) => offset / Size.Page * Size.Page;
 
     private void Sync()
     {
@@ -151,7 +154,7 @@ internal sealed class AppendLog : IWorker, IStorePart
             long to = segment.Bytes - Math.Max(0, segment.End - _syncStarted);
             if (segment.Written < to)
             {
-                long from = segment.Written / Size.Page * Size.Page;
+                long from = StartOfPage(segment.Written);
                 long length = Size.RoundUp(to, Size.Page) - from;
                 segment.File.Write(from, (int)length, cause: null);
                 Advance(segment, to, length);
