@@ -8,9 +8,13 @@ namespace IndexSim.Models;
 /// </summary>
 internal sealed class ColumnFamily
 {
-    // The index's number, and the shortest key that is usual.
+    // MyRocks starts each key with its index's number, in this many bytes.
     private const int NumberSize = 4;
+
+    // The shortest key that is usual.
     private const int ShortKey = 4;
+
+    // The tree's keys that each index has to itself.
     private const long Span = Key.Slots << 32;
 
     private readonly List<IndexSpec> _members = [];
@@ -28,12 +32,16 @@ internal sealed class ColumnFamily
     public IIndex Add(IndexSpec spec)
     {
         _members.Add(spec);
-        return _members.Count <= long.MaxValue / Span
-            ? new Member(_tree, (_members.Count - 1) * Span, Extra(spec), spec.IsSecondary)
-            : throw new CaseStoppedException(
+        if (_members.Count > long.MaxValue / Span)
+        {
+            throw new CaseStoppedException(
                 Status.Unsupported,
                 $"A column family holds {long.MaxValue / Span} indexes at most. Set sharedFamilies to false."
             );
+        }
+
+        long start = (_members.Count - 1) * Span;
+        return new Member(_tree, start, Extra(spec), spec.IsSecondary);
     }
 
     private static int Extra(IndexSpec spec) => Math.Max(0, spec.KeySize - ShortKey);

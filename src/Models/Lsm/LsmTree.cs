@@ -82,9 +82,14 @@ internal sealed class LsmTree : IIndex, ISelfChecking
 
     public bool Get(long key, out Entry entry)
     {
-        bool found = Find(key, out entry) && !entry.IsTombstone;
-        entry = !found ? default : Blobs?.Resolve(entry) ?? entry;
-        return found;
+        if (!Find(key, out entry) || entry.IsTombstone)
+        {
+            entry = default;
+            return false;
+        }
+
+        entry = Resolve(entry);
+        return true;
     }
 
     public void Put(long key, Entry entry)
@@ -124,7 +129,8 @@ internal sealed class LsmTree : IIndex, ISelfChecking
     public void Delete(long key, int length, bool isSecondary)
     {
         HasTombstones = true;
-        Put(key, new Entry(length, isSecondary && Settings.SingleDelete ? SingleDeleteTag : 0, EntryKind.Tombstone));
+        uint tag = isSecondary && Settings.SingleDelete ? SingleDeleteTag : 0;
+        Put(key, new Entry(length, tag, EntryKind.Tombstone));
     }
 
     public void Seek(long key) => Seek(key, prefix: null);
@@ -135,7 +141,11 @@ internal sealed class LsmTree : IIndex, ISelfChecking
     public bool Next(out long key, out Entry entry)
     {
         bool found = _iterator.Next(out key, out entry);
-        entry = found && Blobs is not null ? Blobs.Resolve(entry) : entry;
+        if (found)
+        {
+            entry = Resolve(entry);
+        }
+
         return found;
     }
 
@@ -163,21 +173,7 @@ internal sealed class LsmTree : IIndex, ISelfChecking
     public IEnumerable<RunningTotal> Totals() => Costs.Totals().Concat(_iterator.Totals());
 
     public IReadOnlyList<PictureRow> Draw() =>
-        [
-            .. _memtables
-                .Where(memtable => memtable.Count > 0)
-                .Select(memtable => memtable.Ordered())
-                .Select(run => new PictureRow(
-                    "memtable",
-                    [
-                        [.. Enumerable.Range(0, run.Count).SelectMany(piece => run[piece].Names())],
-                    ]
-                )),
-            .. Policy.Runs.Select(run => new PictureRow(
-                $"L{Policy.DepthOf(run)}",
-                [.. run.Files().Select(file => file.Names())]
-            )),
-        ];
+        [.. _memtables.Where(memtable => memtable.Count > 0).Select(DrawMemtable), .. Policy.Runs.Select(DrawRun)];
 
     public void CheckInvariants()
     {
@@ -205,6 +201,18 @@ internal sealed class LsmTree : IIndex, ISelfChecking
         );
     }
 
+    private static PictureRow DrawMemtable(Memtable memtable)
+    {
+        Run chunks = memtable.Ordered();
+        string[] names = [.. Enumerable.Range(0, chunks.Count).SelectMany(chunk => chunks[chunk].Names())];
+        return new PictureRow("memtable", [names]);
+    }
+
+    private PictureRow DrawRun(Run run) =>
+        new($"L{Policy.DepthOf(run)}", [.. run.Files().Select(file => file.Names())]);
+
+    private Entry Resolve(Entry entry) => Blobs is null ? entry : Blobs.Resolve(entry);
+
     // The size of a run that held each live row once.
     private ScaledBytes LiveBytes(IndexSpec spec, BlobSettings blobs, double compressesTo)
     {
@@ -219,6 +227,11 @@ internal sealed class LsmTree : IIndex, ISelfChecking
     {
         Costs.Gets++;
         Costs.Lap();
+        return FindInMemtables(key, out entry) || FindInRuns(key, out entry);
+    }
+
+    private bool FindInMemtables(long key, out Entry entry)
+    {
         for (int i = _memtables.Count - 1; i >= 0; i--)
         {
             if (_memtables[i].Count > 0)
@@ -233,17 +246,18 @@ internal sealed class LsmTree : IIndex, ISelfChecking
             }
         }
 
+        entry = default;
+        return false;
+    }
+
+    private bool FindInRuns(long key, out Entry entry)
+    {
         Run? above = null;
         entry = default;
         foreach (Run run in Policy.RunList)
         {
             _costs.FindFile(run, above);
-            int place = run.Find(key);
-            bool found =
-                place < run.Count
-                && run.File(place) is var file
-                && file.Range.Low <= key
-                && _reader.Get(file, key, out entry);
+            bool found = _reader.Get(run, key, out entry);
             Costs[Policy.DepthOf(run)].Get += Costs.Lap();
             if (found)
             {

@@ -41,7 +41,8 @@ internal sealed class Memtable
 
         _keys[Count] = key;
         _entries[Count] = entry;
-        _largest = Count++ == 0 ? key : Math.Max(_largest, key);
+        _largest = Count == 0 ? key : Math.Max(_largest, key);
+        Count++;
         Bytes += new ScaledBytes(bytes);
     }
 

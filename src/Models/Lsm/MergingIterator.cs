@@ -20,7 +20,7 @@ internal sealed class MergingIterator(TableReader reader, Steps steps, MergeMeth
     // compared.
     private int[] _smallerChild = [];
 
-    // Running totals: comparisons by method, and those charged, over stored versions stepped past and rows returned.
+    // Running totals of comparisons, by method and as charged, and of the stored versions and rows that they were for.
     private readonly double[] _byMethod = new double[Enum.GetValues<MergeMethod>().Length];
     private double _charged;
     private double _versions;
@@ -40,11 +40,7 @@ internal sealed class MergingIterator(TableReader reader, Steps steps, MergeMeth
     }
 
     public IEnumerable<RunningTotal> Totals() =>
-        [
-            .. Enum.GetValues<MergeMethod>()
-                .Select(each => new RunningTotal($"merge.{Names.Camel($"{each}")}", _byMethod[(int)each], _versions)),
-            new("merge.perRow", _charged, _rows),
-        ];
+        [.. Enum.GetValues<MergeMethod>().Select(TotalOf), new("merge.perRow", _charged, _rows)];
 
     /// <summary>
     /// Adds a run, older than those before it, at its first key not below <paramref name="key"/>.
@@ -64,7 +60,8 @@ internal sealed class MergingIterator(TableReader reader, Steps steps, MergeMeth
             Arrays.Reserve(ref _smallerChild, _used + 1);
         }
 
-        Cursor cursor = _cursors[_used++];
+        Cursor cursor = _cursors[_used];
+        _used++;
         cursor.Run = run;
         cursor.PieceNumber = piece;
         cursor.Piece = run[piece];
@@ -76,16 +73,7 @@ internal sealed class MergingIterator(TableReader reader, Steps steps, MergeMeth
         }
 
         Enter(cursor);
-
-        int hole = _size++;
-        int climbs = 0;
-        for (; hole > 0 && Precedes(cursor, _heap[(hole - 1) / 2]); hole = (hole - 1) / 2, climbs++)
-        {
-            _heap[hole] = _heap[(hole - 1) / 2];
-        }
-
-        _comparisons += method == MergeMethod.Linear ? Math.Min(1, _size - 1) : climbs + Math.Min(1, hole);
-        _heap[hole] = cursor;
+        SiftUp(cursor);
     }
 
     public bool Next(out long key, out Entry entry)
@@ -109,14 +97,19 @@ internal sealed class MergingIterator(TableReader reader, Steps steps, MergeMeth
 
             // Telling an older version from a new key takes a comparison, unless the last entry, returned or skipped,
             // came from the oldest run.
-            _comparisons += _current == NoKey ? 0 : 1;
+            if (_current != NoKey)
+            {
+                _comparisons++;
+            }
+
             if (top.Key != _current)
             {
                 entry = top.Piece.Entries[top.Place];
                 key = entry.IsTombstone ? NoKey : top.Key;
             }
 
-            _current = top.Age == _used - 1 && top.Piece is SortedFile ? NoKey : top.Key;
+            bool isOldestRun = top.Age == _used - 1 && top.Piece is SortedFile;
+            _current = isOldestRun ? NoKey : top.Key;
         }
 
         steps.Compare(_comparisons);
@@ -128,10 +121,19 @@ internal sealed class MergingIterator(TableReader reader, Steps steps, MergeMeth
 
     private static bool Precedes(Cursor a, Cursor b) => a.Key < b.Key || (a.Key == b.Key && a.Age < b.Age);
 
+    private static int ParentOf(int place) => (place - 1) / 2;
+
+    private RunningTotal TotalOf(MergeMethod each)
+    {
+        string name = Names.Camel(each.ToString());
+        return new RunningTotal($"merge.{name}", _byMethod[(int)each], _versions);
+    }
+
     private void AdvanceTop()
     {
         Cursor top = _heap[0];
-        if (++top.Place < top.BlockEnd)
+        top.Place++;
+        if (top.Place < top.BlockEnd)
         {
             top.Key = top.Piece.Keys[top.Place];
         }
@@ -139,21 +141,30 @@ internal sealed class MergingIterator(TableReader reader, Steps steps, MergeMeth
         {
             Enter(top);
         }
-        else if (++top.PieceNumber < top.Run.Count)
+        else if (top.PieceNumber + 1 < top.Run.Count)
         {
-            top.ReadAhead =
-                reader.IsMiniature && top.Piece is SortedFile file ? top.ReadAhead.Past(file.Sizes.Data) : default;
-            top.Piece = top.Run[top.PieceNumber];
-            top.Place = 0;
-            Enter(top);
+            EnterNextPiece(top);
         }
         else
         {
-            top = _heap[--_size];
-            _smallerChild[0] = _smallerChild[Math.Max(0, _size - 1) / 2] = 0;
+            // The run has ended, so the heap's last cursor takes its place.
+            _size--;
+            top = _heap[_size];
+            _smallerChild[0] = 0;
+            _smallerChild[ParentOf(Math.Max(1, _size))] = 0;
         }
 
         SiftDown(top);
+    }
+
+    private void EnterNextPiece(Cursor cursor)
+    {
+        cursor.ReadAhead =
+            reader.IsMiniature && cursor.Piece is SortedFile file ? cursor.ReadAhead.Past(file.Sizes.Data) : default;
+        cursor.PieceNumber++;
+        cursor.Piece = cursor.Run[cursor.PieceNumber];
+        cursor.Place = 0;
+        Enter(cursor);
     }
 
     private void Enter(Cursor cursor)
@@ -164,18 +175,44 @@ internal sealed class MergingIterator(TableReader reader, Steps steps, MergeMeth
         cursor.Key = cursor.Piece.Keys[cursor.Place];
     }
 
+    private void SiftUp(Cursor cursor)
+    {
+        int hole = _size;
+        _size++;
+        int climbs = 0;
+        while (hole > 0 && Precedes(cursor, _heap[ParentOf(hole)]))
+        {
+            _heap[hole] = _heap[ParentOf(hole)];
+            hole = ParentOf(hole);
+            climbs++;
+        }
+
+        _heap[hole] = cursor;
+
+        // A heap compares once for each climb, and once more to stop below the root.
+        int inHeap = climbs + Math.Min(1, hole);
+        int linear = Math.Min(1, _size - 1);
+        _comparisons += method == MergeMethod.Linear ? linear : inHeap;
+    }
+
     private void SiftDown(Cursor cursor)
     {
         int hole = 0;
         int fresh = 0;
         int remembered = 0;
-        for (int child = 1; child < _size; child = (2 * hole) + 1)
+        while ((2 * hole) + 1 < _size)
         {
+            int child = (2 * hole) + 1;
+            bool hasSibling = child + 1 < _size;
             if (_smallerChild[hole] != 0)
             {
-                (child, remembered) = (_smallerChild[hole], remembered + (hole > 0 && child + 1 < _size ? 1 : 0));
+                child = _smallerChild[hole];
+                if (hole > 0 && hasSibling)
+                {
+                    remembered++;
+                }
             }
-            else if (child + 1 < _size)
+            else if (hasSibling)
             {
                 child = Precedes(_heap[child + 1], _heap[child]) ? child + 1 : child;
                 fresh++;
@@ -198,6 +235,14 @@ internal sealed class MergingIterator(TableReader reader, Steps steps, MergeMeth
             _heap[hole] = cursor;
         }
 
+        CountStep(fresh, remembered);
+    }
+
+    /// <param name="fresh">The comparisons that every heap makes.</param>
+    /// <param name="remembered">Those of siblings below the root, which only a sibling heap is spared.</param>
+    private void CountStep(int fresh, int remembered)
+    {
+        // These are in the order of MergeMethod.
         ReadOnlySpan<int> costs = [Math.Max(0, _size - 1), fresh + remembered, fresh];
         for (int each = 0; each < costs.Length; each++)
         {

@@ -38,8 +38,11 @@ internal sealed class OrderedKeys
     /// <summary>
     /// The chunk and the place of the first key that is not below <paramref name="key"/>; no chunk if there is none.
     /// </summary>
-    public (SortedKeys? Chunk, int Place) Find(long key) =>
-        Run.Find(key) is var piece && piece < Run.Count ? (Run[piece], Run[piece].LowerBound(key)) : default;
+    public (SortedKeys? Chunk, int Place) Find(long key)
+    {
+        int piece = Run.Find(key);
+        return piece < Run.Count ? (Run[piece], Run[piece].LowerBound(key)) : default;
+    }
 
     /// <summary>
     /// Moves the entries in a range to the end of <paramref name="target"/>, until that has <paramref name="most"/> or
@@ -47,11 +50,8 @@ internal sealed class OrderedKeys
     /// </summary>
     public void Take(KeyRange range, int most, SortedKeys target)
     {
-        for (
-            int piece = Run.Find(range.Low);
-            piece < Run.Count && Run[piece].Keys[0] <= range.High && target.Count < most;
-
-        )
+        int piece = Run.Find(range.Low);
+        while (piece < Run.Count && Run[piece].Keys[0] <= range.High && target.Count < most)
         {
             SortedKeys chunk = Run[piece];
             int first = chunk.LowerBound(range.Low);
@@ -64,7 +64,8 @@ internal sealed class OrderedKeys
 
             if (chunk.Count > 0)
             {
-                Run.Refresh(piece++);
+                Run.Refresh(piece);
+                piece++;
             }
             else
             {

@@ -11,18 +11,21 @@ internal sealed class SearchCosts(Steps steps, LsmSettings settings, Miniature m
     // A skiplist whose nodes rise a level with chance 1/4 compares 3 keys on a level that it passes and 3/4 that stop
     // it. Summing over heights, and averaging over the key's place, gives 3.75 log4(n) - 2.27.
     private const double SkiplistSlope = 3.75 / 2;
+
     private const double SkiplistOffset = -2.27;
 
-    // An insert first tries the place of the last one, at 1.5 comparisons, and in the end checks both neighbours for a
-    // duplicate.
+    // An insert first tries the place of the last one, at 1.5 comparisons, and then checks as an append does.
     private const double InsertChecks = 3.5;
+
+    // Both neighbours are checked for a duplicate.
     private const double AppendChecks = 2;
 
     public void SearchMemtable(int entries)
     {
         if (settings.Skiplist)
         {
-            steps.Compare(Math.Max(0, (SkiplistSlope * Math.Log2(miniature.AtFullSize(entries + 1))) + SkiplistOffset));
+            double logEntries = Math.Log2(miniature.AtFullSize(entries + 1));
+            steps.Compare(Math.Max(0, (SkiplistSlope * logEntries) + SkiplistOffset));
         }
         else
         {
@@ -38,11 +41,10 @@ internal sealed class SearchCosts(Steps steps, LsmSettings settings, Miniature m
             SearchMemtable(entries);
         }
 
-        steps.Compare(
-            !settings.Skiplist ? 0
-            : isAppend ? AppendChecks
-            : InsertChecks
-        );
+        if (settings.Skiplist)
+        {
+            steps.Compare(isAppend ? AppendChecks : InsertChecks);
+        }
     }
 
     /// <summary>
@@ -82,7 +84,8 @@ internal sealed class SearchCosts(Steps steps, LsmSettings settings, Miniature m
         int block = file.BlockOf(place, format);
         int first = block == 0 ? 0 : file.BlockAt(block - 1).End;
         long restarts = Size.Units(file.BlockAt(block).End - first, settings.RestartInterval);
+        int afterRestart = (place - first) % settings.RestartInterval;
         steps.SearchAtFullSize(file.BlockCount);
-        steps.Compare(1 - file.LogRealFiles + Math.Log2(restarts + 1) + ((place - first) % settings.RestartInterval));
+        steps.Compare(1 - file.LogRealFiles + Math.Log2(restarts + 1) + afterRestart);
     }
 }

@@ -57,8 +57,9 @@ internal sealed class BlobStore(Store store, BlobSettings settings, LsmMiniature
             {
                 entry = Add(entry, firstNew);
             }
-            else if (entry.Kind == EntryKind.Reference && _blobs[entry.Tag] is var blob && blob.File.Number <= cutoff)
+            else if (entry.Kind == EntryKind.Reference && _blobs[entry.Tag].File.Number <= cutoff)
             {
+                Blob blob = _blobs[entry.Tag];
                 blob.File.BytesToCopy += Bytes(blob.Value);
                 entry = Add(blob.Value, firstNew);
             }
@@ -69,31 +70,7 @@ internal sealed class BlobStore(Store store, BlobSettings settings, LsmMiniature
             }
         }
 
-        for (int i = 0; i < oldFiles; i++)
-        {
-            job.Io.Reads.Add(
-                new Transfer(
-                    _files[i].File,
-                    _files[i].BytesToCopy,
-                    Uncompressed(_files[i].BytesToCopy),
-                    settings.BlobCompression
-                )
-            );
-            _files[i].BytesToCopy = 0;
-        }
-
-        for (int i = firstNew; i < _files.Count; i++)
-        {
-            job.Io.Writes.Add(
-                new Transfer(
-                    _files[i].File,
-                    _files[i].Bytes,
-                    Uncompressed(_files[i].Bytes),
-                    settings.BlobCompression,
-                    job.IsFlush ? Cause.ValueLog : Cause.LogGc
-                )
-            );
-        }
+        AddTransfers(job, oldFiles, firstNew);
     }
 
     /// <summary>A file of the tree has been deleted.</summary>
@@ -101,17 +78,9 @@ internal sealed class BlobStore(Store store, BlobSettings settings, LsmMiniature
     {
         foreach (Entry entry in deleted.Entries.AsSpan(0, deleted.Count))
         {
-            if (entry.Kind == EntryKind.Reference && --_blobs[entry.Tag].References == 0)
+            if (entry.Kind == EntryKind.Reference)
             {
-                _freeBlobs.Push(entry.Tag);
-                BlobFile file = _blobs[entry.Tag].File;
-                if (--file.LiveBlobs == 0)
-                {
-                    store.Context.Space.Add(-file.Bytes);
-                    file.File.Truncate();
-                    _files.Remove(file);
-                    _spareFiles.Push(file);
-                }
+                DropReference(entry.Tag);
             }
         }
     }
@@ -124,13 +93,59 @@ internal sealed class BlobStore(Store store, BlobSettings settings, LsmMiniature
 
     private int Bytes(Entry value) => RecordHeader + keySize + (int)(value.Length * Ratio);
 
+    private void AddTransfers(Compaction job, int oldFiles, int firstNew)
+    {
+        Codec codec = settings.BlobCompression;
+        for (int i = 0; i < oldFiles; i++)
+        {
+            BlobFile file = _files[i];
+            job.Io.Reads.Add(new Transfer(file.File, file.BytesToCopy, Uncompressed(file.BytesToCopy), codec));
+            file.BytesToCopy = 0;
+        }
+
+        Cause cause = job.IsFlush ? Cause.ValueLog : Cause.LogGc;
+        for (int i = firstNew; i < _files.Count; i++)
+        {
+            BlobFile file = _files[i];
+            job.Io.Writes.Add(new Transfer(file.File, file.Bytes, Uncompressed(file.Bytes), codec, cause));
+        }
+    }
+
+    private void DropReference(uint id)
+    {
+        ref Blob blob = ref _blobs[id];
+        blob.References--;
+        if (blob.References != 0)
+        {
+            return;
+        }
+
+        _freeBlobs.Push(id);
+        BlobFile file = blob.File;
+        file.LiveBlobs--;
+        if (file.LiveBlobs == 0)
+        {
+            store.Context.Space.Add(-file.Bytes);
+            file.File.Truncate();
+            _files.Remove(file);
+            _spareFiles.Push(file);
+        }
+    }
+
+    private void OpenFile()
+    {
+        BlobFile file = _spareFiles.TryPop(out BlobFile? spare) ? spare : new BlobFile(store.Context.Files.Create());
+        _lastNumber++;
+        file.Number = _lastNumber;
+        file.Bytes = 0;
+        _files.Add(file);
+    }
+
     private Entry Add(Entry value, int firstNew)
     {
         if (_files.Count == firstNew || _files[^1].Size >= _fileSize)
         {
-            _files.Add(_spareFiles.TryPop(out BlobFile? spare) ? spare : new BlobFile(store.Context.Files.Create()));
-            _files[^1].Number = ++_lastNumber;
-            _files[^1].Bytes = 0;
+            OpenFile();
         }
 
         if (!_freeBlobs.TryPop(out uint id))

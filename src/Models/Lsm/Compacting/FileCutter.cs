@@ -19,6 +19,7 @@ internal struct FileCutter(
     ScaledBytes chanceGap
 )
 {
+    // Entries are passed this many at a time where no file can end. It changes the speed and not the result.
     private const int Stride = 16;
 
     private readonly FileSpan _below = job.Grandparents;
@@ -28,6 +29,8 @@ internal struct FileCutter(
     private int _boundariesPassed;
     private ScaledBytes _overlap;
 
+    private readonly bool IsInsideFile => _boundary % 2 == 1;
+
     /// <summary>The length of the file that starts at <paramref name="first"/>, and the bytes of its values.</summary>
     public (int Count, long ValueBytes) Next(int first)
     {
@@ -36,7 +39,7 @@ internal struct FileCutter(
         ReadOnlySpan<Entry> entries = merged.Entries;
         Cross(keys[first]);
         _boundariesPassed = 0;
-        _overlap = _boundary % 2 == 1 ? FileAtBoundary().Bytes : ScaledBytes.Zero;
+        _overlap = IsInsideFile ? FileAtBoundary().Bytes : ScaledBytes.Zero;
 
         long valueBytes = 0;
         long nextBoundary = NextBoundary();
@@ -48,22 +51,22 @@ internal struct FileCutter(
             while (place >= strideAt)
             {
                 int end = place + Stride;
-                long more =
-                    end < keys.Length && keys[end] < nextBoundary
-                        ? valueBytes + merged.ValueBytesIn(place, Stride)
-                        : -1;
-                if (more >= 0 && SizeOf(end - first, more) < largest)
+                if (end < keys.Length && keys[end] < nextBoundary)
                 {
-                    place = end;
-                    valueBytes = more;
+                    long withStride = valueBytes + merged.ValueBytesIn(place, Stride);
+                    if (SizeOf(end - first, withStride) < largest)
+                    {
+                        place = end;
+                        valueBytes = withStride;
+                        continue;
+                    }
                 }
-                else
-                {
-                    strideAt = end;
-                }
+
+                strideAt = end;
             }
 
-            valueBytes += entries[place++].Length;
+            valueBytes += entries[place].Length;
+            place++;
             ScaledBytes bytes = SizeOf(place - first, valueBytes);
             if (place == keys.Length || bytes >= largest)
             {
@@ -95,18 +98,27 @@ internal struct FileCutter(
             return true;
         }
 
-        bool skipsAFile =
-            crossed >= (_boundary % 2 == 0 ? 2 : 3)
-            && _overlap - overlapBefore > ScaledBytes.Max((target / 8).Truncate(), chanceGap);
-        return job.AlignsFiles && (skipsAFile || bytes >= target * (0.5 + Math.Min(0.05 * _boundariesPassed, 0.4)));
+        int boundariesInSkip = IsInsideFile ? 3 : 2;
+        ScaledBytes leastGap = ScaledBytes.Max((target / 8).Truncate(), chanceGap);
+        bool skipsAFile = crossed >= boundariesInSkip && _overlap - overlapBefore > leastGap;
+
+        // Each boundary that a file has passed makes it wait for more of its target, from 50% up to 90%.
+        double leastShare = 0.5 + Math.Min(0.05 * _boundariesPassed, 0.4);
+        return job.AlignsFiles && (skipsAFile || bytes >= target * leastShare);
     }
 
     private int Cross(long key)
     {
         int crossed = 0;
-        for (; key >= NextBoundary(); _boundary++, crossed++)
+        while (key >= NextBoundary())
         {
-            _overlap += _boundary % 2 == 0 ? FileAtBoundary().Bytes : ScaledBytes.Zero;
+            if (!IsInsideFile)
+            {
+                _overlap += FileAtBoundary().Bytes;
+            }
+
+            _boundary++;
+            crossed++;
         }
 
         _boundariesPassed += crossed;
@@ -115,8 +127,14 @@ internal struct FileCutter(
 
     private readonly SortedFile FileAtBoundary() => _below.Run.File(_below.First + (_boundary / 2));
 
-    private readonly long NextBoundary() =>
-        _boundary == 2 * _below.Count ? long.MaxValue
-        : _boundary % 2 == 0 ? FileAtBoundary().Range.Low
-        : FileAtBoundary().Range.High + 1;
+    private readonly long NextBoundary()
+    {
+        if (_boundary == 2 * _below.Count)
+        {
+            return long.MaxValue;
+        }
+
+        KeyRange range = FileAtBoundary().Range;
+        return IsInsideFile ? range.High + 1 : range.Low;
+    }
 }

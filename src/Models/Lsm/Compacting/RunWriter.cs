@@ -47,13 +47,7 @@ internal sealed class RunWriter(FileStock files)
         {
             long key = merged.Keys[i];
             Entry entry = merged.Entries[i];
-            if (
-                !entry.IsTombstone
-                || (
-                    tree.Policy.HasOlderData(job, new KeyRange(key, key))
-                    && !(entry.Tag == LsmTree.SingleDeleteTag && HoldsPut(job, key))
-                )
-            )
+            if (!entry.IsTombstone || IsTombstoneNeeded(tree, job, key, entry))
             {
                 merged.Keys[kept] = key;
                 merged.Entries[kept] = entry;
@@ -62,6 +56,17 @@ internal sealed class RunWriter(FileStock files)
         }
 
         merged.Count = kept;
+    }
+
+    private static bool IsTombstoneNeeded(LsmTree tree, Compaction job, long key, Entry tombstone)
+    {
+        if (!tree.Policy.HasOlderData(job, new KeyRange(key, key)))
+        {
+            return false;
+        }
+
+        bool cancelsItsPut = tombstone.Tag == LsmTree.SingleDeleteTag && HoldsPut(job, key);
+        return !cancelsItsPut;
     }
 
     // A key that is put only once has no older version, so its tombstone can go as soon as the two meet.
@@ -92,14 +97,9 @@ internal sealed class RunWriter(FileStock files)
 
         LsmMiniature miniature = tree.Miniature;
         ScaledBytes target = job.IsOneFile ? ScaledBytes.Unlimited : miniature.FileSizeUpTo(job.FileSize);
-        var cutter = new FileCutter(
-            merged,
-            tree.Format,
-            codec,
-            job,
-            target,
-            miniature.ChanceGap(job.InputBytes, merged.Count)
-        );
+        ScaledBytes chanceGap = miniature.ChanceGap(job.InputBytes, merged.Count);
+        var cutter = new FileCutter(merged, tree.Format, codec, job, target, chanceGap);
+        Cause cause = job.IsFlush ? Cause.Flush : Cause.Compaction;
         int first = 0;
         while (first < merged.Count)
         {
@@ -109,9 +109,7 @@ internal sealed class RunWriter(FileStock files)
             SortedFile file = files.Create(merged, first, count, sizes, realFiles);
             file.Flushes = job.IsFlush || tree.Policy.NeedsAges ? FlushesIn(job, file.Range) : default;
             job.Outputs.Add(file);
-            job.Io.Writes.Add(
-                new Transfer(file.File, sizes.Total, sizes.RawData, codec, job.IsFlush ? Cause.Flush : Cause.Compaction)
-            );
+            job.Io.Writes.Add(new Transfer(file.File, sizes.Total, sizes.RawData, codec, cause));
             first += count;
         }
     }
@@ -127,7 +125,10 @@ internal sealed class RunWriter(FileStock files)
         KeyRange flushes = KeyRange.Empty;
         foreach (SortedFile input in job.Inputs)
         {
-            flushes = input.Range.Meets(range) ? flushes.Union(input.Flushes) : flushes;
+            if (input.Range.Meets(range))
+            {
+                flushes = flushes.Union(input.Flushes);
+            }
         }
 
         return flushes;

@@ -39,7 +39,13 @@ internal struct AbsentKeys
 
     public void NoteVainSearch(SortedKeys file)
     {
-        if (_isBuilt || ++_vainSearches <= file.Count / KeysPerSearch)
+        if (_isBuilt)
+        {
+            return;
+        }
+
+        _vainSearches++;
+        if (_vainSearches <= file.Count / KeysPerSearch)
         {
             return;
         }

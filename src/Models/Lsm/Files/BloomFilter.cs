@@ -10,6 +10,12 @@ internal sealed class BloomFilter(bool isBlocked)
 {
     private const int CacheLineBits = 512;
 
+    // LevelDB and RocksDB use no more hash functions than this.
+    private const int MostHashes = 30;
+
+    // Exp(-mean) would underflow for a mean a little above this.
+    private const double MostKeysPerLine = 700;
+
     private readonly Dictionary<double, double> _rates = [];
     private (double Bits, double Rate) _last = (0, 1);
 
@@ -18,10 +24,13 @@ internal sealed class BloomFilter(bool isBlocked)
     {
         if (bitsPerKey != _last.Bits)
         {
-            _last = (
-                bitsPerKey,
-                _rates.TryGetValue(bitsPerKey, out double rate) ? rate : _rates[bitsPerKey] = BestRate(bitsPerKey)
-            );
+            if (!_rates.TryGetValue(bitsPerKey, out double rate))
+            {
+                rate = BestRate(bitsPerKey);
+                _rates[bitsPerKey] = rate;
+            }
+
+            _last = (bitsPerKey, rate);
         }
 
         return _last.Rate;
@@ -30,12 +39,16 @@ internal sealed class BloomFilter(bool isBlocked)
     public bool IsFalsePositive(SortedFile file, long key) =>
         Hash.Share(Hash.Mix(file.Id, key)) < FalsePositiveRate(file.Sizes.FilterBits);
 
-    private double BestRate(double bitsPerKey) =>
-        bitsPerKey == 0
-            ? 1
-            : Enumerable
-                .Range(1, 30)
-                .Min(hashes => isBlocked ? BlockedRate(bitsPerKey, hashes) : Rate(1 / bitsPerKey, hashes));
+    private double BestRate(double bitsPerKey)
+    {
+        if (bitsPerKey == 0)
+        {
+            return 1;
+        }
+
+        double RateWith(int hashes) => isBlocked ? BlockedRate(bitsPerKey, hashes) : Rate(1 / bitsPerKey, hashes);
+        return Enumerable.Range(1, MostHashes).Min(RateWith);
+    }
 
     private static double Rate(double keysPerBit, int hashes) => Math.Pow(1 - Math.Exp(-hashes * keysPerBit), hashes);
 
@@ -43,7 +56,7 @@ internal sealed class BloomFilter(bool isBlocked)
     // Singler, 2007).
     private static double BlockedRate(double bitsPerKey, int hashes)
     {
-        double mean = Math.Min(CacheLineBits / bitsPerKey, 700);
+        double mean = Math.Min(CacheLineBits / bitsPerKey, MostKeysPerLine);
         double chance = Math.Exp(-mean);
         double rate = 0;
         for (int keys = 1; keys < (3 * mean) + 30; keys++)

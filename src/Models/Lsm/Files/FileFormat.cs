@@ -9,8 +9,10 @@ internal sealed class FileFormat
     // A block's offset and length, beside its key in the index.
     private const int BlockHandle = 8;
 
-    // In LevelDB's and RocksDB's blocks: an offset for each restart point; then their count, a codec and a checksum.
+    // LevelDB's and RocksDB's blocks have an offset for each restart point.
     private const int RestartOffset = 4;
+
+    // They end with the count of those, a codec and a checksum.
     private const int BlockTrailer = 9;
 
     private readonly LsmSettings _settings;
@@ -36,9 +38,9 @@ internal sealed class FileFormat
             int shared = Math.Min(settings.SharedPrefix, keySize - 1);
             _fixedBytes += VarintSize(shared) + VarintSize(keySize - shared + 8) + VarintSize(valueSize) - shared;
             double perBlock = EntriesPerBlock(_fixedBytes + valueSize);
-            _fixedBytes +=
-                (BlockTrailer + (Math.Ceiling(perBlock / settings.RestartInterval) * (shared + RestartOffset)))
-                / perBlock;
+            double restarts = Math.Ceiling(perBlock / settings.RestartInterval);
+            double blockOverhead = BlockTrailer + (restarts * (shared + RestartOffset));
+            _fixedBytes += blockOverhead / perBlock;
         }
     }
 
@@ -71,31 +73,44 @@ internal sealed class FileFormat
     {
         int count = 0;
         double offset = 0;
-        for (int place = 0; place < file.Count; count++)
+        int first = 0;
+        while (first < file.Count)
         {
-            int first = place;
-            long valueBytes = file.Entries[place++].Length;
-            while (
-                place < file.Count
-                && TakesMore(Bytes(place - first, valueBytes, Codec.None), _fixedBytes + file.Entries[place].Length)
-            )
-            {
-                valueBytes += file.Entries[place++].Length;
-            }
-
-            double length = Bytes(place - first, valueBytes, file.Sizes.Codec);
+            (int end, long valueBytes) = FillBlock(file, first);
+            double length = Bytes(end - first, valueBytes, file.Sizes.Codec);
             Arrays.Reserve(ref blocks, count + 1);
             blocks[count] = new Block
             {
                 Offset = (long)offset,
                 Length = Math.Max(1, (int)length),
-                RawLength = (int)Bytes(place - first, valueBytes, Codec.None),
-                End = place,
+                RawLength = (int)Bytes(end - first, valueBytes, Codec.None),
+                End = end,
             };
             offset += length;
+            first = end;
+            count++;
         }
 
         return count;
+    }
+
+    private (int End, long ValueBytes) FillBlock(SortedFile file, int first)
+    {
+        long valueBytes = file.Entries[first].Length;
+        int end = first + 1;
+        while (end < file.Count)
+        {
+            int next = file.Entries[end].Length;
+            if (!TakesMore(Bytes(end - first, valueBytes, Codec.None), _fixedBytes + next))
+            {
+                break;
+            }
+
+            valueBytes += next;
+            end++;
+        }
+
+        return (end, valueBytes);
     }
 
     private bool TakesMore(double bytes, double next) =>

@@ -22,6 +22,20 @@ internal sealed class TableReader(
     /// <summary>A miniature's files are shorter than a real read-ahead, so a scan reads them as one.</summary>
     public bool IsMiniature { get; } = !store.Miniature.IsFullSize;
 
+    /// <summary>Looks for a key in the one file of a run that could hold it.</summary>
+    public bool Get(Run run, long key, out Entry entry)
+    {
+        entry = default;
+        int place = run.Find(key);
+        if (place == run.Count)
+        {
+            return false;
+        }
+
+        SortedFile file = run.File(place);
+        return file.Range.Low <= key && Get(file, key, out entry);
+    }
+
     public bool Get(SortedFile file, long key, out Entry entry)
     {
         // Where the key would be only matters if a block is read.

@@ -10,9 +10,10 @@ namespace IndexSim.Models;
 /// </summary>
 internal sealed class RollingMerge : IWorker
 {
-    // Assumed: a merge hurries when its source is nearly full, and a component on disk may overshoot before writes
-    // stop.
+    // Assumed: a merge hurries when its source is this full.
     private const double NearlyFull = 0.9;
+
+    // Assumed: a component on disk may grow to this many times its size before writes stop.
     private const double Overshoot = 1.5;
 
     private readonly RollingTree _tree;
@@ -56,11 +57,10 @@ internal sealed class RollingMerge : IWorker
 
     private ScaledBytes Held => _level == 0 ? _tree.MemoryBytes : Source.Bytes;
 
-    private bool IsDue =>
-        Held >= NearlyFull * _capacity
-        || (
-            !_tree.Settings.Snowshovel && !_tree.Store.IsLoading && _credit > ScaledBytes.Zero && Held >= _capacity / 4
-        );
+    private bool IsDue => Held >= NearlyFull * _capacity || IsBehindPace;
+
+    private bool IsBehindPace =>
+        !_tree.Settings.Snowshovel && !_tree.Store.IsLoading && _credit > ScaledBytes.Zero && Held >= _capacity / 4;
 
     public void Arrived(ScaledBytes bytes)
     {
@@ -68,12 +68,9 @@ internal sealed class RollingMerge : IWorker
         if (_level > 0)
         {
             ScaledBytes first = _tree.Miniature.MemtableSize;
-            _capacity =
-                first
-                * Math.Pow(
-                    Math.Max(1, _tree.Components[^1].Bytes / first),
-                    (double)_level / (_tree.Components.Length - 1)
-                );
+            double totalRatio = Math.Max(1, _tree.Components[^1].Bytes / first);
+            double depthShare = (double)_level / (_tree.Components.Length - 1);
+            _capacity = first * Math.Pow(totalRatio, depthShare);
         }
 
         _credit = ScaledBytes.Min(_credit + bytes, _capacity / 4);
@@ -116,9 +113,7 @@ internal sealed class RollingMerge : IWorker
         _newer.Count = 0;
         _inputs.Clear();
         (FileSpan under, ScaledBytes bytes) = _level == 0 ? TakeFromMemory() : TakeBlock();
-        // A step pays for the share of the source that lies over the blocks that it rewrites.
-        ScaledBytes paid = under.Count == 0 ? bytes : under.Bytes.Value * _capacity / Math.Max(1, Target.Bytes.Value);
-        _credit = ScaledBytes.Max(-_capacity / 4, _credit - paid);
+        SpendCredit(under, bytes);
         Merge(under);
         foreach (SortedFile input in _inputs)
         {
@@ -137,6 +132,13 @@ internal sealed class RollingMerge : IWorker
         _steps.Watcher?.Invoke(new Picture($"the merge rolls {_newer.Count} keys into C{_level + 1}", _tree.Draw()));
     }
 
+    // A step pays for the share of the source that lies over the blocks that it rewrites.
+    private void SpendCredit(FileSpan under, ScaledBytes bytes)
+    {
+        ScaledBytes paid = under.Count == 0 ? bytes : under.Bytes.Value * _capacity / Math.Max(1, Target.Bytes.Value);
+        _credit = ScaledBytes.Max(-_capacity / 4, _credit - paid);
+    }
+
     // Blocks with no new entry are passed over unread, and keys past the last block make new ones.
     private (FileSpan Under, ScaledBytes Bytes) TakeFromMemory()
     {
@@ -149,14 +151,14 @@ internal sealed class RollingMerge : IWorker
         }
 
         var under = new FileSpan(Target, first, end);
-        _tree.Memory.Take(
-            new KeyRange(_cursor, under.Count > 0 ? under.Range.High : long.MaxValue - 1),
-            under.Count > 0 ? int.MaxValue : _blockEntries,
-            _newer
-        );
+        bool isPastLastBlock = under.Count == 0;
+        long high = isPastLastBlock ? long.MaxValue - 1 : under.Range.High;
+        int mostEntries = isPastLastBlock ? _blockEntries : int.MaxValue;
+        _tree.Memory.Take(new KeyRange(_cursor, high), mostEntries, _newer);
         var bytes = new ScaledBytes(((long)_newer.Count * _tree.KeySize) + _newer.ValueBytesIn(0, _newer.Count));
         _tree.Left(_newer.Count, bytes);
-        _cursor = (under.Count > 0 ? under.Range.High : _newer.Last) + 1;
+        long lastKey = isPastLastBlock ? _newer.Last : high;
+        _cursor = lastKey + 1;
         return (under, bytes);
     }
 
@@ -171,64 +173,84 @@ internal sealed class RollingMerge : IWorker
         // Entries behind the cursor came after it had passed, and wait for the next circuit in a block of their own.
         Source.Replace(new FileSpan(Source, place, place + 1), behind == 0 ? [] : [WriteBlock(block, 0, behind)]);
         _cursor = block.Last + 1;
-        return (
-            Target.Overlapping(new KeyRange(_newer.Keys[0], block.Last)),
-            (block.Bytes * _newer.Count / block.Count).Truncate()
-        );
+        FileSpan under = Target.Overlapping(new KeyRange(_newer.Keys[0], block.Last));
+        ScaledBytes bytes = (block.Bytes * _newer.Count / block.Count).Truncate();
+        return (under, bytes);
     }
 
     private void Merge(FileSpan under)
     {
-        bool isLast = Target == _tree.Components[^1];
         int next = 0;
         _merged.Count = 0;
-        void TakeNewer(long upTo)
-        {
-            for (; next < _newer.Count && _newer.Keys[next] <= upTo; next++)
-            {
-                _merged.Append(_newer, next, isLast && _newer.Entries[next].IsTombstone ? 0 : 1);
-            }
-        }
-
         for (int piece = under.First; piece < under.End; piece++)
         {
             SortedFile block = Target.File(piece);
             _inputs.Add(block);
-            for (int place = 0; place < block.Count; )
-            {
-                int end = next < _newer.Count ? Math.Max(place, block.LowerBound(_newer.Keys[next])) : block.Count;
-                _merged.Append(block, place, end - place);
-                place = end + (end < block.Count && block.Keys[end] == _newer.Keys[next] ? 1 : 0);
-                TakeNewer(end < block.Count ? _newer.Keys[next] : -1);
-            }
-
+            next = MergeBlock(block, next);
             _steps.Compare(block.Count);
         }
 
-        TakeNewer(long.MaxValue);
+        TakeNewer(next, upTo: long.MaxValue);
         _steps.Compare(_newer.Count);
+    }
+
+    /// <summary>Merges a block with the newer entries from <paramref name="next"/> on, and returns the first left.</summary>
+    private int MergeBlock(SortedFile block, int next)
+    {
+        int place = 0;
+        while (place < block.Count)
+        {
+            int end = next < _newer.Count ? Math.Max(place, block.LowerBound(_newer.Keys[next])) : block.Count;
+            _merged.Append(block, place, end - place);
+            if (end == block.Count)
+            {
+                break;
+            }
+
+            long key = _newer.Keys[next];
+            bool isOverwritten = block.Keys[end] == key;
+            place = isOverwritten ? end + 1 : end;
+            next = TakeNewer(next, upTo: key);
+        }
+
+        return next;
+    }
+
+    /// <summary>Returns the first newer entry that is left. Tombstones end in the last component.</summary>
+    private int TakeNewer(int next, long upTo)
+    {
+        bool isLast = Target == _tree.Components[^1];
+        while (next < _newer.Count && _newer.Keys[next] <= upTo)
+        {
+            if (!isLast || !_newer.Entries[next].IsTombstone)
+            {
+                _merged.Append(_newer, next, 1);
+            }
+
+            next++;
+        }
+
+        return next;
     }
 
     private void Write()
     {
         _outputs.Clear();
         long blocks = Math.Max(1, (_merged.Count + (_blockEntries / 2)) / _blockEntries);
-        for (int first = 0, number = 1, end; first < _merged.Count; first = end)
+        int first = 0;
+        for (long number = 1; first < _merged.Count; number++)
         {
-            end = (int)(_merged.Count * (long)number++ / blocks);
+            int end = (int)(_merged.Count * number / blocks);
             _outputs.Add(WriteBlock(_merged, first, end - first));
+            first = end;
         }
     }
 
     private SortedFile WriteBlock(SortedKeys keys, int first, int count)
     {
-        SortedFile block = _tree.Files.Create(
-            keys,
-            first,
-            count,
-            _tree.Format.Sizes(count, keys.ValueBytesIn(first, count), Codec.None, _tree.Settings.BloomBitsPerKey),
-            realFiles: 1
-        );
+        long valueBytes = keys.ValueBytesIn(first, count);
+        FileSizes sizes = _tree.Format.Sizes(count, valueBytes, Codec.None, _tree.Settings.BloomBitsPerKey);
+        SortedFile block = _tree.Files.Create(keys, first, count, sizes, realFiles: 1);
         _tree.Files.Open(block, pinsMetadata: true);
         _tree.Store.Context.Space.Add(block.Bytes);
         block.File.WriteStream(0, (int)block.Sizes.Total, Cause.Compaction);

@@ -35,18 +35,16 @@ internal sealed class RollingTree : IIndex, IStorePart, ISelfChecking
         _costs = new SearchCosts(_steps, settings.Files, Miniature);
         _reader = new TableReader(store, settings.Files, Format, _costs, files);
         _iterator = new MergingIterator(_reader, _steps, MergeMethod.Heap);
-        Components =
-        [
-            Memory.Run,
-            .. Enumerable.Range(1, settings.Merges(store.Context.Data)).Select(level => new Run { Level = level }),
-        ];
-        _merges =
-        [
-            .. Enumerable
-                .Range(0, Components.Length - 1)
-                .Select(level => new RollingMerge(this, level, spec.KeySize + spec.ValueSize)),
-        ];
-        Array.ForEach(_merges, store.Context.Background.Add);
+        int merges = settings.Merges(store.Context.Data);
+        int rowSize = spec.KeySize + spec.ValueSize;
+        Components = [Memory.Run, .. Enumerable.Range(1, merges).Select(level => new Run { Level = level })];
+        _merges = new RollingMerge[merges];
+        for (int level = 0; level < merges; level++)
+        {
+            _merges[level] = new RollingMerge(this, level, rowSize);
+            store.Context.Background.Add(_merges[level]);
+        }
+
         store.Context.Memory.Add(MemoryUse.Memtables, Miniature.MemtableSize);
         store.Add(this);
     }
@@ -80,31 +78,21 @@ internal sealed class RollingTree : IIndex, IStorePart, ISelfChecking
 
     public bool Get(long key, out Entry entry)
     {
-        _costs.SearchMemtable(_entries);
-        (SortedKeys? chunk, int place) = Memory.Find(key);
-        bool found = chunk?.Keys[place] == key;
-        entry = found ? chunk!.Entries[place] : default;
-        for (int level = 1; !found && level < Components.Length; level++)
+        if (Find(key, out entry) && !entry.IsTombstone)
         {
-            Run run = Components[level];
-            _steps.Search(run.Count);
-            found =
-                run.Find(key) is var piece
-                && piece < run.Count
-                && run.File(piece).Range.Low <= key
-                && _reader.Get(run.File(piece), key, out entry);
+            return true;
         }
 
-        found &= !entry.IsTombstone;
-        entry = found ? entry : default;
-        return found;
+        entry = default;
+        return false;
     }
 
     public void Put(long key, Entry entry)
     {
         Store.Log.Record(KeySize + entry.Length);
         _costs.SearchMemtable(_entries);
-        if (Memory.Find(key) is ({ } chunk, int place) && chunk.Keys[place] == key)
+        (SortedKeys? chunk, int place) = Memory.Find(key);
+        if (chunk is not null && chunk.Keys[place] == key)
         {
             MemoryBytes += new ScaledBytes(entry.Length - chunk.Entries[place].Length);
             chunk.Entries[place] = entry;
@@ -135,8 +123,13 @@ internal sealed class RollingTree : IIndex, IStorePart, ISelfChecking
     public bool Next(out long key, out Entry entry) => _iterator.Next(out key, out entry);
 
     /// <summary>New entries have entered a component, so the merge out of it may be due.</summary>
-    public void Arrived(int level, ScaledBytes bytes) =>
-        (level < _merges.Length ? _merges[level] : null)?.Arrived(bytes);
+    public void Arrived(int level, ScaledBytes bytes)
+    {
+        if (level < _merges.Length)
+        {
+            _merges[level].Arrived(bytes);
+        }
+    }
 
     public void Left(int entries, ScaledBytes bytes)
     {
@@ -154,40 +147,23 @@ internal sealed class RollingTree : IIndex, IStorePart, ISelfChecking
 
     public IndexShape Describe()
     {
-        double needed = Components[1..]
-            .Sum(run => run.Files().Sum(block => block.Sizes.CacheNeeded(isOldest: run == Components[^1])));
+        Run[] onDisk = Components[1..];
         return new IndexShape(
-            Miniature.AtFullSize(needed),
-            new Dictionary<string, double> { ["levels"] = Components.Length - 1 },
-            [
-                .. Components[1..]
-                    .Select(run => new LevelShape(
-                        $"C{run.Level}",
-                        Math.Ceiling(Miniature.AtFullSize(run.Bytes) / Settings.BlockSize),
-                        Miniature.AtFullSize(run.Bytes)
-                    )),
-            ]
+            Miniature.AtFullSize(onDisk.Sum(CacheNeeded)),
+            new Dictionary<string, double> { ["levels"] = onDisk.Length },
+            [.. onDisk.Select(ShapeOf)]
         );
     }
 
     public IEnumerable<RunningTotal> Totals() => _iterator.Totals();
 
-    public IReadOnlyList<PictureRow> Draw() =>
-        [
-            .. Components.Select(run => new PictureRow(
-                $"C{run.Level}",
-                [.. Enumerable.Range(0, run.Count).Select(piece => run[piece].Names())]
-            )),
-        ];
+    public IReadOnlyList<PictureRow> Draw() => [.. Components.Select(RowOf)];
 
     public void CheckInvariants()
     {
         foreach (Run run in Components)
         {
-            long[] keys =
-            [
-                .. Enumerable.Range(0, run.Count).SelectMany(piece => run[piece].Keys.Take(run[piece].Count)),
-            ];
+            long[] keys = [.. PiecesOf(run).SelectMany(piece => piece.Keys.Take(piece.Count))];
             Invariant.Require(
                 keys.Zip(keys.Skip(1)).All(pair => pair.First < pair.Second),
                 "keys ascend along a component"
@@ -197,5 +173,44 @@ internal sealed class RollingTree : IIndex, IStorePart, ISelfChecking
                 "a component counts what it holds"
             );
         }
+    }
+
+    private static IEnumerable<SortedKeys> PiecesOf(Run run) =>
+        Enumerable.Range(0, run.Count).Select(place => run[place]);
+
+    private static PictureRow RowOf(Run run) => new($"C{run.Level}", [.. PiecesOf(run).Select(piece => piece.Names())]);
+
+    private double CacheNeeded(Run run) =>
+        run.Files().Sum(block => block.Sizes.CacheNeeded(isOldest: run == Components[^1]));
+
+    private LevelShape ShapeOf(Run run)
+    {
+        double bytes = Miniature.AtFullSize(run.Bytes);
+        return new LevelShape($"C{run.Level}", Math.Ceiling(bytes / Settings.BlockSize), bytes);
+    }
+
+    /// <summary>Finds a key's newest entry, which may be a tombstone.</summary>
+    private bool Find(long key, out Entry entry)
+    {
+        _costs.SearchMemtable(_entries);
+        (SortedKeys? chunk, int place) = Memory.Find(key);
+        if (chunk is not null && chunk.Keys[place] == key)
+        {
+            entry = chunk.Entries[place];
+            return true;
+        }
+
+        for (int level = 1; level < Components.Length; level++)
+        {
+            Run run = Components[level];
+            _steps.Search(run.Count);
+            if (_reader.Get(run, key, out entry))
+            {
+                return true;
+            }
+        }
+
+        entry = default;
+        return false;
     }
 }
