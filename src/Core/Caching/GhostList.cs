@@ -16,7 +16,8 @@ public sealed class GhostList(Steps steps)
     {
         Forget(id);
         _places[id] = _order.AddLast((id, size));
-        for (_bytes += size; _bytes > Share * capacity && _order.Count > 1; )
+        _bytes += size;
+        while (_bytes > Share * capacity && _order.Count > 1)
         {
             Forget(_order.First!.Value.Id);
         }

@@ -12,6 +12,11 @@ public sealed record PictureRow(string Label, IReadOnlyList<IReadOnlyList<string
     public const string Dead = ".";
 
     /// <summary>A key by its row's place in key order. A tombstone has a ~ before it.</summary>
-    public static string Name(long key, Entry entry = default) =>
-        (entry.IsTombstone ? "~" : "") + Key.SlotOf(key) + (key == Key.At(Key.SlotOf(key)) ? "" : $".{(uint)key}");
+    public static string Name(long key, Entry entry = default)
+    {
+        string mark = entry.IsTombstone ? "~" : "";
+        long slot = Key.SlotOf(key);
+        string withinSlot = key == Key.At(slot) ? "" : $".{(uint)key}";
+        return mark + slot + withinSlot;
+    }
 }

@@ -11,6 +11,7 @@ internal sealed record FlashGeometry(FlashSettings Settings, long Capacity, long
     /// </summary>
     public const double CopyCost = 1.5;
 
+    // Assumed for a drive whose settings give no size.
     private const long UsualBlockSize = 512 * Size.MiB;
 
     // A small drive gets smaller blocks, so that its reserve is as minor a share as on a real one.
@@ -31,15 +32,18 @@ internal sealed record FlashGeometry(FlashSettings Settings, long Capacity, long
     public static FlashGeometry Of(FlashSettings settings, long capacity)
     {
         long block = BlockSizeFor(settings, settings.RawCapacity ?? capacity);
-        long derived = Math.Max(
-            (long)(capacity / Utilisation(settings)) + (settings.ReservedBlocks * block),
-            FewestBlocksFor(settings, capacity, block) * block
-        );
+        long implied = (long)(capacity / Utilisation(settings)) + (settings.ReservedBlocks * block);
+        long least = FewestBlocksFor(settings, capacity, block) * block;
+        long derived = Math.Max(implied, least);
         return new FlashGeometry(settings, capacity, settings.RawCapacity ?? derived, block);
     }
 
-    public static long CapacityOf(FlashSettings settings, long raw) =>
-        (long)((raw - ((settings.ReservedBlocks + 2) * BlockSizeFor(settings, raw))) * Utilisation(settings));
+    public static long CapacityOf(FlashSettings settings, long raw)
+    {
+        // Two blocks may be open: one for the host's writes and one for GC's copies.
+        long setAside = (settings.ReservedBlocks + 2) * BlockSizeFor(settings, raw);
+        return (long)((raw - setAside) * Utilisation(settings));
+    }
 
     public static long SmallestMiniature(FlashSettings settings) =>
         (long)FewestBlocks / 2 * FewestUnits * settings.IndirectionUnit;
@@ -52,7 +56,8 @@ internal sealed record FlashGeometry(FlashSettings Settings, long Capacity, long
     {
         Datasheet sheet = Datasheet.Of(settings);
         double slowdown = sheet.WriteSlowdown * (settings.SustainedWrite ?? sheet.WriteRate) / sheet.WriteRate;
-        return (1 + ((slowdown - 1) / CopyCost)) * Size.Page / settings.IndirectionUnit;
+        double amplification = 1 + ((slowdown - 1) / CopyCost);
+        return amplification * Size.Page / settings.IndirectionUnit;
     }
 
     public FlashMap Map(DeviceContext context)
@@ -80,13 +85,18 @@ internal sealed record FlashGeometry(FlashSettings Settings, long Capacity, long
         };
     }
 
-    private static long FewestBlocksFor(FlashSettings settings, long capacity, long block) =>
-        Size.Units(capacity, block) + settings.ReservedBlocks + (settings.SeparateGcFrontier ? 2 : 1);
+    private static long FewestBlocksFor(FlashSettings settings, long capacity, long block)
+    {
+        int openBlocks = settings.SeparateGcFrontier ? 2 : 1;
+        return Size.Units(capacity, block) + settings.ReservedBlocks + openBlocks;
+    }
 
-    private static long BlockSizeFor(FlashSettings settings, long size) =>
-        (settings.EraseBlockSize ?? Math.Clamp(size / FewestBlocks, Scale.PagesPerFile * Size.Page, UsualBlockSize))
-        / Size.Page
-        * Size.Page;
+    private static long BlockSizeFor(FlashSettings settings, long size)
+    {
+        long usual = Math.Clamp(size / FewestBlocks, Scale.PagesPerFile * Size.Page, UsualBlockSize);
+        long pages = (settings.EraseBlockSize ?? usual) / Size.Page;
+        return pages * Size.Page;
+    }
 
     // Under uniform writes a collected block is v = 1 - 1/A live, and v = exp(-(1 - v) / u) gives the share u of the
     // flash in use.

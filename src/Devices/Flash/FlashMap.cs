@@ -57,7 +57,9 @@ internal sealed class FlashMap : ISelfChecking
     public void Write(int first, int count)
     {
         Arrays.Reserve(ref _physical, first + count);
-        for (int page = first, end = first + count; page < end; )
+        int page = first;
+        int end = first + count;
+        while (page < end)
         {
             // GC must still find the later pages live, so they are only invalidated once they have room.
             int run = Math.Clamp(_host.End - _host.Next, 1, end - page);
@@ -100,22 +102,21 @@ internal sealed class FlashMap : ISelfChecking
         int[] mapped = [.. Enumerable.Range(0, _physical.Length).Where(page => _physical[page] != None)];
         Invariant.Require(mapped.Length == LivePages, "live pages are counted");
         Invariant.Require(mapped.All(page => _logical[_physical[page] - 1] == page + 1), "the tables are inverses");
-        Invariant.Require(
-            Enumerable
-                .Range(0, _touched)
-                .All(block =>
-                    _live[block] % NotSealed
-                    == _blockPages - _logical.AsSpan(block * _blockPages, _blockPages).Count(None)
-                ),
-            "blocks count their live pages"
-        );
+        Invariant.Require(Enumerable.Range(0, _touched).All(CountsItsLivePages), "blocks count their live pages");
+    }
+
+    private bool CountsItsLivePages(int block)
+    {
+        int unmapped = _logical.AsSpan(block * _blockPages, _blockPages).Count(None);
+        return _live[block] % NotSealed == _blockPages - unmapped;
     }
 
     private void Invalidate(int first, int count)
     {
         Span<int> places = _physical.AsSpan(first, count);
         int[] logical = _logical;
-        for (int i = 0; i < places.Length; )
+        int i = 0;
+        while (i < places.Length)
         {
             if (places[i] == None)
             {
@@ -130,10 +131,11 @@ internal sealed class FlashMap : ISelfChecking
             do
             {
                 logical[places[i] - 1] = None;
-                places[i++] = None;
+                places[i] = None;
+                i++;
             } while (i < places.Length && (uint)(places[i] - 1 - start) < (uint)_blockPages);
-            LivePages -= i - from;
 
+            LivePages -= i - from;
             _live[block] -= i - from;
             if (_live[block] == 0 && _erasesEmptyBlocks)
             {
@@ -179,21 +181,7 @@ internal sealed class FlashMap : ISelfChecking
         int victim = ChooseVictim();
         CopiedPages += _live[victim];
         PictureRow? before = Watcher is null ? null : Draw("erased", victim);
-        for (int place = victim * _blockPages, end = place + _blockPages; place < end; place++)
-        {
-            if (_logical[place] != None)
-            {
-                if (_copies.IsFull)
-                {
-                    Seal(_copies);
-                    Open(_copies);
-                }
-
-                Append(_copies, _logical[place] - 1, 1);
-                _logical[place] = None;
-            }
-        }
-
+        CopyLivePages(victim);
         Watcher?.Invoke(
             new Picture(
                 $"flash GC copies {_live[victim]} of a block's {_blockPages} pages",
@@ -201,6 +189,28 @@ internal sealed class FlashMap : ISelfChecking
             )
         );
         Erase(victim);
+    }
+
+    private void CopyLivePages(int block)
+    {
+        int first = block * _blockPages;
+        int end = first + _blockPages;
+        for (int place = first; place < end; place++)
+        {
+            if (_logical[place] == None)
+            {
+                continue;
+            }
+
+            if (_copies.IsFull)
+            {
+                Seal(_copies);
+                Open(_copies);
+            }
+
+            Append(_copies, _logical[place] - 1, 1);
+            _logical[place] = None;
+        }
     }
 
     // A plug-in's mistake would corrupt the map, or make a write wait for ever.
@@ -227,21 +237,18 @@ internal sealed class FlashMap : ISelfChecking
         return victim;
     }
 
-    private PictureRow Draw(string label, int block) =>
-        new(
-            label,
-            block < 0
-                ? []
-                :
-                [
-                    [
-                        .. _logical
-                            .Skip(block * _blockPages)
-                            .Take(block == _copies.Block ? _copies.Next - (block * _blockPages) : _blockPages)
-                            .Select(page => page == None ? PictureRow.Dead : $"{page - 1}"),
-                    ],
-                ]
-        );
+    private PictureRow Draw(string label, int block)
+    {
+        if (block < 0)
+        {
+            return new PictureRow(label, []);
+        }
+
+        int first = block * _blockPages;
+        int end = block == _copies.Block ? _copies.Next : first + _blockPages;
+        string[] names = [.. _logical[first..end].Select(page => page == None ? PictureRow.Dead : $"{page - 1}")];
+        return new PictureRow(label, [names]);
+    }
 
     private void Seal(Frontier frontier)
     {
