@@ -115,7 +115,8 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
             return default;
         }
 
-        Raise(_list.Progress, ++_list.Marks);
+        _list.Marks++;
+        Raise(_list.Progress, _list.Marks);
         return new Token(_list.Progress, _list.Marks);
     }
 
@@ -151,16 +152,11 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
     }
 
     /// <summary>For the file layer: one request to a device.</summary>
-    public void Io(Device device, IoKind kind, long address, int length, bool streamed = false) =>
-        Add(
-            streamed ? StepKind.StreamIo
-                : _inGroup ? StepKind.StartIo
-                : StepKind.Io,
-            kind,
-            address,
-            length,
-            device
-        );
+    public void Io(Device device, IoKind kind, long address, int length, bool streamed = false)
+    {
+        StepKind request = _inGroup ? StepKind.StartIo : StepKind.Io;
+        Add(streamed ? StepKind.StreamIo : request, kind, address, length, device);
+    }
 
     private static double Log2(long size) => size < SmallSearches.Length ? SmallSearches[size] : Math.Log2(size);
 

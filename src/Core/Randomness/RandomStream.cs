@@ -6,10 +6,17 @@ namespace IndexSim.Core;
 /// </summary>
 public sealed class RandomStream(long seed, string name)
 {
+    // SplitMix64's increment: 2^64 over the golden ratio.
+    private const ulong Increment = 0x9E3779B97F4A7C15;
+
     private readonly List<RandomStream> _branches = [];
     private ulong _state = Start(seed, name);
 
-    public ulong NextBits() => Hash.Mix(_state += 0x9E3779B97F4A7C15);
+    public ulong NextBits()
+    {
+        _state += Increment;
+        return Hash.Mix(_state);
+    }
 
     /// <summary>Uniform on [0, 1).</summary>
     public double NextShare() => Hash.Share(NextBits());

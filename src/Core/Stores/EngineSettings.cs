@@ -17,7 +17,9 @@ public abstract record EngineSettings : ICheckedSettings
 
     public virtual IEnumerable<SettingProblem> Check() => [];
 
-    /// <summary>The share of the host's memory that the engine's cache takes when the scenario does not size it.</summary>
+    /// <summary>
+    /// The share of the host's memory that the engine's cache takes when the scenario does not size it.
+    /// </summary>
     public virtual double CacheShareOfMemory() => 0;
 
     /// <summary>The size that the engine's own configuration gives its cache, if it does.</summary>

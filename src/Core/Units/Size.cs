@@ -29,18 +29,18 @@ public static class Size
     {
         string[] units = ["B", "KiB", "MiB", "GiB", "TiB", "PiB"];
         int unit = 0;
-        for (; bytes >= 1000 && unit < units.Length - 1; unit++)
+        while (bytes >= 1000 && unit < units.Length - 1)
         {
             bytes /= 1024;
+            unit++;
         }
 
-        return bytes.ToString(
-                bytes < 10 ? "0.##"
-                    : bytes < 100 ? "0.#"
-                    : "0",
-                CultureInfo.InvariantCulture
-            )
-            + " "
-            + units[unit];
+        string format = bytes switch
+        {
+            < 10 => "0.##",
+            < 100 => "0.#",
+            _ => "0",
+        };
+        return bytes.ToString(format, CultureInfo.InvariantCulture) + " " + units[unit];
     }
 }

@@ -25,6 +25,9 @@ public enum FlashMedia
 /// </summary>
 public abstract record FlashSettings : DeviceSettings, IRated, IConditionalSettings
 {
+    // Assumed: the queue depth at which a datasheet's bandwidth is measured.
+    private const int BandwidthDepth = 32;
+
     [Setting("A random 4 KiB read at queue depth 1.", Min = 1e-6, Max = 0.1)]
     public Duration? ReadLatency { get; init; }
 
@@ -183,17 +186,26 @@ public abstract record FlashSettings : DeviceSettings, IRated, IConditionalSetti
     public IEnumerable<Rating> Ratings()
     {
         Datasheet sheet = Datasheet.Of(this);
-        return
+        List<Rating> ratings =
         [
             new(IoKind.Read, Measure.Latency, 1, sheet.ReadLatency.Seconds),
             new(IoKind.Write, Measure.Latency, 1, sheet.WriteLatency.Seconds, IsBurst: true),
             new(IoKind.Read, Measure.Iops, TestDepth, sheet.ReadIops),
             new(IoKind.Write, Measure.Iops, TestDepth, sheet.WriteIops, BurstWrites),
-            new(IoKind.Read, Measure.Bandwidth, 32, sheet.ReadRate),
-            new(IoKind.Write, Measure.Bandwidth, 32, sheet.WriteRate, BurstWrites || SlcCache > 0),
-            .. BurstWrites ? [new(IoKind.Write, Measure.Iops, TestDepth, null)] : Enumerable.Empty<Rating>(),
-            .. SlcCache > 0 ? [new(IoKind.Write, Measure.Bandwidth, 32, SustainedWrite)] : Enumerable.Empty<Rating>(),
+            new(IoKind.Read, Measure.Bandwidth, BandwidthDepth, sheet.ReadRate),
+            new(IoKind.Write, Measure.Bandwidth, BandwidthDepth, sheet.WriteRate, BurstWrites || SlcCache > 0),
         ];
+        if (BurstWrites)
+        {
+            ratings.Add(new(IoKind.Write, Measure.Iops, TestDepth, null));
+        }
+
+        if (SlcCache > 0)
+        {
+            ratings.Add(new(IoKind.Write, Measure.Bandwidth, BandwidthDepth, SustainedWrite));
+        }
+
+        return ratings;
     }
 
     public override IEnumerable<string> Notes() => Datasheet.Of(this).Oddities(this);
@@ -214,21 +226,9 @@ public abstract record FlashSettings : DeviceSettings, IRated, IConditionalSetti
             problems.Add(new(nameof(IndirectionUnit), "This has to be a power of two, such as 16KiB."));
         }
 
-        if (
-            RawCapacity is { } raw
-            && StatedCapacity() is { } capacity
-            && FlashGeometry.Of(this, capacity) is var geometry
-            && (capacity < Size.MiB || !geometry.CanCollect)
-        )
+        if (CheckSpareArea() is { } problem)
         {
-            problems.Add(
-                new(
-                    nameof(RawCapacity),
-                    $"{Size.Text(raw)} of flash leaves GC no room. "
-                        + $"It must exceed the capacity by the {ReservedBlocks} reserved erase blocks "
-                        + $"of {Size.Text(geometry.BlockSize)}, and one for each frontier."
-                )
-            );
+            problems.Add(problem);
         }
 
         return problems;
@@ -244,31 +244,59 @@ public abstract record FlashSettings : DeviceSettings, IRated, IConditionalSetti
 
     public override IEnumerable<Formula> Explain(FormulaContext context, long capacity)
     {
+        if (Media != FlashMedia.Nand)
+        {
+            return [];
+        }
+
         double raw = FlashGeometry.Of(this, capacity).RawCapacity;
         double used = (context["fullness"] ?? 1) * capacity;
         double cost = Formula.CleaningCost(used / raw);
-        return Media != FlashMedia.Nand
-            ? []
-            :
-            [
-                new Formula(
-                    "Flash amplification",
-                    "1 / (1 - v), where v = exp(-(1 - v) / u) is live in a collected block, "
-                        + Formula.Text($"and u = {used:B} / {raw:B} of the flash is in use"),
-                    Formula.Text($"1 / (1 - {1 - (1 / cost)})"),
-                    cost,
-                    context["flashAmp"],
-                    "The formula is for small uniform writes. Pages that are written together and die "
-                        + "together, as a log's or an LSM's do, leave GC little to copy."
-                ),
-            ];
+        double live = 1 - (1 / cost);
+        return
+        [
+            new Formula(
+                "Flash amplification",
+                "1 / (1 - v), where v = exp(-(1 - v) / u) is live in a collected block, "
+                    + Formula.Text($"and u = {used:B} / {raw:B} of the flash is in use"),
+                Formula.Text($"1 / (1 - {live})"),
+                cost,
+                context["flashAmp"],
+                "The formula is for small uniform writes. Pages that are written together and die "
+                    + "together, as a log's or an LSM's do, leave GC little to copy."
+            ),
+        ];
     }
 
     public override Device Build(DeviceContext context) => new FlashDrive(this, FlashTiming.Calibrated(this), context);
 
     /// <summary>The first of two keys if the user gave it, and else the second, from which it was filled in.</summary>
-    internal string Stated(string rate, string iops) =>
-        (rate == nameof(SequentialRead) ? SequentialRead : SequentialWrite) is null ? iops : rate;
+    internal string Stated(string rate, string iops)
+    {
+        double? given = rate == nameof(SequentialRead) ? SequentialRead : SequentialWrite;
+        return given is null ? iops : rate;
+    }
+
+    private SettingProblem? CheckSpareArea()
+    {
+        if (RawCapacity is not { } raw || StatedCapacity() is not { } capacity)
+        {
+            return null;
+        }
+
+        FlashGeometry geometry = FlashGeometry.Of(this, capacity);
+        if (capacity >= Size.MiB && geometry.CanCollect)
+        {
+            return null;
+        }
+
+        return new SettingProblem(
+            nameof(RawCapacity),
+            $"{Size.Text(raw)} of flash leaves GC no room. "
+                + $"It must exceed the capacity by the {ReservedBlocks} reserved erase blocks "
+                + $"of {Size.Text(geometry.BlockSize)}, and one for each frontier."
+        );
+    }
 }
 
 /// <summary>A SATA flash drive. The typical one is the Intel DC S4500, by its datasheet.</summary>

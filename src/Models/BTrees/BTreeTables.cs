@@ -18,7 +18,9 @@ internal static class BTreeTables
         return undo is null ? index : new UndoIndex(index, spec, undo, pool.Store);
     }
 
-    /// <summary>Rows lie in a heap. A secondary index's keys end with a pointer there, and not with the primary key.</summary>
+    /// <summary>
+    /// Rows lie in a heap. A secondary index's keys end with a pointer there, and not with the primary key.
+    /// </summary>
     public static IIndex NonClustered(
         BufferPool pool,
         TableLayout layout,

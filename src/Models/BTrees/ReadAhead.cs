@@ -7,6 +7,9 @@ namespace IndexSim.Models;
 /// </summary>
 internal sealed class ReadAhead(PagedFile file, TableLayout layout, Steps steps)
 {
+    // Inner pages share the file, so leaves in order can be a few pages apart. How many is assumed.
+    private const int LongestStep = 4;
+
     private int _inOrder;
     private int _ahead;
 
@@ -18,21 +21,24 @@ internal sealed class ReadAhead(PagedFile file, TableLayout layout, Steps steps)
 
     public void Leave(Node leaf)
     {
-        // Inner pages share the file, so leaves in order can have a few pages between them.
-        _inOrder = leaf.Next?.Page - leaf.Page is > 0 and <= 4 ? _inOrder + 1 : 0;
-        if (--_ahead > 0 || layout.ReadAheadPages == 0 || _inOrder < layout.ReadAheadThreshold)
+        int? step = leaf.Next?.Page - leaf.Page;
+        _inOrder = step is > 0 and <= LongestStep ? _inOrder + 1 : 0;
+        _ahead--;
+        if (_ahead > 0 || layout.ReadAheadPages == 0 || _inOrder < layout.ReadAheadThreshold)
         {
             return;
         }
 
         steps.BeginGroup();
         _ahead = 0;
-        for (Node? next = leaf.Next; next is not null && _ahead < layout.ReadAheadPages; next = next.Next, _ahead++)
+        for (Node? next = leaf.Next; next is not null && _ahead < layout.ReadAheadPages; next = next.Next)
         {
             if (!file.IsCached(next.Page))
             {
                 file.Read(next.Page);
             }
+
+            _ahead++;
         }
 
         steps.EndGroup();

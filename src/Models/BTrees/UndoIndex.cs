@@ -9,9 +9,13 @@ internal sealed class UndoIndex(IIndex index, IndexSpec spec, UndoLog undo, Stor
 {
     public bool Get(long key, out Entry entry)
     {
-        bool found = index.Get(key, out entry) && !entry.IsTombstone;
-        entry = found ? entry : default;
-        return found;
+        if (index.Get(key, out entry) && !entry.IsTombstone)
+        {
+            return true;
+        }
+
+        entry = default;
+        return false;
     }
 
     public void Put(long key, Entry entry)
@@ -19,7 +23,8 @@ internal sealed class UndoIndex(IIndex index, IndexSpec spec, UndoLog undo, Stor
         // A secondary entry can be worked out from the row's undo record, so it has none.
         if (!spec.IsSecondary && !store.IsLoading)
         {
-            undo.Record(this, key, spec.KeySize, Get(key, out Entry old) ? old : null);
+            bool exists = Get(key, out Entry old);
+            undo.Record(this, key, spec.KeySize, exists ? old : null);
         }
 
         index.Put(key, entry);

@@ -15,12 +15,21 @@ internal sealed class MessageBuffer() : SortedKeys(4)
         Count += end - first;
         long[] keys = Keys;
         Entry[] entries = Entries;
-        for (int from = end - 1, to = Count - 1; from >= first; to--)
+        int from = end - 1;
+        for (int to = Count - 1; from >= first; to--)
         {
-            (keys[to], entries[to]) =
-                old >= 0 && keys[old] >= newer.Keys[from]
-                    ? (keys[old], entries[old--])
-                    : (newer.Keys[from], newer.Entries[from--]);
+            if (old >= 0 && keys[old] >= newer.Keys[from])
+            {
+                keys[to] = keys[old];
+                entries[to] = entries[old];
+                old--;
+            }
+            else
+            {
+                keys[to] = newer.Keys[from];
+                entries[to] = newer.Entries[from];
+                from--;
+            }
         }
     }
 }
@@ -85,7 +94,11 @@ internal sealed class FractalNode(FractalTree tree, int level) : SortedKeys(4)
 
     public Span<Partition> Partitions => _partitions.AsSpan(0, PartitionCount);
 
-    public int ChildFor(long key) => LowerBound(key) is var place && HasAt(place, key) ? place : place - 1;
+    public int ChildFor(long key)
+    {
+        int place = LowerBound(key);
+        return HasAt(place, key) ? place : place - 1;
+    }
 
     public int BasementAt(int place)
     {
@@ -106,7 +119,8 @@ internal sealed class FractalNode(FractalTree tree, int level) : SortedKeys(4)
     public void AddPartition(Partition partition)
     {
         Arrays.Reserve(ref _partitions, PartitionCount + 1);
-        _partitions[PartitionCount++] = partition;
+        _partitions[PartitionCount] = partition;
+        PartitionCount++;
     }
 
     public void AddChild(int place, long lowestKey, FractalNode child, MessageBuffer buffer)
@@ -132,7 +146,10 @@ internal sealed class FractalNode(FractalTree tree, int level) : SortedKeys(4)
         int fullest = 0;
         for (int place = 1; place < Count; place++)
         {
-            fullest = Buffers[place].Bytes > Buffers[fullest].Bytes ? place : fullest;
+            if (Buffers[place].Bytes > Buffers[fullest].Bytes)
+            {
+                fullest = place;
+            }
         }
 
         return fullest;

@@ -98,10 +98,19 @@ internal sealed class NodeCheckpointer : IStorePart
 
         public bool Work()
         {
-            owner._writing -= _isWriting ? 1 : 0;
+            if (_isWriting)
+            {
+                owner._writing--;
+            }
+
             _isWriting = owner.WriteNext();
-            owner._writing += _isWriting ? 1 : 0;
-            return _isWriting || owner.TryEnd();
+            if (!_isWriting)
+            {
+                return owner.TryEnd();
+            }
+
+            owner._writing++;
+            return true;
         }
     }
 }

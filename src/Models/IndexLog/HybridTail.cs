@@ -32,10 +32,12 @@ internal sealed class HybridTail(AppendLog log, Func<long> size, double mutableS
 
     public bool IsUnsettled(ValueSegment segment) => _unsettled.Contains(segment);
 
-    public ValueSegment? TakeSettled() =>
-        _unsettled.TryPeek(out ValueSegment? oldest) && (oldest.End <= _mutableFrom || oldest.IsOnDevice)
-            ? _unsettled.Dequeue()
-            : null;
+    public ValueSegment? TakeSettled()
+    {
+        bool isSettled =
+            _unsettled.TryPeek(out ValueSegment? oldest) && (oldest.End <= _mutableFrom || oldest.IsOnDevice);
+        return isSettled ? _unsettled.Dequeue() : null;
+    }
 
     private static long Position(ValueSegment segment, int offset) => segment.End - segment.Bytes + offset;
 }

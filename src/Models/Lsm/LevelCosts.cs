@@ -42,21 +42,22 @@ internal sealed class LevelCosts(Steps steps)
         return _mark - last;
     }
 
-    public IEnumerable<RunningTotal> Totals() =>
-        _levels.SelectMany(
-            (costs, place) =>
-            {
-                string level = place == 0 ? "byLevel.memtable" : $"byLevel.L{place - 1}";
-                RunningTotal[] totals =
-                [
-                    new($"{level}.get", costs.Get, Gets),
-                    new($"{level}.seek", costs.Seek, Seeks),
-                    new($"{level}.insert", costs.Insert, Puts),
-                    new($"{level}.writeAmp", costs.Written, BytesPut),
-                ];
-                return place == 0 ? totals[..^1] : totals;
-            }
-        );
+    public IEnumerable<RunningTotal> Totals() => _levels.SelectMany(TotalsOf);
+
+    private RunningTotal[] TotalsOf(Costs costs, int place)
+    {
+        string level = place == 0 ? "byLevel.memtable" : $"byLevel.L{place - 1}";
+        RunningTotal[] totals =
+        [
+            new($"{level}.get", costs.Get, Gets),
+            new($"{level}.seek", costs.Seek, Seeks),
+            new($"{level}.insert", costs.Insert, Puts),
+            new($"{level}.writeAmp", costs.Written, BytesPut),
+        ];
+
+        // Nothing is written to a device for the memtable.
+        return place == 0 ? totals[..^1] : totals;
+    }
 
     internal struct Costs
     {

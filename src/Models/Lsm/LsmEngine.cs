@@ -58,7 +58,9 @@ internal sealed class LsmEngine : IStorePart
         return tree;
     }
 
-    /// <summary>Opens an index in the tree of its column family. The first index of a family brings its settings.</summary>
+    /// <summary>
+    /// Opens an index in the tree of its column family. The first index of a family brings its settings.
+    /// </summary>
     public IIndex OpenInFamily(IndexSpec spec, LsmTreeSettings settings)
     {
         if (!_families.TryGetValue(spec.Family, out ColumnFamily? family))
@@ -100,10 +102,10 @@ internal sealed class LsmEngine : IStorePart
         LsmTree? oldest = null;
         foreach (LsmTree tree in _trees)
         {
-            oldest =
-                tree.SealedMemtables > 0 && (oldest is null || tree.OldestUnsaved < oldest.OldestUnsaved)
-                    ? tree
-                    : oldest;
+            if (tree.SealedMemtables > 0 && (oldest is null || tree.OldestUnsaved < oldest.OldestUnsaved))
+            {
+                oldest = tree;
+            }
         }
 
         return oldest;

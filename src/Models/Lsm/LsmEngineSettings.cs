@@ -11,7 +11,9 @@ public abstract partial record LsmEngineSettings : StoreSettings
     [Policy(nameof(CustomCompaction))]
     public CompactionStyle Compaction { get; init; }
 
-    /// <summary>A policy that takes the place of <see cref="Compaction"/>, and of the keys of the built-in ones.</summary>
+    /// <summary>
+    /// A policy that takes the place of <see cref="Compaction"/>, and of the keys of the built-in ones.
+    /// </summary>
     public CompactionSettings? CustomCompaction { get; init; }
 
     [Setting(

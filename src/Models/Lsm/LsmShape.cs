@@ -29,14 +29,12 @@ internal static class LsmShape
     private static IEnumerable<LevelShape> Levels(LsmTree tree)
     {
         IReadOnlyList<Run> runs = tree.Policy.Runs;
-        foreach ((int number, int level) in runs.Select(run => run.Level).Prepend(0).Distinct().Index())
+        IEnumerable<int> levels = runs.Select(run => run.Level).Prepend(0).Distinct();
+        foreach ((int number, int level) in levels.Index())
         {
             Run[] own = [.. runs.Where(run => run.Level == level)];
-            yield return new LevelShape(
-                $"L{number}",
-                RealFiles(own),
-                tree.Miniature.AtFullSize(own.Total(run => run.Bytes))
-            );
+            double bytes = tree.Miniature.AtFullSize(own.Total(run => run.Bytes));
+            yield return new LevelShape($"L{number}", RealFiles(own), bytes);
         }
     }
 

@@ -4,7 +4,8 @@ using static IndexSim.Core.Formula;
 namespace IndexSim.Models;
 
 /// <summary>
-/// The cost of an insert in the terms of O'Neil et al. (1996), for a tree with <paramref name="depth"/> levels below L0.
+/// The cost of an insert in the terms of O'Neil et al. (1996), for a tree with <paramref name="depth"/> levels below
+/// L0.
 /// </summary>
 internal sealed class ONeilFormulas(FormulaContext context, LsmSettings lsm, TextbookTree tree, double depth)
 {

@@ -24,7 +24,9 @@ internal sealed class LsmMiniature(StoreContext context, LsmSettings lsm) : Mini
 
     public ScaledBytes DebtStop => DebtLimit(lsm.DebtStop);
 
-    /// <summary>A file has to keep its pages, a few blocks, and enough rows that the last one does not matter.</summary>
+    /// <summary>
+    /// A file has to keep its pages, a few blocks, and enough rows that the last one does not matter.
+    /// </summary>
     public static long MaxScale(LsmSettings lsm, DataSettings data)
     {
         const long FewestBlocks = 4;
@@ -54,11 +56,15 @@ internal sealed class LsmMiniature(StoreContext context, LsmSettings lsm) : Mini
     /// <summary>For a limit that belongs to a policy or to blob files, such as the size of a level.</summary>
     public ScaledBytes Shrink(long realBytes) => Scale.ShrinkBytes(realBytes);
 
-    /// <summary>The size to aim for in a level that has room for no larger files than <paramref name="most"/>.</summary>
+    /// <summary>
+    /// The size to aim for in a level that has room for no larger files than <paramref name="most"/>.
+    /// </summary>
     public ScaledBytes FileSizeUpTo(ScaledBytes? most) =>
         most is { } limit ? ScaledBytes.Min(ScaledBytes.Max(limit, _oneRealFile), FileSize) : FileSize;
 
-    /// <summary>How many real files one stands for, if it has this much data and aimed for <paramref name="target"/>.</summary>
+    /// <summary>
+    /// How many real files one stands for, if it has this much data and aimed for <paramref name="target"/>.
+    /// </summary>
     public double RealFilesIn(ScaledBytes data, ScaledBytes target) =>
         target == _oneRealFile ? 1 : Math.Max(1, data / _oneRealFile);
 

@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>How a tree of pages shrinks. Its pages keep their size, so it has fewer of them, and fewer levels.</summary>
+/// <summary>
+/// How a tree of pages shrinks. Its pages keep their size, so it has fewer of them, and fewer levels.
+/// </summary>
 internal sealed class PageMiniature(StoreContext context) : Miniature(context)
 {
     // With fewer leaves than this, the cache's share of them would be too coarse.

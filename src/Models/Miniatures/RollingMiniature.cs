@@ -2,7 +2,9 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>How a rolling merge shrinks. Like a page, a multi-page block keeps its size so long as there are many.</summary>
+/// <summary>
+/// How a rolling merge shrinks. Like a page, a multi-page block keeps its size so long as there are many.
+/// </summary>
 internal sealed class RollingMiniature(StoreContext context, RollingLsmSettings settings) : Miniature(context)
 {
     // Blocks shrink when the data would otherwise fill fewer than this, and a step of the merge would be too coarse.

@@ -8,7 +8,9 @@ internal sealed class StoreMiniature(StoreContext context) : Miniature(context)
     /// <summary>A log's thread writes once this much has piled up.</summary>
     public ScaledBytes LogChunk => new(Scale.ShrinkToPages(Size.StreamRequest));
 
-    /// <summary>A log has to keep a file's worth of pages, and enough records that the last one does not matter.</summary>
+    /// <summary>
+    /// A log has to keep a file's worth of pages, and enough records that the last one does not matter.
+    /// </summary>
     public static long MaxScaleOfLog(long logSize, DataSettings data)
     {
         const int FewestRecords = 64;
@@ -29,6 +31,8 @@ internal sealed class StoreMiniature(StoreContext context) : Miniature(context)
     /// <summary>The log that may pile up between checkpoints.</summary>
     public ScaledBytes RecoveryLog(long realBytes) => Scale.ShrinkBytes(realBytes);
 
-    /// <summary>A miniature lives 1 / scale as long, so a timer that paces its background work shrinks with it.</summary>
+    /// <summary>
+    /// A miniature lives 1 / scale as long, so a timer that paces its background work shrinks with it.
+    /// </summary>
     public Duration Timer(Duration real) => Scale.Shrink(real);
 }

@@ -164,7 +164,9 @@ public sealed record PageSettings : ICheckedSettings, IConditionalSettings
 
     internal int UsableBytes => PageSize - PageOverhead;
 
-    /// <summary>The keys that belong to one table or index. The others belong to the pool that they all share.</summary>
+    /// <summary>
+    /// The keys that belong to one table or index. The others belong to the pool that they all share.
+    /// </summary>
     internal TableLayout Layout => new(this);
 
     public IEnumerable<SettingProblem> Check()

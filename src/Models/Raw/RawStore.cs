@@ -9,18 +9,26 @@ internal sealed class RawStore(RawSettings settings, StoreContext context) : ISt
     private long _slots;
     private long _scanSlot;
 
-    public IIndex Open(IndexSpec spec) =>
-        spec.IsSecondary
-            ? throw new CaseStoppedException(
+    public IIndex Open(IndexSpec spec)
+    {
+        if (spec.IsSecondary)
+        {
+            throw new CaseStoppedException(
                 Status.Unsupported,
                 "The raw engine has no indexes. Remove data.secondaryIndexes."
-            )
-        : _size == 0
-            ? throw new CaseStoppedException(
+            );
+        }
+
+        if (_size == 0)
+        {
+            throw new CaseStoppedException(
                 Status.Unsupported,
                 "The raw engine reads and writes values, so valueSize cannot be 0."
-            )
-        : this;
+            );
+        }
+
+        return this;
+    }
 
     public void Commit()
     {
@@ -49,7 +57,9 @@ internal sealed class RawStore(RawSettings settings, StoreContext context) : ISt
     {
         key = Key.At(_scanSlot);
         entry = default;
-        return _scanSlot++ < _slots && Get(key, out entry);
+        bool exists = _scanSlot < _slots;
+        _scanSlot++;
+        return exists && Get(key, out entry);
     }
 
     public IndexShape Describe() => new(0, new Dictionary<string, double>(), []);

@@ -5,7 +5,9 @@ namespace IndexSim.Models;
 /// <summary>Reads pages, blocks and records through a cache, so that clients share a read that is in flight.</summary>
 internal sealed class CacheReader(Cache cache, Steps steps)
 {
-    /// <summary>Returns whether the item is cached. If another client is still reading it, this one waits too.</summary>
+    /// <summary>
+    /// Returns whether the item is cached. If another client is still reading it, this one waits too.
+    /// </summary>
     public bool TryUse(int frame, long id)
     {
         if (!cache.Touch(frame, id))
@@ -17,7 +19,9 @@ internal sealed class CacheReader(Cache cache, Steps steps)
         return true;
     }
 
-    /// <summary>Counts a miss and gives the item a frame. The caller notes the read, then disposes of the result.</summary>
+    /// <summary>
+    /// Counts a miss and gives the item a frame. The caller notes the read, then disposes of the result.
+    /// </summary>
     /// <param name="frame">Where the item's owner keeps its frame number.</param>
     /// <param name="id">The item's id in the cache.</param>
     /// <param name="cachedBytes">Its size in the cache.</param>

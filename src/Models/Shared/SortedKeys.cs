@@ -21,10 +21,14 @@ internal class SortedKeys(int capacity)
     {
         int first = 0;
         int length = keys.Length;
-        for (; length > 1; length -= length >> 1)
+        while (length > 1)
         {
+            int half = length >> 1;
+
             // Keys are not negative, so the difference cannot overflow and its sign is the comparison.
-            first += (length >> 1) & (int)((keys[first + (length >> 1) - 1] - key) >> 63);
+            int isBelowMask = (int)((keys[first + half - 1] - key) >> 63);
+            first += half & isBelowMask;
+            length -= half;
         }
 
         return length == 1 && keys[first] < key ? first + 1 : first;
@@ -54,7 +58,8 @@ internal class SortedKeys(int capacity)
         int end = guess;
         for (int step = 4; first > 0 && keys[first - 1] >= key; step *= 2)
         {
-            (first, end) = (Math.Max(first - step, 0), first - 1);
+            end = first - 1;
+            first = Math.Max(first - step, 0);
         }
 
         for (int step = 4; end < keys.Length && keys[end] < key; step *= 2)

@@ -43,7 +43,10 @@ public sealed class Store : IStore
             foreach (IStorePart part in _parts)
             {
                 double own = part.WriteRateLimit;
-                limit = own < limit ? own : limit;
+                if (own < limit)
+                {
+                    limit = own;
+                }
             }
 
             return limit;

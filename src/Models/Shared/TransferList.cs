@@ -40,19 +40,15 @@ internal sealed class TransferList
         long offset = _offset;
         long length = Math.Min(most, whole.Bytes - offset);
         Done += length;
-        _offset = offset + length < whole.Bytes ? offset + length : 0;
-        if (_offset == 0)
+        _offset += length;
+        if (_offset == whole.Bytes)
         {
+            _offset = 0;
             _transfers.Dequeue();
         }
 
-        return (
-            whole with
-            {
-                Bytes = length,
-                RawBytes = (long)((double)whole.RawBytes * length / whole.Bytes),
-            },
-            offset
-        );
+        long rawBytes = (long)((double)whole.RawBytes * length / whole.Bytes);
+        Transfer slice = whole with { Bytes = length, RawBytes = rawBytes };
+        return (slice, offset);
     }
 }

@@ -1,3 +1,5 @@
+using IndexSim.Core;
+
 namespace IndexSim.Models;
 
 /// <summary>What the partitions of all indexes share: the threads that convert and merge, and admission.</summary>
@@ -32,10 +34,7 @@ internal sealed class SiltEngine : IStorePart
         {
             foreach (SiltPartition partition in Partitions)
             {
-                if (
-                    partition.FrozenLogs >= SiltSettings.MostFrozenLogs
-                    || partition.HashStores >= 2 * Settings.HashStoresPerMerge
-                )
+                if (IsBehind(partition))
                 {
                     return 0;
                 }
@@ -45,18 +44,18 @@ internal sealed class SiltEngine : IStorePart
         }
     }
 
-    public long Debt =>
-        Partitions.Sum(partition =>
-            partition.Stores.Skip(partition.HashStores).Take(partition.FrozenLogs).Sum(store => store.HashBytes)
-            + (IsMergeDue(partition) ? partition.Sorted.Bytes : 0)
-        );
+    public long Debt => Partitions.Sum(DebtOf);
 
-    public long WriteCycle =>
-        (long)(
-            SiltSettings.Occupancy
-            * Settings.HashStoresPerMerge
-            * Partitions.Take(Settings.Partitions).Sum(partition => partition.LogSlots)
-        ) * (Store.Context.Data.KeySize + Store.Context.Data.ValueSize);
+    public long WriteCycle
+    {
+        get
+        {
+            DataSettings data = Store.Context.Data;
+            long slots = Partitions.Take(Settings.Partitions).Sum(partition => partition.LogSlots);
+            long rows = (long)(SiltSettings.Occupancy * Settings.HashStoresPerMerge * slots);
+            return rows * (data.KeySize + data.ValueSize);
+        }
+    }
 
     public bool IsMergeDue(SiltPartition partition) =>
         partition.HashStores >= Settings.HashStoresPerMerge
@@ -70,5 +69,16 @@ internal sealed class SiltEngine : IStorePart
         Store.Context.Background.Wake();
         Store.Context.Background.Drain();
         _mergesAll = false;
+    }
+
+    private bool IsBehind(SiltPartition partition) =>
+        partition.FrozenLogs >= SiltSettings.MostFrozenLogs || partition.HashStores >= 2 * Settings.HashStoresPerMerge;
+
+    private long DebtOf(SiltPartition partition)
+    {
+        IEnumerable<CuckooStore> frozen = partition.Stores.Skip(partition.HashStores).Take(partition.FrozenLogs);
+        long toConvert = frozen.Sum(store => store.HashBytes);
+        long toMerge = IsMergeDue(partition) ? partition.Sorted.Bytes : 0;
+        return toConvert + toMerge;
     }
 }

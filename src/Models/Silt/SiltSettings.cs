@@ -19,6 +19,8 @@ public sealed partial record SiltSettings : StoreSettings
 
     // The paper's log store has 2^15 buckets of four slots, for a partition of 25M keys.
     private const double SlotsPerKey = 4 * 32_768 / 25e6;
+
+    // Assumed: a table needs a few buckets for its keys to move between.
     private const int FewestSlots = 16;
 
     public SiltSettings()

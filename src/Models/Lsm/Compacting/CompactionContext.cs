@@ -14,7 +14,9 @@ public sealed class CompactionContext
         _liveBytes = liveBytes;
     }
 
-    /// <summary>The keys that every policy shares, such as the fanout and the L0 trigger. Sizes are real ones.</summary>
+    /// <summary>
+    /// The keys that every policy shares, such as the fanout and the L0 trigger. Sizes are real ones.
+    /// </summary>
     public LsmSettings Lsm { get; }
 
     /// <summary>The size of a run that held each live row once. A real engine can only estimate it.</summary>

@@ -70,12 +70,10 @@ internal sealed class MergeWorker(LsmEngine engine, bool flushes) : IWorker
             }
         }
 
+        bool pinsMetadata = !tree.Settings.CacheMetadata || (tree.Settings.PinL0Metadata && _job.IsOneFile);
         foreach (SortedFile output in _job.Outputs)
         {
-            engine.Files.Open(
-                output,
-                pinsMetadata: !tree.Settings.CacheMetadata || (tree.Settings.PinL0Metadata && _job.IsOneFile)
-            );
+            engine.Files.Open(output, pinsMetadata);
         }
 
         if (flushes)
@@ -88,9 +86,17 @@ internal sealed class MergeWorker(LsmEngine engine, bool flushes) : IWorker
         _steps.Watcher?.Invoke(new Picture(story!, tree.Draw()));
     }
 
-    private string Story() =>
-        flushes ? $"flush writes {_job.Outputs.Sum(file => file.Count)} keys"
-        : _job.IsMove ? "files that overlap nothing move down unread"
-        : $"merge reads {_job.Inputs.Sum(file => file.Count)} keys from {_job.Inputs.Count} files, "
-            + $"and writes {_job.Outputs.Sum(file => file.Count)}";
+    private string Story()
+    {
+        if (_job.IsMove)
+        {
+            return "files that overlap nothing move down unread";
+        }
+
+        int read = _job.Inputs.Sum(file => file.Count);
+        int written = _job.Outputs.Sum(file => file.Count);
+        return flushes
+            ? $"flush writes {written} keys"
+            : $"merge reads {read} keys from {_job.Inputs.Count} files, and writes {written}";
+    }
 }

@@ -49,9 +49,13 @@ internal sealed class RadixSort
             places[(int)(key >> shift) & mask]++;
         }
 
-        for (int digit = 0, place = 0; digit < places.Length; digit++)
+        // Each digit's count becomes the place of its first key.
+        int start = 0;
+        for (int digit = 0; digit < places.Length; digit++)
         {
-            (places[digit], place) = (place, place + places[digit]);
+            int count = places[digit];
+            places[digit] = start;
+            start += count;
         }
 
         _scratch.Reserve(keys.Length);

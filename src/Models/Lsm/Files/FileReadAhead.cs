@@ -7,6 +7,12 @@ namespace IndexSim.Models;
 /// </summary>
 internal struct FileReadAhead
 {
+    // RocksDB's num_file_reads_for_auto_readahead.
+    private const int ReadsBeforeStart = 2;
+
+    // Its initial_auto_readahead_size.
+    private const int FirstSize = 8 * Size.KiB;
+
     private int _reads;
     private int _size;
     private long _end;
@@ -23,8 +29,15 @@ internal struct FileReadAhead
             return 0;
         }
 
-        _size = ++_reads <= 2 ? 0 : Math.Min(Math.Max(2 * _size, 8 * Size.KiB), most);
-        _end = Math.Max(offset + length, Math.Min(offset + length + _size, fileLength));
+        _reads++;
+        if (_reads > ReadsBeforeStart)
+        {
+            int doubled = Math.Max(2 * _size, FirstSize);
+            _size = Math.Min(doubled, most);
+        }
+
+        long blockEnd = offset + length;
+        _end = Math.Max(blockEnd, Math.Min(blockEnd + _size, fileLength));
         return (int)(_end - offset);
     }
 }

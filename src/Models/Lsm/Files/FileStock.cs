@@ -23,7 +23,8 @@ internal sealed class FileStock(Store store)
         int size = SizeClass(count);
         if (!_spare[size].TryPop(out SortedFile? file))
         {
-            file = new SortedFile((int)Math.Pow(2, (size + 1) / 2.0) + 1, store.Context.Files.Create());
+            int capacity = (int)Math.Pow(2, (size + 1) / 2.0) + 1;
+            file = new SortedFile(capacity, store.Context.Files.Create());
         }
 
         file.Count = 0;

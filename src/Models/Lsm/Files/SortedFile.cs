@@ -107,13 +107,15 @@ internal readonly record struct FileSizes(
     /// What has to be in memory for a get to read only the oldest run: above that, a file needs its filter or all its
     /// data.
     /// </summary>
-    public long CacheNeeded(bool isOldest) =>
-        Index
-        + (
-            isOldest ? 0
-            : Filter > 0 ? Filter
-            : RawData
-        );
+    public long CacheNeeded(bool isOldest)
+    {
+        if (isOldest)
+        {
+            return Index;
+        }
+
+        return Index + (Filter > 0 ? Filter : RawData);
+    }
 }
 
 /// <summary>A data block: the entry after its last, where it lies, and its frame in the cache.</summary>

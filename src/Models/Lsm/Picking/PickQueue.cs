@@ -22,7 +22,9 @@ internal sealed class PickQueue(Run level, Run below, FilePicker picker)
         for (int i = files.First; i < files.End; i++)
         {
             SortedFile file = level.File(i);
-            _queue.Enqueue((file, ++file.Stamp), new Rank(picker.Rank(new FileCandidate(file, below)), file.Range.Low));
+            file.Stamp++;
+            double cost = picker.Rank(new FileCandidate(file, below));
+            _queue.Enqueue((file, file.Stamp), new Rank(cost, file.Range.Low));
         }
     }
 

@@ -194,7 +194,9 @@ internal sealed class RollingMerge : IWorker
         _steps.Compare(_newer.Count);
     }
 
-    /// <summary>Merges a block with the newer entries from <paramref name="next"/> on, and returns the first left.</summary>
+    /// <summary>
+    /// Merges a block with the newer entries from <paramref name="next"/> on. Returns the first that is left.
+    /// </summary>
     private int MergeBlock(SortedFile block, int next)
     {
         int place = 0;

@@ -10,7 +10,8 @@ internal sealed class RollingPlanner(RollingLsmSettings settings, DataSettings d
     {
         get
         {
-            // Assumed: a fifth for partly filled blocks, upper components at twice their size, and four memtables of log.
+            // Assumed: a fifth for partly filled blocks, upper components at twice their size, and four memtables of
+            // log.
             double ratio = Math.Min(settings.Fanout, Math.Max(2, Ratio));
             double components = Data.Bytes * (1.2 + (2 / (ratio - 1)));
             return components + (4.0 * settings.MemtableSize * Data.Entries / Data.Rows);

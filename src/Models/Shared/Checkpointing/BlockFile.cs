@@ -43,7 +43,9 @@ internal sealed class BlockFile(StoreContext context, int unit)
 
     /// <summary>Gives up a block.</summary>
     /// <param name="block">It may be no place.</param>
-    /// <param name="byCheckpoint">Whether the running checkpoint has replaced it, so that only the last needs it.</param>
+    /// <param name="byCheckpoint">
+    /// Whether the running checkpoint has replaced it, so that only the last needs it.
+    /// </param>
     public void Drop(FileBlock block, bool byCheckpoint = false)
     {
         if (!block.Exists)

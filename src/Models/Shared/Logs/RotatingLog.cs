@@ -28,7 +28,9 @@ internal sealed class RotatingLog(Store store, AppendLog log, ScaledBytes fileSi
         return true;
     }
 
-    /// <summary>Deletes the oldest file, if it has been written and ends by a position. Returns whether it did.</summary>
+    /// <summary>
+    /// Deletes the oldest file, if it has been written and ends by a position. Returns whether it did.
+    /// </summary>
     public bool TryDeleteOldest(long position)
     {
         if (!_files.TryPeek(out LogSegment? oldest) || !oldest.IsOnDevice || oldest.End > position)
