@@ -21,10 +21,10 @@ public sealed record EngineTextbook(Func<FormulaContext, IEnumerable<Formula>> F
 
         return
         [
-            IdealOf(Formula.ReadAmp, 1, context["readAmp"]),
-            IdealOf(Formula.WriteAmp, 1, context["writeAmp"]),
-            IdealOf(Formula.SpaceAmp, 1, context["spaceAmp"]),
-            IdealOf(Formula.CacheAmp, 0, context["cacheAmp"]),
+            IdealOf(Formula.ReadAmp, 1, context[Metric.ReadAmp]),
+            IdealOf(Formula.WriteAmp, 1, context[Metric.WriteAmp]),
+            IdealOf(Formula.SpaceAmp, 1, context[Metric.SpaceAmp]),
+            IdealOf(Formula.CacheAmp, 0, context[Metric.CacheAmp]),
         ];
     }
 }

@@ -250,7 +250,7 @@ public abstract record FlashSettings : DeviceSettings, IRated, IConditionalSetti
         }
 
         double raw = FlashGeometry.Of(this, capacity).RawCapacity;
-        double used = (context["fullness"] ?? 1) * capacity;
+        double used = (context[Metric.Fullness] ?? 1) * capacity;
         double cost = Formula.CleaningCost(used / raw);
         double live = 1 - (1 / cost);
         return
@@ -261,7 +261,7 @@ public abstract record FlashSettings : DeviceSettings, IRated, IConditionalSetti
                     + Formula.Text($"and u = {used:B} / {raw:B} of the flash is in use"),
                 Formula.Text($"1 / (1 - {live})"),
                 cost,
-                context["flashAmp"],
+                context[Metric.FlashAmp],
                 "The formula is for small uniform writes. Pages that are written together and die "
                     + "together, as a log's or an LSM's do, leave GC little to copy."
             ),

@@ -48,7 +48,7 @@ internal sealed class BTreeFormulas(FormulaContext context, int pageSize, bool h
     {
         const string Reason =
             "A search in a page is charged log2 of its entries, not rounded up, and pages of uneven size add a little.";
-        Formula Search(string topic, string metric, string reason) =>
+        Formula Search(string topic, Metric metric, string reason) =>
             new(
                 topic,
                 "log2(rows), rounded up",
@@ -59,22 +59,22 @@ internal sealed class BTreeFormulas(FormulaContext context, int pageSize, bool h
             );
         return
         [
-            Search(Get, "operations.get.comparisonsPerOp", Reason) with
+            Search(Get, Metric.ComparisonsPerOp.OfKind("get"), Reason) with
             {
                 Terms = terms,
             },
-            Search(Seek, "operations.scan.comparisonsPerOp", "A seek is the same descent as a get."),
+            Search(Seek, Metric.ComparisonsPerOp.OfKind("scan"), "A seek is the same descent as a get."),
             new(
                 Next,
                 "none: the next row is beside this one",
                 "0",
                 0,
-                context["merge.perRow"] ?? 0,
+                context[Metric.MergePerRow] ?? 0,
                 "Nothing is merged, so the two agree."
             ),
             Search(
                 Insert,
-                "insert.comparisons",
+                FormulaMetrics.InsertComparisons,
                 "An insert is the same descent too. Secondary indexes, purge and GC add searches of their own."
             ),
         ];
@@ -104,7 +104,7 @@ internal sealed class BTreeFormulas(FormulaContext context, int pageSize, bool h
             "uncached levels + 1",
             Text($"{misses} + 1"),
             misses + 1,
-            context["insert.pageIos"],
+            context[FormulaMetrics.InsertPageIos],
             "The 1 is the page written back, which rows share when their page stays in the cache." + SecondaryNote
         );
     }
@@ -118,7 +118,7 @@ internal sealed class BTreeFormulas(FormulaContext context, int pageSize, bool h
             "uncached levels x page / row",
             Text($"{misses} x {pageSize} / {row}"),
             misses * pageSize / row,
-            context["readAmp"],
+            context[Metric.ReadAmp],
             "The formula takes keys as uniform and a read as one row. Skew and scans read less; "
                 + "headers leave room for fewer rows in the cache."
         );
@@ -132,7 +132,7 @@ internal sealed class BTreeFormulas(FormulaContext context, int pageSize, bool h
             $"{Copies.Name}page / row",
             Text($"{factor}{pageSize} / {context.Row}"),
             Copies.Count * pageSize / context.Row,
-            context["writeAmp"],
+            context[Metric.WriteAmp],
             WriteReason
         );
     }
@@ -146,8 +146,8 @@ internal sealed class BTreeFormulas(FormulaContext context, int pageSize, bool h
             hasHeap ? "1 + (key + pointer) / row / fill" : "1 / fill",
             Text($"{stored} / {_fill}"),
             hasHeap ? 1 + (_pointer / row / _fill) : 1 / _fill,
-            context["spaceAmp"],
-            Text($"Leaves are {context["structure.leafFill"]:0%} full here, and each row and page has a header.")
+            context[Metric.SpaceAmp],
+            Text($"Leaves are {context[Metric.LeafFill]:0%} full here, and each row and page has a header.")
                 + SecondaryNote
         );
     }
@@ -160,7 +160,7 @@ internal sealed class BTreeFormulas(FormulaContext context, int pageSize, bool h
             "(key + pointer) / row / fill",
             Text($"{_pointer} / {context.Row} / {_fill}"),
             _pointer / context.Row / _fill,
-            context["cacheAmp"],
+            context[Metric.CacheAmp],
             "The one read goes to the heap, so every key has to be cached. Headers and inner pages add the rest."
         );
 
@@ -170,7 +170,7 @@ internal sealed class BTreeFormulas(FormulaContext context, int pageSize, bool h
             "(key + pointer) / (rows in a leaf x row) / fill",
             Text($"{_pointer} / ({RowsPerLeaf} x {context.Row}) / {_fill}"),
             _pointer / context.Row / _fill / RowsPerLeaf,
-            context["cacheAmp"],
+            context[Metric.CacheAmp],
             "Only a key for each leaf has to be cached. Headers and the levels above add the rest."
         );
 

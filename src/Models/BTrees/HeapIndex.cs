@@ -62,7 +62,7 @@ internal sealed class HeapIndex(BTree tree, Heap heap, int largestInline) : IInd
         LevelShape rows = heap.Describe();
         return new IndexShape(
             index.Levels.Sum(level => level.Bytes),
-            new Dictionary<string, double>(index.Structure) { ["heapPages"] = rows.Count },
+            new Dictionary<string, double>(index.Structure) { [Metric.HeapPages.Key] = rows.Count },
             [.. index.Levels, rows]
         );
     }

@@ -18,8 +18,8 @@ internal sealed class FractalFormulas(FormulaContext context, FractalSettings se
 
     public IEnumerable<Formula> All() =>
         [
-            Search(Get, "operations.get.comparisonsPerOp"),
-            Search(Seek, "seek.comparisons"),
+            Search(Get, Metric.ComparisonsPerOp.OfKind("get")),
+            Search(Seek, FormulaMetrics.SeekComparisons),
             Nexts(),
             Inserts(),
             Reads(),
@@ -28,7 +28,7 @@ internal sealed class FractalFormulas(FormulaContext context, FractalSettings se
             Cache(),
         ];
 
-    private Formula Search(string topic, string metric)
+    private Formula Search(string topic, Metric metric)
     {
         double messagesPerBuffer = RowsPerNode / Fanout;
         return new(
@@ -47,7 +47,7 @@ internal sealed class FractalFormulas(FormulaContext context, FractalSettings se
             "none: messages are applied to the basement node",
             "0",
             0,
-            context["merge.perRow"] ?? 0,
+            context[Metric.MergePerRow] ?? 0,
             "Each message that a scan meets costs a search."
         );
 
@@ -57,7 +57,7 @@ internal sealed class FractalFormulas(FormulaContext context, FractalSettings se
             "levels x log2(messages in a node)",
             Text($"{InnerLevels + 1} x log2({RowsPerNode})"),
             (InnerLevels + 1) * Bisect(RowsPerNode),
-            context["insert.comparisons"],
+            context[FormulaMetrics.InsertComparisons],
             "Appends go straight to the last leaf, and a check of uniqueness adds a get."
         );
 
@@ -67,7 +67,7 @@ internal sealed class FractalFormulas(FormulaContext context, FractalSettings se
             "uncached share x basement node x compression / row",
             Text($"{context.Uncached} x {settings.BasementSize} x {Compression} / {Row}"),
             context.Uncached * settings.BasementSize * Compression / Row,
-            context["readAmp"],
+            context[Metric.ReadAmp],
             "Flushes read whole nodes, buffers can miss the cache too, and skew takes from it."
         );
 
@@ -80,7 +80,7 @@ internal sealed class FractalFormulas(FormulaContext context, FractalSettings se
             "uncached levels x fanout / 2 x compression",
             Text($"{uncached} x {Fanout} / 2 x {Compression}"),
             uncached * Fanout / 2 * Compression,
-            context["writeAmp"],
+            context[Metric.WriteAmp],
             "The fullest buffer holds about twice the mean. "
                 + "Nodes have fewer children than the fanout allows, and checkpoints write the cached levels too."
         );
@@ -94,7 +94,7 @@ internal sealed class FractalFormulas(FormulaContext context, FractalSettings se
             "(1 + 1 / fanout) x (row + overhead) / row x compression",
             Text($"(1 + 1 / {Fanout}) x {storedRow} / {Row} x {Compression}"),
             (1 + (1 / Fanout)) * storedRow / Row * Compression,
-            context["spaceAmp"],
+            context[Metric.SpaceAmp],
             "A node that has been written since the last checkpoint is on the device twice."
         );
     }
@@ -105,7 +105,7 @@ internal sealed class FractalFormulas(FormulaContext context, FractalSettings se
             "1 / fanout",
             Text($"1 / {Fanout}"),
             1 / Fanout,
-            context["cacheAmp"],
+            context[Metric.CacheAmp],
             "Every buffer has to be in memory. "
                 + "They are empty after a load in key order, and half-full nodes double their share."
         );

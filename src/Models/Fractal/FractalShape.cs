@@ -16,10 +16,10 @@ internal static class FractalShape
         double pivots = Math.Max(leaves, rows / nodes.Settings.BasementSize) * tree.KeySize;
         var structure = new Dictionary<string, double>
         {
-            ["height"] = levels.Count,
-            ["leafPages"] = leaves,
-            ["leafFill"] = rows / leaves / nodes.Settings.NodeSize,
-            ["bufferedBytes"] = buffered,
+            [Metric.Height.Key] = levels.Count,
+            [Metric.LeafPages.Key] = leaves,
+            [Metric.LeafFill.Key] = rows / leaves / nodes.Settings.NodeSize,
+            [Metric.BufferedBytes.Key] = buffered,
         };
         IEnumerable<LevelShape> shapes = levels.Select(
             (level, depth) => new LevelShape(TreeLevels.Name(levels.Count - 1 - depth), level.Count, level.Bytes)

@@ -52,7 +52,7 @@ internal sealed class ExtendibleHash : HashTable
     }
 
     protected override void AddFigures(Dictionary<string, double> structure) =>
-        structure["directoryDepth"] = Math.Log2(Miniature.AtFullSize(_directory.Length));
+        structure[Metric.DirectoryDepth.Key] = Math.Log2(Miniature.AtFullSize(_directory.Length));
 
     protected override string Label(int bucket)
     {

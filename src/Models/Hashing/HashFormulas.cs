@@ -20,7 +20,7 @@ internal sealed class HashFormulas(FormulaContext context, HashTableSettings set
                 "directory slot / (page x fill)",
                 Text($"{ExtendibleHash.SlotSize} / ({_page} x {Math.Log(2)})"),
                 ExtendibleHash.SlotSize / (_page * Math.Log(2)),
-                context["cacheAmp"],
+                context[Metric.CacheAmp],
                 "The directory is a power of two, so some buckets have several slots." + LargeValues
             ),
         ];
@@ -40,9 +40,9 @@ internal sealed class HashFormulas(FormulaContext context, HashTableSettings set
                 "none: a bucket's address is computed",
                 "0",
                 0,
-                context["cacheAmp"],
+                context[Metric.CacheAmp],
                 "A page that leads to an overflow page has to be cached. "
-                    + Text($"This round of splits is {context["structure.splitShare"]:0%} done.")
+                    + Text($"This round of splits is {context[Metric.SplitShare]:0%} done.")
                     + LargeValues
             ),
         ];
@@ -58,18 +58,18 @@ internal sealed class HashFormulas(FormulaContext context, HashTableSettings set
     private Formula[] Searches(double fill)
     {
         double rows = Math.Clamp(fill * _page / context.Row, 2, Math.Max(2, context.Data.Rows));
-        Formula Search(string topic, string metric, string reason) =>
+        Formula Search(string topic, Metric metric, string reason) =>
             new(topic, "log2(rows in a page)", Text($"log2({rows})"), Math.Log2(rows), context[metric], reason);
         return
         [
             Search(
                 Get,
-                "operations.get.comparisonsPerOp",
+                Metric.ComparisonsPerOp.OfKind("get"),
                 "The hash finds the bucket, whatever the table's size. An overflow page is another search."
             ),
             Search(
                 Insert,
-                "insert.comparisons",
+                FormulaMetrics.InsertComparisons,
                 "A new key is sought in its whole bucket, and a split hashes the bucket's keys again."
             ),
         ];
@@ -84,7 +84,7 @@ internal sealed class HashFormulas(FormulaContext context, HashTableSettings set
             "uncached share x page / row",
             Text($"{misses} x {_page} / {row}"),
             misses * _page / row,
-            context["readAmp"],
+            context[Metric.ReadAmp],
             "The formula takes keys as uniform and a bucket as one page. Skew reads less, and overflow pages more."
                 + LargeValues
         );
@@ -101,7 +101,7 @@ internal sealed class HashFormulas(FormulaContext context, HashTableSettings set
             $"{copiesInWords}page / row",
             Text($"{copiesInNumbers}{_page} / {row}"),
             copies * _page / row,
-            context["writeAmp"],
+            context[Metric.WriteAmp],
             "That is the worst case, a page for each row. "
                 + "A page that is changed again while it is dirty is written once."
         );
@@ -113,7 +113,7 @@ internal sealed class HashFormulas(FormulaContext context, HashTableSettings set
             "1 / fill",
             Text($"1 / {fill}"),
             1 / fill,
-            context["spaceAmp"],
-            Text($"Pages are {context["structure.leafFill"]:0%} full here. ") + fillReason + LargeValues
+            context[Metric.SpaceAmp],
+            Text($"Pages are {context[Metric.LeafFill]:0%} full here. ") + fillReason + LargeValues
         );
 }

@@ -125,10 +125,10 @@ internal abstract class HashTable : IIndex, ISelfChecking
         double directory = Miniature.AtFullSize(DirectoryBytes);
         var structure = new Dictionary<string, double>
         {
-            ["leafPages"] = pages,
-            ["leafFill"] = File.Used / File.Pages / File.Usable,
-            ["buckets"] = buckets,
-            ["overflowPages"] = pages - buckets,
+            [Metric.LeafPages.Key] = pages,
+            [Metric.LeafFill.Key] = File.Used / File.Pages / File.Usable,
+            [Metric.Buckets.Key] = buckets,
+            [Metric.OverflowPages.Key] = pages - buckets,
         };
         AddFigures(structure);
         List<LevelShape> levels = directory > 0 ? [new("directory", 1, directory)] : [];
@@ -141,7 +141,7 @@ internal abstract class HashTable : IIndex, ISelfChecking
         if (_heap is { LiveRows: > 0 })
         {
             levels.Add(_heap.Describe());
-            structure["heapPages"] = levels[^1].Count;
+            structure[Metric.HeapPages.Key] = levels[^1].Count;
             leading = pages;
         }
 

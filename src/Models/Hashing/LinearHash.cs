@@ -58,7 +58,7 @@ internal sealed class LinearHash : HashTable
     }
 
     protected override void AddFigures(Dictionary<string, double> structure) =>
-        structure["splitShare"] = (double)SplitPointer / _round;
+        structure[Metric.SplitShare.Key] = (double)SplitPointer / _round;
 
     protected override string Label(int bucket) =>
         bucket == SplitPointer ? $"bucket {bucket} (next)" : $"bucket {bucket}";

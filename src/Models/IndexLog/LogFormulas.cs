@@ -16,9 +16,9 @@ internal sealed class LogFormulas(FormulaContext context, IndexLogSettings setti
     private double SearchCost => IsHash ? 1 : Bisect(context.Data.Rows);
 
     public IEnumerable<Formula> All() =>
-        [Search(Get, "operations.get.comparisonsPerOp"), .. Scans(), Inserts(), Reads(), Writes(), Space(), Cache()];
+        [Search(Get, Metric.ComparisonsPerOp.OfKind("get")), .. Scans(), Inserts(), Reads(), Writes(), Space(), Cache()];
 
-    private Formula Search(string topic, string metric)
+    private Formula Search(string topic, Metric metric)
     {
         string symbols = IsHash ? "1: a hash finds the key" : "log2(rows), rounded up";
         string numbers = IsHash ? "1" : Text($"log2({context.Data.Rows})");
@@ -29,7 +29,7 @@ internal sealed class LogFormulas(FormulaContext context, IndexLogSettings setti
         return new(topic, symbols, numbers, SearchCost, context[metric], runs);
     }
 
-    private Formula[] Scans() => IsHash ? [] : [Search(Seek, "seek.comparisons"), Nexts()];
+    private Formula[] Scans() => IsHash ? [] : [Search(Seek, FormulaMetrics.SeekComparisons), Nexts()];
 
     private Formula Nexts() =>
         new(
@@ -37,7 +37,7 @@ internal sealed class LogFormulas(FormulaContext context, IndexLogSettings setti
             "none, but a read of the log for each row",
             "0",
             0,
-            context["merge.perRow"] ?? 0,
+            context[Metric.MergePerRow] ?? 0,
             "Only an LSM index has runs to merge."
         );
 
@@ -49,7 +49,7 @@ internal sealed class LogFormulas(FormulaContext context, IndexLogSettings setti
             "one search x (1 + records that GC probes)",
             Text($"{SearchCost} x (1 + {probes})"),
             SearchCost * (1 + probes),
-            context["insert.comparisons"],
+            context[FormulaMetrics.InsertComparisons],
             IsTrie
                 ? "Compaction walks the trie in order, and probes nothing. "
                     + "A key put twice in a batch is searched for once."
@@ -75,7 +75,7 @@ internal sealed class LogFormulas(FormulaContext context, IndexLogSettings setti
             "uncached share x record / row",
             Text($"{context.Uncached} x {record} / {context.Row}"),
             context.Uncached * record / context.Row,
-            context["readAmp"],
+            context[Metric.ReadAmp],
             "A read fetches only its record. Index pages that miss the cache add to that, and skew takes from it."
         );
     }
@@ -106,7 +106,7 @@ internal sealed class LogFormulas(FormulaContext context, IndexLogSettings setti
                 "1 / " + Cleaning,
                 Text($"1 / (1 - {live})"),
                 _copies,
-                context["writeAmp"],
+                context[Metric.WriteAmp],
                 "The formula is for uniform keys and the oldest segment. "
                     + "Greedy GC does better, and headers and the index's own pages add to it."
             );
@@ -118,7 +118,7 @@ internal sealed class LogFormulas(FormulaContext context, IndexLogSettings setti
             "(1 - mutable share of rows) / " + Cleaning,
             Text($"(1 - {mutable}) / (1 - {live})"),
             (1 - mutable) * _copies,
-            context["writeAmp"],
+            context[Metric.WriteAmp],
             "The formula is for uniform keys. "
                 + "Under skew the hot rows stay in the mutable tail, where updates write nothing."
         );
@@ -130,7 +130,7 @@ internal sealed class LogFormulas(FormulaContext context, IndexLogSettings setti
             "1 / dead share that starts a merge",
             Text($"1 / {trigger}"),
             1 / trigger,
-            context["writeAmp"],
+            context[Metric.WriteAmp],
             "A merge also takes segments that are less dead, which adds to it. "
                 + "Under skew new segments die fast, which takes from it."
         );
@@ -149,7 +149,7 @@ internal sealed class LogFormulas(FormulaContext context, IndexLogSettings setti
             "(row + nodes a batch changes per key x node) / row x space allowed / (space allowed - 1)",
             Text($"({row} + {nodes} x {settings.Pages.PageSize}) / {row} x {space} / {space - 1}"),
             (row + (nodes * settings.Pages.PageSize)) / row * space / (space - 1),
-            context["writeAmp"],
+            context[Metric.WriteAmp],
             "The formula is for uniform keys. "
                 + "Hot keys share a batch's nodes, and garbage passes its limit while a compaction runs."
         );
@@ -169,7 +169,7 @@ internal sealed class LogFormulas(FormulaContext context, IndexLogSettings setti
             $"space allowed + ({held}) / row",
             Text($"{space} + {stored} / {context.Row}"),
             space + (stored / context.Row),
-            context["spaceAmp"],
+            context[Metric.SpaceAmp],
             "Records have headers, and the log only reaches its limit once rows have been overwritten."
         );
     }
@@ -182,7 +182,7 @@ internal sealed class LogFormulas(FormulaContext context, IndexLogSettings setti
             $"({held}) / row",
             Text($"{entry} / {context.Row}"),
             entry / context.Row,
-            context["cacheAmp"],
+            context[Metric.CacheAmp],
             "The one read goes to the log, so the whole index has to be in memory, with its own overhead."
         );
     }

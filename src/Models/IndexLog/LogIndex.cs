@@ -100,7 +100,7 @@ internal sealed class LogIndex : IIndex, ISelfChecking
         LevelShape log = _log.Describe();
         return new IndexShape(
             Math.Max(index.CacheNeeded, index.Levels.Sum(level => level.Bytes)),
-            new Dictionary<string, double>(index.Structure) { ["segments"] = log.Count },
+            new Dictionary<string, double>(index.Structure) { [Metric.Segments.Key] = log.Count },
             [.. index.Levels, log]
         );
     }

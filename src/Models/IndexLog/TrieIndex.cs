@@ -114,7 +114,7 @@ internal sealed class TrieIndex : IExchangingIndex, ISelfChecking, IStorePart
         }
 
         Dictionary<string, double> structure = TreeLevels.Structure(counts, fanout / Trie.Capacity);
-        structure["subTrees"] = _miniature.AtFullSize(subs.Count(node => node.IsRoot));
+        structure[Metric.SubTrees.Key] = _miniature.AtFullSize(subs.Count(node => node.IsRoot));
         return new IndexShape(levels.Sum(level => level.Bytes), structure, levels);
     }
 

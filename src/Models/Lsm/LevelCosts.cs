@@ -46,13 +46,13 @@ internal sealed class LevelCosts(Steps steps)
 
     private RunningTotal[] TotalsOf(Costs costs, int place)
     {
-        string level = place == 0 ? "byLevel.memtable" : $"byLevel.L{place - 1}";
+        string level = place == 0 ? "memtable" : $"L{place - 1}";
         RunningTotal[] totals =
         [
-            new($"{level}.get", costs.Get, Gets),
-            new($"{level}.seek", costs.Seek, Seeks),
-            new($"{level}.insert", costs.Insert, Puts),
-            new($"{level}.writeAmp", costs.Written, BytesPut),
+            new(Metric.GetComparisonsByLevel[level].Name, costs.Get, Gets),
+            new(Metric.SeekComparisonsByLevel[level].Name, costs.Seek, Seeks),
+            new(Metric.InsertComparisonsByLevel[level].Name, costs.Insert, Puts),
+            new(Metric.WriteAmpByLevel[level].Name, costs.Written, BytesPut),
         ];
 
         // Nothing is written to a device for the memtable.

@@ -84,19 +84,19 @@ internal sealed class LsmFormulas
     private double Files(Level level) => level.IsOneFile ? 0 : Bisect(level.Bytes / _lsm.FileSize);
 
     // The simulated tree may have a level more or less than the formula's.
-    private FormulaTerm[] Terms(string figure, double? memtable, IEnumerable<double> levels)
+    private FormulaTerm[] Terms(MetricFamily figure, double? memtable, IEnumerable<double> levels)
     {
         double[] values = [.. levels];
         int count = Math.Max(values.Length, _context.Levels.Count(level => level.Name.StartsWith('L')));
         List<FormulaTerm> terms = [];
         if (memtable is { } value)
         {
-            terms.Add(new FormulaTerm("memtable", value, _context[$"byLevel.memtable.{figure}"]));
+            terms.Add(new FormulaTerm("memtable", value, _context[figure["memtable"]]));
         }
 
         for (int i = 0; i < count; i++)
         {
-            terms.Add(new FormulaTerm($"L{i}", values.ElementAtOrDefault(i), _context[$"byLevel.L{i}.{figure}"]));
+            terms.Add(new FormulaTerm($"L{i}", values.ElementAtOrDefault(i), _context[figure[$"L{i}"]]));
         }
 
         return [.. terms];
@@ -115,7 +115,7 @@ internal sealed class LsmFormulas
         {
             reason +=
                 Text($" Filters spare the upper runs' searches: {Runs - 1} probes by the formula, ")
-                + Text($"{_context["operations.get.bloomProbesPerOp"]} simulated.");
+                + Text($"{_context[Metric.BloomProbesPerOp.OfKind("get")]} simulated.");
         }
 
         return new Formula(
@@ -125,11 +125,11 @@ internal sealed class LsmFormulas
                 : "memtable + searching each upper run + searching the last",
             Text($"{_memtable} + ({upperCosts}) + {costs[^1]}"),
             _memtable + costs.Sum(),
-            _context["operations.get.comparisonsPerOp"],
+            _context[Metric.ComparisonsPerOp.OfKind("get")],
             reason
         )
         {
-            Terms = Terms("get", _memtable, costs),
+            Terms = Terms(Metric.GetComparisonsByLevel, _memtable, costs),
         };
     }
 
@@ -141,12 +141,12 @@ internal sealed class LsmFormulas
             "memtable + searching every run",
             Text($"{_memtable} + {_levels[0].Runs} x {Entries(_levels[0])} + ({costs[1..].DefaultIfEmpty()})"),
             _memtable + costs.Sum(),
-            _context["seek.comparisons"],
+            _context[FormulaMetrics.SeekComparisons],
             Text($"Filters cannot help a seek. The formula has all {Runs} runs in place, ")
                 + "and a running tree has fewer: it merges them as they come."
         )
         {
-            Terms = Terms("seek", _memtable, costs),
+            Terms = Terms(Metric.SeekComparisonsByLevel, _memtable, costs),
         };
     }
 
@@ -157,7 +157,7 @@ internal sealed class LsmFormulas
                 "sources - 1, as in LevelDB",
                 Text($"{Runs + 1} - 1"),
                 Runs,
-                _context["merge.linear"],
+                _context[Metric.MergeLinear],
                 "Every step looks at every memtable and run, and there are fewer of those than at the fullest."
             ),
             new(
@@ -165,7 +165,7 @@ internal sealed class LsmFormulas
                 "Callaghan's figure for RocksDB's heap under leveled compaction",
                 "1.55",
                 1.55,
-                _context["merge.heap"],
+                _context[Metric.MergeHeap],
                 "The heap remembers how its root's children compare, so a step that stays in one run costs 1. "
                     + "That is most steps while the last run holds most rows."
             ),
@@ -174,9 +174,9 @@ internal sealed class LsmFormulas
                 "Callaghan's figure",
                 "1.38",
                 1.38,
-                _context["merge.siblingHeap"],
+                _context[Metric.MergeSiblingHeap],
                 "These are per stored version. With old versions skipped and told apart, "
-                    + Text($"a row returned costs {_context["merge.perRow"]} here.")
+                    + Text($"a row returned costs {_context[Metric.MergePerRow]} here.")
             ),
         ];
 
@@ -186,18 +186,18 @@ internal sealed class LsmFormulas
         double each = 1 + Math.Log2(_isLeveled ? 2 : _fanout);
         double moves = _isLeveled ? _fanout : 1;
         double total = _memtable + 1 + (Depth * moves * each);
-        double? descents = _context["insert.comparisons"] / Bisect(_context.Data.Rows);
+        double? descents = _context[FormulaMetrics.InsertComparisons] / Bisect(_context.Data.Rows);
         return new Formula(
             Insert,
             "memtable + flush + levels x entries rewritten x comparisons for each",
             Text($"{_memtable} + 1 + {Depth} x {moves} x {each}"),
             total,
-            _context["insert.comparisons"],
+            _context[FormulaMetrics.InsertComparisons],
             "Most of it is background work, which follows write amplification. It comes to "
                 + Text($"{descents} times a B-tree's descent.")
         )
         {
-            Terms = Terms("insert", _memtable, _levels.Select((_, i) => i == 0 ? 1 : moves * each)),
+            Terms = Terms(Metric.InsertComparisonsByLevel, _memtable, _levels.Select((_, i) => i == 0 ? 1 : moves * each)),
         };
     }
 
@@ -209,7 +209,7 @@ internal sealed class LsmFormulas
             "(uncached share + upper runs x filter passes) x block / row",
             Text($"({_context.Uncached} + {Runs - 1} x {passes}) x {_lsm.BlockSize} / {_context.Row}"),
             (_context.Uncached + ((Runs - 1) * passes)) * _lsm.BlockSize / _context.Row,
-            _context["readAmp"],
+            _context[Metric.ReadAmp],
             "The formula is for uniform gets. Skew and compression read less, "
                 + "a short scan reads a block in every run, and compaction empties the cache."
         );
@@ -228,7 +228,7 @@ internal sealed class LsmFormulas
             "flush + upper levels x fanout / runs in each + fanout / runs in the last",
             Text($"1 + {levels} x {upper} + {last}"),
             1 + (levels * upper) + last,
-            _context["writeAmp"],
+            _context[Metric.WriteAmp],
             "A run that is still filling is half its size on average, and overwritten keys merge on the way."
         );
     }
@@ -236,7 +236,7 @@ internal sealed class LsmFormulas
     private Formula LeveledOrTieredWrites()
     {
         double each = _isLeveled ? _fanout : 1;
-        FormulaTerm[] terms = Terms("writeAmp", null, _levels.Select((_, i) => i == 0 ? 1 : each));
+        FormulaTerm[] terms = Terms(Metric.WriteAmpByLevel, null, _levels.Select((_, i) => i == 0 ? 1 : each));
         double? deep = terms.Skip(Math.Min(2, terms.Length - 1)).Average(term => term.Simulated);
         string reason = !_isLeveled
             ? "A merge never rewrites the runs below it. "
@@ -250,7 +250,7 @@ internal sealed class LsmFormulas
             _isLeveled ? "flush + levels x fanout" : "flush + tiers",
             Text($"1 + {Depth} x {each}"),
             1 + (Depth * each),
-            _context["writeAmp"],
+            _context[Metric.WriteAmp],
             reason
         )
         {
@@ -266,7 +266,7 @@ internal sealed class LsmFormulas
             "1 + 1 / (fanout - 1)",
             Text($"1 + 1 / {_fanout - 1}"),
             1 + (1 / (_fanout - 1)),
-            _context["spaceAmp"],
+            _context[Metric.SpaceAmp],
             "The upper levels hold old versions of the last. "
                 + "L0, headers, filters and indexes add to that, and compression takes from it."
         );
@@ -277,9 +277,9 @@ internal sealed class LsmFormulas
             "(1 + the most copies in the last tier) / 2",
             Text($"(1 + {_tree.MostCopies}) / 2"),
             (1 + _tree.MostCopies) / 2,
-            _context["spaceAmp"],
+            _context[Metric.SpaceAmp],
             "The last tier swings between the two, and the tiers above add theirs. "
-                + Text($"A merge holds inputs and outputs at once, so the peak is {_context["spaceAmpPeak"]}.")
+                + Text($"A merge holds inputs and outputs at once, so the peak is {_context[Metric.SpaceAmpPeak]}.")
         );
 
     private Formula Cache()
@@ -292,7 +292,7 @@ internal sealed class LsmFormulas
             "space x (key + pointer) / block + (space - 1) x filter / row",
             Text($"{space} x {entry} / {_lsm.BlockSize} + {space - 1} x {filter} / {_context.Row}"),
             (space * entry / _lsm.BlockSize) + ((space - 1) * filter / _context.Row),
-            _context["cacheAmp"],
+            _context[Metric.CacheAmp],
             "That is every block index, and the filters above the last run, so it follows the space in use at the end."
         );
     }

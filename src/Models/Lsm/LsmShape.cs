@@ -18,9 +18,9 @@ internal static class LsmShape
 
         var structure = new Dictionary<string, double>
         {
-            ["levels"] = levels.Length,
-            ["runs"] = runs.Count,
-            ["files"] = RealFiles(runs),
+            [Metric.Levels.Key] = levels.Length,
+            [Metric.Runs.Key] = runs.Count,
+            [Metric.Files.Key] = RealFiles(runs),
         };
         return new IndexShape(tree.Miniature.AtFullSize(cacheNeeded), structure, [.. levels, .. blobs]);
     }

@@ -40,7 +40,7 @@ internal sealed class MergingIterator(TableReader reader, Steps steps, MergeMeth
     }
 
     public IEnumerable<RunningTotal> Totals() =>
-        [.. Enum.GetValues<MergeMethod>().Select(TotalOf), new("merge.perRow", _charged, _rows)];
+        [TotalOf(Metric.MergeLinear, MergeMethod.Linear), TotalOf(Metric.MergeHeap, MergeMethod.Heap), TotalOf(Metric.MergeSiblingHeap, MergeMethod.SiblingHeap), new(Metric.MergePerRow.Name, _charged, _rows)];
 
     /// <summary>
     /// Adds a run, older than those before it, at its first key not below <paramref name="key"/>.
@@ -123,11 +123,7 @@ internal sealed class MergingIterator(TableReader reader, Steps steps, MergeMeth
 
     private static int ParentOf(int place) => (place - 1) / 2;
 
-    private RunningTotal TotalOf(MergeMethod each)
-    {
-        string name = Names.Camel(each.ToString());
-        return new RunningTotal($"merge.{name}", _byMethod[(int)each], _versions);
-    }
+    private RunningTotal TotalOf(Metric metric, MergeMethod each) => new(metric.Name, _byMethod[(int)each], _versions);
 
     private void AdvanceTop()
     {

@@ -29,7 +29,7 @@ internal sealed class ONeilFormulas(FormulaContext context, LsmSettings lsm, Tex
 
     private double InsertIos => 2 * _streamCost / Batch;
 
-    private double? SimulatedPagesMoved => context["insert.bytesMoved"] / lsm.BlockSize;
+    private double? SimulatedPagesMoved => context[FormulaMetrics.InsertBytesMoved] / lsm.BlockSize;
 
     private double? SimulatedInsertIos => SimulatedPagesMoved * _streamCost;
 
@@ -73,7 +73,7 @@ internal sealed class ONeilFormulas(FormulaContext context, LsmSettings lsm, Tex
 
     private Formula AgainstBTree()
     {
-        double? bTreeIos = context["btree.pageIos"];
+        double? bTreeIos = context[FormulaMetrics.BTreePageIos];
         string reason = Text($"Below 1 the LSM wins, which is when M is above {_streamCost}. ");
         if (_streamCost < EntriesPerPage)
         {
@@ -98,7 +98,7 @@ internal sealed class ONeilFormulas(FormulaContext context, LsmSettings lsm, Tex
     {
         double memtables = Math.Max(1, context.Bytes / lsm.MemtableSize);
         double equalFanout = Math.Pow(memtables, 1 / (depth + 1));
-        double? simulated = context["bestFanout"];
+        double? simulated = context[FormulaMetrics.BestFanout];
         string sweep = simulated is null
             ? "Add --sweep engines.fanout=2..32x2 to simulate it."
             : "The simulated one wrote least in the sweep.";

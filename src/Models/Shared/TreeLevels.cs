@@ -22,9 +22,9 @@ internal static class TreeLevels
     public static Dictionary<string, double> Structure(List<double> pages, double fill) =>
         new()
         {
-            ["height"] = pages.Count,
-            ["leafPages"] = pages[0],
-            ["leafFill"] = fill,
+            [Metric.Height.Key] = pages.Count,
+            [Metric.LeafPages.Key] = pages[0],
+            [Metric.LeafFill.Key] = fill,
         };
 
     /// <summary>From the root down.</summary>

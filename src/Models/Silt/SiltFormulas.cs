@@ -34,7 +34,7 @@ internal sealed class SiltFormulas(FormulaContext context, SiltSettings settings
             "1 + stores x 8 slots x occupancy / tags",
             ReadsInNumbers,
             ReadsPerGet,
-            context["operations.get.comparisonsPerOp"],
+            context[Metric.ComparisonsPerOp.OfKind("get")],
             "A key is compared only when a record is read. Tags and the trie take time, but compare no keys."
         );
 
@@ -44,7 +44,7 @@ internal sealed class SiltFormulas(FormulaContext context, SiltSettings settings
             "log2(keys merged) + 1 + partition / keys merged",
             Text($"log2({KeysMerged}) + 1 + {PartitionKeys} / {KeysMerged}"),
             Math.Log2(KeysMerged) + 1 + (PartitionKeys / KeysMerged),
-            context["insert.comparisons"],
+            context[FormulaMetrics.InsertComparisons],
             "The merge sorts the hash stores and then passes over the partition. "
                 + "A key that is overwritten in its log is sorted once."
         );
@@ -55,7 +55,7 @@ internal sealed class SiltFormulas(FormulaContext context, SiltSettings settings
             "(1 + stores x 8 slots x occupancy / tags) x record / row",
             Text($"({ReadsInNumbers}) x {Record} / {Row}"),
             ReadsPerGet * Record / Row,
-            context["readAmp"],
+            context[Metric.ReadAmp],
             "A get reads its record, and one more for each tag that matches by chance. "
                 + "The device rounds a read up to its sectors."
         );
@@ -66,7 +66,7 @@ internal sealed class SiltFormulas(FormulaContext context, SiltSettings settings
             "(log + hash store + partition / keys merged) x record / row",
             Text($"(1 + 1 / {Full} + {PartitionKeys} / {KeysMerged}) x {Record} / {Row}"),
             (1 + (1 / Full) + (PartitionKeys / KeysMerged)) * Record / Row,
-            context["writeAmp"],
+            context[Metric.WriteAmp],
             "Skew overwrites keys within a log, and a merge that starts late takes more hash stores. "
                 + "Both write less."
         );
@@ -80,7 +80,7 @@ internal sealed class SiltFormulas(FormulaContext context, SiltSettings settings
             "(1 + stores x slots / partition) x record / row",
             Text($"(1 + {stores} x {_slots} / {PartitionKeys}) x {Record} / {Row}"),
             (1 + (stores * _slots / PartitionKeys)) * Record / Row,
-            context["spaceAmp"],
+            context[Metric.SpaceAmp],
             "A running merge also holds a second copy of its partition."
         );
     }
@@ -95,9 +95,9 @@ internal sealed class SiltFormulas(FormulaContext context, SiltSettings settings
             Text($"({settings.TrieBytesPerKey} + ({HashStores} x {settings.TagSize} + {logSlot}) x ")
                 + Text($"{_slots} / {PartitionKeys}) / {Row}"),
             (settings.TrieBytesPerKey + (bytesPerSlot * _slots / PartitionKeys)) / Row,
-            context["cacheAmp"],
+            context[Metric.CacheAmp],
             "Memory rises with each hash store and falls at a merge. "
-                + Text($"The run ended with {context["structure.hashStores"]} hash stores.")
+                + Text($"The run ended with {context[Metric.HashStores]} hash stores.")
         );
     }
 }

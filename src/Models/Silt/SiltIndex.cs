@@ -63,9 +63,9 @@ internal sealed class SiltIndex : IIndex, ISelfChecking
             miniature.AtFullSize(_partitions.Sum(partition => partition.MemoryBytes)),
             new Dictionary<string, double>
             {
-                ["logStores"] = logs.Count,
-                ["hashStores"] = hashes.Count,
-                ["sortedKeys"] = miniature.AtFullSize(_partitions.Sum(partition => partition.Sorted.Count)),
+                [Metric.LogStores.Key] = logs.Count,
+                [Metric.HashStores.Key] = hashes.Count,
+                [Metric.SortedKeys.Key] = miniature.AtFullSize(_partitions.Sum(partition => partition.Sorted.Count)),
             },
             [logs, hashes, sorted]
         );

@@ -14,7 +14,7 @@ internal sealed class RollingFormulas(FormulaContext context, RollingLsmSettings
     /// <summary>M in the paper.</summary>
     private double Batch => EntriesPerPage / (1 + _ratio);
 
-    private double? SimulatedPagesMoved => context["insert.bytesMoved"] / settings.PageSize;
+    private double? SimulatedPagesMoved => context[FormulaMetrics.InsertBytesMoved] / settings.PageSize;
 
     private string WriteReason =>
         "The formula is for new keys. An overwrite replaces its old version, so a merge writes a little less."
@@ -32,7 +32,7 @@ internal sealed class RollingFormulas(FormulaContext context, RollingLsmSettings
             "searching each component",
             Text($"{searches}"),
             searches.Sum(),
-            context["operations.get.comparisonsPerOp"],
+            context[Metric.ComparisonsPerOp.OfKind("get")],
             "Some keys are found early, and filters spare a search."
         );
     }
@@ -52,7 +52,7 @@ internal sealed class RollingFormulas(FormulaContext context, RollingLsmSettings
     private Formula RandomIos()
     {
         double stream = context.StreamCost(settings.PageSize);
-        double bTreeIos = context["btree.pageIos"] ?? 2;
+        double bTreeIos = context[FormulaMetrics.BTreePageIos] ?? 2;
         return new(
             "Insert, random IOs (O'Neil)",
             "merges x 2 x (IO_M / IO_S) / M",
@@ -71,7 +71,7 @@ internal sealed class RollingFormulas(FormulaContext context, RollingLsmSettings
             "components read x page / row",
             Text($"{componentsRead} x {settings.PageSize} / {context.Row}"),
             componentsRead * EntriesPerPage,
-            context["readAmp"],
+            context[Metric.ReadAmp],
             "The cache holds the small components' pages, and some of the rest."
         );
     }
@@ -82,7 +82,7 @@ internal sealed class RollingFormulas(FormulaContext context, RollingLsmSettings
             "merges x (1 + ratio)",
             Text($"{_merges} x (1 + {_ratio})"),
             _merges * (1 + _ratio),
-            context["writeAmp"],
+            context[Metric.WriteAmp],
             WriteReason
         );
 
@@ -92,7 +92,7 @@ internal sealed class RollingFormulas(FormulaContext context, RollingLsmSettings
             "1 + 1 / ratio",
             Text($"1 + 1 / {_ratio}"),
             1 + (1 / _ratio),
-            context["spaceAmp"],
+            context[Metric.SpaceAmp],
             "A component is empty just behind its cursor, so on average it is half full."
         );
 
@@ -105,7 +105,7 @@ internal sealed class RollingFormulas(FormulaContext context, RollingLsmSettings
             "(key + pointer) / page + the upper components, or their filters",
             Text($"{indexEntry} / {settings.PageSize} + {upperComponents}"),
             (indexEntry / settings.PageSize) + upperComponents,
-            context["cacheAmp"],
+            context[Metric.CacheAmp],
             "Those components are about half full."
         );
     }

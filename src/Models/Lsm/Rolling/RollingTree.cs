@@ -150,7 +150,7 @@ internal sealed class RollingTree : IIndex, IStorePart, ISelfChecking
         Run[] onDisk = Components[1..];
         return new IndexShape(
             Miniature.AtFullSize(onDisk.Sum(CacheNeeded)),
-            new Dictionary<string, double> { ["levels"] = onDisk.Length },
+            new Dictionary<string, double> { [Metric.Levels.Key] = onDisk.Length },
             [.. onDisk.Select(ShapeOf)]
         );
     }
