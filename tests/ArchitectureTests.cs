@@ -48,7 +48,7 @@ public partial class ArchitectureTests
 
     [Fact]
     public void The_reports_need_no_terminal_library() =>
-        Assert.DoesNotContain(typeof(Reports.Document).Assembly.GetReferencedAssemblies(), assembly =>
+        Assert.DoesNotContain(typeof(Reports.Documents.Document).Assembly.GetReferencedAssemblies(), assembly =>
             assembly.Name!.StartsWith("Spectre", StringComparison.Ordinal)
         );
 
@@ -70,7 +70,9 @@ public partial class ArchitectureTests
     [Fact]
     public void Among_the_models_only_the_miniatures_compute_with_the_scale()
     {
-        IEnumerable<string> folders = CodeIn("src/Models").Where(path => UseOfScale().IsMatch(Text(path))).Select(path => path.Split('/')[2]);
+        IEnumerable<string> folders = CodeIn("src/Models")
+            .Where(path => UseOfScale().IsMatch(Text(path)))
+            .Select(path => path.Split('/')[2]);
 
         Assert.Equal(["Miniatures"], folders.Distinct());
     }
@@ -109,8 +111,11 @@ public partial class ArchitectureTests
     {
         string project = path.Split('/')[1];
         string released = Path.Combine(Shell.Repository, "src", project, "PublicAPI.Shipped.txt");
-        IEnumerable<string> types = PublicType().Matches(Text(path)).Select(type => $"IndexSim.{project}.{type.Groups[1]}");
-        return File.Exists(released) && File.ReadLines(released).Select(line => line.Split('<')[0]).Intersect(types).Any();
+        IEnumerable<string> types = PublicType()
+            .Matches(Text(path))
+            .Select(type => $"IndexSim.{project}.{type.Groups[1]}");
+        return File.Exists(released)
+            && File.ReadLines(released).Select(line => line.Split('<')[0]).Intersect(types).Any();
     }
 
     [GeneratedRegex(@"^public [\w ]*(?:class|struct|interface|enum|record) (\w+)", RegexOptions.Multiline)]

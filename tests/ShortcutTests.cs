@@ -1,4 +1,6 @@
-using IndexSim.Models;
+using IndexSim.Models.Lsm.Compacting;
+using IndexSim.Models.Lsm.Files;
+using IndexSim.Models.Shared;
 
 namespace IndexSim.Tests;
 

@@ -1,4 +1,6 @@
 using IndexSim.Host;
+using IndexSim.Host.Measuring;
+using IndexSim.Host.Running;
 using IndexSim.Studies;
 
 namespace IndexSim.Speed;

@@ -1,4 +1,6 @@
 using System.Reflection;
+using IndexSim.Cli.Commands;
+using IndexSim.Cli.Output;
 using IndexSim.Core;
 using IndexSim.Studies;
 using Spectre.Console.Cli;

@@ -1,4 +1,5 @@
 using IndexSim.Cli;
+using IndexSim.Cli.Output;
 using Spectre.Console;
 
 using var interrupt = new CancellationTokenSource();

@@ -1,4 +1,6 @@
 using IndexSim.Core;
+using IndexSim.Host.Measuring;
+using IndexSim.Host.Running;
 
 namespace IndexSim.Host;
 

@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Host.Running;
 
 namespace IndexSim.Host;
 

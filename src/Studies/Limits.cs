@@ -19,7 +19,7 @@ internal static class Limits
     public const int Nesting = 32;
 
     /// <summary>The host would stop a case at this many entries, so a larger one is not started.</summary>
-    public const double SimulatedEntries = Host.RunLimits.Entries;
+    public const double SimulatedEntries = Host.Running.RunLimits.Entries;
 
     /// <summary>Bytes of data in one case's miniature. A flash map takes a five-hundredth of that.</summary>
     public const double SimulatedBytes = 1e12;
@@ -28,5 +28,5 @@ internal static class Limits
     public const double SimulatorMemory = 16 * Core.Size.GiB;
 
     /// <summary>The host would stop a case at this many operations, so a longer one is not started.</summary>
-    public const double SimulatedOperations = Host.RunLimits.Operations;
+    public const double SimulatedOperations = Host.Running.RunLimits.Operations;
 }

@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Workloads.Keys;
 
 namespace IndexSim.Workloads;
 

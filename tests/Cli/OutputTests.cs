@@ -2,6 +2,7 @@ using System.Diagnostics;
 using System.Globalization;
 using CsvHelper;
 using IndexSim.Cli;
+using IndexSim.Cli.Output;
 
 namespace IndexSim.Tests;
 

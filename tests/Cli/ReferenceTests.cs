@@ -1,4 +1,4 @@
-using IndexSim.Reports;
+using IndexSim.Reports.Reference;
 
 namespace IndexSim.Tests;
 

@@ -1,5 +1,6 @@
 using System.Xml.Linq;
-using IndexSim.Reports;
+using IndexSim.Reports.Html;
+using IndexSim.Reports.Html.Charts;
 
 namespace IndexSim.Tests;
 

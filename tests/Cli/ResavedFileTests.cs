@@ -1,5 +1,5 @@
 using System.Text;
-using IndexSim.Workloads;
+using IndexSim.Workloads.Traces;
 
 namespace IndexSim.Tests;
 

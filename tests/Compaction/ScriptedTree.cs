@@ -1,6 +1,10 @@
 using System.Globalization;
 using System.Text.RegularExpressions;
 using IndexSim.Models;
+using IndexSim.Models.Lsm;
+using IndexSim.Models.Lsm.Compacting;
+using IndexSim.Models.Lsm.Files;
+using IndexSim.Models.Shared;
 
 namespace IndexSim.Tests;
 

@@ -1,4 +1,6 @@
 using IndexSim.Devices;
+using IndexSim.Devices.Flash;
+using IndexSim.Devices.Flash.Gc;
 
 namespace IndexSim.Tests;
 

@@ -1,4 +1,5 @@
 using IndexSim.Host;
+using IndexSim.Host.Running;
 
 namespace IndexSim.Tests;
 

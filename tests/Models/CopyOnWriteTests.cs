@@ -1,5 +1,6 @@
-using IndexSim.Host;
 using IndexSim.Models;
+using IndexSim.Models.Miniatures;
+using IndexSim.Models.Shared.Checkpointing;
 
 namespace IndexSim.Tests;
 

@@ -1,4 +1,3 @@
-using IndexSim.Core;
 using IndexSim.Host;
 
 namespace IndexSim.Tests;

@@ -1,4 +1,5 @@
 using IndexSim.Models;
+using IndexSim.Models.Lsm.Files;
 
 namespace IndexSim.Tests;
 

@@ -1,4 +1,8 @@
 using IndexSim.Models;
+using IndexSim.Models.BTrees;
+using IndexSim.Models.Lsm;
+using IndexSim.Models.Lsm.Leveled;
+using IndexSim.Models.Lsm.Tiered;
 
 namespace IndexSim.Tests;
 
@@ -8,13 +12,19 @@ public class TreeSettingsTests
     private const int Rows = 4000;
     private static readonly IndexSpec Spec = new("table", KeySize: 16, ValueSize: 100, LiveRows: () => Rows);
 
-    private readonly Store _store = (Store)Sim.Load("'data': { 'loadOrder': 'none' }, 'engines': 'silt', 'run': { 'scale': 1 }").Store;
+    private readonly Store _store = (Store)
+        Sim.Load("'data': { 'loadOrder': 'none' }, 'engines': 'silt', 'run': { 'scale': 1 }").Store;
 
     [Fact]
     public void Two_LSM_trees_share_threads_and_differ_in_policy_and_filters()
     {
         var engine = new LsmEngine(_store, compactionThreads: 1);
-        var small = new LsmSettings { MemtableSize = 4 * Size.KiB, FileSize = 4 * Size.KiB, Fanout = 3 };
+        var small = new LsmSettings
+        {
+            MemtableSize = 4 * Size.KiB,
+            FileSize = 4 * Size.KiB,
+            Fanout = 3,
+        };
         LsmTree leveled = engine.Open(Spec, new(small, new LeveledCompaction(), new()));
         LsmTree tiered = engine.Open(Spec, new(small with { BloomBitsPerKey = 0 }, new TieredCompaction(), new()));
 

@@ -1,4 +1,5 @@
 using System.Globalization;
+using IndexSim.Studies.Reading;
 
 namespace IndexSim.Tests;
 

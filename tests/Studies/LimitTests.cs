@@ -1,3 +1,5 @@
+using IndexSim.Studies.Running;
+
 namespace IndexSim.Tests;
 
 public class LimitTests

@@ -1,5 +1,7 @@
 using System.Text.Json.Nodes;
-using IndexSim.Reports;
+using IndexSim.Core.Metrics;
+using IndexSim.Reports.Documents;
+using IndexSim.Reports.Views;
 
 namespace IndexSim.Tests;
 

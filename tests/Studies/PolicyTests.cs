@@ -1,38 +1,61 @@
 using System.Text.Json.Nodes;
-using IndexSim.Devices;
+using IndexSim.Core.Settings;
+using IndexSim.Devices.Flash.Gc;
 using IndexSim.Models;
+using IndexSim.Models.IndexLog.Gc;
 
 namespace IndexSim.Tests;
 
 /// <summary>How a scenario chooses a policy, and what a policy of one's own may do.</summary>
 public class PolicyTests
 {
-    private const string Overwrites = "'workload': { 'mix': { 'put': 1 } }, 'run': { 'mode': 'count', 'warmup': 20000, 'operations': 20000 }";
-    private const string Log = "'data': { 'rows': 5000 }, 'engines': { 'type': 'index-log', 'index': 'hash', 'segmentSize': '8KiB' }, " + Overwrites;
-    private const string Flash = "'data': { 'rows': 4000, 'valueSize': '4KiB' }, 'engines': 'raw', 'devices': { 'type': 'sata-ssd', 'capacity': '16MiB' }, " + Overwrites;
+    private const string Overwrites =
+        "'workload': { 'mix': { 'put': 1 } }, 'run': { 'mode': 'count', 'warmup': 20000, 'operations': 20000 }";
+    private const string Log =
+        "'data': { 'rows': 5000 }, 'engines': { 'type': 'index-log', 'index': 'hash', 'segmentSize': '8KiB' }, "
+        + Overwrites;
+    private const string Flash =
+        "'data': { 'rows': 4000, 'valueSize': '4KiB' }, 'engines': 'raw', 'devices': { 'type': 'sata-ssd', 'capacity': '16MiB' }, "
+        + Overwrites;
 
     [Theory]
-    [InlineData("'compaction': { 'type': 'universal', 'sizeRatio': 0.2 }", "'compaction': 'universal', 'sizeRatio': 0.2")]
-    [InlineData("'compaction': { 'levels': 5, 'filePriority': { 'type': 'oldest' } }", "'levels': 5, 'filePriority': 'oldest'")]
+    [InlineData(
+        "'compaction': { 'type': 'universal', 'sizeRatio': 0.2 }",
+        "'compaction': 'universal', 'sizeRatio': 0.2"
+    )]
+    [InlineData(
+        "'compaction': { 'levels': 5, 'filePriority': { 'type': 'oldest' } }",
+        "'levels': 5, 'filePriority': 'oldest'"
+    )]
     [InlineData("'compaction': { 'type': 'Tiering' }", "'compaction': 'tiered'")]
     public void A_built_in_policy_may_be_an_object_or_have_its_keys_beside_the_engine(string nested, string flat)
     {
-        static EngineSettings Engine(string keys) => Sim.Parse($"'engines': {{ 'type': 'rocksdb', {keys} }}").Cases[0].Spec.Engine;
+        static EngineSettings Engine(string keys) =>
+            Sim.Parse($"'engines': {{ 'type': 'rocksdb', {keys} }}").Cases[0].Spec.Engine;
 
         Assert.Equal(Engine(flat), Engine(nested));
     }
 
     [Theory]
-    [InlineData("'compaction': { 'type': 'leveled', 'sizeRatio': 1 }", "compaction.sizeRatio: This does not apply to the compaction policy leveled. It is a key of universal.")]
+    [InlineData(
+        "'compaction': { 'type': 'leveled', 'sizeRatio': 1 }",
+        "compaction.sizeRatio: This does not apply to the compaction policy leveled. It is a key of universal."
+    )]
     [InlineData("'compaction': { 'type': 'universal', 'sizeRate': 1 }", "Did you mean \"sizeRatio\"?")]
     [InlineData("'compaction': { 'type': 'universal', 'sizeRatio': 1 }, 'sizeRatio': 2", "given twice")]
     [InlineData("'cachePolicy': { 'type': 'lru', 'size': 1 }", "It has no keys of its own.")]
     [InlineData("'cachePolicy': { 'type': 'clok' }", "Did you mean \"clock\"?")]
     [InlineData("'cachePolicy': { 'type': ['lru'] }", "Cannot use a list.")]
     [InlineData("'cachePolicy': ['lru', 'clock']", "list them under \"sweep\"")]
-    [InlineData("'compaction': 'tiered', 'filePriority': { 'type': 'oldest' }", "does not apply, because the compaction policy is tiered")]
+    [InlineData(
+        "'compaction': 'tiered', 'filePriority': { 'type': 'oldest' }",
+        "does not apply, because the compaction policy is tiered"
+    )]
     public void A_key_that_does_not_fit_its_policy_is_refused_with_the_reason(string keys, string message) =>
-        Assert.Contains(message, Assert.Throws<InputException>(() => Sim.Parse($"'engines': {{ 'type': 'lsm-leveled', {keys} }}")).Message);
+        Assert.Contains(
+            message,
+            Assert.Throws<InputException>(() => Sim.Parse($"'engines': {{ 'type': 'lsm-leveled', {keys} }}")).Message
+        );
 
     [Theory]
     [InlineData("'compaction': { 'type': 'universal', 'sizeRatio': 0.2 }", "engines.sizeRatio=0.5")]
@@ -50,12 +73,14 @@ public class PolicyTests
     [InlineData("'engines.cachePolicy': [{ 'type': 'midpoint', 'oldPageShare': 0.5 }, 'lru']")]
     public void A_resolved_scenario_has_the_same_cases_after_a_sweep_over_a_policy(string sweep)
     {
-        Study study = Sim.Parse($"'engines': {{ 'type': 'lsm-leveled', 'compaction': {{ 'type': 'universal', 'sizeRatio': 0.2 }} }}, 'sweep': {{ {sweep} }}");
+        Study study = Sim.Parse(
+            $"'engines': {{ 'type': 'lsm-leveled', 'compaction': {{ 'type': 'universal', 'sizeRatio': 0.2 }} }}, 'sweep': {{ {sweep} }}"
+        );
         Study again = Study.Parse(study.Resolved().ToJsonString());
 
         Assert.Equal(study.Cases.Select(one => one.Spec.Engine), again.Cases.Select(one => one.Spec.Engine));
         Assert.NotEqual(study.Cases[0].Spec.Engine, study.Cases[1].Spec.Engine);
-        Assert.Empty(again.Cases.SelectMany(one => one.Warnings).Where(warning => warning.Contains("no effect")));
+        Assert.DoesNotContain(again.Cases.SelectMany(one => one.Warnings), warning => warning.Contains("no effect"));
     }
 
     [Fact]
@@ -81,7 +106,11 @@ public class PolicyTests
     [InlineData("true", "not sealed")]
     public void A_flash_GC_policy_that_makes_no_room_ends_its_case(string isOutOfRange, string message)
     {
-        CaseResult result = Run<Fullest>(Flash, "workload.distribution=sequential", $"devices.gc={{ \"type\": \"fullest\", \"isOutOfRange\": {isOutOfRange} }}").Results[0];
+        CaseResult result = Run<Fullest>(
+            Flash,
+            "workload.distribution=sequential",
+            $"devices.gc={{ \"type\": \"fullest\", \"isOutOfRange\": {isOutOfRange} }}"
+        ).Results[0];
 
         Assert.Equal(Status.Unsupported, result.Phase.Status);
         Assert.Contains(message, result.Warnings[^1]);
@@ -94,7 +123,10 @@ public class PolicyTests
         registry.Add<Window>("window", "");
 
         Assert.Contains("is taken", Assert.Throws<ArgumentException>(() => registry.Add<Window>("window", "")).Message);
-        Assert.Contains("[Component]", Assert.Throws<ArgumentException>(() => registry.Add<Fullest>("other", "")).Message);
+        Assert.Contains(
+            "[Component]",
+            Assert.Throws<ArgumentException>(() => registry.Add<Fullest>("other", "")).Message
+        );
     }
 
     private static StudyResult Run<TPolicy>(string scenario, params string[] overrides)

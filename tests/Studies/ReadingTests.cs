@@ -1,4 +1,5 @@
 using System.Text.Json.Nodes;
+using IndexSim.Studies.Scenarios;
 
 namespace IndexSim.Tests;
 

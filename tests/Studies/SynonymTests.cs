@@ -1,3 +1,6 @@
+using IndexSim.Studies.Reading;
+using IndexSim.Studies.Scenarios;
+
 namespace IndexSim.Tests;
 
 public class SynonymTests

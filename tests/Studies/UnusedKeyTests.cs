@@ -1,15 +1,24 @@
 using System.Globalization;
+using IndexSim.Studies.Catalogue;
+using IndexSim.Studies.Settings;
 
 namespace IndexSim.Tests;
 
 /// <summary>A key that has no effect gets a note, and a key that gets the note really has no effect.</summary>
 public class UnusedKeyTests
 {
-    public static TheoryData<string> Engines => [.. GoldenScenarios.All.Keys.Where(name => name.StartsWith("engines/", StringComparison.Ordinal))];
+    public static TheoryData<string> Engines =>
+        [.. GoldenScenarios.All.Keys.Where(name => name.StartsWith("engines/", StringComparison.Ordinal))];
 
     [Theory]
-    [InlineData("'type': 'lsm-leveled', 'sizeRatio': 1", "The setting sizeRatio has no effect, because the compaction policy is leveled.")]
-    [InlineData("'type': 'rocksdb', 'bucketLow': 0.1, 'runsPerLevel': 2", "The settings runsPerLevel, bucketLow have no effect")]
+    [InlineData(
+        "'type': 'lsm-leveled', 'sizeRatio': 1",
+        "The setting sizeRatio has no effect, because the compaction policy is leveled."
+    )]
+    [InlineData(
+        "'type': 'rocksdb', 'bucketLow': 0.1, 'runsPerLevel': 2",
+        "The settings runsPerLevel, bucketLow have no effect"
+    )]
     [InlineData("'type': 'lsm-tiered', 'baseLevelSize': '1GiB'", "because the compaction policy is tiered.")]
     [InlineData("'type': 'silt', 'cachePolicy': 'clock'", "because SILT has no cache of rows.")]
     [InlineData("'type': 'btree-clustered', 'oldPageShare': 0.5", "because the cache policy is lru.")]
@@ -63,5 +72,6 @@ public class UnusedKeyTests
         };
     }
 
-    private static string Doubled(double value, SettingAttribute range) => $"{(2 * value <= range.Max ? 2 * value : value / 2)}";
+    private static string Doubled(double value, SettingAttribute range) =>
+        $"{(2 * value <= range.Max ? 2 * value : value / 2)}";
 }

@@ -1,4 +1,5 @@
 using IndexSim.Cli;
+using IndexSim.Cli.Output;
 
 namespace IndexSim.Tests;
 

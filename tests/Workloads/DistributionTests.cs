@@ -1,4 +1,5 @@
 using IndexSim.Workloads;
+using IndexSim.Workloads.Keys;
 
 namespace IndexSim.Tests;
 

@@ -1,7 +1,9 @@
 using System.IO.Compression;
 using System.Text;
 using IndexSim.Host;
+using IndexSim.Host.Running;
 using IndexSim.Workloads;
+using IndexSim.Workloads.Traces;
 
 namespace IndexSim.Tests;
 

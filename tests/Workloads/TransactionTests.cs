@@ -1,5 +1,7 @@
 using IndexSim.Host;
+using IndexSim.Host.Running;
 using IndexSim.Workloads;
+using IndexSim.Workloads.LinkBench;
 
 namespace IndexSim.Tests;
 

@@ -1,12 +1,15 @@
 using System.ComponentModel;
+using IndexSim.Cli.Output;
 using IndexSim.Core;
 using IndexSim.Host;
-using IndexSim.Reports;
+using IndexSim.Reports.Documents;
+using IndexSim.Reports.Views;
 using IndexSim.Studies;
+using IndexSim.Studies.Teaching;
 using Spectre.Console.Cli;
 using ValidationResult = Spectre.Console.ValidationResult;
 
-namespace IndexSim.Cli;
+namespace IndexSim.Cli.Commands;
 
 internal sealed class FiveMinuteCommand(Terminal terminal) : Command<FiveMinuteCommand.Options>
 {

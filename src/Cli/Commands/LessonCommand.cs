@@ -1,9 +1,10 @@
 using System.ComponentModel;
-using IndexSim.Reports;
-using IndexSim.Studies;
+using IndexSim.Cli.Output;
+using IndexSim.Reports.Reference;
+using IndexSim.Studies.Teaching;
 using Spectre.Console.Cli;
 
-namespace IndexSim.Cli;
+namespace IndexSim.Cli.Commands;
 
 internal sealed class LessonCommand(Terminal terminal) : Command<LessonCommand.Options>
 {

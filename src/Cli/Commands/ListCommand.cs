@@ -1,8 +1,10 @@
 using System.ComponentModel;
-using IndexSim.Reports;
+using IndexSim.Cli.Output;
+using IndexSim.Reports.Documents;
+using IndexSim.Reports.Reference;
 using Spectre.Console.Cli;
 
-namespace IndexSim.Cli;
+namespace IndexSim.Cli.Commands;
 
 internal sealed class ListCommand(Terminal terminal) : Command<ListCommand.Options>
 {

@@ -1,8 +1,9 @@
 using System.ComponentModel;
+using IndexSim.Cli.Output;
 using IndexSim.Studies;
 using Spectre.Console.Cli;
 
-namespace IndexSim.Cli;
+namespace IndexSim.Cli.Commands;
 
 internal sealed class MergeCommand(Terminal terminal) : Command<MergeCommand.Options>
 {

@@ -1,8 +1,10 @@
 using System.ComponentModel;
+using IndexSim.Cli.Output;
 using IndexSim.Studies;
+using IndexSim.Studies.Reference;
 using Spectre.Console.Cli;
 
-namespace IndexSim.Cli;
+namespace IndexSim.Cli.Commands;
 
 internal sealed class NewCommand(Terminal terminal) : Command<NewCommand.Options>
 {

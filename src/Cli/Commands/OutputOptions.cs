@@ -2,7 +2,7 @@ using System.ComponentModel;
 using IndexSim.Studies;
 using Spectre.Console.Cli;
 
-namespace IndexSim.Cli;
+namespace IndexSim.Cli.Commands;
 
 internal class OutputOptions : CommandSettings
 {

@@ -1,7 +1,7 @@
 using System.ComponentModel;
 using Spectre.Console.Cli;
 
-namespace IndexSim.Cli;
+namespace IndexSim.Cli.Commands;
 
 /// <summary>The options of a command that can write a report beside its usual output.</summary>
 internal interface IReportOptions

@@ -1,10 +1,12 @@
 using System.ComponentModel;
-using IndexSim.Reports;
+using IndexSim.Cli.Output;
+using IndexSim.Reports.Views;
 using IndexSim.Studies;
+using IndexSim.Studies.Teaching;
 using Spectre.Console;
 using Spectre.Console.Cli;
 
-namespace IndexSim.Cli;
+namespace IndexSim.Cli.Commands;
 
 internal sealed class RunCommand(Terminal terminal) : Command<RunCommand.Options>
 {

@@ -5,7 +5,7 @@ using IndexSim.Studies;
 using Spectre.Console;
 using Spectre.Console.Cli;
 
-namespace IndexSim.Cli;
+namespace IndexSim.Cli.Commands;
 
 internal class ScenarioOptions : FormatOptions
 {

@@ -1,7 +1,8 @@
-using IndexSim.Reports;
+using IndexSim.Cli.Output;
+using IndexSim.Reports.Reference;
 using Spectre.Console.Cli;
 
-namespace IndexSim.Cli;
+namespace IndexSim.Cli.Commands;
 
 internal sealed class SchemaCommand(Terminal terminal) : Command<SchemaCommand.Options>
 {

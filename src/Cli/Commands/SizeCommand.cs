@@ -1,7 +1,8 @@
+using IndexSim.Cli.Output;
 using IndexSim.Studies;
 using Spectre.Console.Cli;
 
-namespace IndexSim.Cli;
+namespace IndexSim.Cli.Commands;
 
 internal sealed class SizeCommand(Terminal terminal) : Command<StudyOptions>
 {

@@ -1,9 +1,10 @@
 using System.ComponentModel;
+using IndexSim.Cli.Output;
 using IndexSim.Studies;
 using Spectre.Console;
 using Spectre.Console.Cli;
 
-namespace IndexSim.Cli;
+namespace IndexSim.Cli.Commands;
 
 internal class StudyOptions : ReportingOptions
 {

@@ -1,7 +1,8 @@
-using IndexSim.Reports;
+using IndexSim.Cli.Output;
+using IndexSim.Reports.Documents;
 using IndexSim.Studies;
 
-namespace IndexSim.Cli;
+namespace IndexSim.Cli.Commands;
 
 /// <summary>
 /// What <c>run</c> and <c>size</c> share: resuming, progress, and keeping what had finished at an interruption.

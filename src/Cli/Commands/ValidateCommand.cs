@@ -1,9 +1,10 @@
 using System.ComponentModel;
-using IndexSim.Reports;
+using IndexSim.Cli.Output;
+using IndexSim.Reports.Views;
 using IndexSim.Studies;
 using Spectre.Console.Cli;
 
-namespace IndexSim.Cli;
+namespace IndexSim.Cli.Commands;
 
 internal sealed class ValidateCommand(Terminal terminal) : Command<ValidateCommand.Options>
 {

@@ -1,7 +1,7 @@
-using IndexSim.Reports;
+using IndexSim.Reports.Documents;
 using IndexSim.Studies;
 
-namespace IndexSim.Cli;
+namespace IndexSim.Cli.Output;
 
 /// <summary>
 /// Standard output, or a file that is replaced in one step once its new text is complete. A path that cannot be written

@@ -1,4 +1,4 @@
-namespace IndexSim.Cli;
+namespace IndexSim.Cli.Output;
 
 internal enum OutputFormat
 {

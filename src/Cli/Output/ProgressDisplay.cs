@@ -1,8 +1,8 @@
-using IndexSim.Reports;
+using IndexSim.Reports.Documents;
 using IndexSim.Studies;
 using Spectre.Console;
 
-namespace IndexSim.Cli;
+namespace IndexSim.Cli.Output;
 
 /// <summary>Runs cases, with a progress bar if standard error is a terminal.</summary>
 internal static class ProgressDisplay

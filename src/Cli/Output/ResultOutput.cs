@@ -1,7 +1,11 @@
-using IndexSim.Reports;
+using IndexSim.Cli.Commands;
+using IndexSim.Reports.Documents;
+using IndexSim.Reports.Html;
+using IndexSim.Reports.Views;
 using IndexSim.Studies;
+using IndexSim.Studies.Sizing;
 
-namespace IndexSim.Cli;
+namespace IndexSim.Cli.Output;
 
 /// <summary>Where a study's results go, with their notes and the exit code that they call for.</summary>
 internal sealed class ResultOutput : IDisposable

@@ -1,7 +1,7 @@
-using IndexSim.Reports;
+using IndexSim.Reports.Documents;
 using Spectre.Console;
 
-namespace IndexSim.Cli;
+namespace IndexSim.Cli.Output;
 
 /// <summary>Results go to <paramref name="Out"/>; progress, notes and errors go to <paramref name="Error"/>.</summary>
 internal sealed record Terminal(IAnsiConsole Out, IAnsiConsole Error)

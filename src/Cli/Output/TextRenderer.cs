@@ -1,9 +1,9 @@
-using IndexSim.Reports;
+using IndexSim.Reports.Documents;
 using Spectre.Console;
 using Spectre.Console.Rendering;
-using Paragraph = IndexSim.Reports.Paragraph;
+using Paragraph = IndexSim.Reports.Documents.Paragraph;
 
-namespace IndexSim.Cli;
+namespace IndexSim.Cli.Output;
 
 /// <summary>Lays a document out for a terminal.</summary>
 internal static class TextRenderer

@@ -1,3 +1,5 @@
+using IndexSim.Core.Caching;
+
 namespace IndexSim.Core;
 
 /// <summary>

@@ -1,4 +1,6 @@
-namespace IndexSim.Core;
+using IndexSim.Core.Settings;
+
+namespace IndexSim.Core.Caching;
 
 /// <summary>The settings of a policy that chooses which item leaves a cache, and its factory.</summary>
 public abstract record CachePolicySettings : PolicySettings

@@ -1,4 +1,4 @@
-namespace IndexSim.Core;
+namespace IndexSim.Core.Caching;
 
 /// <summary>
 /// Chooses which item leaves one cache. An item is known by the number of its frame. It joins the front of queue 0 of

@@ -1,4 +1,4 @@
-namespace IndexSim.Core;
+namespace IndexSim.Core.Caching;
 
 [Component("clock", "A hand sweeps use counts down, and evicts the first item at zero")]
 internal sealed record ClockSettings : CachePolicySettings

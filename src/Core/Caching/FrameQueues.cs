@@ -1,4 +1,4 @@
-namespace IndexSim.Core;
+namespace IndexSim.Core.Caching;
 
 /// <summary>
 /// A cache's frames, each in one of a few queues that run from the newest to the oldest. The links lie in the frames

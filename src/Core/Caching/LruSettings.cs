@@ -1,4 +1,4 @@
-namespace IndexSim.Core;
+namespace IndexSim.Core.Caching;
 
 [Component("lru", "Evicts the item that was used least recently")]
 internal sealed record LruSettings : CachePolicySettings

@@ -1,4 +1,4 @@
-namespace IndexSim.Core;
+namespace IndexSim.Core.Caching;
 
 [Component("midpoint", "New items enter an old list, and reach a protected young list when they are used again")]
 internal sealed record MidpointSettings : CachePolicySettings

@@ -1,4 +1,4 @@
-namespace IndexSim.Core;
+namespace IndexSim.Core.Devices;
 
 /// <summary>
 /// Times an array's requests: splits each at the real stripe size, and completes it with its slowest member.

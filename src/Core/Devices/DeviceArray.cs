@@ -1,4 +1,4 @@
-namespace IndexSim.Core;
+namespace IndexSim.Core.Devices;
 
 /// <summary>
 /// Identical devices as one. This half places data, in stripes that shrink with the miniature so that its small files

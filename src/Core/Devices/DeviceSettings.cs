@@ -1,3 +1,5 @@
+using IndexSim.Core.Devices;
+
 namespace IndexSim.Core;
 
 /// <summary>The settings of one kind of device, and its factory.</summary>

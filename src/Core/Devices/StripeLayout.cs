@@ -1,4 +1,4 @@
-namespace IndexSim.Core;
+namespace IndexSim.Core.Devices;
 
 /// <summary>The part of a range that lies in one stripe unit.</summary>
 /// <param name="Member">The first member that holds it. Its mirrors follow.</param>

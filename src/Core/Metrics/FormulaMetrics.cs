@@ -1,4 +1,4 @@
-namespace IndexSim.Core;
+namespace IndexSim.Core.Metrics;
 
 /// <summary>Figures that are worked out for a <see cref="FormulaContext"/>, and are in no result.</summary>
 public static class FormulaMetrics

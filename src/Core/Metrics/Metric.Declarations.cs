@@ -1,4 +1,4 @@
-namespace IndexSim.Core;
+namespace IndexSim.Core.Metrics;
 
 // Every built-in metric, in the order of docs/reference/metrics.md. To add one, declare it here and measure it.
 public sealed partial record Metric

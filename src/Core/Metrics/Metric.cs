@@ -1,6 +1,6 @@
 using System.Reflection;
 
-namespace IndexSim.Core;
+namespace IndexSim.Core.Metrics;
 
 /// <summary>
 /// The declaration of one figure in a result. Tables, the report, expectations and the reference derive from it. A

@@ -1,4 +1,4 @@
-namespace IndexSim.Core;
+namespace IndexSim.Core.Metrics;
 
 /// <summary>Metrics that differ in one part of their name, such as the utilisation of each resource.</summary>
 public sealed class MetricFamily

@@ -1,4 +1,4 @@
-namespace IndexSim.Core;
+namespace IndexSim.Core.Metrics;
 
 /// <summary>What a metric's figure counts, which also decides how it is written for people.</summary>
 public enum MetricUnit

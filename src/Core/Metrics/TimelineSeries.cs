@@ -1,4 +1,4 @@
-namespace IndexSim.Core;
+namespace IndexSim.Core.Metrics;
 
 /// <summary>The series of a timeline, which gives a figure for each slice of a phase.</summary>
 public static class TimelineSeries

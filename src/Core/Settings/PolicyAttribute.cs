@@ -1,4 +1,4 @@
-namespace IndexSim.Core;
+namespace IndexSim.Core.Settings;
 
 /// <summary>
 /// Opens a setting that is an enum to any policy of a family. The enum's values are short names for built-in policies.

@@ -1,6 +1,6 @@
 using System.Reflection;
 
-namespace IndexSim.Core;
+namespace IndexSim.Core.Settings;
 
 /// <summary>
 /// The settings of a policy: a choice within an engine or a device, such as which page leaves a cache. Each family of

@@ -1,4 +1,4 @@
-namespace IndexSim.Core;
+namespace IndexSim.Core.Settings;
 
 /// <summary>Keys that have no effect, given the values of the others. A user who sets one is told why.</summary>
 /// <param name="Reason">A clause that says why, such as "SILT has no cache".</param>

@@ -1,4 +1,4 @@
-namespace IndexSim.Core;
+namespace IndexSim.Core.Stores;
 
 /// <summary>
 /// What can be said of an engine on some data before it runs: how far it can shrink, how much space it needs, and how

@@ -1,3 +1,6 @@
+using IndexSim.Core.Stores;
+using IndexSim.Core.Teaching;
+
 namespace IndexSim.Core;
 
 /// <summary>

@@ -1,3 +1,5 @@
+using IndexSim.Core.Units;
+
 namespace IndexSim.Core;
 
 public interface IFileSystem

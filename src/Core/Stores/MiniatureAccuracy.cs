@@ -1,4 +1,4 @@
-namespace IndexSim.Core;
+namespace IndexSim.Core.Stores;
 
 /// <summary>What is known from comparing a model's miniatures with its full-size runs.</summary>
 public sealed record MiniatureAccuracy

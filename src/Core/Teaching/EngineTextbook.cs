@@ -1,4 +1,6 @@
-namespace IndexSim.Core;
+using IndexSim.Core.Metrics;
+
+namespace IndexSim.Core.Teaching;
 
 /// <summary>What the textbooks say of an engine. <c>indexsim explain</c> sets that beside the simulation.</summary>
 /// <param name="Formulas">Works out the engine's costs with a case's numbers.</param>

@@ -1,4 +1,5 @@
 using System.Globalization;
+using IndexSim.Core.Metrics;
 
 namespace IndexSim.Core;
 

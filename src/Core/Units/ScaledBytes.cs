@@ -1,4 +1,4 @@
-namespace IndexSim.Core;
+namespace IndexSim.Core.Units;
 
 /// <summary>
 /// A size in the miniature, such as that of a shrunken file, level or log. It cannot be mixed with a plain number,

@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Devices.Disk;
 using MathNet.Numerics.RootFinding;
 
 namespace IndexSim.Devices;

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Devices;
+namespace IndexSim.Devices.Disk;
 
 /// <summary>
 /// One arm over a spinning platter. Among the queued requests it serves the one with the least seek and rotation,

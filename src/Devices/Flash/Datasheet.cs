@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Devices;
+namespace IndexSim.Devices.Flash;
 
 /// <summary>The six figures that every flash datasheet has. Rates are bytes a second.</summary>
 internal sealed record Datasheet(

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Devices;
+namespace IndexSim.Devices.Flash;
 
 /// <summary>
 /// The dies and the write buffer in front of them. Each die has a backlog of programs, GC copies and erases. A read

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Devices;
+namespace IndexSim.Devices.Flash;
 
 /// <summary>
 /// A flash drive: a controller, a link, dies behind a write buffer, and a page map with real garbage collection. Every

@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Devices.Flash.Gc;
 
-namespace IndexSim.Devices;
+namespace IndexSim.Devices.Flash;
 
 /// <summary>How much flash a drive has, and the unit in which it is collected.</summary>
 internal sealed record FlashGeometry(FlashSettings Settings, long Capacity, long RawCapacity, long BlockSize)

@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Devices.Flash.Gc;
 
-namespace IndexSim.Devices;
+namespace IndexSim.Devices.Flash;
 
 /// <summary>
 /// The page map and garbage collector. Host writes and GC copies are appended to open erase blocks; when the free

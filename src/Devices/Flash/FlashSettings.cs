@@ -1,4 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
+using IndexSim.Core.Settings;
+using IndexSim.Devices.Flash;
+using IndexSim.Devices.Flash.Gc;
 
 namespace IndexSim.Devices;
 

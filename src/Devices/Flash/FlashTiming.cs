@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Devices;
+namespace IndexSim.Devices.Flash;
 
 /// <summary>The speeds inside a drive, derived from its datasheet. None of them shrinks in a miniature.</summary>
 internal sealed class FlashTiming

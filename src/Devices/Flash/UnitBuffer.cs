@@ -1,4 +1,4 @@
-namespace IndexSim.Devices;
+namespace IndexSim.Devices.Flash;
 
 /// <summary>
 /// Gathers writes to indirection units that are larger than a page. When a unit leaves the buffer, the pages of it that

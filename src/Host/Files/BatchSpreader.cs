@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Host;
+namespace IndexSim.Host.Files;
 
 /// <summary>
 /// Mixes a miniature's doublewrite batches with the writes around them. A batch keeps its real size while erase blocks

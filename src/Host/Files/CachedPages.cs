@@ -1,7 +1,7 @@
 using System.Numerics;
 using IndexSim.Core;
 
-namespace IndexSim.Host;
+namespace IndexSim.Host.Files;
 
 /// <summary>
 /// One file's pages in the operating system's cache. Dirty ones go to <paramref name="writeBack"/> in runs of

@@ -1,7 +1,7 @@
 using System.Numerics;
 using IndexSim.Core;
 
-namespace IndexSim.Host;
+namespace IndexSim.Host.Files;
 
 /// <summary>A file as a list of extents, read and written directly or through the operating system's cache.</summary>
 internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind kind) : IFile

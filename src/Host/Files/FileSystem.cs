@@ -1,7 +1,7 @@
 using System.Numerics;
 using IndexSim.Core;
 
-namespace IndexSim.Host;
+namespace IndexSim.Host.Files;
 
 /// <summary>
 /// Gives files extents of one device, and trims them when they are freed. Its own metadata is left out.

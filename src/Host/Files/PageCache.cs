@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Host;
+namespace IndexSim.Host.Files;
 
 /// <summary>
 /// The operating system's cache of data files, and the thread that writes its dirty pages back. Bytes that files were

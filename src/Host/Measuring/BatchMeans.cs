@@ -1,7 +1,7 @@
 using MathNet.Numerics.Distributions;
 using MathNet.Numerics.Statistics;
 
-namespace IndexSim.Host;
+namespace IndexSim.Host.Measuring;
 
 /// <summary>
 /// One figure over ten consecutive batches of a run, which are long enough to be treated as independent.

@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
 
-namespace IndexSim.Host;
+namespace IndexSim.Host.Measuring;
 
 /// <summary>Says what limited a phase, and how far its figures can be trusted.</summary>
 internal sealed class Diagnosis

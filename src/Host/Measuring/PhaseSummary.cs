@@ -1,7 +1,8 @@
 using HdrHistogram;
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
 
-namespace IndexSim.Host;
+namespace IndexSim.Host.Measuring;
 
 /// <summary>
 /// Turns what a recorder saw of the miniature into metrics at full size. <see cref="Metric"/> declares each one.

@@ -1,7 +1,8 @@
 using HdrHistogram;
 using IndexSim.Core;
+using IndexSim.Host.Running;
 
-namespace IndexSim.Host;
+namespace IndexSim.Host.Measuring;
 
 /// <summary>Watches the measured part of a phase: latencies, space, and a snapshot at the end of each slice.</summary>
 internal sealed class Recorder

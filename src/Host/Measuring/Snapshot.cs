@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Host;
+namespace IndexSim.Host.Measuring;
 
 /// <summary>Running totals at one moment of the measurement, and the state of things then.</summary>
 internal sealed record Snapshot(

@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
 
-namespace IndexSim.Host;
+namespace IndexSim.Host.Measuring;
 
 /// <summary>A phase's figures slice by slice, at full size.</summary>
 internal static class Timeline

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Host;
+namespace IndexSim.Host.Running;
 
 /// <summary>
 /// Holds writers back while the store asks for it: parks them in a stop, and spaces them out in a slowdown.

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Host;
+namespace IndexSim.Host.Running;
 
 /// <summary>
 /// Runs operations one after another: waits for an arrival, then for admission if it writes, then plays it out.

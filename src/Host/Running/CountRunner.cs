@@ -1,6 +1,4 @@
-using IndexSim.Core;
-
-namespace IndexSim.Host;
+namespace IndexSim.Host.Running;
 
 internal interface IRunner
 {

@@ -1,7 +1,7 @@
 using System.Runtime.InteropServices;
 using IndexSim.Core;
 
-namespace IndexSim.Host;
+namespace IndexSim.Host.Running;
 
 /// <summary>A simulated thread. It plays a list of steps out in virtual time, then asks for the next list.</summary>
 internal abstract class Player : Actor

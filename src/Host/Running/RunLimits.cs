@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Host;
+namespace IndexSim.Host.Running;
 
 /// <summary>
 /// Stops a timed run that would overflow the clock, fill the simulator's memory or take days. A scenario's plan is

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Host;
+namespace IndexSim.Host.Running;
 
 /// <summary>
 /// Times one thread's sequential reads or writes in a miniature. Its files are far smaller than a real request, and a

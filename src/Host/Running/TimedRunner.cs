@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Host;
+namespace IndexSim.Host.Running;
 
 /// <summary>Timed mode: clients and background threads contend for cores and the device on the virtual clock.</summary>
 internal sealed class TimedRunner : IRunner

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Host;
+namespace IndexSim.Host.Running;
 
 /// <summary>Runs one of a store's background workers, a slice at a time.</summary>
 internal sealed class WorkerThread(Machine machine, IWorker worker, Resource pool) : Player(machine)

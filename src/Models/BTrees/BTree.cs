@@ -1,6 +1,9 @@
 using IndexSim.Core;
+using IndexSim.Models.Miniatures;
+using IndexSim.Models.Pages;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.BTrees;
 
 /// <summary>
 /// A B+tree (Bayer and McCreight, 1972) on real keys, with pages filled by bytes. A full page splits in half, or at the

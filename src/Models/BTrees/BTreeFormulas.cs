@@ -1,7 +1,9 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
+using IndexSim.Models.Shared;
 using static IndexSim.Core.Formula;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.BTrees;
 
 /// <summary>
 /// The textbook costs of a B-tree, with its rows in the leaves or, if <paramref name="hasHeap"/>, behind them.

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.BTrees;
 
 /// <summary>A slow check of a whole <see cref="BTree"/>.</summary>
 internal static class BTreeInvariants

@@ -1,6 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
+using IndexSim.Models.Pages;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.BTrees;
 
 internal class BTreePlanner(BTreeSettings settings, DataSettings data) : PagePlanner(settings.Pages, data)
 {

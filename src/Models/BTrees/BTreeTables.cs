@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Models.Pages;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.BTrees;
 
 /// <summary>Puts one table or index together from a B-tree, and perhaps a heap and an undo log.</summary>
 internal static class BTreeTables

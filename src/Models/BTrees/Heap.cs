@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Models.Pages;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.BTrees;
 
 /// <summary>
 /// Rows in pages, in no order. Freed space is reused, and a row larger than a page takes a chain of pages.

@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.BTrees;
 
 /// <summary>
 /// A B-tree whose entries point into a heap: every entry in a non-clustered index, and in a clustered one those with

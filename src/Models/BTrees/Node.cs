@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.BTrees;
 
 /// <summary>
 /// A page of a B-tree. In an inner page each entry's tag is a child's page number, and each key is the lowest that the

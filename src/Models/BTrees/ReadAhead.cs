@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Models.Pages;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.BTrees;
 
 /// <summary>
 /// Watches a scan, and reads the leaves ahead of it together once enough of them have come in file order.

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.BTrees;
 
 /// <summary>
 /// An index whose rows' old versions go to an undo log. A deleted entry keeps its place, marked, until it is purged.

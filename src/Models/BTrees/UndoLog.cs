@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Models.Pages;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.BTrees;
 
 /// <summary>
 /// Old versions of rows, in pages of the buffer pool, and the thread that purges the entries that deletes have marked.

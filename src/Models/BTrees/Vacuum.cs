@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Models.Pages;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.BTrees;
 
 /// <summary>
 /// The thread that reclaims a heap's dead versions. A pass reads every index through, and then rewrites the pages that

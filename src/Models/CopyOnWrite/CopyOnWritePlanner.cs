@@ -1,6 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
+using IndexSim.Models.Miniatures;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.CopyOnWrite;
 
 internal sealed class CopyOnWritePlanner(CopyOnWriteSettings settings, DataSettings data) : EnginePlanner(data)
 {

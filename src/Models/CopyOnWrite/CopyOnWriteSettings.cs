@@ -1,4 +1,10 @@
 using IndexSim.Core;
+using IndexSim.Core.Settings;
+using IndexSim.Core.Stores;
+using IndexSim.Core.Teaching;
+using IndexSim.Models.BTrees;
+using IndexSim.Models.CopyOnWrite;
+using IndexSim.Models.Shared.Logs;
 
 namespace IndexSim.Models;
 

@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Models.Shared.Checkpointing;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.CopyOnWrite;
 
 /// <summary>
 /// Takes checkpoints: the dirty pages of each level from the leaves up, then a block that names the new roots.

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.CopyOnWrite;
 
 /// <summary>
 /// The thread that writes dirty leaves down to their target each time it wakes. Past the trigger, clients write them

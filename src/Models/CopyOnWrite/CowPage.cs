@@ -1,4 +1,7 @@
-namespace IndexSim.Models;
+using IndexSim.Models.Shared;
+using IndexSim.Models.Shared.Checkpointing;
+
+namespace IndexSim.Models.CopyOnWrite;
 
 /// <summary>
 /// A page of a copy-on-write tree. It has no link to a neighbour, since moving one page would then move them all. In an

@@ -1,6 +1,9 @@
 using IndexSim.Core;
+using IndexSim.Models.Miniatures;
+using IndexSim.Models.Shared;
+using IndexSim.Models.Shared.Checkpointing;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.CopyOnWrite;
 
 /// <summary>
 /// Moves the pages of a store's trees between the cache and the file, and knows the dirty ones. The load bypasses the

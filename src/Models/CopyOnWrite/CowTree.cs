@@ -1,6 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Models.Shared;
+using IndexSim.Models.Shared.Checkpointing;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.CopyOnWrite;
 
 /// <summary>
 /// A B+tree over a <see cref="CowPager"/>. A full page splits in half, or at the right edge when keys ascend. Pages do

@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Fractal;
 
 /// <summary>
 /// Chooses the inner nodes to flush: those that are over their capacity, and those that the cleaner picks.

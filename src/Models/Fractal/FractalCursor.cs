@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Fractal;
 
 /// <summary>
 /// A place in one leaf and in each buffer above it. Of two entries for a key, the one nearer the root is newer.

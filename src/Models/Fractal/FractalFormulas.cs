@@ -1,7 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
 using static IndexSim.Core.Formula;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Fractal;
 
 /// <summary>The textbook costs of a buffered B-tree.</summary>
 internal sealed class FractalFormulas(FormulaContext context, FractalSettings settings)

@@ -1,6 +1,9 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
+using IndexSim.Models.Shared;
+using IndexSim.Models.Shared.Checkpointing;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Fractal;
 
 /// <summary>The messages that wait for one child, in key order. Those for one key are all kept, newest first.</summary>
 internal sealed class MessageBuffer() : SortedKeys(4)

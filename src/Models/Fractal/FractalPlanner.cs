@@ -1,6 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
+using IndexSim.Models.Miniatures;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Fractal;
 
 internal sealed class FractalPlanner(FractalSettings settings, DataSettings data) : EnginePlanner(data)
 {

@@ -1,4 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
+using IndexSim.Core.Teaching;
+using IndexSim.Models.Fractal;
+using IndexSim.Models.Shared.Logs;
 
 namespace IndexSim.Models;
 

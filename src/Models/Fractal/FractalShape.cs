@@ -1,6 +1,9 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
+using IndexSim.Models.Miniatures;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Fractal;
 
 /// <summary>Walks over a whole fractal tree, to describe, draw or check it.</summary>
 internal static class FractalShape

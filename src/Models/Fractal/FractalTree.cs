@@ -1,6 +1,9 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
+using IndexSim.Models.Miniatures;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Fractal;
 
 /// <summary>
 /// A buffered B-tree, after PerconaFT, the library under TokuDB. A write is a message in one of the root's buffers. A

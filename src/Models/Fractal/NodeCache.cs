@@ -1,6 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Models.Miniatures;
+using IndexSim.Models.Shared.Checkpointing;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Fractal;
 
 /// <summary>
 /// Moves a store's nodes between its cache and its file. Reads bring in one partition; a change needs the whole node.

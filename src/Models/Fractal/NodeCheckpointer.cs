@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Models.Shared.Checkpointing;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Fractal;
 
 /// <summary>
 /// Writes every node that was dirty when a checkpoint began, as fast as its threads can, then frees the old blocks and

@@ -1,6 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Models.Pages;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Hashing;
 
 /// <summary>
 /// The pages of a hash table: buckets, each a chain, that can be searched, changed and split by the next bit of the

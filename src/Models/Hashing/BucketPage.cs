@@ -1,4 +1,6 @@
-namespace IndexSim.Models;
+using IndexSim.Models.Shared;
+
+namespace IndexSim.Models.Hashing;
 
 /// <summary>A bucket's first page, or one of the overflow pages chained to it. Its rows are in key order.</summary>
 internal sealed class BucketPage() : SortedKeys(4)

@@ -1,6 +1,9 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
+using IndexSim.Core.Units;
+using IndexSim.Models.Miniatures;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Hashing;
 
 /// <summary>
 /// Extendible hashing (Fagin, Nievergelt, Pippenger and Strong, TODS 1979). A directory in memory maps the low bits of

@@ -1,7 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
 using static IndexSim.Core.Formula;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Hashing;
 
 /// <summary>The textbook costs of a hash table with its rows in the buckets.</summary>
 internal sealed class HashFormulas(FormulaContext context, HashTableSettings settings)

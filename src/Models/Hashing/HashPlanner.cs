@@ -1,6 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Models.BTrees;
+using IndexSim.Models.Pages;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Hashing;
 
 /// <param name="pages">The buckets' pages.</param>
 /// <param name="data">The rows.</param>

@@ -1,6 +1,10 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
+using IndexSim.Core.Units;
+using IndexSim.Models.BTrees;
+using IndexSim.Models.Miniatures;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Hashing;
 
 /// <summary>
 /// What linear and extendible hashing share: rows in bucket pages behind the buffer pool, and large values in a heap

@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Hashing;
 
 /// <summary>
 /// Linear hashing (Litwin, VLDB 1980). There is no directory: buckets split in a fixed order, at the split pointer, and

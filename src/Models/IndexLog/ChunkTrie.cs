@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.IndexLog;
 
 /// <summary>
 /// ForestDB's HB+-trie (Ahn et al., 2016): a B-tree over one chunk of the key, with a sub-tree over the next chunk only

@@ -1,4 +1,6 @@
-namespace IndexSim.Models;
+using IndexSim.Models.Shared.Logs;
+
+namespace IndexSim.Models.IndexLog;
 
 /// <summary>
 /// The part of FASTER's hybrid log that is in memory (Chandramouli et al., 2018). Its newest records are mutable and

@@ -1,6 +1,9 @@
 using IndexSim.Core;
+using IndexSim.Models.BTrees;
+using IndexSim.Models.Lsm;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.IndexLog;
 
 /// <summary>Opens the indexes of an index+log store, each with its value log, and holds what they share.</summary>
 internal sealed class IndexLogEngine(Store store, IndexLogSettings settings)

@@ -1,6 +1,10 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
+using IndexSim.Models.Lsm;
+using IndexSim.Models.Miniatures;
+using IndexSim.Models.Pages;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.IndexLog;
 
 internal sealed class IndexLogPlanner(IndexLogSettings settings, DataSettings data) : EnginePlanner(data)
 {

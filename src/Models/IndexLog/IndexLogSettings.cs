@@ -1,4 +1,11 @@
 using IndexSim.Core;
+using IndexSim.Core.Settings;
+using IndexSim.Core.Stores;
+using IndexSim.Core.Teaching;
+using IndexSim.Models.IndexLog;
+using IndexSim.Models.IndexLog.Gc;
+using IndexSim.Models.Lsm;
+using IndexSim.Models.Lsm.Leveled;
 
 namespace IndexSim.Models;
 

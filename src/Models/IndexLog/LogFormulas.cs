@@ -1,7 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
 using static IndexSim.Core.Formula;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.IndexLog;
 
 /// <summary>The textbook costs of index+log.</summary>
 internal sealed class LogFormulas(FormulaContext context, IndexLogSettings settings)
@@ -16,7 +17,15 @@ internal sealed class LogFormulas(FormulaContext context, IndexLogSettings setti
     private double SearchCost => IsHash ? 1 : Bisect(context.Data.Rows);
 
     public IEnumerable<Formula> All() =>
-        [Search(Get, Metric.ComparisonsPerOp.OfKind("get")), .. Scans(), Inserts(), Reads(), Writes(), Space(), Cache()];
+        [
+            Search(Get, Metric.ComparisonsPerOp.OfKind("get")),
+            .. Scans(),
+            Inserts(),
+            Reads(),
+            Writes(),
+            Space(),
+            Cache(),
+        ];
 
     private Formula Search(string topic, Metric metric)
     {

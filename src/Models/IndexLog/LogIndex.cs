@@ -1,6 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.IndexLog;
 
 /// <summary>
 /// Index+log, the design of Bitcask, WiscKey, ForestDB and FASTER: values are appended to a log, and an index maps keys

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.IndexLog;
 
 /// <summary>
 /// WiscKey's range query (Lu et al., 2016): takes addresses from the index ahead of the caller, and reads their values

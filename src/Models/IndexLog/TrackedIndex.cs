@@ -1,6 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Models.Lsm;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.IndexLog;
 
 /// <summary>
 /// An index with blind writes, beside a free record of what each write replaced. A real engine learns that late, as

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.IndexLog;
 
 /// <summary>
 /// ForestDB's compaction: walks the trie in key order, copies every live record and node to a new log, and then deletes

@@ -1,6 +1,9 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
+using IndexSim.Models.Miniatures;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.IndexLog;
 
 /// <summary>
 /// ForestDB's index (Ahn et al., 2016): a trie behind a write buffer. The writer that fills the buffer reads its keys'

@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.IndexLog;
 
 /// <summary>
 /// A node of one of a trie's B-trees. An entry that is a reference names a child or, in a leaf, the root of a sub-tree.

@@ -1,6 +1,10 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
+using IndexSim.Models.IndexLog.Gc;
+using IndexSim.Models.Miniatures;
+using IndexSim.Models.Shared.Logs;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.IndexLog;
 
 /// <summary>
 /// Records in segments, with the count of live bytes that GC chooses by. New values and GC's copies can have a head

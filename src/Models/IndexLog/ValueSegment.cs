@@ -1,6 +1,9 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
+using IndexSim.Models.IndexLog.Gc;
+using IndexSim.Models.Shared.Logs;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.IndexLog;
 
 /// <summary>
 /// A record of the value log: its row, where it starts in its segment, and its frame in the cache, which is

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm;
 
 /// <summary>
 /// Several indexes in one LSM tree, as in MyRocks: each key starts with its index's number, so they share memtables,

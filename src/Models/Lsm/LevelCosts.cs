@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm;
 
 /// <summary>
 /// What each level of one tree has cost: the comparisons of gets, seeks and merges, and the bytes written into it.

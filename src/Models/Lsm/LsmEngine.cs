@@ -1,6 +1,9 @@
 using IndexSim.Core;
+using IndexSim.Models.Lsm.Compacting;
+using IndexSim.Models.Lsm.Files;
+using IndexSim.Models.Miniatures;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm;
 
 /// <summary>
 /// What a store's LSM trees share: the flush and compaction threads, the stock of files, and write admission.

@@ -1,4 +1,11 @@
 using IndexSim.Core;
+using IndexSim.Core.Settings;
+using IndexSim.Core.Stores;
+using IndexSim.Core.Teaching;
+using IndexSim.Models.Lsm;
+using IndexSim.Models.Lsm.Compacting;
+using IndexSim.Models.Lsm.Leveled;
+using IndexSim.Models.Lsm.Tiered;
 
 namespace IndexSim.Models;
 

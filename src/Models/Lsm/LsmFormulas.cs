@@ -1,7 +1,10 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
+using IndexSim.Core.Teaching;
+using IndexSim.Models.Lsm.Files;
 using static IndexSim.Core.Formula;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm;
 
 /// <summary>The textbook costs of an LSM tree, after O'Neil et al. (1996) and Callaghan (2018).</summary>
 internal sealed class LsmFormulas
@@ -197,7 +200,11 @@ internal sealed class LsmFormulas
                 + Text($"{descents} times a B-tree's descent.")
         )
         {
-            Terms = Terms(Metric.InsertComparisonsByLevel, _memtable, _levels.Select((_, i) => i == 0 ? 1 : moves * each)),
+            Terms = Terms(
+                Metric.InsertComparisonsByLevel,
+                _memtable,
+                _levels.Select((_, i) => i == 0 ? 1 : moves * each)
+            ),
         };
     }
 

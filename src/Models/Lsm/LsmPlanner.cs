@@ -1,6 +1,9 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
+using IndexSim.Models.Lsm.Blobs;
+using IndexSim.Models.Miniatures;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm;
 
 internal sealed class LsmPlanner(LsmTreeSettings tree, DataSettings data) : EnginePlanner(data)
 {

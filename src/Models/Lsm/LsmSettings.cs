@@ -1,4 +1,6 @@
 using IndexSim.Core;
+using IndexSim.Core.Settings;
+using IndexSim.Models.Lsm.Files;
 
 namespace IndexSim.Models;
 

@@ -1,6 +1,10 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
+using IndexSim.Core.Units;
+using IndexSim.Models.Lsm.Files;
+using IndexSim.Models.Miniatures;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm;
 
 /// <summary>Describes an LSM tree at full size.</summary>
 internal static class LsmShape

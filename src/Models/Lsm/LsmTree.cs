@@ -1,6 +1,11 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
+using IndexSim.Models.Lsm.Blobs;
+using IndexSim.Models.Lsm.Compacting;
+using IndexSim.Models.Lsm.Files;
+using IndexSim.Models.Miniatures;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm;
 
 /// <summary>
 /// One index as a log-structured merge tree, after LevelDB and RocksDB: memtables above sorted runs, which a policy

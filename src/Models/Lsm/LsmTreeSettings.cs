@@ -1,4 +1,6 @@
-namespace IndexSim.Models;
+using IndexSim.Models.Lsm.Compacting;
+
+namespace IndexSim.Models.Lsm;
 
 /// <summary>
 /// All that belongs to one LSM tree, as RocksDB's options for a column family do. The trees of a store may each have

@@ -1,6 +1,9 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
+using IndexSim.Models.Lsm.Files;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm;
 
 /// <summary>
 /// Merges a cursor on each memtable and run through a binary heap. Every way of merging gives the same rows, so it
@@ -40,7 +43,12 @@ internal sealed class MergingIterator(TableReader reader, Steps steps, MergeMeth
     }
 
     public IEnumerable<RunningTotal> Totals() =>
-        [TotalOf(Metric.MergeLinear, MergeMethod.Linear), TotalOf(Metric.MergeHeap, MergeMethod.Heap), TotalOf(Metric.MergeSiblingHeap, MergeMethod.SiblingHeap), new(Metric.MergePerRow.Name, _charged, _rows)];
+        [
+            TotalOf(Metric.MergeLinear, MergeMethod.Linear),
+            TotalOf(Metric.MergeHeap, MergeMethod.Heap),
+            TotalOf(Metric.MergeSiblingHeap, MergeMethod.SiblingHeap),
+            new(Metric.MergePerRow.Name, _charged, _rows),
+        ];
 
     /// <summary>
     /// Adds a run, older than those before it, at its first key not below <paramref name="key"/>.

@@ -1,6 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Models.Lsm.Files;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm;
 
 /// <summary>Keys in memory, kept in order in small chunks so that an insert moves few of them.</summary>
 internal sealed class OrderedKeys

@@ -1,6 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Models.Lsm.Files;
+using IndexSim.Models.Miniatures;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm;
 
 /// <summary>
 /// Prices an LSM's searches in comparisons: as plain bisection, or as the structures that LevelDB and RocksDB really

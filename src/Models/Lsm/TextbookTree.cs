@@ -1,4 +1,4 @@
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm;
 
 /// <summary>The shape that the textbook formulas take a policy's tree to have. By default it is tiered.</summary>
 /// <param name="Fanout">The ratio between levels' sizes.</param>

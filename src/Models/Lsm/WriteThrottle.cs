@@ -1,6 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
+using IndexSim.Models.Miniatures;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm;
 
 /// <summary>Slows and stops writes to one tree when flushes or compactions fall behind, by RocksDB's rules.</summary>
 internal sealed class WriteThrottle(LsmSettings settings, LsmMiniature miniature)

@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Miniatures;
 
 /// <summary>
 /// How a fractal tree shrinks. At first its nodes do, and the tree keeps its shape. Once they are as small as they may

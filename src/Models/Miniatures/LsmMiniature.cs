@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Miniatures;
 
 /// <summary>
 /// How one LSM tree shrinks. It keeps its levels, its number of files and the size of its blocks, while its memtables,

@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Miniatures;
 
 /// <summary>
 /// How a rolling merge shrinks. Like a page, a multi-page block keeps its size so long as there are many.

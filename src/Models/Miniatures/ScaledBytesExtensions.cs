@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Miniatures;
 
 /// <summary>Lets the models hand a <see cref="ScaledBytes"/> to the host's gauges, which take plain numbers.</summary>
 internal static class ScaledBytesExtensions

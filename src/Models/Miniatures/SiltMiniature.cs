@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Models.Silt;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Miniatures;
 
 /// <summary>How SILT shrinks. It keeps its partitions and its number of stores, and each has fewer slots.</summary>
 internal sealed class SiltMiniature(StoreContext context, SiltSettings settings) : Miniature(context)

@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Miniatures;
 
 /// <summary>How a store's logs and checkpoints shrink.</summary>
 internal sealed class StoreMiniature(StoreContext context) : Miniature(context)

@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Miniatures;
 
 /// <summary>How index+log shrinks. The log keeps its number of segments, and each becomes smaller.</summary>
 internal sealed class ValueLogMiniature(StoreContext context, IndexLogSettings settings) : Miniature(context)

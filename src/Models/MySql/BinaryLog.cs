@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Models.Shared.Logs;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.MySql;
 
 /// <summary>
 /// MySQL's binary log in row format: an image of each changed row, kept for replicas. It belongs to the server, which

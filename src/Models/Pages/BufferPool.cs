@@ -1,4 +1,6 @@
 using IndexSim.Core;
+using IndexSim.Models.Miniatures;
+using IndexSim.Models.Pages;
 
 namespace IndexSim.Models;
 

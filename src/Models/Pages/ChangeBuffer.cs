@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Pages;
 
 /// <summary>What the change buffer holds for one page.</summary>
 internal struct BufferedChanges

@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Pages;
 
 /// <summary>Decides when dirty pages must be written so that the log behind them can go.</summary>
 internal sealed class Checkpoints

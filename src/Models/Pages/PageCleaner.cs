@@ -1,7 +1,7 @@
 using System.Runtime.InteropServices;
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Pages;
 
 /// <summary>
 /// The thread that writes pages back, in parallel batches. It stays a little ahead of eviction, so that a miss finds a

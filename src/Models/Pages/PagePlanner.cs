@@ -1,6 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
+using IndexSim.Models.Miniatures;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Pages;
 
 /// <summary>Plans for any engine that updates pages in place through a buffer pool.</summary>
 internal class PagePlanner(PageSettings pages, DataSettings data) : EnginePlanner(data)

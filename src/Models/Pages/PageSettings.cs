@@ -1,4 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Core.Settings;
+using IndexSim.Models.Pages;
+using IndexSim.Models.Shared.Logs;
 
 namespace IndexSim.Models;
 

@@ -1,4 +1,4 @@
-namespace IndexSim.Models;
+namespace IndexSim.Models.Pages;
 
 internal enum PageUse
 {

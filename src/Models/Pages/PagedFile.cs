@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Models.Pages;
 
 namespace IndexSim.Models;
 

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Pages;
 
 /// <summary>
 /// How one table or index lays out, splits and compresses its pages. Each tree and heap has its own, so they may differ

@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Raw;
 
 internal sealed class RawPlanner(DataSettings data) : EnginePlanner(data)
 {

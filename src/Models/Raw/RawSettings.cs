@@ -1,4 +1,6 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
+using IndexSim.Models.Raw;
 
 namespace IndexSim.Models;
 

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Raw;
 
 internal sealed class RawStore(RawSettings settings, StoreContext context) : IStore, IIndex
 {

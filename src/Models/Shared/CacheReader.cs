@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Shared;
 
 /// <summary>Reads pages, blocks and records through a cache, so that clients share a read that is in flight.</summary>
 internal sealed class CacheReader(Cache cache, Steps steps)

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Shared;
 
 /// <summary>
 /// An index whose writes also say what they replaced, so that the structure around it can free the old value.

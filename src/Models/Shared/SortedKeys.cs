@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Shared;
 
 /// <summary>Ascending keys and their entries, in two flat arrays: a leaf, a file, or a piece of a memtable.</summary>
 internal class SortedKeys(int capacity)

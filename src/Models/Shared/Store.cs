@@ -1,4 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Models.Miniatures;
+using IndexSim.Models.Shared;
+using IndexSim.Models.Shared.Logs;
 
 namespace IndexSim.Models;
 

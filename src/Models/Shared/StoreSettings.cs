@@ -1,4 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Core.Caching;
+using IndexSim.Core.Settings;
+using IndexSim.Models.MySql;
 
 namespace IndexSim.Models;
 

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Shared;
 
 /// <summary>The cost of a job that streams some files into others, played a slice at a time.</summary>
 internal sealed class StreamJob

@@ -1,5 +1,3 @@
-using IndexSim.Core;
-
 namespace IndexSim.Models;
 
 public enum SyncPolicy

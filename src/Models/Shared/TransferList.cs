@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Shared;
 
 /// <summary>
 /// The first <paramref name="Bytes"/> of a file, to be read or written. They are <paramref name="RawBytes"/>

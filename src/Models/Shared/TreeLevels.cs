@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Shared;
 
 /// <summary>The levels of a tree of pages, as counts from the leaves up.</summary>
 internal static class TreeLevels

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Shared;
 
 /// <summary>A page of a B-tree that is filled by bytes, whether it is rewritten in place or copied.</summary>
 internal abstract class TreePage(int capacity) : SortedKeys(capacity)

@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Models.Shared.Logs;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Silt;
 
 /// <summary>
 /// A log store, and later the hash store that it becomes. The table stays as it is: conversion writes the records in

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Silt;
 
 /// <summary>
 /// A key with the parts of its hash that the stores use. A tag is never 0, which marks an empty slot.

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Silt;
 
 /// <summary>Turns frozen log stores into hash stores, first in the partition that has most waiting.</summary>
 internal sealed class SiltConverter(SiltEngine engine) : SiltWorker(engine)

@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Models.Miniatures;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Silt;
 
 /// <summary>What the partitions of all indexes share: the threads that convert and merge, and admission.</summary>
 internal sealed class SiltEngine : IStorePart

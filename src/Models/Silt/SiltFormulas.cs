@@ -1,7 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
 using static IndexSim.Core.Formula;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Silt;
 
 /// <summary>The costs of SILT under uniform overwrites, halfway between two merges.</summary>
 internal sealed class SiltFormulas(FormulaContext context, SiltSettings settings)

@@ -1,6 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
+using IndexSim.Models.Miniatures;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Silt;
 
 /// <summary>
 /// SILT (Lim, Fan, Andersen and Kaminsky, SOSP 2011). Writes go to a log store, which becomes a hash store when its

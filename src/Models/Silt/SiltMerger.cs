@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Silt;
 
 /// <summary>Sorts a partition's hash stores and merges them with its sorted store. Tombstones end here.</summary>
 internal sealed class SiltMerger(SiltEngine engine) : SiltWorker(engine)

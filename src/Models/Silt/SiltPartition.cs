@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Models.Shared.Logs;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Silt;
 
 /// <summary>
 /// The stores for one range of hashes, and the memory and space that they hold. A newer store hides an older one.

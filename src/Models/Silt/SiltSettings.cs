@@ -1,4 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Settings;
+using IndexSim.Core.Stores;
+using IndexSim.Core.Teaching;
+using IndexSim.Models.Silt;
 
 namespace IndexSim.Models;
 

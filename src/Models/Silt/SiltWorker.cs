@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Silt;
 
 /// <summary>
 /// A thread that streams some of a partition's stores into a new one, which replaces them after the last slice.

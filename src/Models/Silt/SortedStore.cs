@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Silt;
 
 /// <summary>
 /// A partition's oldest rows, packed in one file in the order of their hashes. The arrays are in key order, which finds

@@ -1,4 +1,4 @@
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Documents;
 
 /// <summary>One part of a document. A block holds plain text, which whoever shows it has to escape.</summary>
 public abstract record Block;

@@ -1,4 +1,4 @@
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Documents;
 
 /// <summary>A table's column: its header, as in <see cref="Sheet"/>, and how a row fills it.</summary>
 internal sealed record Column<T>(string Header, Func<T, string> Cell);

@@ -4,7 +4,7 @@ using System.Text.Json.Nodes;
 using CsvHelper;
 using CsvHelper.Configuration;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Documents;
 
 /// <summary>Writes flat records as CSV.</summary>
 internal static class CsvRenderer

@@ -2,7 +2,7 @@ using System.Text.Encodings.Web;
 using System.Text.Json;
 using System.Text.Json.Nodes;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Documents;
 
 /// <summary>
 /// A command's answer in all formats: blocks for people to read, a JSON value, and flat records for CSV.

@@ -1,7 +1,8 @@
 using System.Globalization;
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Documents;
 
 /// <summary>Figures for people: three significant digits and a unit. One that does not apply is a dash.</summary>
 public static class Figure

@@ -1,4 +1,4 @@
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Documents;
 
 /// <summary>Writes a document as GitHub's Markdown.</summary>
 internal static class MarkdownRenderer

@@ -1,4 +1,4 @@
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Documents;
 
 /// <summary>What text needs before it is shown in a font of fixed width.</summary>
 public static class PlainText

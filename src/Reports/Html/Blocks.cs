@@ -1,6 +1,7 @@
 using System.Xml.Linq;
+using IndexSim.Reports.Documents;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Html;
 
 // The kinds of block that only a report has.
 internal sealed record Bullets(IReadOnlyList<string> Items) : Block;

@@ -1,7 +1,8 @@
 using System.Text;
 using System.Xml.Linq;
+using IndexSim.Reports.Documents;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Html;
 
 /// <summary>Blocks as one page. It is built as a tree of elements, so that no text can become markup.</summary>
 internal static class HtmlWriter

@@ -1,4 +1,6 @@
-namespace IndexSim.Reports;
+using IndexSim.Reports.Documents;
+
+namespace IndexSim.Reports.Html;
 
 /// <summary>Makes users' names fit a sentence or a chart.</summary>
 internal static class Labels

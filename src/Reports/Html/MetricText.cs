@@ -1,6 +1,7 @@
-using IndexSim.Core;
+using IndexSim.Core.Metrics;
+using IndexSim.Reports.Documents;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Html;
 
 /// <summary>A metric's name and figures as they stand inside a sentence.</summary>
 internal static class MetricText

@@ -1,7 +1,10 @@
 using IndexSim.Core;
+using IndexSim.Reports.Documents;
+using IndexSim.Reports.Html.Sections;
+using IndexSim.Reports.Views;
 using IndexSim.Studies;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Html;
 
 /// <summary>
 /// A study's results as one page that needs no other file. It draws only on what a saved result holds, so the page is

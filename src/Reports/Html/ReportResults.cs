@@ -1,6 +1,9 @@
+using IndexSim.Reports.Documents;
+using IndexSim.Reports.Views;
 using IndexSim.Studies;
+using IndexSim.Studies.Sizing;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Html;
 
 /// <summary>What a report calls each result, and which results it draws one by one.</summary>
 internal sealed class ReportResults

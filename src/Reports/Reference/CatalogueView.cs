@@ -1,8 +1,11 @@
 using System.Text.Json.Nodes;
 using IndexSim.Core;
+using IndexSim.Reports.Documents;
 using IndexSim.Studies;
+using IndexSim.Studies.Reference;
+using IndexSim.Studies.Teaching;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Reference;
 
 /// <summary>What can be named in a scenario, the settings of each, and the lessons.</summary>
 public static class CatalogueView
@@ -21,9 +24,12 @@ public static class CatalogueView
             return Index(Entries(registry));
         }
 
-        if (name == "policies") { return Policies(ScenarioReference.Policies(registry)); }
+        if (name == "policies")
+        {
+            return Policies(ScenarioReference.Policies(registry));
+        }
 
-if (Kinds.Contains(name))
+        if (Kinds.Contains(name))
         {
             return Index([.. Entries(registry).Where(entry => entry.Kind + "s" == name)]);
         }
@@ -44,8 +50,14 @@ if (Kinds.Contains(name))
             return About(scenario);
         }
 
-        PolicyListing[] policies = [.. ScenarioReference.Policies(registry).Where(policy => Spelling.Same(policy.Listing.Name, name))];
-        if (policies.Length > 0) { return Policies(policies); }
+        PolicyListing[] policies =
+        [
+            .. ScenarioReference.Policies(registry).Where(policy => Spelling.Same(policy.Listing.Name, name)),
+        ];
+        if (policies.Length > 0)
+        {
+            return Policies(policies);
+        }
 
         throw ScenarioReference.UnknownName(name, registry, sections.Select(one => one.Name));
     }
@@ -69,13 +81,14 @@ if (Kinds.Contains(name))
                 .Components.OrderBy(component => component.Kind)
                 .Select(component => new Entry(Names.Dashed(component.Kind), component.Name, component.Description)),
             .. ScenarioReference.Policies(registry).Select(EntryOf),
-.. Bundle.Scenarios.Where(scenario => !IsValidation(scenario)).Select(EntryOf),
+            .. Bundle.Scenarios.Where(scenario => !IsValidation(scenario)).Select(EntryOf),
             .. ScenarioReference.Sections.Select(section => new Entry("section", section.Name, section.Description)),
         ];
 
     private static Entry EntryOf(BundledScenario scenario) => new("scenario", scenario.Name, scenario.Description);
 
-    private static Entry EntryOf(PolicyListing policy) => new(policy.Family, policy.Listing.Name, policy.Listing.Description);
+    private static Entry EntryOf(PolicyListing policy) =>
+        new(policy.Family, policy.Listing.Name, policy.Listing.Description);
 
     private static Document Policies(IReadOnlyList<PolicyListing> policies)
     {

@@ -1,7 +1,10 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
+using IndexSim.Reports.Documents;
 using IndexSim.Studies;
+using IndexSim.Studies.Reference;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Reference;
 
 /// <summary>The pages of docs/reference, which <c>scripts/update-reference.sh</c> writes.</summary>
 internal static class ReferencePages

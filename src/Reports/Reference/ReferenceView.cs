@@ -1,7 +1,9 @@
 using System.Text.Json.Nodes;
+using IndexSim.Reports.Documents;
 using IndexSim.Studies;
+using IndexSim.Studies.Reference;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Reference;
 
 /// <summary>
 /// Every key of a scenario: as tables for people, and as a schema for editors. Keys that models share are listed once.

@@ -1,9 +1,11 @@
 using System.Globalization;
 using System.Text.Json.Nodes;
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
+using IndexSim.Reports.Documents;
 using IndexSim.Studies;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Views;
 
 /// <summary>Simulated figures beside the expected ones.</summary>
 public static class ChecksView

@@ -1,9 +1,11 @@
 using System.Text.Json.Nodes;
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
 using IndexSim.Devices;
+using IndexSim.Reports.Documents;
 using IndexSim.Studies;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Views;
 
 /// <summary>A device model beside its datasheet.</summary>
 public static class DeviceView

@@ -1,7 +1,8 @@
-using IndexSim.Core;
+using IndexSim.Core.Metrics;
+using IndexSim.Reports.Documents;
 using IndexSim.Studies;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Views;
 
 /// <summary>The columns of a table of results. A metric's column follows from its declaration.</summary>
 internal static class ResultColumns

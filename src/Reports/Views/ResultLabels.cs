@@ -1,6 +1,7 @@
+using IndexSim.Reports.Documents;
 using IndexSim.Studies;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Views;
 
 /// <summary>What a heading or a note calls a result.</summary>
 internal static class ResultLabels

@@ -1,7 +1,8 @@
-using IndexSim.Core;
+using IndexSim.Core.Metrics;
+using IndexSim.Reports.Documents;
 using IndexSim.Studies;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Views;
 
 /// <summary>What both the terminal and the report pick out of a result's metrics.</summary>
 internal static class ResultParts

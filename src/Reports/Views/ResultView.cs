@@ -1,6 +1,7 @@
+using IndexSim.Reports.Documents;
 using IndexSim.Studies;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Views;
 
 /// <summary>A study's results, whether it was run or sized.</summary>
 public static class ResultView

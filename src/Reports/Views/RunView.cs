@@ -1,9 +1,11 @@
 using System.Text.Json.Nodes;
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
 using IndexSim.Host;
+using IndexSim.Reports.Documents;
 using IndexSim.Studies;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Views;
 
 /// <summary>A run's results as a comparison that fits 80 columns.</summary>
 internal static class RunView

@@ -1,7 +1,8 @@
 using System.Text.Json.Nodes;
+using IndexSim.Reports.Documents;
 using IndexSim.Studies;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Views;
 
 /// <summary>A scenario's values with where each came from, and the cases that it would run.</summary>
 public static class ScenarioView

@@ -1,9 +1,11 @@
 using System.Globalization;
 using IndexSim.Core;
 using IndexSim.Host;
+using IndexSim.Reports.Documents;
 using IndexSim.Studies;
+using IndexSim.Studies.Sizing;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Views;
 
 /// <summary>One sizing question and its answer, in sentences.</summary>
 internal sealed class SizingText(StudyResult study, SizingQuestion question)

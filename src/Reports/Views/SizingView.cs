@@ -1,8 +1,11 @@
 using System.Text.Json.Nodes;
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
+using IndexSim.Reports.Documents;
 using IndexSim.Studies;
+using IndexSim.Studies.Sizing;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Views;
 
 /// <summary>Candidates from cheapest to dearest, and what to buy.</summary>
 internal static class SizingView

@@ -1,9 +1,11 @@
 using System.Text.Json;
 using System.Text.Json.Nodes;
 using IndexSim.Core;
+using IndexSim.Reports.Documents;
 using IndexSim.Studies;
+using IndexSim.Studies.Teaching;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Views;
 
 /// <summary>Draws each step of a tiny scenario.</summary>
 public static class StepsView

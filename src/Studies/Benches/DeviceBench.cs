@@ -1,5 +1,6 @@
 using System.Text.Json.Nodes;
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
 using IndexSim.Devices;
 
 namespace IndexSim.Studies;

@@ -1,10 +1,11 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
 using IndexSim.Devices;
 using IndexSim.Host;
 using IndexSim.Models;
 using IndexSim.Workloads;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Benches;
 
 /// <summary>
 /// How many reads of one size a case's device does in a second, with the queue depth of its datasheet.

@@ -1,3 +1,5 @@
+using IndexSim.Studies.Reading;
+
 namespace IndexSim.Studies;
 
 /// <summary>

@@ -1,3 +1,8 @@
+using IndexSim.Studies.Options;
+using IndexSim.Studies.Reading;
+using IndexSim.Studies.Scenarios;
+using IndexSim.Studies.Settings;
+
 namespace IndexSim.Studies;
 
 public enum ComponentKind

@@ -1,9 +1,11 @@
 using System.Reflection;
 using IndexSim.Core;
+using IndexSim.Core.Settings;
 using IndexSim.Devices;
 using IndexSim.Models;
+using IndexSim.Studies.Reading;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Catalogue;
 
 /// <summary>A policy that a scenario can name, with its settings at their defaults.</summary>
 internal sealed record PolicyComponent(PolicySettings Defaults, string Description)
@@ -50,7 +52,9 @@ internal sealed class PolicyCatalogue
 
     /// <summary>The policy that a setting has chosen, by its short name or otherwise.</summary>
     public PolicySettings? ChosenBy(Setting setting, object settings) =>
-        setting.PolicyFamily is null ? null : setting.GetPolicy(settings) ?? Find(setting, setting.Text(settings))?.Defaults;
+        setting.PolicyFamily is null
+            ? null
+            : setting.GetPolicy(settings) ?? Find(setting, setting.Text(settings))?.Defaults;
 
     /// <summary>Every policy that an engine or a device uses.</summary>
     public IEnumerable<PolicySettings> ChosenIn(object settings) =>

@@ -1,7 +1,11 @@
 using System.Reflection;
 using IndexSim.Core;
+using IndexSim.Core.Settings;
 using IndexSim.Devices;
 using IndexSim.Models;
+using IndexSim.Studies.Catalogue;
+using IndexSim.Studies.Options;
+using IndexSim.Studies.Reading;
 using IndexSim.Workloads;
 
 namespace IndexSim.Studies;

@@ -1,4 +1,6 @@
-namespace IndexSim.Studies;
+using IndexSim.Studies.Reading;
+
+namespace IndexSim.Studies.Importing;
 
 /// <summary>
 /// A line that is not blank, a comment or a section header. <paramref name="Section"/> is empty before the first

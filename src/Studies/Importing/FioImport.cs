@@ -2,8 +2,9 @@ using System.Globalization;
 using System.Text.Json;
 using IndexSim.Core;
 using IndexSim.Devices;
+using IndexSim.Studies.Reading;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Importing;
 
 /// <summary>
 /// Makes one drive from the fio jobs that match a datasheet's tests. It has only the figures that were measured.

@@ -1,8 +1,9 @@
 using System.Globalization;
 using System.Text.RegularExpressions;
 using IndexSim.Core;
+using IndexSim.Studies.Reading;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Importing;
 
 /// <summary>One entry in fio's JSON output: what was asked for, and what was measured.</summary>
 internal sealed partial class FioJob(Node job, Node? globals)

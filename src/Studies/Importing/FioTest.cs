@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Importing;
 
 /// <summary>A device key and its value in seconds, IOPS or bytes a second; or else no key, and the reason.</summary>
 internal sealed record FioFigure(string? Key, double Value, string Reason = "")

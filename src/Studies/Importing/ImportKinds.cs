@@ -1,6 +1,6 @@
 using System.Text.RegularExpressions;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Importing;
 
 internal enum ImportKind
 {

@@ -1,5 +1,8 @@
 using System.Text.Encodings.Web;
 using System.Text.Json;
+using IndexSim.Studies.Importing;
+using IndexSim.Studies.Reading;
+using IndexSim.Studies.Scenarios;
 
 namespace IndexSim.Studies;
 

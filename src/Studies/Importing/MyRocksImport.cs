@@ -1,6 +1,7 @@
-using static IndexSim.Studies.MyRocksVocabulary;
+using IndexSim.Studies.Reading;
+using static IndexSim.Studies.Options.MyRocksVocabulary;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Importing;
 
 /// <summary>Turns MyRocks's server variables into the RocksDB options that they set.</summary>
 internal static class MyRocksImport

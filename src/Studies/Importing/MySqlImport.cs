@@ -1,6 +1,7 @@
 using System.Text.RegularExpressions;
+using IndexSim.Studies.Reading;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Importing;
 
 /// <summary>Reads the server's part of a my.cnf, which may set up InnoDB, MyRocks or both.</summary>
 internal static partial class MySqlImport

@@ -1,4 +1,4 @@
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Importing;
 
 /// <summary>Reads a postgresql.conf, in which the "=" is optional.</summary>
 internal static class PostgresImport

@@ -1,6 +1,8 @@
 using System.Text.RegularExpressions;
+using IndexSim.Studies.Options;
+using IndexSim.Studies.Reading;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Importing;
 
 /// <summary>
 /// Reads a RocksDB OPTIONS file: the database's options, and those of one column family and its tables.

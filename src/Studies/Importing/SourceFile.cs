@@ -1,6 +1,6 @@
 using System.Text.RegularExpressions;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Importing;
 
 /// <summary>A file to import, and the line syntax that the configuration formats share.</summary>
 internal sealed partial record SourceFile(string Path, string Text)

@@ -1,7 +1,8 @@
 using System.Globalization;
 using System.Text.Json;
+using IndexSim.Studies.Reading;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Importing;
 
 /// <summary>
 /// Turns the properties of YCSB's core workload into data, workload and run. An omitted property has YCSB's default.

@@ -1,4 +1,4 @@
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Options;
 
 /// <summary>The server variables for MySQL's binary log, which any of its engines can have.</summary>
 internal static class BinlogVocabulary

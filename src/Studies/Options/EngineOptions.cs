@@ -1,7 +1,9 @@
 using System.Globalization;
 using IndexSim.Core;
+using IndexSim.Studies.Reading;
+using IndexSim.Studies.Settings;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Options;
 
 /// <summary>
 /// A named engine's options, in its own vocabulary, being translated into settings. A vocabulary asks for each option

@@ -1,12 +1,12 @@
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Options;
 
 /// <summary>Translates one real engine's options into the settings of the model under its preset.</summary>
 internal interface IVocabulary
 {
     /// <summary>Whether the engine runs under MySQL or MariaDB, and so may have a binary log.</summary>
-bool IsForMySql => false;
+    bool IsForMySql => false;
 
-void Translate(EngineOptions options);
+    void Translate(EngineOptions options);
 
     /// <summary>A preset names its vocabulary's class.</summary>
     static IVocabulary Named(string name) =>

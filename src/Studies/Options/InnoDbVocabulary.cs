@@ -1,7 +1,8 @@
 using IndexSim.Core;
 using IndexSim.Models;
+using IndexSim.Studies.Settings;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Options;
 
 /// <summary>
 /// InnoDB's server variables as in MariaDB 10.11, the MySQL names for the redo log's size, and the table options for

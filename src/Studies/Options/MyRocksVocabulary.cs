@@ -1,6 +1,7 @@
 using IndexSim.Models;
+using IndexSim.Studies.Reading;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Options;
 
 /// <summary>
 /// MyRocks's server variables. Most are RocksDB's options with a prefix, or among those of the column families.

@@ -1,4 +1,6 @@
-namespace IndexSim.Studies;
+using IndexSim.Studies.Reading;
+
+namespace IndexSim.Studies.Options;
 
 /// <summary>RocksDB's one-line syntax for options: <c>a=b;c={d=e;f=g}</c>.</summary>
 internal static class OptionString

@@ -2,8 +2,9 @@ using System.Globalization;
 using System.Text.RegularExpressions;
 using IndexSim.Core;
 using IndexSim.Models;
+using IndexSim.Studies.Settings;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Options;
 
 /// <summary>
 /// PostgreSQL 15's parameters and a table's fillfactor. Sizes are binary, and a bare number is in the parameter's own

@@ -1,7 +1,7 @@
 using IndexSim.Core;
 using IndexSim.Models;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Options;
 
 /// <summary>RocksDB 8.5's options, as its OPTIONS file spells them.</summary>
 internal sealed class RocksDbVocabulary : IVocabulary

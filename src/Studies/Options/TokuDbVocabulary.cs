@@ -1,7 +1,7 @@
 using IndexSim.Core;
 using IndexSim.Models;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Options;
 
 /// <summary>TokuDB's system variables, as in Percona Server.</summary>
 internal sealed class TokuDbVocabulary : IVocabulary

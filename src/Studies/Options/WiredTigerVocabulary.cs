@@ -1,8 +1,9 @@
 using System.Text.RegularExpressions;
 using IndexSim.Core;
 using IndexSim.Models;
+using IndexSim.Studies.Settings;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Options;
 
 /// <summary>The configuration keys of wiredtiger_open and WT_SESSION::create, as of WiredTiger 3.2.</summary>
 internal sealed partial class WiredTigerVocabulary : IVocabulary

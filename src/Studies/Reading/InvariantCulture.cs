@@ -1,6 +1,6 @@
 using System.Globalization;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Reading;
 
 /// <summary>
 /// Messages and warnings are made all over the models and in plug-ins, and they end up in results. The library's entry

@@ -1,7 +1,7 @@
 using System.Text.Json;
 using System.Text.Json.Nodes;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Reading;
 
 /// <summary>An immutable JSON value that remembers where it was written.</summary>
 internal sealed record Node(JsonValueKind Kind, Origin Origin, string Text = "")

@@ -1,7 +1,7 @@
 using System.Text;
 using System.Text.Json;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Reading;
 
 /// <summary>Parses JSON, with comments and trailing commas, into nodes that know their lines.</summary>
 internal sealed class NodeParser

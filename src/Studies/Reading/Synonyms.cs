@@ -1,4 +1,4 @@
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Reading;
 
 /// <summary>
 /// Other words for keys, choices and types. A word is a synonym only in a place where it means nothing of its own.

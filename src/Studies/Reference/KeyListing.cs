@@ -1,4 +1,4 @@
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Reference;
 
 /// <summary>The keys of one section, engine, device or workload, or those that several models share.</summary>
 public sealed record KeyListing(string Name, string Description, IReadOnlyList<ListedKey> Keys);

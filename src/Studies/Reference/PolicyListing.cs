@@ -1,4 +1,4 @@
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Reference;
 
 /// <summary>A policy that a scenario can name.</summary>
 /// <param name="Family">What kind of policy it is, such as "cache policy".</param>

@@ -1,6 +1,9 @@
 using IndexSim.Core;
+using IndexSim.Core.Settings;
+using IndexSim.Studies.Catalogue;
+using IndexSim.Studies.Scenarios;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Reference;
 
 /// <summary>Lists the keys that a scenario can have, straight from the declarations of the settings.</summary>
 public static class ScenarioReference
@@ -11,7 +14,7 @@ public static class ScenarioReference
 
     /// <summary>Each key, choice or type that has other names, with those names.</summary>
     public static IEnumerable<(string Name, IReadOnlyList<string> Others)> Synonyms =>
-        Studies.Synonyms.Table.Select(row => (row[0], (IReadOnlyList<string>)row[1..]));
+        Reading.Synonyms.Table.Select(row => (row[0], (IReadOnlyList<string>)row[1..]));
 
     /// <summary>The keys that an engine, device or workload may have beside its type and its settings.</summary>
     internal static IReadOnlyDictionary<string, string> OtherKeyMeanings { get; } =
@@ -68,7 +71,7 @@ public static class ScenarioReference
         [
             .. registry.Components.Select(component => component.Name),
             .. registry.Policies.All.Select(policy => policy.Name),
-.. Bundle.Scenarios.Select(scenario => scenario.Name),
+            .. Bundle.Scenarios.Select(scenario => scenario.Name),
             .. otherNames,
         ];
         return new InputException(new Origin(name), $"Nothing has this name. {Spelling.Suggest(name, known)}");
@@ -77,7 +80,7 @@ public static class ScenarioReference
     internal static string Meaning(Setting setting)
     {
         IEnumerable<string> policies = PolicyCatalogue.BuiltIn.For(setting).Select(policy => policy.Name);
-string choices = string.Join(", ", setting.Choices.Union(policies));
+        string choices = string.Join(", ", setting.Choices.Union(policies));
         return choices.Length == 0
             ? setting.Declared.Description
             : $"{setting.Declared.Description} One of: {choices}.";
@@ -89,8 +92,12 @@ string choices = string.Join(", ", setting.Choices.Union(policies));
     private static PolicyListing Of(PolicyComponent policy)
     {
         PolicySettings defaults = policy.Defaults;
-        string results = defaults.ComparedWith is { } judge ? $"Its results have been compared with {judge}." : "Its results have not been compared with a real system.";
-        string miniatures = defaults.IsCheckedInMiniature ? "" : " Its miniatures have not been compared with full-size runs.";
+        string results = defaults.ComparedWith is { } judge
+            ? $"Its results have been compared with {judge}."
+            : "Its results have not been compared with a real system.";
+        string miniatures = defaults.IsCheckedInMiniature
+            ? ""
+            : " Its miniatures have not been compared with full-size runs.";
         var listing = new KeyListing(policy.Name, policy.Description, KeysOf(defaults));
         return new PolicyListing(defaults.Family, listing, results + miniatures);
     }

@@ -1,7 +1,10 @@
 using System.Text.Json.Nodes;
 using IndexSim.Core;
+using IndexSim.Core.Settings;
+using IndexSim.Studies.Catalogue;
+using IndexSim.Studies.Scenarios;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Reference;
 
 /// <summary>
 /// A JSON Schema of scenarios, for editors to complete and check keys with. It knows one spelling of each key, and
@@ -61,7 +64,8 @@ public static class ScenarioSchema
             definitions[PolicyDefinition(family.Key)] = AnyPolicyOf([.. family]);
         }
 
-        return definitions; }
+        return definitions;
+    }
 
     private static Type FamilyOf(PolicyComponent policy)
     {
@@ -209,9 +213,12 @@ public static class ScenarioSchema
             return Keys(setting.Type);
         }
 
-        if (setting.PolicyFamily is { } family) { return new JsonObject { ["allOf"] = new JsonArray(Reference(PolicyDefinition(family))) }; }
+        if (setting.PolicyFamily is { } family)
+        {
+            return new JsonObject { ["allOf"] = new JsonArray(Reference(PolicyDefinition(family))) };
+        }
 
-if (setting.Type.IsEnum)
+        if (setting.Type.IsEnum)
         {
             return new JsonObject { ["enum"] = Choices(setting) };
         }

@@ -1,6 +1,6 @@
 using System.Text;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Reference;
 
 /// <summary>Commented scenarios to start from.</summary>
 public static class ScenarioTemplate

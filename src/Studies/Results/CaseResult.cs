@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
 using IndexSim.Host;
 
 namespace IndexSim.Studies;

@@ -1,4 +1,4 @@
-using IndexSim.Core;
+using IndexSim.Core.Metrics;
 
 namespace IndexSim.Studies;
 

@@ -2,8 +2,9 @@ using System.Text.Json;
 using System.Text.Json.Nodes;
 using IndexSim.Core;
 using IndexSim.Host;
+using IndexSim.Studies.Reading;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Results;
 
 /// <summary>Reads a saved result, and ties each of its entries to a case of the scenario that it carries.</summary>
 internal static class ResultReader

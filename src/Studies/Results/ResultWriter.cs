@@ -4,7 +4,7 @@ using System.Text.Json.Serialization;
 using IndexSim.Core;
 using IndexSim.Host;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Results;
 
 /// <summary>Writes results in format 1, which docs/metrics.md describes.</summary>
 internal static class ResultWriter

@@ -1,6 +1,7 @@
 using System.Text.Json.Nodes;
+using IndexSim.Studies.Sizing;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Results;
 
 /// <summary>Joins shards, after checking that they are all the parts of one run.</summary>
 internal static class ShardMerger

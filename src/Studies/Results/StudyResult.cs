@@ -1,4 +1,5 @@
 using System.Text.Json.Nodes;
+using IndexSim.Studies.Results;
 
 namespace IndexSim.Studies;
 

@@ -1,7 +1,8 @@
 using IndexSim.Core;
 using IndexSim.Host;
+using IndexSim.Studies.Scenarios;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Running;
 
 /// <summary>
 /// Lists a scenario's cases, and settles what was left automatic: each device's capacity, and the scale.

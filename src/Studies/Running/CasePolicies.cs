@@ -1,7 +1,8 @@
-using IndexSim.Core;
+using IndexSim.Core.Settings;
 using IndexSim.Host;
+using IndexSim.Studies.Catalogue;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Running;
 
 internal static class CasePolicies
 {

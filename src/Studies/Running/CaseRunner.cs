@@ -1,8 +1,9 @@
 using System.Collections.Concurrent;
 using System.Runtime.ExceptionServices;
 using IndexSim.Host;
+using IndexSim.Studies.Reading;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Running;
 
 /// <summary>
 /// Spreads cases over threads. A sweep repeats the cases of engines that lack its key, and those run once.

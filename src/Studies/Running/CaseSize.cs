@@ -1,8 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
 using IndexSim.Host;
 
-
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Running;
 
 /// <summary>How much work and memory a case will take, as far as can be said before it runs.</summary>
 internal static class CaseSize
@@ -76,7 +76,10 @@ internal static class CaseSize
         EnginePlanner planner = spec.Engine.Planner(spec.Data);
         if (planner.CheckEffort(Writes(spec) / scale, Limits.SimulatedOperations) is { } problem)
         {
-            throw Refusal($"engines.{Names.Camel(problem.Property)}", $"{engine} would take too long to simulate. {problem.Message}");
+            throw Refusal(
+                $"engines.{Names.Camel(problem.Property)}",
+                $"{engine} would take too long to simulate. {problem.Message}"
+            );
         }
 
         // Entries and bytes at their limits fit in this, so only the clients' steps can take a case past it.

@@ -1,4 +1,4 @@
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Running;
 
 /// <summary>
 /// Holds a case back while those already running may need the memory that it does. One that is alone always starts.

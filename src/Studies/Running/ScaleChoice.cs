@@ -1,9 +1,10 @@
 using System.Numerics;
 using IndexSim.Core;
+using IndexSim.Core.Settings;
+using IndexSim.Core.Stores;
 using IndexSim.Host;
 
-
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Running;
 
 /// <summary>Picks a miniature's scale, and says when one cannot be trusted.</summary>
 internal static class ScaleChoice
@@ -63,7 +64,10 @@ internal static class ScaleChoice
                 + "cache and erase blocks still behave like the real ones.";
         }
 
-        if (scale > 1 && Accuracy(spec).Bias is { } bias) { yield return bias; }
+        if (scale > 1 && Accuracy(spec).Bias is { } bias)
+        {
+            yield return bias;
+        }
 
         string features = string.Join(" or ", Unchecked(spec));
         if (scale > 1 && features.Length > 0)

@@ -1,4 +1,8 @@
 using System.Text.Json.Nodes;
+using IndexSim.Studies.Reading;
+using IndexSim.Studies.Running;
+using IndexSim.Studies.Scenarios;
+using IndexSim.Studies.Sizing;
 
 namespace IndexSim.Studies;
 

@@ -1,8 +1,11 @@
 using System.Text.Json;
 using IndexSim.Core;
 using IndexSim.Models;
+using IndexSim.Studies.Options;
+using IndexSim.Studies.Reading;
+using IndexSim.Studies.Settings;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Scenarios;
 
 /// <summary>
 /// Binds one engine, device or workload: looks its type up, and lays its preset and options under its own keys.
@@ -101,15 +104,21 @@ internal sealed class ComponentBinder(Registry registry, Binder binder, string f
             [
                 .. options?.Notes ?? [],
                 .. isOverridden[true].Select(key => $"The setting {key} overrides what the options say."),
- .. CheckUnusedKeys(component, settings, node, policies.KeysFromObjects, path),
- .. BinlogNotes(component, settings),
+                .. CheckUnusedKeys(component, settings, node, policies.KeysFromObjects, path),
+                .. BinlogNotes(component, settings),
             ],
         };
     }
 
     // Format 1 has always accepted a key that has no effect, so that gets a note. A policy's object, or a policy that
     // has no short name, came later, so it can be refused.
-    private List<string> CheckUnusedKeys(Component component, object settings, Node node, HashSet<string> keysFromObjects, string path)
+    private List<string> CheckUnusedKeys(
+        Component component,
+        object settings,
+        Node node,
+        HashSet<string> keysFromObjects,
+        string path
+    )
     {
         var defaults = new Lazy<object>(component.Defaults);
         List<UnusedKey> noted = [];
@@ -137,7 +146,8 @@ internal sealed class ComponentBinder(Registry registry, Binder binder, string f
 
     private static string NoEffectNote(IGrouping<string, string> keys)
     {
-        string subject = keys.Count() == 1 ? $"The setting {keys.First()} has" : $"The settings {string.Join(", ", keys)} have";
+        string subject =
+            keys.Count() == 1 ? $"The setting {keys.First()} has" : $"The settings {string.Join(", ", keys)} have";
         return $"{subject} no effect, because {keys.Key}.";
     }
 

@@ -1,6 +1,7 @@
 using System.Text.Json;
+using IndexSim.Studies.Reading;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Scenarios;
 
 /// <summary>
 /// Puts the contents of a user's device file where a scenario names it, as an object under <c>type</c>. After that,

@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Studies.Reading;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Scenarios;
 
 /// <summary>
 /// Puts real keys in place of their synonyms, in a scenario and in paths. It runs before presets, overrides and phases

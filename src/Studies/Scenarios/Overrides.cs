@@ -1,6 +1,7 @@
 using System.Globalization;
+using IndexSim.Studies.Reading;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Scenarios;
 
 /// <summary>
 /// Sets a value by its dotted path, for <c>--set</c> and sweeps. In a list, the next part of the path picks an item by

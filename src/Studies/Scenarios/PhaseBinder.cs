@@ -1,8 +1,10 @@
 using IndexSim.Core;
 using IndexSim.Host;
+using IndexSim.Studies.Reading;
+using IndexSim.Studies.Settings;
 using IndexSim.Workloads;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Scenarios;
 
 /// <summary>The sections of a scenario that a phase takes its defaults from.</summary>
 internal sealed record PhaseDefaults(

@@ -1,8 +1,10 @@
 using System.Text.Json;
 using IndexSim.Core;
 using IndexSim.Host;
+using IndexSim.Studies.Reading;
+using IndexSim.Studies.Settings;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Scenarios;
 
 /// <summary>Turns a scenario's nodes into a <see cref="Scenario"/>, and checks that its sections agree.</summary>
 internal sealed class ScenarioBinder

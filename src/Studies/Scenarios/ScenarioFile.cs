@@ -1,7 +1,9 @@
 using System.Text.RegularExpressions;
 using IndexSim.Core;
+using IndexSim.Studies.Importing;
+using IndexSim.Studies.Reading;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Scenarios;
 
 /// <summary>Finds the scenario in a file, or says what the file seems to be and what takes it.</summary>
 internal static partial class ScenarioFile

@@ -1,7 +1,7 @@
 using IndexSim.Core;
 using IndexSim.Host;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Scenarios;
 
 /// <summary>A part of a scenario whose keys do not depend on a <c>type</c>.</summary>
 internal sealed record ScenarioSection(string Name, string Description, Type Type, bool IsList = false)

@@ -1,8 +1,11 @@
 using System.Text.Json;
 using System.Text.Json.Nodes;
 using IndexSim.Host;
+using IndexSim.Studies.Reading;
+using IndexSim.Studies.Running;
+using IndexSim.Studies.Settings;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Scenarios;
 
 /// <summary>
 /// Writes a scenario with every value filled in, so that running the text gives the same results even if defaults
@@ -87,7 +90,8 @@ internal static class ScenarioWriter
             spec.Device,
             .. log,
             .. spec.Phases.Select(phase => phase.Workload),
-.. spec.Policies(), ];
+            .. spec.Policies(),
+        ];
         string[] lines =
         [
             .. settings.Select(SettingsFingerprint),
@@ -152,8 +156,13 @@ internal static class ScenarioWriter
     // A policy's object is filled in as keys beside its owner's, which would outlive a sweep that replaces the object.
     private static IEnumerable<string> SectionsWithSweptPolicyObjects(Scenario scenario, Node root)
     {
-        object[] owners = [.. scenario.Engines.Select(one => one.Settings), .. scenario.Devices.Select(one => one.Settings)];
-        bool IsPolicyKey(string key) => owners.Any(owner => Setting.Find(owner.GetType(), key)?.PolicyFamily is not null);
+        object[] owners =
+        [
+            .. scenario.Engines.Select(one => one.Settings),
+            .. scenario.Devices.Select(one => one.Settings),
+        ];
+        bool IsPolicyKey(string key) =>
+            owners.Any(owner => Setting.Find(owner.GetType(), key)?.PolicyFamily is not null);
         bool HasPolicyObject(Node item) => item.Members.Any(member => member.Value.IsObject && IsPolicyKey(member.Key));
 
         foreach ((string path, Node values) in root["sweep"]?.Members ?? [])

@@ -1,4 +1,6 @@
-namespace IndexSim.Studies;
+using IndexSim.Studies.Reading;
+
+namespace IndexSim.Studies.Scenarios;
 
 /// <summary>
 /// Binds a scenario as written and at each point of its sweep, and reports the problems of them all together.

@@ -1,6 +1,8 @@
 using System.Text.Json.Nodes;
+using IndexSim.Studies.Reading;
+using IndexSim.Studies.Settings;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Scenarios;
 
 /// <summary>One combination of a sweep's values.</summary>
 internal sealed record SweepPoint(IReadOnlyList<(string Path, Node Value)> Values)
@@ -91,7 +93,7 @@ internal static class Sweep
             .. section,
             .. registry.Components.OrderByDescending(IsOfSweptKind).Select(component => component.SettingsType),
             .. registry.Policies.All.Select(policy => policy.SettingsType),
-typeof(ScenarioHeader),
+            typeof(ScenarioHeader),
             typeof(PhaseSettings),
         ];
         return owners.SelectMany(Within).FirstOrDefault(setting => Spelling.Same(setting.Key, keys[^1]));

@@ -2,8 +2,10 @@ using System.Globalization;
 using System.Text.Json;
 using System.Text.RegularExpressions;
 using IndexSim.Core;
+using IndexSim.Studies.Reading;
+using IndexSim.Studies.Settings;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Scenarios;
 
 /// <summary>
 /// A sweep's values as a range: <c>{ "from", "to" }</c> with a <c>step</c>, a <c>factor</c> or a number of

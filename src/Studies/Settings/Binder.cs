@@ -1,8 +1,10 @@
 using System.Collections;
 using System.Text.Json;
 using IndexSim.Core;
+using IndexSim.Studies.Catalogue;
+using IndexSim.Studies.Reading;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Settings;
 
 /// <summary>
 /// Fills settings objects from nodes, collecting every problem and noting where each value came from.
@@ -16,7 +18,7 @@ internal sealed class Binder(Func<string, string?> homeOf)
 
     public PolicyCatalogue Policies { get; init; } = PolicyCatalogue.BuiltIn;
 
-public static string Join(string path, string key) => path.Length == 0 ? key : $"{path}.{key}";
+    public static string Join(string path, string key) => path.Length == 0 ? key : $"{path}.{key}";
 
     public void Report(Node node, string path, string message) =>
         Problems.Add(new InputProblem(node.Origin, path, message));
@@ -98,7 +100,11 @@ public static string Join(string path, string key) => path.Length == 0 ? key : $
         {
             setting.Set(settings, BindList(setting, itemType, node, path));
         }
-        else if (setting.PolicyFamily is not null) { new PolicyBinder(this).Assign(settings, setting, node, path); } else if (setting.IsGroup)
+        else if (setting.PolicyFamily is not null)
+        {
+            new PolicyBinder(this).Assign(settings, setting, node, path);
+        }
+        else if (setting.IsGroup)
         {
             setting.Set(settings, Bind(setting.Type, node, path));
         }
@@ -147,7 +153,7 @@ public static string Join(string path, string key) => path.Length == 0 ? key : $
     private void Check(object settings, Node node, string path)
     {
         IEnumerable<ICheckedSettings> owners = Setting.Owners(settings).OfType<ICheckedSettings>();
-foreach (SettingProblem problem in owners.SelectMany(owner => owner.Check()))
+        foreach (SettingProblem problem in owners.SelectMany(owner => owner.Check()))
         {
             Report(node[problem.Property] ?? node, Join(path, Names.Camel(problem.Property)), problem.Message);
         }

@@ -1,7 +1,9 @@
 using System.Text.Json;
-using IndexSim.Core;
+using IndexSim.Core.Settings;
+using IndexSim.Studies.Catalogue;
+using IndexSim.Studies.Reading;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Settings;
 
 /// <summary>
 /// Reads a key that chooses a policy. Its value is a name, or an object with a type and the policy's own keys.
@@ -32,7 +34,10 @@ internal sealed class PolicyBinder(Binder binder)
             KeysFromObjects.Add(setting.Key);
             Node type = value["type"] ?? InheritedType(owner, setting, inherited) with { Origin = value.Origin };
             PolicyComponent? policy = binder.Policies.Find(setting, type.Text);
-            bool hasKeysBesideOwner = policy is not null && HasShortName(setting, policy) && policy.Keys.All(key => Setting.Find(owner, key) is not null);
+            bool hasKeysBesideOwner =
+                policy is not null
+                && HasShortName(setting, policy)
+                && policy.Keys.All(key => Setting.Find(owner, key) is not null);
             node = hasKeysBesideOwner
                 ? MoveKeysOut(node.With(setting.Key, type), setting, policy!, value, Binder.Join(path, setting.Key))
                 : node.With(setting.Key, value.With("type", type));
@@ -45,7 +50,8 @@ internal sealed class PolicyBinder(Binder binder)
     {
         Node? type = node.IsObject ? node["type"] : node;
         PolicyComponent? policy = type is { IsScalar: true } ? binder.Policies.Find(setting, type.Text) : null;
-        bool isShortName = node.IsScalar && (policy is null ? !binder.Policies.For(setting).Any() : HasShortName(setting, policy));
+        bool isShortName =
+            node.IsScalar && (policy is null ? !binder.Policies.For(setting).Any() : HasShortName(setting, policy));
         if (isShortName || node.Kind == JsonValueKind.Array)
         {
             binder.AssignScalar(settings, setting, node, path);
@@ -66,7 +72,8 @@ internal sealed class PolicyBinder(Binder binder)
     private static bool IsFromCommandLine(Node node) => node.Origin.Source.StartsWith("--", StringComparison.Ordinal);
 
     private static Node InheritedType(Type owner, Setting setting, Node inherited) =>
-        inherited[setting.Key]?.AsComponent()["type"] ?? Node.String(setting.Text(Activator.CreateInstance(owner)!), inherited.Origin);
+        inherited[setting.Key]?.AsComponent()["type"]
+        ?? Node.String(setting.Text(Activator.CreateInstance(owner)!), inherited.Origin);
 
     private Node MoveKeysOut(Node owner, Setting setting, PolicyComponent policy, Node value, string path)
     {
@@ -80,7 +87,11 @@ internal sealed class PolicyBinder(Binder binder)
             }
             else if (IsFromCommandLine(inner) == IsFromCommandLine(beside))
             {
-                binder.Report(inner, Binder.Join(path, key), $"This key is given twice, in {setting.Key} and beside it. Remove one.");
+                binder.Report(
+                    inner,
+                    Binder.Join(path, key),
+                    $"This key is given twice, in {setting.Key} and beside it. Remove one."
+                );
             }
         }
 
@@ -94,10 +105,17 @@ internal sealed class PolicyBinder(Binder binder)
         foreach ((string key, Node inner) in keys.Members.Where(member => !Has(policy, member.Key)))
         {
             string place = Binder.Join(path, Spelling.Shorten(key));
-            binder.Report(inner, place, $"This does not apply to the {policy.Defaults.Family} {policy.Name}. {Advise(setting, policy, key)}");
+            binder.Report(
+                inner,
+                place,
+                $"This does not apply to the {policy.Defaults.Family} {policy.Name}. {Advise(setting, policy, key)}"
+            );
         }
 
-        return keys with { Members = [.. keys.Members.Where(member => Has(policy, member.Key))] };
+        return keys with
+        {
+            Members = [.. keys.Members.Where(member => Has(policy, member.Key))],
+        };
     }
 
     private static bool Has(PolicyComponent policy, string key) => Setting.Find(policy.SettingsType, key) is not null;

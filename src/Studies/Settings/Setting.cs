@@ -3,6 +3,7 @@ using System.Reflection;
 using System.Text.Json;
 using System.Text.Json.Nodes;
 using IndexSim.Core;
+using IndexSim.Core.Settings;
 
 namespace IndexSim.Studies;
 
@@ -73,7 +74,9 @@ public sealed class Setting
 
     /// <summary>The value as it would be written in a scenario; null for text that was not given.</summary>
     public JsonNode? Written(object settings) =>
-        (GetPolicy(settings) ?? Get(settings)) switch { PolicySettings policy => Written(policy),
+        (GetPolicy(settings) ?? Get(settings)) switch
+        {
+            PolicySettings policy => Written(policy),
             null => IsOptional && Declared.Unit != Unit.Any ? "auto" : null,
             bool flag => flag,
             string text => text,
@@ -111,7 +114,10 @@ public sealed class Setting
 
     /// <summary>The settings object and each of its inline groups.</summary>
     internal static IEnumerable<object> Owners(object settings) =>
-        Of(settings.GetType()).Select(setting => setting.Owner(settings)).Prepend(settings).Distinct(ReferenceEqualityComparer.Instance)!;
+        Of(settings.GetType())
+            .Select(setting => setting.Owner(settings))
+            .Prepend(settings)
+            .Distinct(ReferenceEqualityComparer.Instance)!;
 
     internal object Owner(object settings) => _groups.Aggregate(settings, (owner, group) => group.GetValue(owner)!);
 

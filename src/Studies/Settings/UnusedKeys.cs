@@ -1,6 +1,7 @@
-using IndexSim.Core;
+using IndexSim.Core.Settings;
+using IndexSim.Studies.Catalogue;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Settings;
 
 /// <summary>A key that has no effect, and a clause that says why.</summary>
 internal sealed record UnusedKey(Setting Setting, string Reason);
@@ -31,7 +32,9 @@ internal static class UnusedKeys
             }
 
             IEnumerable<PolicyComponent> builtIn = policies.For(choice).Where(one => choice.Choices.Contains(one.Name));
-            IEnumerable<string> used = choice.GetPolicy(settings) is null ? policies.Find(choice, chosen.Name)!.Keys : [];
+            IEnumerable<string> used = choice.GetPolicy(settings) is null
+                ? policies.Find(choice, chosen.Name)!.Keys
+                : [];
             foreach (string key in builtIn.SelectMany(one => one.Keys).Except(used))
             {
                 if (Setting.Find(type, key) is { } setting)

@@ -1,7 +1,8 @@
 using System.Globalization;
 using IndexSim.Core;
+using IndexSim.Studies.Reading;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Settings;
 
 /// <summary>
 /// Reads one setting's value from its text. A bad one is a <see cref="FormatException"/> with a message for the user.

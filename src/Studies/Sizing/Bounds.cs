@@ -1,7 +1,7 @@
 using IndexSim.Core;
 using IndexSim.Host;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Sizing;
 
 /// <summary>Why a candidate was not simulated, and the resource that it lacks, if it is one.</summary>
 internal sealed record RuledOut(PhaseResult Phase, Finding Finding, string? Limit);

@@ -1,7 +1,10 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
 using IndexSim.Host;
+using IndexSim.Studies.Running;
+using IndexSim.Studies.Scenarios;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Sizing;
 
 /// <summary>
 /// Finds how far the share of writes and the data can grow on one candidate. Each probe is a case of its own.

@@ -1,7 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
 using IndexSim.Host;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Sizing;
 
 /// <summary>One candidate's result at the required rate, and what follows from it.</summary>
 internal sealed record CandidateResult(PhaseResult Phase, Assessment Assessment);

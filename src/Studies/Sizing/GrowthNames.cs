@@ -1,4 +1,4 @@
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Sizing;
 
 /// <summary>What may grow until a candidate reaches its breaking point: the values of <see cref="Flip.Of"/>.</summary>
 public static class GrowthNames

@@ -1,4 +1,4 @@
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Sizing;
 
 /// <summary>Compares candidates with one another: the recommendation and the frontier.</summary>
 internal static class Ranking

@@ -1,8 +1,10 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
 using IndexSim.Host;
-using static IndexSim.Studies.RequirementNames;
+using IndexSim.Studies.Running;
+using static IndexSim.Studies.Sizing.RequirementNames;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Sizing;
 
 /// <summary>Sets one simulated phase beside the requirements.</summary>
 internal sealed class RequirementCheck(CaseSpec spec, Requirements requirements)

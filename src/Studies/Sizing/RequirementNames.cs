@@ -1,4 +1,4 @@
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Sizing;
 
 /// <summary>The values of <see cref="Finding.Name"/> and <see cref="Flip.Fails"/>.</summary>
 public static class RequirementNames

@@ -1,6 +1,7 @@
 using System.Collections.Concurrent;
+using IndexSim.Studies.Running;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Sizing;
 
 /// <summary>
 /// Tries every candidate of a study, ranks them, and explores the limits of the one that it recommends.

@@ -1,4 +1,4 @@
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Sizing;
 
 /// <summary>
 /// The candidates that answer one question. A sweep over the host, engines or devices makes more candidates; a sweep

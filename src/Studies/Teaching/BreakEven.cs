@@ -1,5 +1,6 @@
 using IndexSim.Core;
 using IndexSim.Host;
+using IndexSim.Studies.Benches;
 
 namespace IndexSim.Studies;
 

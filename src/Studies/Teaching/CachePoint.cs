@@ -1,4 +1,4 @@
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Teaching;
 
 /// <summary>One cache size, simulated and priced.</summary>
 /// <param name="Cache">Bytes of cache.</param>

@@ -1,8 +1,10 @@
 using System.Collections.Concurrent;
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
 using IndexSim.Host;
+using IndexSim.Studies.Running;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Teaching;
 
 /// <summary>
 /// Tests the five-minute rule on a case: simulates a range of cache sizes, and prices each one's RAM and reads.

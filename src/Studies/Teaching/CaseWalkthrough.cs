@@ -1,7 +1,8 @@
 using IndexSim.Core;
 using IndexSim.Host;
+using IndexSim.Studies.Reading;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Teaching;
 
 /// <summary>A picture of each split, flush, merge and pass of GC in one tiny case, with when it happened.</summary>
 public sealed record CaseWalkthrough(Case Case, IReadOnlyList<(string When, Picture Picture)> Steps)

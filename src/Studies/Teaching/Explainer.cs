@@ -1,7 +1,10 @@
 using System.Collections.Concurrent;
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
 using IndexSim.Host;
-
+using IndexSim.Studies.Benches;
+using IndexSim.Studies.Running;
+using IndexSim.Studies.Teaching;
 using IndexSim.Workloads;
 
 namespace IndexSim.Studies;
@@ -30,7 +33,7 @@ public static class Explainer
 
         IEnumerable<CaseResult> ResultsOf(Case one, PhaseResult phase) => [new CaseResult(one, phase)];
 
-StudyResult measured = CaseRunner.Run([study], options, Measure, ResultsOf)[0];
+        StudyResult measured = CaseRunner.Run([study], options, Measure, ResultsOf)[0];
         return
         [
             .. measured
@@ -95,7 +98,10 @@ StudyResult measured = CaseRunner.Run([study], options, Measure, ResultsOf)[0];
     {
         static double? FanoutOf(CaseResult result) => result.Case.Spec.Engine.Textbook().Fanout;
 
-        CaseResult[] tried = [.. results.Where(result => FanoutOf(result) is not null && result[Metric.WriteAmp] is not null)];
+        CaseResult[] tried =
+        [
+            .. results.Where(result => FanoutOf(result) is not null && result[Metric.WriteAmp] is not null),
+        ];
         bool isSwept = tried.DistinctBy(FanoutOf).Count() > 1;
         return isSwept ? FanoutOf(tried.MinBy(result => result[Metric.WriteAmp])!) : null;
     }

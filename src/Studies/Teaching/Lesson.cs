@@ -1,4 +1,4 @@
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Teaching;
 
 /// <summary>A lesson that ships inside the program.</summary>
 /// <param name="Number">Its place in the course, from 1.</param>

@@ -1,7 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
 using IndexSim.Host;
 
-namespace IndexSim.Studies;
+namespace IndexSim.Studies.Teaching;
 
 /// <summary>Gathers what formulas are set beside, from a case's last phase and the probes that followed it.</summary>
 internal static class ProbeFigures

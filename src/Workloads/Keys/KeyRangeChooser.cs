@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Workloads;
+namespace IndexSim.Workloads.Keys;
 
 /// <summary>
 /// Chooses as mixgraph does: a range of adjacent keys by its weight, then a rank by a power law, hashed onto the range.

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Workloads;
+namespace IndexSim.Workloads.Keys;
 
 /// <summary>
 /// Rows are numbered in the order in which they are loaded or inserted. This gives each its key; the key after a row's

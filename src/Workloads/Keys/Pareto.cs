@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Workloads;
+namespace IndexSim.Workloads.Keys;
 
 /// <summary>
 /// A generalised Pareto distribution as db_bench draws it: rounded up, and taken modulo <paramref name="Wrap"/>.

@@ -1,7 +1,7 @@
 using System.Numerics;
 using IndexSim.Core;
 
-namespace IndexSim.Workloads;
+namespace IndexSim.Workloads.Keys;
 
 /// <summary>
 /// A random order of 0 to n - 1 that takes no memory: a Feistel network over the next power of two, applied again until

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Workloads;
+namespace IndexSim.Workloads.Keys;
 
 /// <summary>
 /// Chooses the row for each operation. A miniature draws a rank from the full-size distribution and divides it by the

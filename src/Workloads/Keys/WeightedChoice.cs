@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Workloads;
+namespace IndexSim.Workloads.Keys;
 
 /// <summary>Draws one of a few things in proportion to their weights.</summary>
 internal sealed class WeightedChoice

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Workloads;
+namespace IndexSim.Workloads.Keys;
 
 /// <summary>
 /// Exact Zipf ranks in constant time and memory, by rejection-inversion (Hörmann and Derflinger, 1996): invert the

@@ -1,4 +1,4 @@
-namespace IndexSim.Workloads;
+namespace IndexSim.Workloads.LinkBench;
 
 /// <summary>
 /// How many links each node has. A node takes the middle of its own stratum of the distribution, so a miniature with

@@ -34,7 +34,7 @@ public sealed record LinkBenchMix
     [Setting("Read a few links of one node, half of which exist.", Unit.Number)]
     public double MultigetLink { get; init; }
 
-    /// <summary>In the order of <see cref="LinkOperation"/>.</summary>
+    /// <summary>In the order of <see cref="LinkBench.LinkOperation"/>.</summary>
     internal double[] Weights() =>
         [
             GetLinksList,

@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Workloads.Keys;
 
-namespace IndexSim.Workloads;
+namespace IndexSim.Workloads.LinkBench;
 
 /// <summary>Chooses LinkBench's operations, and their nodes and links, as its requester does.</summary>
 internal sealed class LinkBenchWorkload : IWorkload

@@ -1,4 +1,4 @@
-namespace IndexSim.Workloads;
+namespace IndexSim.Workloads.LinkBench;
 
 internal enum LinkOperation
 {

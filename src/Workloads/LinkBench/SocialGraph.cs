@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Workloads.Keys;
 
-namespace IndexSim.Workloads;
+namespace IndexSim.Workloads.LinkBench;
 
 /// <summary>
 /// LinkBench's tables. A link's key is (type, id1, id2), and its covering index's is (id1, type, visibility, time),

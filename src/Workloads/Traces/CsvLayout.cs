@@ -1,6 +1,6 @@
 using System.Text;
 
-namespace IndexSim.Workloads;
+namespace IndexSim.Workloads.Traces;
 
 /// <summary>Which column of a plain CSV trace holds what; -1 for one that it lacks.</summary>
 internal sealed class CsvLayout

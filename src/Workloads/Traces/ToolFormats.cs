@@ -1,6 +1,6 @@
 using System.Globalization;
 
-namespace IndexSim.Workloads;
+namespace IndexSim.Workloads.Traces;
 
 /// <summary>The two formats that other people's tools write, with fixed columns and no header.</summary>
 internal static class ToolFormats

@@ -2,7 +2,7 @@ using System.Collections.Concurrent;
 using System.Runtime.InteropServices;
 using IndexSim.Core;
 
-namespace IndexSim.Workloads;
+namespace IndexSim.Workloads.Traces;
 
 /// <summary>One distinct key of a trace.</summary>
 /// <param name="Text">The key as the trace spells it.</param>

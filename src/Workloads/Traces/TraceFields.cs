@@ -1,7 +1,7 @@
 using System.Globalization;
 using IndexSim.Core;
 
-namespace IndexSim.Workloads;
+namespace IndexSim.Workloads.Traces;
 
 /// <summary>Reads the fields that the formats have in common. A bad one is a <see cref="FormatException"/>.</summary>
 internal static class TraceFields

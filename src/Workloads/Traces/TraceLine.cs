@@ -1,4 +1,4 @@
-namespace IndexSim.Workloads;
+namespace IndexSim.Workloads.Traces;
 
 /// <summary>One operation of a trace, whatever its format. What the line does not state is null.</summary>
 internal readonly record struct TraceLine(int Number, Call Call, string Key)

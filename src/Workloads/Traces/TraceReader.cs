@@ -5,7 +5,7 @@ using CsvHelper.Configuration;
 using IndexSim.Core;
 using ZstdSharp;
 
-namespace IndexSim.Workloads;
+namespace IndexSim.Workloads.Traces;
 
 /// <summary>Streams a trace's operations. Its first row decides the separator and the format.</summary>
 internal static class TraceReader

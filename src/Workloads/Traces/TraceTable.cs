@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Workloads;
+namespace IndexSim.Workloads.Traces;
 
 /// <summary>
 /// A table whose rows are a trace's keys, or a miniature's sample of them, spread in order among any other rows.

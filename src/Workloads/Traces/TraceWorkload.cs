@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Workloads;
+namespace IndexSim.Workloads.Traces;
 
 /// <summary>Deals a trace's lines, in order, to whichever client is free. After the last it starts again.</summary>
 internal sealed class TraceWorkload(TraceSettings settings, TraceTable dataset, RandomStream random) : IWorkload

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Workloads;
+namespace IndexSim.Workloads.Transactions;
 
 /// <summary>Every copy of every table of a <see cref="TransactionsSettings"/>, loaded one after another.</summary>
 internal sealed class Database : IDataset

@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Workloads.Keys;
 
-namespace IndexSim.Workloads;
+namespace IndexSim.Workloads.Transactions;
 
 /// <summary>
 /// A table as SQL uses it: a write reads the row, and changes only the indexes whose columns it touches.

@@ -1,5 +1,6 @@
 using System.Text.Json;
 using IndexSim.Core;
+using IndexSim.Workloads.Transactions;
 
 namespace IndexSim.Workloads;
 

@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Workloads.Keys;
 
-namespace IndexSim.Workloads;
+namespace IndexSim.Workloads.Transactions;
 
 /// <summary>Draws transactions by weight, and runs their statements on one copy of the tables.</summary>
 internal sealed class TransactionsWorkload : IWorkload

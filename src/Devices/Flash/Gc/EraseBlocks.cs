@@ -1,4 +1,4 @@
-namespace IndexSim.Devices;
+namespace IndexSim.Devices.Flash.Gc;
 
 /// <summary>The erase blocks that a drive has used so far, as its GC policy sees them.</summary>
 public readonly ref struct EraseBlocks

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Devices;
+namespace IndexSim.Devices.Flash.Gc;
 
 [Component("fifo", "Collects the oldest erase block")]
 internal sealed record FifoFlashGc : FlashGcSettings

@@ -1,4 +1,4 @@
-namespace IndexSim.Devices;
+namespace IndexSim.Devices.Flash.Gc;
 
 /// <summary>Chooses which erase block one drive collects. A block is known by its number.</summary>
 public abstract class FlashGcPolicy

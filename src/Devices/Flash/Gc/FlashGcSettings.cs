@@ -1,6 +1,6 @@
-using IndexSim.Core;
+using IndexSim.Core.Settings;
 
-namespace IndexSim.Devices;
+namespace IndexSim.Devices.Flash.Gc;
 
 /// <summary>The settings of a policy that chooses which erase block a drive collects, and its factory.</summary>
 public abstract record FlashGcSettings : PolicySettings

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Devices;
+namespace IndexSim.Devices.Flash.Gc;
 
 [Component("greedy", "Collects the erase block with the fewest live pages")]
 internal sealed record GreedyFlashGc : FlashGcSettings

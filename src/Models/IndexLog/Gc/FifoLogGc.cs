@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.IndexLog.Gc;
 
 [Component("fifo", "Collects the oldest segment")]
 internal sealed record FifoLogGc : LogGcSettings

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.IndexLog.Gc;
 
 [Component("greedy", "Collects the segment with the smallest live share")]
 internal sealed record GreedyLogGc : LogGcSettings

@@ -1,6 +1,6 @@
-using IndexSim.Core;
+using IndexSim.Core.Units;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.IndexLog.Gc;
 
 /// <summary>Keeps the sealed segments of one log in the order in which GC should take them.</summary>
 public abstract class LogGcPolicy

@@ -1,6 +1,6 @@
-using IndexSim.Core;
+using IndexSim.Core.Settings;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.IndexLog.Gc;
 
 /// <summary>The settings of a policy that chooses which segment of a value log is collected, and its factory.</summary>
 public abstract record LogGcSettings : PolicySettings

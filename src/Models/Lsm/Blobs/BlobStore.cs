@@ -1,6 +1,11 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
+using IndexSim.Models.Lsm.Compacting;
+using IndexSim.Models.Lsm.Files;
+using IndexSim.Models.Miniatures;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Blobs;
 
 /// <summary>
 /// One tree's blob files. There is no collector of their own: a compaction copies a surviving key's blob if it lies in

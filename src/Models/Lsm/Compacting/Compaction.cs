@@ -1,6 +1,8 @@
-using IndexSim.Core;
+using IndexSim.Core.Units;
+using IndexSim.Models.Lsm.Files;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Compacting;
 
 /// <summary>The plan of one flush or compaction, and the files that it makes. Each thread reuses its own.</summary>
 public sealed class Compaction

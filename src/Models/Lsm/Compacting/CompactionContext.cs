@@ -1,6 +1,7 @@
-using IndexSim.Core;
+using IndexSim.Core.Units;
+using IndexSim.Models.Miniatures;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Compacting;
 
 /// <summary>What a compaction policy may know about its tree.</summary>
 public sealed class CompactionContext

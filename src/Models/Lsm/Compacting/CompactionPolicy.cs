@@ -1,7 +1,9 @@
 using System.Runtime.InteropServices;
 using IndexSim.Core;
+using IndexSim.Core.Units;
+using IndexSim.Models.Lsm.Files;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Compacting;
 
 /// <summary>
 /// Owns one tree's runs, and decides which to merge and where the result goes. A policy that merges whole runs has only

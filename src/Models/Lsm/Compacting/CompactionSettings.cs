@@ -1,6 +1,6 @@
-using IndexSim.Core;
+using IndexSim.Core.Settings;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Compacting;
 
 /// <summary>The settings of a policy that chooses which of an LSM tree's runs are merged, and its factory.</summary>
 public abstract record CompactionSettings : PolicySettings

@@ -1,6 +1,9 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
+using IndexSim.Models.Lsm.Files;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Compacting;
 
 /// <summary>
 /// Decides where a compaction's output files end, by RocksDB's rules. A file that ends where a file of the level below

@@ -1,6 +1,7 @@
-using IndexSim.Core;
+using IndexSim.Core.Units;
+using IndexSim.Models.Lsm.Files;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Compacting;
 
 /// <summary>Decides how many filter bits each key of a new file gets.</summary>
 internal static class FilterBits

@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Models.Lsm.Files;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Compacting;
 
 /// <summary>
 /// A flush or compaction thread. The keys are merged when a job starts; its reads, comparisons and writes are then

@@ -1,7 +1,9 @@
 using System.Runtime.InteropServices;
 using IndexSim.Core;
+using IndexSim.Models.Lsm.Files;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Compacting;
 
 /// <summary>
 /// Sorts memtables and merges runs, keeping each key's newest entry. The result is valid until the next call.

@@ -1,7 +1,8 @@
 using System.Numerics;
 using IndexSim.Core;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Compacting;
 
 /// <summary>
 /// A stable sort by key, lowest digit first. Bits that all keys share are skipped, so a memtable's keys take two or

@@ -1,6 +1,10 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
+using IndexSim.Models.Lsm.Files;
+using IndexSim.Models.Miniatures;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Compacting;
 
 /// <summary>
 /// Works out what a flush or compaction writes: merges its inputs, drops dead tombstones, and cuts the rest into files.

@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Files;
 
 /// <summary>
 /// Tells most keys that a file lacks in one memory access, where a search takes several. It only saves the simulator's

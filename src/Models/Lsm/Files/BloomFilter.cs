@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Files;
 
 /// <summary>
 /// Says whether a file's filter passes a key that the file lacks. No bits are kept: a hash of the two picks the unlucky

@@ -1,7 +1,8 @@
 using System.Numerics;
 using IndexSim.Core;
+using IndexSim.Models.Miniatures;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Files;
 
 /// <summary>How many bytes entries, blocks, indexes and filters take in one index's files.</summary>
 internal sealed class FileFormat

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Files;
 
 /// <summary>
 /// One scan's read-ahead in one file. As in RocksDB, it starts after two reads, at 8 KiB, and doubles.

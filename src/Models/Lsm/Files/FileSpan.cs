@@ -1,6 +1,6 @@
-using IndexSim.Core;
+using IndexSim.Core.Units;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Files;
 
 /// <summary>Adjacent files of a run, valid until the run changes.</summary>
 internal readonly record struct FileSpan(Run Run, int First, int End)

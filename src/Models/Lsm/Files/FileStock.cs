@@ -1,6 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Models.Miniatures;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Files;
 
 /// <summary>
 /// Makes and deletes sorted files. Deleted ones are kept by size and reused, so a steady state allocates nothing.

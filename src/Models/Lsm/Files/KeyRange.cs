@@ -1,4 +1,4 @@
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Files;
 
 /// <summary>The keys from <paramref name="Low"/> to <paramref name="High"/>, both included.</summary>
 public readonly record struct KeyRange(long Low, long High)

@@ -1,7 +1,8 @@
 using System.Runtime.InteropServices;
-using IndexSim.Core;
+using IndexSim.Core.Units;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Files;
 
 /// <summary>
 /// A sorted run: pieces in key order that do not overlap. They are files, or the chunks of a memtable.

@@ -1,6 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Files;
 
 /// <summary>
 /// An immutable file of sorted entries in blocks, with a block index and perhaps a filter. The objects are reused.

@@ -1,6 +1,7 @@
-using IndexSim.Core;
+using IndexSim.Core.Units;
+using IndexSim.Models.Lsm.Files;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Leveled;
 
 /// <summary>
 /// How urgently each level needs compacting, and how much work that is in all, as in RocksDB 8.5's version_set.cc. A

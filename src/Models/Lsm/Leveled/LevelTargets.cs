@@ -1,6 +1,8 @@
-using IndexSim.Core;
+using IndexSim.Core.Units;
+using IndexSim.Models.Lsm.Compacting;
+using IndexSim.Models.Lsm.Files;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Leveled;
 
 /// <summary>How large each level should be, and which one L0 compacts into.</summary>
 internal sealed class LevelTargets(LeveledSettings settings, CompactionContext context)

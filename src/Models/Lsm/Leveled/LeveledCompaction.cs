@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Models.Lsm.Compacting;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Leveled;
 
 [Component("leveled", "Keeps one sorted run in each level, and compacts a file at a time")]
 internal sealed record LeveledCompaction : CompactionSettings

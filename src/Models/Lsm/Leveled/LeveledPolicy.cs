@@ -1,7 +1,10 @@
 using System.Runtime.InteropServices;
-using IndexSim.Core;
+using IndexSim.Core.Units;
+using IndexSim.Models.Lsm.Compacting;
+using IndexSim.Models.Lsm.Files;
+using IndexSim.Models.Lsm.Picking;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Leveled;
 
 /// <summary>
 /// Leveled compaction as RocksDB 8.5 does it. Each level is scored against its target, and the highest score of at

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Picking;
 
 /// <summary>RocksDB's kOldestLargestSeqFirst.</summary>
 [Component("coldest", "Takes the file whose newest entry is oldest")]

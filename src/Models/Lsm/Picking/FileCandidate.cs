@@ -1,6 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
+using IndexSim.Models.Lsm.Files;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Picking;
 
 /// <summary>A file that may be compacted, as a picker sees it. It is valid only during the call.</summary>
 public readonly ref struct FileCandidate

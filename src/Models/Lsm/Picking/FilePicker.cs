@@ -1,4 +1,4 @@
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Picking;
 
 /// <summary>Ranks the files of one level of a leveled LSM. The lowest rank that is free is compacted next.</summary>
 public abstract class FilePicker

@@ -1,6 +1,6 @@
-using IndexSim.Core;
+using IndexSim.Core.Settings;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Picking;
 
 /// <summary>The settings of a policy that chooses which file of a level is compacted next, and its factory.</summary>
 public abstract record FilePickerSettings : PolicySettings

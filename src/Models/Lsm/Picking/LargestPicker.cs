@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Picking;
 
 /// <summary>RocksDB's kByCompensatedSize, without its weighting of deletes.</summary>
 [Component("largest", "Takes the largest file")]

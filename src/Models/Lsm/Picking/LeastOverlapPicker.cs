@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Picking;
 
 /// <summary>RocksDB's kMinOverlappingRatio.</summary>
 [Component("least-overlap", "Takes the file with the fewest bytes below for each of its own")]

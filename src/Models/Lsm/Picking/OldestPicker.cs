@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Picking;
 
 /// <summary>RocksDB's kOldestSmallestSeqFirst.</summary>
 [Component("oldest", "Takes the file whose oldest entry is oldest")]

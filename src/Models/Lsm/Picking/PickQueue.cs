@@ -1,4 +1,6 @@
-namespace IndexSim.Models;
+using IndexSim.Models.Lsm.Files;
+
+namespace IndexSim.Models.Lsm.Picking;
 
 /// <summary>
 /// One level's files in the order in which they should be compacted. A job changes only its neighbours' ranks, so only

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Picking;
 
 [Component("round-robin", "Takes each file in key order, as LevelDB does")]
 internal sealed record RoundRobinPicker : FilePickerSettings

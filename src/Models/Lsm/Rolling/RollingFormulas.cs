@@ -1,7 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
 using static IndexSim.Core.Formula;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Rolling;
 
 /// <summary>The costs of the rolling merge, from O'Neil's paper.</summary>
 internal sealed class RollingFormulas(FormulaContext context, RollingLsmSettings settings)

@@ -1,4 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
+using IndexSim.Core.Teaching;
+using IndexSim.Models.Lsm.Files;
+using IndexSim.Models.Lsm.Rolling;
 
 namespace IndexSim.Models;
 

@@ -1,7 +1,11 @@
 using System.Runtime.InteropServices;
 using IndexSim.Core;
+using IndexSim.Core.Units;
+using IndexSim.Models.Lsm.Files;
+using IndexSim.Models.Miniatures;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Rolling;
 
 /// <summary>
 /// A cursor that circles the keys of two components. Each step takes the smaller one's entries at the cursor, reads the

@@ -1,6 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
+using IndexSim.Models.Miniatures;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Rolling;
 
 internal sealed class RollingPlanner(RollingLsmSettings settings, DataSettings data) : EnginePlanner(data)
 {

@@ -1,6 +1,11 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
+using IndexSim.Core.Units;
+using IndexSim.Models.Lsm.Files;
+using IndexSim.Models.Miniatures;
+using IndexSim.Models.Shared;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Rolling;
 
 /// <summary>
 /// O'Neil's LSM-tree: a sorted component in memory above larger ones on disk, each a run of packed multi-page blocks,

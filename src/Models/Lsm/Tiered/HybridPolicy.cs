@@ -1,6 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
+using IndexSim.Models.Lsm.Compacting;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Tiered;
 
 [Component("hybrid", "Keeps a stated number of runs in each level, between leveling and tiering")]
 internal sealed record HybridCompaction : CompactionSettings

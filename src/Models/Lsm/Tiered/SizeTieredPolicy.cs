@@ -1,6 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
+using IndexSim.Models.Lsm.Compacting;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Tiered;
 
 [Component("size-tiered", "Cassandra's form of tiering, which merges buckets of runs of about one size")]
 internal sealed record SizeTieredCompaction : CompactionSettings

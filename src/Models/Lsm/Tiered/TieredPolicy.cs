@@ -1,6 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
+using IndexSim.Models.Lsm.Compacting;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Tiered;
 
 [Component("tiered", "Merges a fanout of runs from one tier into one run of the next")]
 internal sealed record TieredCompaction : CompactionSettings

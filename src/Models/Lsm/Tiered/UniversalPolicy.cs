@@ -1,6 +1,9 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
+using IndexSim.Models.Lsm.Compacting;
+using IndexSim.Models.Lsm.Files;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Lsm.Tiered;
 
 [Component("universal", "RocksDB's form of tiering, which merges runs of similar size")]
 internal sealed record UniversalCompaction : CompactionSettings

@@ -1,4 +1,6 @@
-namespace IndexSim.Models;
+using IndexSim.Models.Lsm.Compacting;
+
+namespace IndexSim.Models.Lsm.Tiered;
 
 /// <summary>A policy whose runs are ordered by age alone, and all lie in level 0.</summary>
 internal abstract class UnleveledPolicy : CompactionPolicy

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Shared.Checkpointing;
 
 /// <summary>A place in a <see cref="BlockFile"/>. The default is no place.</summary>
 /// <param name="Offset">Where it starts.</param>

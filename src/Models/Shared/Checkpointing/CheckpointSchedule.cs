@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Shared.Checkpointing;
 
 /// <summary>
 /// Says when an engine that never overwrites its pages takes a checkpoint: after so much log, or on a timer. When one

@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Shared.Checkpointing;
 
 /// <summary>
 /// Gives out runs of a file's allocation units by best fit, and joins freed neighbours. The file grows when no run

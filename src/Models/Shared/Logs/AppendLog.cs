@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Shared.Logs;
 
 /// <summary>
 /// Appends are buffered, and a thread of the log's own writes them out: in large requests as they pile up, or at once

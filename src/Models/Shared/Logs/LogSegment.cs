@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Shared.Logs;
 
 /// <summary>One file of a log.</summary>
 internal class LogSegment(IFile file)

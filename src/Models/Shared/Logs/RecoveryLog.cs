@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Shared.Logs;
 
 /// <summary>The size of the log that an engine with checkpoints keeps for recovery.</summary>
 internal static class RecoveryLog

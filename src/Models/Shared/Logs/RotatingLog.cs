@@ -1,6 +1,7 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.Shared.Logs;
 
 /// <summary>A log in files of one size. A full file is sealed, and the next record starts another.</summary>
 internal sealed class RotatingLog(Store store, AppendLog log, ScaledBytes fileSize)

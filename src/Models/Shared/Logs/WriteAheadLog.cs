@@ -1,4 +1,6 @@
 using IndexSim.Core;
+using IndexSim.Core.Units;
+using IndexSim.Models.Shared.Logs;
 
 namespace IndexSim.Models;
 

@@ -1,6 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
+using IndexSim.Reports.Documents;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Html.Charts;
 
 /// <summary>
 /// How figures of one kind are written, and the units that an axis may count them in, smallest first.

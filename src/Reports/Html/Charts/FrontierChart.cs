@@ -1,11 +1,12 @@
 using IndexSim.Core;
 using IndexSim.Studies;
+using IndexSim.Studies.Sizing;
 using OxyPlot;
 using OxyPlot.Annotations;
 using OxyPlot.Axes;
 using OxyPlot.Series;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Html.Charts;
 
 /// <summary>
 /// What each candidate costs against the rate up to which it holds, with the frontier as a staircase.

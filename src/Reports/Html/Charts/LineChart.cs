@@ -1,9 +1,9 @@
-using IndexSim.Core;
+using IndexSim.Core.Metrics;
 using OxyPlot;
 using OxyPlot.Axes;
 using OxyPlot.Series;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Html.Charts;
 
 /// <summary>A line's points in order. One whose figure is null leaves a gap.</summary>
 internal sealed record Curve(string Name, IReadOnlyList<(double X, double? Y)> Points);

@@ -1,7 +1,7 @@
 using System.Xml.Linq;
 using OxyPlot;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Html.Charts;
 
 /// <summary>
 /// Okabe and Ito's colours for colour-blind readers, each with a dash, a marker and a hatching so that colour is never

@@ -4,7 +4,7 @@ using OxyPlot;
 using OxyPlot.Axes;
 using OxyPlot.Legends;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Html.Charts;
 
 /// <summary>
 /// What all charts share: the frame, the axes, and the way from OxyPlot to an SVG that stands alone or in a page.

@@ -3,7 +3,7 @@ using OxyPlot.Annotations;
 using OxyPlot.Axes;
 using OxyPlot.Series;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Html.Charts;
 
 /// <summary>A figure for each row of a chart; null where it does not apply.</summary>
 internal sealed record RowSeries(string Name, Dimension Dimension, IReadOnlyList<double?> Values);

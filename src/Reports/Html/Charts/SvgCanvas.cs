@@ -1,7 +1,7 @@
 using System.Xml.Linq;
 using OxyPlot;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Html.Charts;
 
 /// <summary>OxyPlot's SVG writer, changed to suit a browser and a page with many charts.</summary>
 internal sealed class SvgCanvas(Stream stream, int width, int height)

@@ -1,9 +1,10 @@
 using System.Globalization;
 using IndexSim.Core;
+using IndexSim.Reports.Documents;
 using IndexSim.Studies;
 using OxyPlot.Axes;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Html.Charts;
 
 /// <summary>
 /// Where a sweep's values lie along an axis. The ticks are the values as the user wrote them, units and all.

@@ -1,6 +1,9 @@
-using IndexSim.Core;
+using IndexSim.Core.Metrics;
+using IndexSim.Reports.Documents;
+using IndexSim.Reports.Html.Charts;
+using IndexSim.Reports.Views;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Html.Sections;
 
 /// <summary>The four amplifications side by side, and what the written bytes were for.</summary>
 internal static class AmplificationSection

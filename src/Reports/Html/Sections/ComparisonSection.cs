@@ -1,7 +1,10 @@
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
+using IndexSim.Reports.Documents;
+using IndexSim.Reports.Views;
 using IndexSim.Studies;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Html.Sections;
 
 /// <summary>The headline figures of every result.</summary>
 internal static class ComparisonSection

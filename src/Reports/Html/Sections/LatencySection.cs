@@ -1,7 +1,10 @@
-using IndexSim.Core;
+using IndexSim.Core.Metrics;
+using IndexSim.Reports.Documents;
+using IndexSim.Reports.Html.Charts;
+using IndexSim.Reports.Views;
 using IndexSim.Studies;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Html.Sections;
 
 /// <summary>Percentiles of response time, over all operations and for each kind.</summary>
 internal static class LatencySection

@@ -1,7 +1,8 @@
-using IndexSim.Core;
+using IndexSim.Core.Metrics;
+using IndexSim.Reports.Documents;
 using IndexSim.Studies;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Html.Sections;
 
 /// <summary>Says which engine or device does best on one metric, among results that are otherwise alike.</summary>
 /// <param name="metric">What is compared.</param>

@@ -1,8 +1,10 @@
 using IndexSim.Core;
+using IndexSim.Reports.Documents;
+using IndexSim.Reports.Html.Charts;
 using IndexSim.Studies;
 using OxyPlot.Axes;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Html.Sections;
 
 /// <summary>Each engine's primary index at the end, level by level, on one scale.</summary>
 internal static class ShapeSection

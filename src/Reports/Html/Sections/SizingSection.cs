@@ -1,6 +1,10 @@
+using IndexSim.Reports.Documents;
+using IndexSim.Reports.Html.Charts;
+using IndexSim.Reports.Views;
 using IndexSim.Studies;
+using IndexSim.Studies.Sizing;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Html.Sections;
 
 /// <summary>For each sizing question, the frontier and every candidate's verdict.</summary>
 internal static class SizingSection

@@ -1,7 +1,9 @@
-using IndexSim.Core;
+using IndexSim.Core.Metrics;
+using IndexSim.Reports.Documents;
+using IndexSim.Reports.Html.Charts;
 using IndexSim.Studies;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Html.Sections;
 
 /// <summary>For each swept path, the headline figures against its values.</summary>
 internal static class SweepSection

@@ -1,8 +1,10 @@
-using IndexSim.Core;
+using IndexSim.Core.Metrics;
+using IndexSim.Reports.Documents;
+using IndexSim.Reports.Html.Charts;
 using IndexSim.Studies;
 using OxyPlot.Axes;
 
-namespace IndexSim.Reports;
+namespace IndexSim.Reports.Html.Sections;
 
 /// <summary>How the figures moved during the measured part of each phase.</summary>
 internal static class TimelineSection
