@@ -3,8 +3,8 @@
 #
 #   scripts/slurm-array.sh run|size SCENARIO SHARDS OUTPUT
 #
-# indexsim must be on the nodes' PATH, and the working directory on a file system that they share. sbatch takes its options
-# from the environment, as in SBATCH_PARTITION=short. CORES sets the cores of each task.
+# indexsim must be on the nodes' PATH, and the working directory on a file system that they share.
+# sbatch takes its options from the environment, as in SBATCH_PARTITION=short. CORES sets the cores of each task.
 set -euo pipefail
 
 if [ $# -ne 4 ]; then
@@ -18,15 +18,15 @@ parts="$output.shards"
 indexsim check "$scenario" >/dev/null
 mkdir -p "$parts"
 
-array=$(sbatch --parsable --job-name indexsim --array "1-$shards" --cpus-per-task "$cores" --requeue --output "$parts/%a.log" \
-  /dev/stdin "$command" "$scenario" "$shards" "$parts" "$cores" <<'TASK'
+array=$(sbatch --parsable --job-name indexsim --array "1-$shards" --cpus-per-task "$cores" --requeue \
+  --output "$parts/%a.log" /dev/stdin "$command" "$scenario" "$shards" "$parts" "$cores" <<'TASK'
 #!/usr/bin/env bash
 exec indexsim "$1" "$2" --shard "$SLURM_ARRAY_TASK_ID/$3" --jobs "$5" --output "$4/$SLURM_ARRAY_TASK_ID-of-$3.json"
 TASK
 )
 
-merge=$(sbatch --parsable --job-name indexsim-merge --dependency "afterok:${array%%;*}" --kill-on-invalid-dep yes --output "$parts/merge.log" \
-  /dev/stdin "$parts" "$shards" "$output" <<'TASK'
+merge=$(sbatch --parsable --job-name indexsim-merge --dependency "afterok:${array%%;*}" --kill-on-invalid-dep yes \
+  --output "$parts/merge.log" /dev/stdin "$parts" "$shards" "$output" <<'TASK'
 #!/usr/bin/env bash
 exec indexsim merge "$1"/*-of-"$2".json --output "$3"
 TASK

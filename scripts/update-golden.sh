@@ -3,5 +3,6 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-INDEXSIM_UPDATE_GOLDEN=1 dotnet test tests --filter 'FullyQualifiedName~GoldenTests|FullyQualifiedName~CompactionScriptTests'
+export INDEXSIM_UPDATE_GOLDEN=1
+dotnet test tests --filter 'FullyQualifiedName~GoldenTests|FullyQualifiedName~CompactionScriptTests'
 git status --short tests

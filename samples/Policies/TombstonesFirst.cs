@@ -4,8 +4,8 @@ using IndexSim.Models.Lsm.Picking;
 namespace IndexSim.Samples;
 
 /// <summary>
-/// A file picker for leveled compaction. It prefers the files that hold deletes, so that the space of deleted rows comes
-/// back sooner.
+/// A file picker for leveled compaction. It prefers the files that hold deletes, so that the space of deleted rows
+/// comes back sooner.
 /// </summary>
 [Component("tombstones-first", "Takes the file that overlaps least, with a discount for its deletes")]
 public sealed record TombstonesFirstSettings : FilePickerSettings

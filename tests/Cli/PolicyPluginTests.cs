@@ -24,7 +24,8 @@ public sealed class PolicyPluginTests : IDisposable
         Assert.Equal(0, Shell.Run("run", Scenario, "--plugin", Plugin, "--output", saved).Exit);
         Dictionary<string, CaseResult> results = StudyResult
             .Load(saved, Plugins.Load([Plugin]))
-            .Results.ToDictionary(result => result.Case.Engine);
+            .Results.Where(result => result.Phase.Phase == "main")
+            .ToDictionary(result => result.Case.Engine);
 
         Assert.True(results["sieve"].Metric("readsPerOp") < results["lru"].Metric("readsPerOp"));
         Assert.True(results["tombstones-first"].Metric("spaceAmp") < results["least-overlap"].Metric("spaceAmp"));

@@ -15,7 +15,8 @@ public class PolicyTests
         "'data': { 'rows': 5000 }, 'engines': { 'type': 'index-log', 'index': 'hash', 'segmentSize': '8KiB' }, "
         + Overwrites;
     private const string Flash =
-        "'data': { 'rows': 4000, 'valueSize': '4KiB' }, 'engines': 'raw', 'devices': { 'type': 'sata-ssd', 'capacity': '16MiB' }, "
+        "'data': { 'rows': 4000, 'valueSize': '4KiB' }, 'engines': 'raw', "
+        + "'devices': { 'type': 'sata-ssd', 'capacity': '16MiB' }, "
         + Overwrites;
 
     [Theory]
@@ -74,7 +75,8 @@ public class PolicyTests
     public void A_resolved_scenario_has_the_same_cases_after_a_sweep_over_a_policy(string sweep)
     {
         Study study = Sim.Parse(
-            $"'engines': {{ 'type': 'lsm-leveled', 'compaction': {{ 'type': 'universal', 'sizeRatio': 0.2 }} }}, 'sweep': {{ {sweep} }}"
+            $"'engines': {{ 'type': 'lsm-leveled', 'compaction': {{ 'type': 'universal', 'sizeRatio': 0.2 }} }}, "
+                + $"'sweep': {{ {sweep} }}"
         );
         Study again = Study.Parse(study.Resolved().ToJsonString());
 

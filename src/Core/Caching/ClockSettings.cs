@@ -1,3 +1,5 @@
+using IndexSim.Core.Stores;
+
 namespace IndexSim.Core.Caching;
 
 [Component("clock", "A hand sweeps use counts down, and evicts the first item at zero")]
@@ -5,7 +7,7 @@ internal sealed record ClockSettings : CachePolicySettings
 {
     public override string ComparedWith => "the shared buffers of PostgreSQL 15";
 
-    public override bool IsCheckedInMiniature => true;
+    public override double? MiniatureError => MiniatureAccuracy.UsualError;
 
     public override CacheReplacement Create(Cache cache) => new ClockSweep(cache.Queues);
 

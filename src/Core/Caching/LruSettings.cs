@@ -1,3 +1,5 @@
+using IndexSim.Core.Stores;
+
 namespace IndexSim.Core.Caching;
 
 [Component("lru", "Evicts the item that was used least recently")]
@@ -5,7 +7,7 @@ internal sealed record LruSettings : CachePolicySettings
 {
     public override string ComparedWith => "the block cache of RocksDB 8.5.3";
 
-    public override bool IsCheckedInMiniature => true;
+    public override double? MiniatureError => MiniatureAccuracy.UsualError;
 
     public override CacheReplacement Create(Cache cache) => new Lru(cache.Queues);
 

@@ -1,3 +1,5 @@
+using IndexSim.Core.Stores;
+
 namespace IndexSim.Core.Caching;
 
 [Component("midpoint", "New items enter an old list, and reach a protected young list when they are used again")]
@@ -13,7 +15,7 @@ internal sealed record MidpointSettings : CachePolicySettings
 
     public override string ComparedWith => "the buffer pool of InnoDB in MariaDB 10.11";
 
-    public override bool IsCheckedInMiniature => true;
+    public override double? MiniatureError => MiniatureAccuracy.UsualError;
 
     public override CacheReplacement Create(Cache cache)
     {

@@ -18,8 +18,11 @@ public abstract record PolicySettings : ICheckedSettings
     /// <summary>The real engine or the closed form that its results have been compared with, if any.</summary>
     public virtual string? ComparedWith => null;
 
-    /// <summary>Whether its miniatures were compared with full-size runs. If not, their results say so.</summary>
-    public virtual bool IsCheckedInMiniature => false;
+    /// <summary>
+    /// The largest error in counts and throughput that its miniatures showed against full-size runs at scale 32, as a
+    /// share. If the two were never compared it is null, and a miniature's result says so.
+    /// </summary>
+    public virtual double? MiniatureError => null;
 
     public virtual IEnumerable<SettingProblem> Check() => [];
 }

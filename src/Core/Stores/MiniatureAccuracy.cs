@@ -4,10 +4,15 @@ namespace IndexSim.Core.Stores;
 public sealed record MiniatureAccuracy
 {
     /// <summary>
-    /// The largest error in counts and throughput. The default is the largest that was measured for most engines on
-    /// flash at scale 32. It leaves out where a run falls in a tiered LSM's cycle, which a confidence interval covers.
+    /// The largest error that was measured for most engines on flash at scale 32, in docs/miniature.md.
     /// </summary>
-    public double Error { get; init; } = 0.06;
+    public const double UsualError = 0.06;
+
+    /// <summary>
+    /// The largest error in counts and throughput. It leaves out where a run falls in a tiered LSM's cycle, which a
+    /// figure's confidence interval covers.
+    /// </summary>
+    public double Error { get; init; } = UsualError;
 
     /// <summary>A sentence for every result of a miniature, if it is known to err in one direction.</summary>
     public string? Bias { get; init; }

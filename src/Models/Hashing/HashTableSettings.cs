@@ -36,7 +36,6 @@ public abstract partial record HashTableSettings : StoreSettings
             nameof(Pages.MergeThreshold),
             nameof(Pages.ReadsNeighbourLeaf),
             nameof(Pages.ReadAheadPages),
-            nameof(Pages.ChangeBufferShare),
         ];
         return [.. base.Unused(), new("a hash table has no tree of pages", treeKeys)];
     }

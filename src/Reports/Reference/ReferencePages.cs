@@ -35,8 +35,9 @@ internal static class ReferencePages
             ["policies.md"] = Page(
                 "Policies",
                 "the built-in policies and their own keys",
-                "A policy is one choice within an engine or a device. The keys `cachePolicy`, `compaction`, `filePriority` and\n"
-                    + "`gc` each take a policy's name, or an object such as `{ \"type\": \"universal\", \"sizeRatio\": 0.05 }`.\n"
+                "A policy is one choice within an engine or a device. The keys `cachePolicy`, `compaction`, "
+                    + "`filePriority` and\n`gc` each take a policy's name, or an object such as "
+                    + "`{ \"type\": \"universal\", \"sizeRatio\": 0.05 }`.\n"
                     + "A [plug-in](../extending.md#a-policy) can add more.",
                 ScenarioReference.Policies(registry).SelectMany(ReferenceView.Policy)
             ),

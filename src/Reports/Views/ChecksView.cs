@@ -122,7 +122,9 @@ public static class ChecksView
 
     // A plug-in's metric has no declaration, so its name has to say.
     private static bool IsSize(string name) =>
-        Metric.Find(name) is null or { Unit: MetricUnit.Bytes } && name.Contains("Size", StringComparison.Ordinal);
+        Metric.Find(name) is { } metric
+            ? metric.Unit == MetricUnit.Bytes
+            : name.Contains("Size", StringComparison.Ordinal);
 
     private static string Expected(Expectation expected)
     {

@@ -39,8 +39,8 @@ public sealed class Registry
     internal PolicyCatalogue Policies { get; private set; } = PolicyCatalogue.BuiltIn;
 
     /// <summary>
-    /// Registers the settings type of an engine, a device, a workload or a policy under a name. A policy's name has to be
-    /// the one in its <see cref="ComponentAttribute"/>.
+    /// Registers the settings type of an engine, a device, a workload or a policy under a name. A policy's name has to
+    /// be the one in its <see cref="ComponentAttribute"/>.
     /// </summary>
     public void Add<TSettings>(string name, string description)
         where TSettings : new() => Add(typeof(TSettings), name, description);

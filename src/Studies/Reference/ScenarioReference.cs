@@ -95,8 +95,10 @@ public static class ScenarioReference
         string results = defaults.ComparedWith is { } judge
             ? $"Its results have been compared with {judge}."
             : "Its results have not been compared with a real system.";
-        string miniatures = defaults.IsCheckedInMiniature
-            ? ""
+        string miniatures = defaults.MiniatureError is { } error
+            ? FormattableString.Invariant(
+                $" Its miniatures at scale 32 were within {100 * error:0}% of full-size runs."
+            )
             : " Its miniatures have not been compared with full-size runs.";
         var listing = new KeyListing(policy.Name, policy.Description, KeysOf(defaults));
         return new PolicyListing(defaults.Family, listing, results + miniatures);

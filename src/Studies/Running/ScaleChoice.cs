@@ -96,7 +96,7 @@ internal static class ScaleChoice
     private static IEnumerable<string> Unchecked(CaseSpec spec)
     {
         List<string> features = [.. Accuracy(spec).UncheckedFeatures];
-        foreach (PolicySettings policy in spec.Policies().Where(policy => !policy.IsCheckedInMiniature))
+        foreach (PolicySettings policy in spec.Policies().Where(policy => policy.MiniatureError is null))
         {
             features.Add($"the {policy.Family} {policy.Name}");
         }

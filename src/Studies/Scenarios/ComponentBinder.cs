@@ -157,7 +157,8 @@ internal sealed class ComponentBinder(Registry registry, Binder binder, string f
         bool isOutsideMySql = component.Model is not null && component.Vocabulary is not { IsForMySql: true };
         if (isOutsideMySql && settings is StoreSettings { Binlog: true })
         {
-            yield return $"The binlog is MySQL's, and {component.Name} is not one of its engines. It is simulated anyway.";
+            yield return $"The binlog is MySQL's, and {component.Name} is not one of its engines. "
+                + "It is simulated anyway.";
         }
     }
 

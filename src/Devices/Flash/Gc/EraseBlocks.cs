@@ -3,7 +3,9 @@ namespace IndexSim.Devices.Flash.Gc;
 /// <summary>The erase blocks that a drive has used so far, as its GC policy sees them.</summary>
 public readonly ref struct EraseBlocks
 {
-    /// <summary>Added to the live count of a block that is open or erased, which makes it larger than any other.</summary>
+    /// <summary>
+    /// Added to the live count of a block that is open or erased, which makes it larger than any other.
+    /// </summary>
     internal const int NotSealed = 1 << 30;
 
     private readonly int[] _livePages;

@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
 
 namespace IndexSim.Devices.Flash.Gc;
 
@@ -7,7 +8,7 @@ internal sealed record FifoFlashGc : FlashGcSettings
 {
     public override string ComparedWith => "the closed form for uniform writes";
 
-    public override bool IsCheckedInMiniature => true;
+    public override double? MiniatureError => MiniatureAccuracy.UsualError;
 
     public override FlashGcPolicy Create() => new Policy();
 

@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
 
 namespace IndexSim.Models.IndexLog.Gc;
 
@@ -7,7 +8,7 @@ internal sealed record FifoLogGc : LogGcSettings
 {
     public override string ComparedWith => "the closed form for uniform overwrites";
 
-    public override bool IsCheckedInMiniature => true;
+    public override double? MiniatureError => MiniatureAccuracy.UsualError;
 
     public override LogGcPolicy Create() => new Policy();
 

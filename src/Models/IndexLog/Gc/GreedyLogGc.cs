@@ -1,11 +1,12 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
 
 namespace IndexSim.Models.IndexLog.Gc;
 
 [Component("greedy", "Collects the segment with the smallest live share")]
 internal sealed record GreedyLogGc : LogGcSettings
 {
-    public override bool IsCheckedInMiniature => true;
+    public override double? MiniatureError => MiniatureAccuracy.UsualError;
 
     public override bool OffersDeadestFirst => true;
 

@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
 using IndexSim.Models.Lsm.Compacting;
 
 namespace IndexSim.Models.Lsm.Leveled;
@@ -17,7 +18,7 @@ internal sealed record LeveledCompaction : CompactionSettings
 
     public override string ComparedWith => "RocksDB 8.5.3";
 
-    public override bool IsCheckedInMiniature => true;
+    public override double? MiniatureError => MiniatureAccuracy.UsualError;
 
     public override CompactionPolicy Create(CompactionContext context) => new LeveledPolicy(Levels, context);
 

@@ -6,7 +6,7 @@ namespace IndexSim.Models.Lsm.Picking;
 [Component("coldest", "Takes the file whose newest entry is oldest")]
 internal sealed record ColdestPicker : FilePickerSettings
 {
-    public override bool IsCheckedInMiniature => true;
+    public override double? MiniatureError => 0.15;
 
     public override bool NeedsAges => true;
 

@@ -6,7 +6,7 @@ namespace IndexSim.Models.Lsm.Picking;
 [Component("largest", "Takes the largest file")]
 internal sealed record LargestPicker : FilePickerSettings
 {
-    public override bool IsCheckedInMiniature => true;
+    public override double? MiniatureError => 0.07;
 
     public override FilePicker Create() => new Picker();
 

@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
 
 namespace IndexSim.Models.Lsm.Picking;
 
@@ -8,7 +9,7 @@ internal sealed record LeastOverlapPicker : FilePickerSettings
 {
     public override string ComparedWith => "RocksDB 8.5.3";
 
-    public override bool IsCheckedInMiniature => true;
+    public override double? MiniatureError => MiniatureAccuracy.UsualError;
 
     public override FilePicker Create() => new Picker();
 

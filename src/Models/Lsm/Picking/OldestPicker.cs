@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
 
 namespace IndexSim.Models.Lsm.Picking;
 
@@ -6,7 +7,7 @@ namespace IndexSim.Models.Lsm.Picking;
 [Component("oldest", "Takes the file whose oldest entry is oldest")]
 internal sealed record OldestPicker : FilePickerSettings
 {
-    public override bool IsCheckedInMiniature => true;
+    public override double? MiniatureError => MiniatureAccuracy.UsualError;
 
     public override bool NeedsAges => true;
 

@@ -1,11 +1,12 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
 
 namespace IndexSim.Models.Lsm.Picking;
 
 [Component("round-robin", "Takes each file in key order, as LevelDB does")]
 internal sealed record RoundRobinPicker : FilePickerSettings
 {
-    public override bool IsCheckedInMiniature => true;
+    public override double? MiniatureError => MiniatureAccuracy.UsualError;
 
     public override FilePicker Create() => new Picker();
 

@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
 using IndexSim.Core.Units;
 using IndexSim.Models.Lsm.Compacting;
 
@@ -10,7 +11,7 @@ internal sealed record HybridCompaction : CompactionSettings
     [Inline]
     public HybridSettings Limits { get; init; } = new();
 
-    public override bool IsCheckedInMiniature => true;
+    public override double? MiniatureError => MiniatureAccuracy.UsualError;
 
     public override CompactionPolicy Create(CompactionContext context) => new HybridPolicy(Limits, context);
 

@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
 using IndexSim.Core.Units;
 using IndexSim.Models.Lsm.Compacting;
 
@@ -13,7 +14,7 @@ internal sealed record SizeTieredCompaction : CompactionSettings
     [Inline]
     public BucketSettings Buckets { get; init; } = new();
 
-    public override bool IsCheckedInMiniature => true;
+    public override double? MiniatureError => MiniatureAccuracy.UsualError;
 
     public override double MostCopies => Buckets.MinThreshold;
 

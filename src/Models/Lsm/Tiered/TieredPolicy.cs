@@ -15,7 +15,7 @@ internal sealed record TieredCompaction : CompactionSettings
     )]
     public double MaxSpaceAmp { get; init; } = 2;
 
-    public override bool IsCheckedInMiniature => true;
+    public override double? MiniatureError => 0.12;
 
     public override double MostCopies => MaxSpaceAmp;
 

@@ -16,7 +16,7 @@ internal sealed record UniversalCompaction : CompactionSettings
 
     public override string ComparedWith => "RocksDB 8.5.3";
 
-    public override bool IsCheckedInMiniature => true;
+    public override double? MiniatureError => 0.18;
 
     public override double MostCopies => MaxSpaceAmp;
 
