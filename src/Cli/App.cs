@@ -2,6 +2,7 @@ using System.Reflection;
 using IndexSim.Cli.Commands;
 using IndexSim.Cli.Output;
 using IndexSim.Core;
+using IndexSim.Core.Workloads;
 using IndexSim.Studies;
 using Spectre.Console.Cli;
 
@@ -28,6 +29,7 @@ internal static class App
             AddCommands(config);
         });
 
+        using var inputs = new FilesRead();
         try
         {
             return app.Run(args, cancellation);

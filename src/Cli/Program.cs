@@ -1,3 +1,4 @@
+using System.Runtime.InteropServices;
 using IndexSim.Cli;
 using IndexSim.Cli.Output;
 using Spectre.Console;
@@ -9,6 +10,17 @@ Console.CancelKeyPress += (_, press) =>
     press.Cancel = !interrupt.IsCancellationRequested;
     interrupt.Cancel();
 };
+
+// `timeout` sends SIGTERM twice, so a second one means nothing. A deadline ends a command that is stuck on its input.
+// It is assumed to be ample for printing what has finished, and is within the 30 seconds that Slurm allows by default.
+TimeSpan grace = TimeSpan.FromSeconds(10);
+using var deadline = new Timer(_ => Environment.Exit(ExitCode.Interrupted));
+using var termination = PosixSignalRegistration.Create(PosixSignal.SIGTERM, signal =>
+{
+    signal.Cancel = true;
+    deadline.Change(grace, Timeout.InfiniteTimeSpan);
+    interrupt.Cancel();
+});
 
 IAnsiConsole Open(TextWriter writer, bool isRedirected) =>
     isRedirected

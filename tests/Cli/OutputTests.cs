@@ -107,7 +107,7 @@ public sealed class OutputTests : IDisposable
         );
 
         Assert.True(csv.Read() && csv.Read());
-        Assert.StartsWith("'=1|", csv[0]);
+        Assert.Equal("'=1|[b]<i>  ", csv[0]);
         Assert.Contains(@"| =1\|\[b\]\<i\>   |", Shell.Run("run", scenario, "-f", "markdown").Out);
         Assert.Contains("=1|[b]<i>  ", Shell.Run("run", scenario).Out);
     }

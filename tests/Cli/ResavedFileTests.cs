@@ -39,6 +39,30 @@ public class ResavedFileTests
         );
     }
 
+    [Theory]
+    [InlineData("")]
+    [InlineData("\u00EF\u00BB\u00BF")]
+    public void An_older_encoding_is_named_with_the_line_that_it_spoils(string byteOrderMark)
+    {
+        using var shell = new Shell();
+        string text = byteOrderMark + Sim.Json("\r// Größe\r'name': 'Größe'");
+        File.WriteAllBytes(shell.PathOf("old.json"), Encoding.Latin1.GetBytes(text));
+
+        Assert.Contains("old.json:3: This line is not valid UTF-8", Shell.Run("check", shell.PathOf("old.json")).Error);
+    }
+
+    [Fact]
+    public void A_replacement_character_that_was_saved_as_such_is_text()
+    {
+        using var shell = new Shell();
+
+        Assert.Equal("Gr\uFFFDe", Study.Load(shell.Scenario("'name': 'Gr\uFFFDe'")).Title);
+    }
+
+    [Fact]
+    public void Lines_that_end_in_a_carriage_return_are_counted() =>
+        Assert.Equal(3, Assert.Throws<InputException>(() => Sim.Parse("\r\r'seed': 'x'")).Problems[0].Origin.Line);
+
     [Fact]
     public void A_problem_in_a_results_scenario_has_its_own_line()
     {

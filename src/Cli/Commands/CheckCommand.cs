@@ -11,7 +11,7 @@ internal sealed class CheckCommand(Terminal terminal) : Command<CheckCommand.Opt
     public override int Execute(CommandContext context, Options settings, CancellationToken cancellationToken)
     {
         Study study = Study.Load(settings.File, settings.Assignments, settings.Registry);
-        using var destination = new Destination(terminal, settings.Output, settings.File);
+        var destination = new Destination(terminal, settings.Output);
         destination.Write(ScenarioView.Of(study, settings.File), settings.Format);
         foreach (string warning in study.Cases.SelectMany(one => one.Warnings).Distinct())
         {

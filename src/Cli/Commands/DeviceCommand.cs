@@ -23,7 +23,7 @@ internal sealed class DeviceCommand(Terminal terminal) : Command<DeviceCommand.O
             assignment.StartsWith("devices.", StringComparison.Ordinal) ? assignment : $"devices.{assignment}"
         );
         Study study = DeviceBench.StudyOf(settings.Name, "indexsim device", overrides, registry);
-        using var destination = new Destination(terminal, settings.Output, settings.Name);
+        var destination = new Destination(terminal, settings.Output);
         DeviceReport report = new DeviceBench(study, registry).Run(settings.Jobs, cancellation: cancellationToken);
         destination.Write(DeviceView.Of(report), settings.Format);
         foreach (string note in report.Device.Settings.Notes())

@@ -11,7 +11,7 @@ internal sealed class ExplainCommand(Terminal terminal) : Command<ExplainCommand
     public override int Execute(CommandContext context, Options settings, CancellationToken cancellationToken)
     {
         Study study = Study.Load(settings.File, settings.Assignments, settings.Registry);
-        using var destination = new Destination(terminal, settings.Output, settings.File);
+        var destination = new Destination(terminal, settings.Output);
         var options = new RunOptions { Jobs = settings.Jobs, Cancellation = cancellationToken };
         IReadOnlyList<Explanation> explanations = ProgressDisplay.Watch(study.Cases.Count, terminal, progress =>
             Explainer.Run(study, options with { Progress = progress })

@@ -18,11 +18,7 @@ internal sealed class FiveMinuteCommand(Terminal terminal) : Command<FiveMinuteC
 
     public override int Execute(CommandContext context, Options settings, CancellationToken cancellationToken)
     {
-        using var destination = new Destination(
-            terminal,
-            settings.Output,
-            settings.File is null ? [] : [settings.File]
-        );
+        var destination = new Destination(terminal, settings.Output);
         destination.Write(Answer(settings, cancellationToken), settings.Format);
         return ExitCode.Done;
     }

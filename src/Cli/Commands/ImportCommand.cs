@@ -10,7 +10,7 @@ internal sealed class ImportCommand(Terminal terminal) : Command<ImportCommand.O
     public override int Execute(CommandContext context, Options settings, CancellationToken cancellationToken)
     {
         (string json, ImportReport report) = ImportedScenario.From(settings.Files);
-        using var destination = new Destination(terminal, settings.Output, settings.Files);
+        var destination = new Destination(terminal, settings.Output);
         destination.Write(json);
         report.Used.ForEach(line => terminal.Note($"used: {line}"));
         report.Ignored.ForEach(line => terminal.Note($"ignored: {line}"));

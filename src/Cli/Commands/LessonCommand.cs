@@ -10,7 +10,7 @@ internal sealed class LessonCommand(Terminal terminal) : Command<LessonCommand.O
 {
     public override int Execute(CommandContext context, Options settings, CancellationToken cancellationToken)
     {
-        using var destination = new Destination(terminal, settings.Output);
+        var destination = new Destination(terminal, settings.Output);
         if (settings.Name is { } name)
         {
             destination.Write(Lesson.Named(name).Text);

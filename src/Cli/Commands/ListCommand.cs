@@ -11,7 +11,7 @@ internal sealed class ListCommand(Terminal terminal) : Command<ListCommand.Optio
     public override int Execute(CommandContext context, Options settings, CancellationToken cancellationToken)
     {
         Document document = CatalogueView.Of(settings.Registry, settings.Name);
-        using var destination = new Destination(terminal, settings.Output);
+        var destination = new Destination(terminal, settings.Output);
         destination.Write(document, settings.Format);
         return ExitCode.Done;
     }

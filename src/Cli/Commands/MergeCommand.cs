@@ -10,7 +10,7 @@ internal sealed class MergeCommand(Terminal terminal) : Command<MergeCommand.Opt
     public override int Execute(CommandContext context, Options settings, CancellationToken cancellationToken)
     {
         StudyResult result = StudyResult.Merge(settings.Files, settings.Registry);
-        using var output = new ResultOutput(terminal, settings, settings.Files);
+        var output = new ResultOutput(terminal, settings);
         return output.Write(result);
     }
 

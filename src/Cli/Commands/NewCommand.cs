@@ -19,7 +19,7 @@ internal sealed class NewCommand(Terminal terminal) : Command<NewCommand.Options
             );
         }
 
-        using var destination = new Destination(terminal, settings.Output);
+        var destination = new Destination(terminal, settings.Output);
         destination.Write(text);
         return ExitCode.Done;
     }

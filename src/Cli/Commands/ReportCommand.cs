@@ -10,7 +10,7 @@ internal sealed class ReportCommand(Terminal terminal) : Command<ReportCommand.O
 {
     public override int Execute(CommandContext context, Options settings, CancellationToken cancellationToken)
     {
-        using var destination = new Destination(terminal, settings.Output, settings.File);
+        var destination = new Destination(terminal, settings.Output);
         destination.Write(ReportPage.Of(Load(settings.File, settings.Registry)));
         return ExitCode.Done;
     }

@@ -19,7 +19,7 @@ internal sealed class RunCommand(Terminal terminal) : Command<RunCommand.Options
             return run.Execute(study, cancellationToken);
         }
 
-        using var destination = new Destination(terminal, settings.Output, settings.File);
+        var destination = new Destination(terminal, settings.Output);
         destination.Write(StepsView.Of(study, CaseWalkthrough.Run(study, cancellationToken)), settings.Format);
         return ExitCode.Done;
     }

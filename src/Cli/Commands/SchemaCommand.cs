@@ -8,7 +8,7 @@ internal sealed class SchemaCommand(Terminal terminal) : Command<SchemaCommand.O
 {
     public override int Execute(CommandContext context, Options settings, CancellationToken cancellationToken)
     {
-        using var destination = new Destination(terminal, settings.Output);
+        var destination = new Destination(terminal, settings.Output);
         destination.Write(ReferenceView.Of(settings.Registry), settings.Format);
         return ExitCode.Done;
     }

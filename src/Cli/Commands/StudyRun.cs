@@ -31,7 +31,7 @@ internal sealed class StudyRun(Terminal terminal, StudyOptions settings)
 
     public int Execute(Study study, CancellationToken cancellation)
     {
-        using var output = new ResultOutput(terminal, settings, settings.File) { ShowsDetails = ShowsDetails };
+        var output = new ResultOutput(terminal, settings) { ShowsDetails = ShowsDetails };
         WarnIfLong(study, terminal);
         var journal = new Journal(terminal.JournalFolder);
         var options = new RunOptions

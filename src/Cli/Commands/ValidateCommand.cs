@@ -26,7 +26,7 @@ internal sealed class ValidateCommand(Terminal terminal) : Command<ValidateComma
             terminal.Note($"note: {skipped.Title} has no \"expect\", and was skipped.");
         }
 
-        using var destination = new Destination(terminal, settings.Output, sources);
+        var destination = new Destination(terminal, settings.Output);
         IReadOnlyList<StudyResult> results = ProgressDisplay.Watch(
             studies.Sum(study => study.Cases.Count),
             terminal,

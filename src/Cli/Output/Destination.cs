@@ -1,3 +1,4 @@
+using IndexSim.Core.Workloads;
 using IndexSim.Reports.Documents;
 using IndexSim.Studies;
 
@@ -5,16 +6,15 @@ namespace IndexSim.Cli.Output;
 
 /// <summary>
 /// Standard output, or a file that is replaced in one step once its new text is complete. A path that cannot be written
-/// is found out when this is made, before a long run.
+/// is found out when this is made, before a long run. It never writes over a file that the command has read.
 /// </summary>
-internal sealed class Destination : IDisposable
+internal sealed class Destination
 {
     private readonly Terminal _terminal;
     private readonly string? _path;
-    private readonly string _target = "";
-    private readonly string? _draft;
+    private readonly Draft? _draft;
 
-    public Destination(Terminal terminal, string? path, params IEnumerable<string> inputs)
+    public Destination(Terminal terminal, string? path)
     {
         _terminal = terminal;
         _path = path;
@@ -23,23 +23,27 @@ internal sealed class Destination : IDisposable
             return;
         }
 
-        if (Directory.Exists(path) || path.Length == 0)
+        if (Directory.Exists(path) || Path.GetFileName(path).Length == 0)
         {
             throw new InputException(new Origin(path), "The output has to be a file, and this is a folder.");
         }
 
-        _target = Resolved(path);
-        if (inputs.Any(input => File.Exists(input) && Resolved(input) == _target))
-        {
-            throw new InputException(new Origin(path), "The output would overwrite the input. Choose another name.");
-        }
+        RefuseInput(path);
+        string target = RealPath.Of(path);
 
         // Something that exists but is empty may be a device or a pipe, which must be written to and not replaced.
         bool isInPlace =
             Path.GetDirectoryName(Path.GetFullPath(path)) is "/dev" or "/dev/fd"
-            || new FileInfo(_target) is { Exists: true, Length: 0 };
-        _draft = isInPlace ? null : $"{_target}.{Environment.ProcessId}.tmp";
-        Guard(() => File.AppendAllText(_draft ?? path, ""));
+            || new FileInfo(target) is { Exists: true, Length: 0 };
+        if (isInPlace)
+        {
+            Guard(() => File.AppendAllText(path, ""));
+            return;
+        }
+
+        _draft = new Draft(target);
+        Guard(() => _draft.RemoveStale(IsInput));
+        Guard(_draft.Try);
     }
 
     public void Write(string text)
@@ -50,14 +54,9 @@ internal sealed class Destination : IDisposable
             return;
         }
 
-        Guard(() =>
-        {
-            File.WriteAllText(_draft ?? _path, text);
-            if (_draft is not null)
-            {
-                File.Move(_draft, _target, overwrite: true);
-            }
-        });
+        // The command may have read more files since this was made.
+        RefuseInput(_path);
+        Guard(_draft is null ? () => File.WriteAllText(_path, text) : () => _draft.Replace(text));
     }
 
     public void Write(Document document, OutputFormat format)
@@ -78,27 +77,19 @@ internal sealed class Destination : IDisposable
         Write(text);
     }
 
-    public void Dispose()
+    private static void RefuseInput(string path)
     {
-        if (File.Exists(_draft))
+        if (IsInput(path))
         {
-            File.Delete(_draft);
+            throw new InputException(new Origin(path), "The output would overwrite the input. Choose another name.");
         }
     }
 
-    // A link stays, and the file that it leads to is replaced. Links that go round in a circle lead nowhere.
-    private static string Resolved(string path)
+    // The libraries that a plug-in depends on are read by the runtime, which tells no one.
+    private static bool IsInput(string path)
     {
-        try
-        {
-            return new FileInfo(path) is { LinkTarget: not null } link
-                ? link.ResolveLinkTarget(returnFinalTarget: true)!.FullName
-                : Path.GetFullPath(path);
-        }
-        catch (IOException error)
-        {
-            throw new InputException(new Origin(path), error.Message);
-        }
+        IEnumerable<string> libraries = AppDomain.CurrentDomain.GetAssemblies().Select(library => library.Location);
+        return FilesRead.Paths.Concat(libraries).Any(input => File.Exists(input) && RealPath.AreSame(input, path));
     }
 
     private void Guard(Action write)
@@ -124,6 +115,6 @@ internal sealed class Destination : IDisposable
             return "Its folder does not exist.";
         }
 
-        return _draft is null ? error.Message : error.Message.Replace(_draft, _path, StringComparison.Ordinal);
+        return _draft is null ? error.Message : error.Message.Replace(_draft.Name, _path, StringComparison.Ordinal);
     }
 }

@@ -8,35 +8,23 @@ using IndexSim.Studies.Sizing;
 namespace IndexSim.Cli.Output;
 
 /// <summary>Where a study's results go, with their notes and the exit code that they call for.</summary>
-internal sealed class ResultOutput : IDisposable
+internal sealed class ResultOutput
 {
     private readonly Terminal _terminal;
     private readonly FormatOptions _settings;
     private readonly Destination _destination;
     private readonly Destination? _report;
 
-    public ResultOutput(Terminal terminal, FormatOptions settings, params IEnumerable<string> inputs)
+    public ResultOutput(Terminal terminal, FormatOptions settings)
     {
         string? report = (settings as IReportOptions)?.Report;
-        if (AreSameFile(report, settings.Output))
-        {
-            throw new InputException(
-                new Origin(report!),
-                "--report and --output name the same file. Choose another name for one."
-            );
-        }
-
         _terminal = terminal;
         _settings = settings;
-        _destination = new Destination(terminal, settings.Output, inputs);
-        try
+        _destination = new Destination(terminal, settings.Output);
+        _report = report is null ? null : new Destination(terminal, report);
+        if (report is not null)
         {
-            _report = report is null ? null : new Destination(terminal, report, inputs);
-        }
-        catch (InputException)
-        {
-            _destination.Dispose();
-            throw;
+            RefuseSameFile(report, settings.Output);
         }
     }
 
@@ -67,18 +55,29 @@ internal sealed class ResultOutput : IDisposable
     /// <summary>Goes to standard output, since a file would pass for a whole result and might replace one.</summary>
     public void WriteUnfinished(StudyResult part)
     {
-        using var screen = new Destination(_terminal, null);
+        var screen = new Destination(_terminal, null);
         screen.Write(View(part), _settings.Output is null ? _settings.Format : OutputFormat.Table);
     }
 
-    public void Dispose()
+    private static void RefuseSameFile(string report, string? output)
     {
-        _destination.Dispose();
-        _report?.Dispose();
-    }
+        if (output is not null && RealPath.AreSame(report, output))
+        {
+            throw new InputException(
+                new Origin(report),
+                "--report and --output name the same file. Choose another name for one."
+            );
+        }
 
-    private static bool AreSameFile(string? one, string? other) =>
-        one is { Length: > 0 } && other is { Length: > 0 } && Path.GetFullPath(one) == Path.GetFullPath(other);
+        bool isDevice = Path.GetFullPath(report).StartsWith("/dev/", StringComparison.Ordinal);
+        if (output is null && !isDevice && RealPath.AreSame(report, "/dev/stdout"))
+        {
+            throw new InputException(
+                new Origin(report),
+                "--report and standard output go to the same file. Choose another name for one."
+            );
+        }
+    }
 
     // Says what failed, if anything did, and gives the exit code.
     private int Conclude(StudyResult result)

@@ -49,6 +49,9 @@ public abstract record WorkloadSettings : ICheckedSettings
 
     public virtual IEnumerable<SettingProblem> Check() => [];
 
+    /// <summary>What was left out of a file that it read, and how anything doubtful was read.</summary>
+    public virtual IEnumerable<string> Notes() => [];
+
     /// <summary>Opens the workload's indexes in a store. All phases of a case share the result.</summary>
     public abstract IDataset OpenDataset(DatasetContext context);
 

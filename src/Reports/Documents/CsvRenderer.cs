@@ -31,8 +31,8 @@ internal static class CsvRenderer
             // A spreadsheet would run text that starts like a formula. A negative number is no such thing.
             string cell = Document.Cell(field);
             bool isText = field?.GetValueKind() == JsonValueKind.String;
-            bool startsLikeFormula = cell is ['=' or '+' or '-' or '@' or '\t' or '\r', ..];
-            csv.WriteField(isText && startsLikeFormula ? "'" + cell : cell);
+            bool startsLikeFormula = PlainText.Sanitise(cell).TrimStart() is ['=' or '+' or '-' or '@', ..];
+            csv.WriteField(PlainText.Sanitise(isText && startsLikeFormula ? "'" + cell : cell));
         }
 
         csv.NextRecord();

@@ -1,4 +1,5 @@
 using System.Reflection;
+using IndexSim.Core.Workloads;
 
 namespace IndexSim.Studies;
 
@@ -31,6 +32,7 @@ public static class Plugins
             throw new InputException(origin, "There is no such plug-in file.");
         }
 
+        FilesRead.Add(path);
         int added;
         try
         {

@@ -1,8 +1,16 @@
+using IndexSim.Studies.Results;
+
 namespace IndexSim.Studies;
 
 /// <summary>Where a value was written: a file and line, a command-line flag, or a preset.</summary>
 public sealed record Origin(string Source, int Line = 0, bool IsPreset = false)
 {
+    /// <summary>Whether the value is part of a saved result, and so was accepted when that was saved.</summary>
+    internal bool IsSaved { get; init; }
+
+    /// <summary>If that result is being opened and not run again, what it recorded of its traces.</summary>
+    internal SavedTraces? Opened { get; init; }
+
     public override string ToString() => Line > 0 && !IsPreset ? $"{Source}:{Line}" : Source;
 }
 

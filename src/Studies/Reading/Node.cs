@@ -61,6 +61,15 @@ internal sealed record Node(JsonValueKind Kind, Origin Origin, string Text = "")
         return over with { Members = [.. kept.Members, .. over.Members] };
     }
 
+    /// <summary>The same value, with its origin and those of all its parts changed.</summary>
+    public Node Relocate(Func<Origin, Origin> change) =>
+        this with
+        {
+            Origin = change(Origin),
+            Members = [.. Members.Select(member => (member.Key, member.Value.Relocate(change)))],
+            Items = [.. Items.Select(item => item.Relocate(change))],
+        };
+
     public JsonNode? ToJson() =>
         Kind switch
         {

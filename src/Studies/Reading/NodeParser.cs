@@ -21,7 +21,8 @@ internal sealed class NodeParser
 
     private NodeParser(string text, Origin origin, string? skippedKey)
     {
-        _bytes = Encoding.UTF8.GetBytes(text);
+        // The JSON reader counts only line feeds.
+        _bytes = Encoding.UTF8.GetBytes(text.Replace("\r\n", "\n", StringComparison.Ordinal).Replace('\r', '\n'));
         _origin = origin;
         _skippedKey = skippedKey;
     }
@@ -64,16 +65,8 @@ internal sealed class NodeParser
     /// </summary>
     public static Node ParseArgument(string text, Origin origin) =>
         text.TrimStart() is ['{' or '[' or '"', ..] || text is "null" or "true" or "false"
-            ? Relocate(Parse(text, origin), origin)
+            ? Parse(text, origin).Relocate(_ => origin)
             : Node.String(text, origin);
-
-    private static Node Relocate(Node node, Origin origin) =>
-        node with
-        {
-            Origin = origin,
-            Members = [.. node.Members.Select(member => (member.Key, Relocate(member.Value, origin)))],
-            Items = [.. node.Items.Select(item => Relocate(item, origin))],
-        };
 
     private Node Value(ref Utf8JsonReader reader, bool isSkipped = false)
     {

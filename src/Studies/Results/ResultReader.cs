@@ -1,8 +1,10 @@
 using System.Text.Json;
 using System.Text.Json.Nodes;
+using System.Text.Json.Serialization.Metadata;
 using IndexSim.Core;
 using IndexSim.Host;
 using IndexSim.Studies.Reading;
+using IndexSim.Workloads;
 
 namespace IndexSim.Studies.Results;
 
@@ -15,6 +17,7 @@ internal static class ResultReader
         RespectRequiredConstructorParameters = true,
         AllowTrailingCommas = true,
         ReadCommentHandling = JsonCommentHandling.Skip,
+        TypeInfoResolver = new DefaultJsonTypeInfoResolver { Modifiers = { LetNullsBeAbsent } },
     };
 
     public static StudyResult Read(string path, Registry registry)
@@ -34,7 +37,8 @@ internal static class ResultReader
             }
 
             // The scenario is read from the text, so that its problems have their own lines.
-            Study study = Study.Parse(text, path, registry: registry).Titled(saved.Shard?.Title);
+            var traces = new SavedTraces(saved.Scenario, saved.Traces);
+            Study study = Study.Open(text, path, traces, registry).Titled(saved.Shard?.Title);
             if (saved.Command == "size")
             {
                 study = study.ForSizing();
@@ -62,6 +66,15 @@ internal static class ResultReader
                 new Origin(path, (int?)(error as JsonException)?.LineNumber + 1 ?? 0),
                 $"This is not a JSON result of IndexSim. {reason}"
             );
+        }
+    }
+
+    // The writer leaves out every null, so the reader can require nothing that may be one.
+    private static void LetNullsBeAbsent(JsonTypeInfo type)
+    {
+        foreach (JsonPropertyInfo property in type.Properties.Where(property => property.IsGetNullable))
+        {
+            property.IsRequired = false;
         }
     }
 
@@ -131,7 +144,8 @@ internal static class ResultReader
         JsonObject Scenario,
         IReadOnlyList<SavedEntry> Results,
         string? Command = null,
-        SavedShard? Shard = null
+        SavedShard? Shard = null,
+        IReadOnlyDictionary<string, TraceSummary>? Traces = null
     );
 
     private sealed record SavedShard(int Index, int Count, string Build, string Title);

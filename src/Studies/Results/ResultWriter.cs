@@ -35,7 +35,13 @@ internal static class ResultWriter
             };
         }
 
-        json["scenario"] = study.Study.Resolved();
+        JsonObject scenario = study.Study.Resolved();
+        json["scenario"] = scenario;
+        if (SavedTraces.MissingFrom(scenario, study.Study) is { Count: > 0 } traces)
+        {
+            json["traces"] = JsonSerializer.SerializeToNode(traces, Options);
+        }
+
         json["results"] = new JsonArray([.. study.Results.Select(Write)]);
         return json;
     }

@@ -91,7 +91,15 @@ internal static class CasePlanner
     private static Case AtScale(Case draft, long scale, Origin origin, bool isCoarse)
     {
         CaseSpec spec = draft.Spec with { Scale = new Scale(scale) };
-        CaseSize.RequireWithinLimits(spec, draft.Engine, origin);
-        return draft with { Spec = spec, Warnings = [.. draft.Warnings, .. ScaleChoice.Warnings(spec, isCoarse)] };
+        if (origin.Opened is null)
+        {
+            CaseSize.RequireWithinLimits(spec, draft.Engine, origin);
+        }
+
+        return draft with
+        {
+            Spec = spec,
+            Warnings = [.. draft.Warnings, .. ScaleChoice.Warnings(spec, isCoarse)],
+        };
     }
 }

@@ -1,5 +1,6 @@
 using System.Text.Json.Nodes;
 using IndexSim.Studies.Reading;
+using IndexSim.Studies.Results;
 using IndexSim.Studies.Running;
 using IndexSim.Studies.Scenarios;
 using IndexSim.Studies.Sizing;
@@ -172,6 +173,13 @@ public sealed class Study
 
     public IEnumerable<ResolvedValue> ResolvedValues() =>
         ScenarioWriter.Flatten(ScenarioWriter.Write(Scenario, _root, showsTranslation: true), "", _origins, _root);
+
+    /// <summary>Reads the scenario of a saved result in order to show it, for which no other file is needed.</summary>
+    internal static Study Open(string text, string source, SavedTraces traces, Registry registry)
+    {
+        Node root = ScenarioFile.Parse(text, source).Relocate(origin => origin with { Opened = traces });
+        return new Study(new KeySpeller(registry).Respell(root), registry);
+    }
 
     /// <summary>Text that is the same for two cases exactly when their results will be.</summary>
     internal string KeyOf(Case one) => _keys.Value[one];

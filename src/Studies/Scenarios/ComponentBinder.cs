@@ -34,7 +34,11 @@ internal sealed class ComponentBinder(Registry registry, Binder binder, string f
 
         try
         {
-            return workload! with { Settings = workload.Settings.Prepare(folder) };
+            WorkloadSettings settings = workload!.Settings;
+            return workload with
+            {
+                Settings = node.Origin.Opened?.Restore(settings, folder) ?? settings.Prepare(folder),
+            };
         }
         catch (BadFileException bad)
         {

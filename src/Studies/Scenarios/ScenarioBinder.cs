@@ -74,7 +74,7 @@ internal sealed class ScenarioBinder
         {
             Requirements = requirements,
             Prices = prices,
-            Notes = [.. Notes().Distinct()],
+            Notes = [.. phases.SelectMany(phase => phase.Workload.Notes()).Distinct(), .. Notes().Distinct()],
         };
     }
 

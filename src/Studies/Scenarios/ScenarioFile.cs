@@ -42,7 +42,9 @@ internal static partial class ScenarioFile
             throw new InputException(root.Origin, ToImport(ImportKind.Fio, source));
         }
 
-        return root["results"] is not null && root["scenario"] is { IsObject: true } saved ? saved : root;
+        return root["results"] is not null && root["scenario"] is { IsObject: true } saved
+            ? saved.Relocate(origin => origin with { IsSaved = true })
+            : root;
     }
 
     private static int LimitFor(string start, string path)

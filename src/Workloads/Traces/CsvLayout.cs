@@ -5,20 +5,44 @@ namespace IndexSim.Workloads.Traces;
 /// <summary>Which column of a plain CSV trace holds what; -1 for one that it lacks.</summary>
 internal sealed class CsvLayout
 {
+    private static readonly string[] CallNames =
+    [
+        "op",
+        "operation",
+        "optype",
+        "operationtype",
+        "type",
+        "kind",
+        "command",
+        "cmd",
+        "action",
+        "verb",
+        "method",
+    ];
+
+    private static readonly string[] KeyNames = ["key", "rowkey", "keyname", "keyid", "anonymizedkey"];
+
+    private readonly Action<string> _note;
+    private readonly List<string> _ignored = [];
     private int _call = -1;
     private int _key = -1;
     private int _keySize = -1;
     private int _valueSize = -1;
     private int _scanLength = -1;
     private int _value = -1;
+    private int _times = -1;
+
+    // A column called just "count", which is the rows for a scan and the repeats for any other operation.
+    private int _count = -1;
 
     // A column such as "size", which is a value's bytes for a write and the rows for a scan.
     private int _amount = -1;
     private int _width = 4;
 
     /// <summary>Takes the layout from the first row, which is a header unless it names an operation.</summary>
-    public CsvLayout(string[] first)
+    public CsvLayout(string[] first, Action<string> note)
     {
+        _note = note;
         int call = Array.FindIndex(first, TraceFields.IsCall);
         if (call is 0 or 1)
         {
@@ -46,9 +70,20 @@ internal sealed class CsvLayout
                     + "nor a header with the columns \"op\" and \"key\". A comment starts with #."
             );
         }
+
+        if (_ignored.Count > 0)
+        {
+            note($"These columns of the trace are ignored: {string.Join(", ", _ignored.Select(TraceFields.Quote))}.");
+        }
     }
 
     public bool HasHeader { get; }
+
+    public static bool IsHeader(string[] fields)
+    {
+        string[] names = Array.ConvertAll(fields, TraceFields.Plain);
+        return names.Intersect(CallNames).Any() && names.Intersect(KeyNames).Any();
+    }
 
     public TraceLine Read(int number, string[] fields)
     {
@@ -67,7 +102,8 @@ internal sealed class CsvLayout
         {
             KeySize = TraceFields.ReadKeySize(Field(fields, _keySize)),
             ValueSize = valueSize,
-            ScanLength = call == Call.Scan ? TraceFields.ReadScanLength(FieldOrAmount(fields, _scanLength)) : null,
+            ScanLength = call == Call.Scan ? ReadScanLength(fields) : null,
+            Times = ReadTimes(call, fields),
         };
     }
 
@@ -110,6 +146,30 @@ internal sealed class CsvLayout
         return text.Length > 0 ? text : Field(fields, _amount);
     }
 
+    private int? ReadScanLength(string[] fields) =>
+        TraceFields.ReadScanLength(FieldOrAmount(fields, _scanLength >= 0 ? _scanLength : _count));
+
+    private int ReadTimes(Call call, string[] fields)
+    {
+        if (_times >= 0)
+        {
+            int times = TraceFields.ReadTimes(Field(fields, _times)) ?? 1;
+            return times > 0 ? times : throw new FormatException("An operation cannot occur 0 times. Remove the line.");
+        }
+
+        bool countsRows = call == Call.Scan && _scanLength < 0;
+        if (countsRows || TraceFields.ReadTimes(Field(fields, _count)) is not (> 1 and var count))
+        {
+            return 1;
+        }
+
+        _note(
+            "The trace's column \"count\" is read as how often an operation occurs, except where it is a scan's "
+                + "only length. Call it \"opCount\" or \"scanLength\" to say which is meant."
+        );
+        return count;
+    }
+
     private int? ReadValueSize(Call call, string[] fields)
     {
         if (call is Call.Scan or Call.Delete)
@@ -128,20 +188,10 @@ internal sealed class CsvLayout
         string plain = TraceFields.Plain(name);
         switch (plain)
         {
-            case "op"
-            or "operation"
-            or "optype"
-            or "operationtype"
-            or "type"
-            or "kind"
-            or "command"
-            or "cmd"
-            or "action"
-            or "verb"
-            or "method":
+            case var _ when CallNames.Contains(plain):
                 Assign(ref _call, column, name);
                 break;
-            case "key" or "rowkey" or "keyname" or "keyid" or "anonymizedkey":
+            case var _ when KeyNames.Contains(plain):
                 Assign(ref _key, column, name);
                 break;
             case "keysize" or "keybytes" or "keylength" or "keylen" or "keysizebytes":
@@ -158,8 +208,21 @@ internal sealed class CsvLayout
             or "sizebytes":
                 Assign(ref _valueSize, column, name);
                 break;
-            case "scanlength" or "scanlen" or "scansize" or "scancount" or "rows" or "limit" or "count":
+            case "scanlength" or "scanlen" or "scansize" or "scancount" or "rows" or "limit":
                 Assign(ref _scanLength, column, name);
+                break;
+            case "opcount"
+            or "operationcount"
+            or "requestcount"
+            or "numops"
+            or "repeat"
+            or "repeats"
+            or "repeatcount"
+            or "occurrences":
+                Assign(ref _times, column, name);
+                break;
+            case "count":
+                Assign(ref _count, column, name);
                 break;
             case "size" or "length" or "len" when _amount >= 0:
                 // Side by side, the size is the value's and the length is the scan's.
@@ -184,6 +247,11 @@ internal sealed class CsvLayout
                         $"The column {TraceFields.Quote(name)} is not known. "
                             + "Call it keySize, valueSize or scanLength, or remove it."
                     );
+                }
+
+                if (name.Length > 0)
+                {
+                    _ignored.Add(name);
                 }
 
                 break;

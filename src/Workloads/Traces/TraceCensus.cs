@@ -1,6 +1,7 @@
 using System.Collections.Concurrent;
 using System.Runtime.InteropServices;
 using IndexSim.Core;
+using IndexSim.Core.Workloads;
 
 namespace IndexSim.Workloads.Traces;
 
@@ -21,7 +22,7 @@ internal sealed class TraceCensus
     {
         Dictionary<string, TraceKey> keys = [];
         var totals = new Totals();
-        foreach (TraceLine line in TraceReader.Read(path))
+        foreach (TraceLine line in TraceReader.Read(path, note => Notes.Add(note)))
         {
             ref TraceKey key = ref CollectionsMarshal.GetValueRefOrAddDefault(keys, line.Key, out bool isKnown);
             if (keys.Count > maxKeys)
@@ -34,7 +35,7 @@ internal sealed class TraceCensus
                 );
             }
 
-            if (totals.Operations == int.MaxValue)
+            if (totals.Operations + line.Times > int.MaxValue)
             {
                 throw new BadFileException(
                     path,
@@ -50,7 +51,7 @@ internal sealed class TraceCensus
                 totals.AddKey(line.KeySize);
             }
 
-            key = key with { Uses = key.Uses + 1, ValueSize = key.ValueSize ?? line.ValueSize };
+            key = key with { Uses = key.Uses + line.Times, ValueSize = key.ValueSize ?? line.ValueSize };
             Calls.Add(line.Call);
             totals.AddOperation(line);
         }
@@ -73,9 +74,13 @@ internal sealed class TraceCensus
 
     public TraceSummary Summary { get; }
 
+    /// <summary>What was left out, and how anything doubtful was read.</summary>
+    public SortedSet<string> Notes { get; } = new(StringComparer.Ordinal);
+
     /// <exception cref="BadFileException">The file cannot be used.</exception>
     public static TraceCensus Of(string path, int maxKeys)
     {
+        FilesRead.Add(path);
         var file = new FileInfo(path);
         if (!file.Exists)
         {
@@ -165,26 +170,27 @@ internal sealed class TraceCensus
 
         public void AddOperation(in TraceLine line)
         {
-            Operations++;
+            Operations += line.Times;
             switch (line.Call)
             {
                 case Call.Put or Call.Update or Call.Insert:
-                    _writes++;
+                    _writes += line.Times;
                     break;
                 case Call.Delete:
-                    _deletes++;
+                    _deletes += line.Times;
                     break;
                 case Call.Scan when line.ScanLength is null:
-                    _openScans++;
+                    _openScans += line.Times;
                     break;
             }
 
-            _rowsScanned += line.ScanLength ?? 0;
+            _rowsScanned += (long)line.Times * (line.ScanLength ?? 0);
             _largestValue = Math.Max(_largestValue, line.ValueSize ?? 0);
 
             long callAndOutcome = ((long)line.Call * 2) + (line.Missed ? 1 : 0);
             int amount = line.ValueSize ?? line.ScanLength ?? -1;
             _digest = Hash.Mix(_digest + Hash.OfText(line.Key, 0)) + Hash.Mix(callAndOutcome, amount);
+            _digest += (ulong)(line.Times - 1);
         }
 
         public TraceSummary Summarise(TraceKey[] keys)

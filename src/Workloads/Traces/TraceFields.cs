@@ -1,10 +1,11 @@
 using System.Globalization;
+using System.Text.RegularExpressions;
 using IndexSim.Core;
 
 namespace IndexSim.Workloads.Traces;
 
 /// <summary>Reads the fields that the formats have in common. A bad one is a <see cref="FormatException"/>.</summary>
-internal static class TraceFields
+internal static partial class TraceFields
 {
     /// <summary>The most that the valueSize setting allows.</summary>
     public const int LargestValue = 16 * Size.MiB;
@@ -60,17 +61,27 @@ internal static class TraceFields
 
     public static int? ReadScanLength(string text) => ReadNumber(text, "scan length", LongestScan);
 
-    // Data frames write 100.0 and 1e+05. But 1.000 may be a thousand, so it is refused.
+    public static int? ReadTimes(string text) => ReadNumber(text, "count of operations", int.MaxValue);
+
+    [GeneratedRegex("^[1-9][0-9]{0,2}(,[0-9]{3})+(\\.0{1,2})?$")]
+    private static partial Regex GroupedDigits();
+
+    // Data frames write 100.0 and 1e+05, and spreadsheets 1,200. But 1.000 may be a thousand, so it is refused.
     private static int? ReadNumber(string text, string name, int most)
     {
-        const NumberStyles Styles = NumberStyles.AllowDecimalPoint | NumberStyles.AllowExponent;
         if (text.Length == 0)
         {
             return null;
         }
 
+        NumberStyles styles = NumberStyles.AllowDecimalPoint | NumberStyles.AllowExponent;
+        if (text.Contains(',', StringComparison.Ordinal) && GroupedDigits().IsMatch(text))
+        {
+            styles |= NumberStyles.AllowThousands;
+        }
+
         bool mayBeThousands = text is [.., '.', >= '0' and <= '9', >= '0' and <= '9', >= '0' and <= '9'];
-        bool isNumber = double.TryParse(text, Styles, CultureInfo.InvariantCulture, out double number);
+        bool isNumber = double.TryParse(text, styles, CultureInfo.InvariantCulture, out double number);
         if (mayBeThousands || !isNumber || !double.IsInteger(number) || number > most)
         {
             throw new FormatException(

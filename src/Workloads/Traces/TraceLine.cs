@@ -9,6 +9,9 @@ internal readonly record struct TraceLine(int Number, Call Call, string Key)
 
     public int? ScanLength { get; init; }
 
+    /// <summary>How many times in a row the operation occurs.</summary>
+    public int Times { get; init; } = 1;
+
     /// <summary>Whether it is a get that is known to have found nothing.</summary>
     public bool Missed { get; init; }
 }

@@ -1,22 +1,25 @@
 using System.Globalization;
-using System.IO.Compression;
 using CsvHelper;
 using CsvHelper.Configuration;
+using ICSharpCode.SharpZipLib;
+using ICSharpCode.SharpZipLib.GZip;
 using IndexSim.Core;
 using ZstdSharp;
 
 namespace IndexSim.Workloads.Traces;
 
-/// <summary>Streams a trace's operations. Its first row decides the separator and the format.</summary>
+/// <summary>Streams a trace's operations. Its first row, after any title, decides the separator and format.</summary>
 internal static class TraceReader
 {
     // Far more than any key: it stops a file that is not text from being read as one field.
     private const int LongestField = 32 * Size.MiB;
 
+    /// <param name="path">The file.</param>
+    /// <param name="note">Is told of what was left out, and of how anything doubtful was read.</param>
     /// <exception cref="BadFileException">A line, or the file, cannot be read.</exception>
-    public static IEnumerable<TraceLine> Read(string path)
+    public static IEnumerable<TraceLine> Read(string path, Action<string>? note = null)
     {
-        using IEnumerator<TraceLine> lines = Parse(path).GetEnumerator();
+        using IEnumerator<TraceLine> lines = Parse(path, note ?? (_ => { })).GetEnumerator();
         while (MoveNext(path, lines))
         {
             yield return lines.Current;
@@ -29,8 +32,15 @@ internal static class TraceReader
         {
             return lines.MoveNext();
         }
-        catch (Exception error)
-            when (error is IOException or InvalidDataException or UnauthorizedAccessException or ZstdException)
+        catch (Exception error) when (error is SharpZipBaseException or ZstdException or EndOfStreamException)
+        {
+            throw new BadFileException(
+                path,
+                0,
+                $"The trace cannot be read, because the compressed file is cut short or damaged ({error.Message})."
+            );
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
         {
             throw new BadFileException(path, 0, $"The trace cannot be read. {error.Message}");
         }
@@ -44,17 +54,23 @@ internal static class TraceReader
         }
     }
 
-    private static IEnumerable<TraceLine> Parse(string path)
+    private static IEnumerable<TraceLine> Parse(string path, Action<string> note)
     {
+        TraceStart start = FindStart(path);
+        if (start.Title is { } title)
+        {
+            note($"The trace's lines above line {start.Line} are skipped as a title: {TraceFields.Quote(title)}.");
+        }
+
         Func<int, string[], TraceLine>? read = null;
-        foreach ((int number, string[] fields) in Rows(path))
+        foreach ((int number, string[] fields) in Rows(path, start))
         {
             TraceLine line;
             try
             {
                 if (read is null)
                 {
-                    (read, bool hasHeader) = DetectFormat(fields);
+                    (read, bool hasHeader) = DetectFormat(fields, note);
                     if (hasHeader)
                     {
                         continue;
@@ -73,7 +89,10 @@ internal static class TraceReader
         }
     }
 
-    private static (Func<int, string[], TraceLine> Read, bool HasHeader) DetectFormat(string[] firstRow)
+    private static (Func<int, string[], TraceLine> Read, bool HasHeader) DetectFormat(
+        string[] firstRow,
+        Action<string> note
+    )
     {
         if (ToolFormats.IsTwitter(firstRow))
         {
@@ -85,7 +104,7 @@ internal static class TraceReader
             return (ToolFormats.ReadRocksDb, false);
         }
 
-        var layout = new CsvLayout(firstRow);
+        var layout = new CsvLayout(firstRow, note);
         return (layout.Read, layout.HasHeader);
     }
 
@@ -103,11 +122,20 @@ internal static class TraceReader
         }
     }
 
-    private static IEnumerable<(int Number, string[] Fields)> Rows(string path)
+    private static IEnumerable<(int Number, string[] Fields)> Rows(string path, TraceStart start)
     {
-        char separator = Separator(path);
+        char separator = start.Separator;
+        using StreamReader file = Open(path);
+
+        // A title is free text, whose quotes need not match.
+        int skipped = start.Title is null ? 0 : start.Line - 1;
+        for (int i = 0; i < skipped; i++)
+        {
+            file.ReadLine();
+        }
+
         using var parser = new CsvParser(
-            Open(path),
+            file,
             new CsvConfiguration(CultureInfo.InvariantCulture)
             {
                 Delimiter = separator.ToString(),
@@ -120,14 +148,11 @@ internal static class TraceReader
         while (parser.Read())
         {
             string[] fields = parser.Record!;
+            int number = skipped + parser.RawRow;
             int swallowed = fields.Sum(field => field.AsSpan().Count('\n'));
             if (swallowed > 0)
             {
-                throw new BadFileException(
-                    path,
-                    Math.Max(1, parser.RawRow - swallowed),
-                    "A quote is not closed on its line."
-                );
+                throw new BadFileException(path, Math.Max(1, number - swallowed), "A quote is not closed on its line.");
             }
 
             // Excel's "sep=;" line has named the separator already.
@@ -135,7 +160,7 @@ internal static class TraceReader
             if (
                 namesSeparator
                 || Array.TrueForAll(fields, string.IsNullOrWhiteSpace)
-                || IsComment(path, parser, fields)
+                || IsComment(path, number, parser.RawRecord, fields)
             )
             {
                 continue;
@@ -148,15 +173,15 @@ internal static class TraceReader
                 trimmed = Array.FindAll(trimmed, field => field.Length > 0);
             }
 
-            yield return (parser.RawRow, trimmed);
+            yield return (number, trimmed);
         }
     }
 
     // A key may start with # too, and so does what a spreadsheet writes for a broken cell. Neither may be dropped in
     // silence.
-    private static bool IsComment(string path, CsvParser parser, string[] fields)
+    private static bool IsComment(string path, int number, string text, string[] fields)
     {
-        if (!parser.RawRecord.AsSpan().TrimStart().StartsWith('#'))
+        if (!text.AsSpan().TrimStart().StartsWith('#'))
         {
             return false;
         }
@@ -171,7 +196,7 @@ internal static class TraceReader
         {
             throw new BadFileException(
                 path,
-                parser.RawRow,
+                number,
                 $"{TraceFields.Quote(fields[0])} could be a field or a comment. "
                     + "Quote a key that starts with #, and put a space after a comment's #."
             );
@@ -180,23 +205,11 @@ internal static class TraceReader
         return true;
     }
 
-    // The first one outside quotes, since a key later in the line may hold any of them.
-    private static char Separator(string path)
+    private static TraceStart FindStart(string path)
     {
         using StreamReader file = Open(path);
-        char[] start = new char[Size.MiB];
-        using var text = new StringReader(new string(start, 0, file.ReadBlock(start)));
-        while (text.ReadLine()?.Trim() is { } line)
-        {
-            if (line is not ("" or ['#', ..]))
-            {
-                string unquoted = string.Concat(line.Split('"').Where((_, i) => i % 2 == 0));
-                int place = unquoted.AsSpan().IndexOfAny(",;\t|");
-                return place >= 0 ? unquoted[place] : ' ';
-            }
-        }
-
-        return ',';
+        char[] head = new char[Size.MiB];
+        return TraceStart.Of(new string(head, 0, file.ReadBlock(head)));
     }
 
     private static StreamReader Open(string path)
@@ -204,7 +217,8 @@ internal static class TraceReader
         var file = new FileStream(path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite | FileShare.Delete);
         Stream text = Path.GetExtension(path).ToLowerInvariant() switch
         {
-            ".gz" => new GZipStream(file, CompressionMode.Decompress),
+            // .NET's own GZipStream takes a cut file for a whole one, unless the whole process is set up otherwise.
+            ".gz" => new GZipInputStream(file),
             ".zst" or ".zstd" => new DecompressionStream(file, leaveOpen: false),
             _ => file,
         };

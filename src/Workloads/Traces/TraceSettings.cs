@@ -45,6 +45,8 @@ public sealed record TraceSettings : WorkloadSettings
 
     internal string FullPath => Path.GetFullPath(Path.Combine(Summary.Folder, File!));
 
+    private string Remarks { get; init; } = "";
+
     public override IEnumerable<SettingProblem> Check()
     {
         if (string.IsNullOrWhiteSpace(File) || File.Contains('\0', StringComparison.Ordinal))
@@ -74,9 +76,11 @@ public sealed record TraceSettings : WorkloadSettings
 
         home = Path.IsPathRooted(File) ? "" : Path.GetFullPath(Path.Combine(home, "."));
         string path = Path.GetFullPath(Path.Combine(home, File!));
-        TraceSummary summary = TraceCensus.Of(path, MaxKeys).Summary;
-        return this with { Summary = summary with { Folder = home } };
+        TraceCensus census = TraceCensus.Of(path, MaxKeys);
+        return this with { Summary = census.Summary with { Folder = home }, Remarks = string.Join(' ', census.Notes) };
     }
+
+    public override IEnumerable<string> Notes() => Remarks.Length > 0 ? [Remarks] : [];
 
     // The rows count every key already, so no write is planned for as an insert.
     public override WorkloadProfile Profile()

@@ -94,7 +94,12 @@ internal sealed class TraceWorkload(TraceSettings settings, TraceTable dataset, 
     {
         foreach (TraceLine line in TraceReader.Read(settings.FullPath))
         {
-            if (dataset.TryFind(line.Key, out long row))
+            if (!dataset.TryFind(line.Key, out long row))
+            {
+                continue;
+            }
+
+            for (int time = 0; time < line.Times; time++)
             {
                 yield return (line, row);
             }
