@@ -163,6 +163,7 @@ public sealed class Simulation
         var recorder = new Recorder(machine, phase, timed);
         phase.Recorder = recorder;
         RunSlices(machine, phase, runner, recorder);
+        recorder.Finish();
         PhaseResult result = new PhaseSummary(machine, phase, recorder).Result();
         timed?.StopClients();
         return result;

@@ -34,7 +34,7 @@ internal sealed class MixWorkload : IWorkload
         _choice = new WeightedChoice(used.Select(kind => kind.Weight), _kinds);
         _commits = new CommitCounter(table.Store, settings.Clients + settings.Writers, settings.RowsPerTransaction);
         long expectedInserts = (long)(operations * settings.Profile().Inserts);
-        _rows = new RowChooser(settings, table.Keys, table.Scale, random, expectedInserts);
+        _rows = new RowChooser(settings, table.Keys, table.Scale, table.Steps, random, expectedInserts);
         Kinds = [.. _calls.Select(call => Names.Camel(call.ToString()))];
     }
 

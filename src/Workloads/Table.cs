@@ -12,7 +12,7 @@ internal sealed class Table : IDataset
     private const int BitsPerWord = 64;
 
     private readonly DataSettings _data;
-    private readonly Steps _steps;
+
     private readonly IIndex _primary;
     private readonly IIndex[] _secondaries;
     private readonly ValueSizes? _sizes;
@@ -30,7 +30,7 @@ internal sealed class Table : IDataset
     {
         _data = context.Data;
         Store = context.Store;
-        _steps = context.Steps;
+        Steps = context.Steps;
         Scale = context.Scale;
         Keys = new KeySpace(Scale.Shrink(_data.Rows), _data.LoadOrder, context.Seed);
         _sizes = _data.ValueDistribution == ValueDistribution.Fixed ? null : new ValueSizes(_data, context.Seed);
@@ -48,6 +48,8 @@ internal sealed class Table : IDataset
     public IStore Store { get; }
 
     public KeySpace Keys { get; }
+
+    public Steps Steps { get; }
 
     public Scale Scale { get; }
 
@@ -72,7 +74,7 @@ internal sealed class Table : IDataset
     {
         if (_primary.Get(Keys.KeyOf(row), out Entry entry))
         {
-            _steps.Count(Counter.BytesReturned, _data.KeySize + entry.Length);
+            Steps.Count(Counter.BytesReturned, _data.KeySize + entry.Length);
         }
     }
 
@@ -106,7 +108,7 @@ internal sealed class Table : IDataset
                 break;
             }
 
-            _steps.Count(Counter.BytesReturned, _data.KeySize + entry.Length);
+            Steps.Count(Counter.BytesReturned, _data.KeySize + entry.Length);
         }
     }
 
@@ -141,7 +143,7 @@ internal sealed class Table : IDataset
         }
 
         Store.LogRow(loggedBytes);
-        _steps.Count(Counter.BytesPut, _data.KeySize);
+        Steps.Count(Counter.BytesPut, _data.KeySize);
         SetExists(row, false);
         SetExcess(row, 0);
     }
@@ -188,7 +190,7 @@ internal sealed class Table : IDataset
         int oldRowBytes = found ? _data.KeySize + old.Length : 0;
         int newRowBytes = _data.KeySize + length;
         Store.LogRow(oldRowBytes + newRowBytes);
-        _steps.Count(Counter.BytesPut, newRowBytes);
+        Steps.Count(Counter.BytesPut, newRowBytes);
         SetExists(row, true);
         SetExcess(row, length - _data.ValueSize);
     }

@@ -71,7 +71,8 @@ public class DistributionTests
             keys.AddRow();
         }
 
-        return new RowChooser(settings, keys, new Scale(scale), new RandomStream(1, "test"), expectedInserts: 0);
+        var steps = new Steps(CpuCosts.Free, new Scale(scale));
+        return new RowChooser(settings, keys, new Scale(scale), steps, new RandomStream(1, "test"), expectedInserts: 0);
     }
 
     private static double[] Shares(MixSettings settings, int rows, int scale)

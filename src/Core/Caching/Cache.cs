@@ -50,7 +50,10 @@ public sealed class Cache
     public long Reserved { get; set; }
 
     /// <summary>The bytes that items may take.</summary>
-    public long Capacity
+    public long Capacity => Math.Max(0, WholeCapacity - Lent);
+
+    /// <summary>The capacity with what is lent to a <see cref="MetadataCache"/>.</summary>
+    public long WholeCapacity
     {
         get
         {
@@ -58,6 +61,8 @@ public sealed class Cache
             return usable - Math.Min(Reserved, usable / 2);
         }
     }
+
+    internal long Lent { get; set; }
 
     /// <summary>The first of 2^28 ids that nothing else in this cache has had.</summary>
     public long NewIds() => ++_lastOwner << IdBitsPerOwner;

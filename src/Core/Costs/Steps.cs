@@ -23,6 +23,12 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
     /// <summary>Changes whenever another operation or slice of background work begins.</summary>
     public long Turn { get; private set; }
 
+    /// <summary>
+    /// A miniature's key stands for many real ones. If those lie scattered over the table, as the hot keys of a Zipf
+    /// distribution do, the workload says here which of them it drew. Otherwise this is 0.
+    /// </summary>
+    public long ScatteredKey { get; set; }
+
     public bool IsTimed => _list is not null;
 
     /// <summary>How many bytes a job should stream before it lets time pass.</summary>
@@ -42,6 +48,7 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
     {
         Tally = tally;
         Turn++;
+        ScatteredKey = 0;
         _list = list;
         _unplayedCpu = 0;
         list?.Items.Clear();

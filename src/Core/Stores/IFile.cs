@@ -29,12 +29,18 @@ public interface IFile
     void Read(long offset, int length);
 
     /// <summary>
-    /// Reads a part that the miniature has shrunk, such as a file's whole filter. It takes as long as the real one.
+    /// Reads a part that the miniature has shrunk, such as a whole node. It takes as long as the real one.
     /// </summary>
     void ReadAtFullSize(long offset, ScaledBytes length) => ReadShrunken(offset, (int)length.Whole);
 
     /// <summary>The same as <see cref="ReadAtFullSize"/>, with the miniature's length as a plain number.</summary>
     void ReadShrunken(long offset, int length);
+
+    /// <summary>
+    /// Like <see cref="ReadAtFullSize"/>, for a part of which every real file has one, such as its index. The operating
+    /// system's cache keeps it for as long as it would keep the real one.
+    /// </summary>
+    void ReadMetadata(long offset, ScaledBytes length) => ReadAtFullSize(offset, length);
 
     /// <summary>One request. Without a cause, the bytes were counted when they entered a buffer.</summary>
     void Write(long offset, int length, Cause? cause);

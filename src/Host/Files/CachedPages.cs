@@ -1,4 +1,5 @@
 using System.Numerics;
+using System.Runtime.InteropServices;
 using IndexSim.Core;
 
 namespace IndexSim.Host.Files;
@@ -16,6 +17,9 @@ internal sealed class CachedPages(PageCache cache, Action<long, int> writeBack)
 
     private readonly Cache _pages = cache.Pages;
     private readonly long _firstId = cache.Pages.NewIds();
+
+    // The frames of a miniature's indexes and filters, by their offsets.
+    private readonly Dictionary<long, int> _metadataFrames = [];
     private int[] _frames = [];
     private ulong[] _dirty = [];
     private int _sweep;
@@ -40,6 +44,13 @@ internal sealed class CachedPages(PageCache cache, Action<long, int> writeBack)
         }
 
         return missing;
+    }
+
+    /// <summary>Brings in a miniature's whole index or filter, and returns whether it was there.</summary>
+    public bool UseMetadata(long offset, int length)
+    {
+        ref int frame = ref CollectionsMarshal.GetValueRefOrAddDefault(_metadataFrames, offset, out _);
+        return cache.Metadata.Use(ref frame, _firstId + offset, length);
     }
 
     /// <summary>Takes a write, and returns the bytes by which it was rounded up to whole pages.</summary>
@@ -126,6 +137,12 @@ internal sealed class CachedPages(PageCache cache, Action<long, int> writeBack)
 
     public void Drop(long length)
     {
+        foreach ((long offset, int frame) in _metadataFrames)
+        {
+            cache.Metadata.Drop(frame, _firstId + offset);
+        }
+
+        _metadataFrames.Clear();
         long end = Math.Min(_frames.Length, Size.Units(length, Size.Page));
         for (int page = 0; page < end; page++)
         {
@@ -151,13 +168,14 @@ internal sealed class CachedPages(PageCache cache, Action<long, int> writeBack)
     // Returns whether the page was missing.
     private bool Bring(int page)
     {
-        if (_pages.Touch(_frames[page], _firstId + page))
+        bool isMissing = !_pages.Touch(_frames[page], _firstId + page);
+        if (isMissing)
         {
-            return false;
+            _frames[page] = cache.Add(this, page, _firstId + page);
         }
 
-        _frames[page] = cache.Add(this, page, _firstId + page);
-        return true;
+        cache.NoteUse(_frames[page], _firstId + page);
+        return isMissing;
     }
 
     private void Absorb(int page)

@@ -1,5 +1,6 @@
 using System.Numerics;
 using IndexSim.Core;
+using IndexSim.Core.Units;
 
 namespace IndexSim.Host.Files;
 
@@ -58,7 +59,7 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
 
     public void ReadShrunken(long offset, int length)
     {
-        int realBytes = (int)Math.Min(files.Scale.Grow(length), Size.GiB);
+        int realBytes = AtFullSize(length);
         ChargeCall(realBytes, streamed: false);
         int missing = realBytes;
         if (Cached is { } cached)
@@ -69,6 +70,19 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
         }
 
         ReadDevice(offset, missing, streamed: false);
+    }
+
+    public void ReadMetadata(long offset, ScaledBytes length)
+    {
+        int bytes = (int)length.Whole;
+        if (files.Scale == Scale.Full || Cached is not { } cached)
+        {
+            ReadShrunken(offset, bytes);
+            return;
+        }
+
+        ChargeCall(AtFullSize(bytes), streamed: false);
+        ReadDevice(offset, cached.UseMetadata(offset, bytes) ? 0 : AtFullSize(bytes), streamed: false);
     }
 
     public void Write(long offset, int length, Cause? cause)
@@ -92,7 +106,7 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
         files.Padding += padded - length;
 
         // The real file is larger by the scale, and its last page is not.
-        _steps.Count(Counter.DeviceBytesWritten, length + ((double)(padded - length) / files.Scale.Factor));
+        files.CountWrite(length + ((double)(padded - length) / files.Scale.Factor));
         Cached?.WriteThrough(offset, padded);
         Store(offset, padded, streamed: true);
     }
@@ -100,6 +114,7 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
     public void Sync()
     {
         ChargeCall(0, streamed: false);
+        files.LogSyncs += kind == FileKind.Log ? 1 : 0;
         if (_cached?.DirtyPages > 0)
         {
             _steps.BeginGroup();
@@ -134,6 +149,8 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
         _adjacent = 0;
         _length = 0;
     }
+
+    private int AtFullSize(int length) => (int)Math.Min(files.Scale.Grow(length), Size.GiB);
 
     private void AddExtent()
     {
@@ -213,7 +230,7 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
 
     private void WriteToDevice(long offset, int length)
     {
-        _steps.Count(Counter.DeviceBytesWritten, length);
+        files.CountWrite(length);
         Store(offset, length, streamed: false);
     }
 

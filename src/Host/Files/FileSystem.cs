@@ -39,6 +39,12 @@ internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCa
     /// </summary>
     public long Padding { get; set; }
 
+    /// <summary>Bytes written to this device, without the padding that only a miniature's small files need.</summary>
+    public double BytesWritten { get; private set; }
+
+    /// <summary>How many times a log on this device has been synced.</summary>
+    public long LogSyncs { get; set; }
+
     /// <summary>Device space held by the store's files, on the log's device too.</summary>
     public long BytesHeld => BytesInUse - _otherBytes + (Log?.BytesHeld ?? 0);
 
@@ -57,6 +63,12 @@ internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCa
         FileSystem home = kind == FileKind.Log && Log is not null ? Log : this;
         PageCache? cache = kind == FileKind.Data ? osCache : null;
         return new ExtentFile(home, cache, kind);
+    }
+
+    public void CountWrite(double bytes)
+    {
+        BytesWritten += bytes;
+        steps.Count(Counter.DeviceBytesWritten, bytes);
     }
 
     /// <summary>Puts a part of a file's write of <paramref name="whole"/> bytes on the device.</summary>

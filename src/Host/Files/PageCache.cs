@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Caching;
 
 namespace IndexSim.Host.Files;
 
@@ -22,16 +23,19 @@ internal sealed class PageCache : IWorker
 
     private readonly Steps _steps;
     private readonly Background _background;
+    private readonly Scale _scale;
 
     // Files that may have dirty pages take turns.
     private readonly Queue<CachedPages> _files = new();
     private (CachedPages File, int Page)[] _frames = [];
+    private MetadataCache? _metadata;
     private long _expiredBytes;
 
     public PageCache(Func<long> capacity, Steps steps, Background background, Scale scale)
     {
         _steps = steps;
         _background = background;
+        _scale = scale;
         Pages = new Cache(CachePolicy.Lru, capacity)
         {
             Evicting = frame => _frames[frame].File.WriteBack(_frames[frame].Page),
@@ -44,12 +48,15 @@ internal sealed class PageCache : IWorker
 
     public Cache Pages { get; }
 
+    /// <summary>It is made on first use, so that other runs do not pay for it.</summary>
+    public MetadataCache Metadata => _metadata ??= new MetadataCache(Pages, _scale);
+
     public long DirtyBytes { get; set; }
 
     /// <summary>Bytes that never reached the device, because they were rewritten or deleted first.</summary>
     public long AbsorbedBytes { get; set; }
 
-    private bool IsDue => DirtyBytes > 0 && (_expiredBytes > 0 || DirtyBytes > BackgroundShare * Pages.Capacity);
+    private bool IsDue => DirtyBytes > 0 && (_expiredBytes > 0 || DirtyBytes > BackgroundShare * Pages.WholeCapacity);
 
     public int Add(CachedPages file, int page, long id)
     {
@@ -58,6 +65,8 @@ internal sealed class PageCache : IWorker
         _frames[frame] = (file, page);
         return frame;
     }
+
+    public void NoteUse(int frame, long id) => _metadata?.NoteBlockUse(frame, id);
 
     /// <summary>Called after a write. A writer that has outrun the flusher has to wait for the device.</summary>
     public void Balance(CachedPages file)
@@ -68,7 +77,7 @@ internal sealed class PageCache : IWorker
             _files.Enqueue(file);
         }
 
-        while (DirtyBytes > ThrottleShare * Pages.Capacity)
+        while (DirtyBytes > ThrottleShare * Pages.WholeCapacity)
         {
             WriteNext();
         }

@@ -42,7 +42,7 @@ internal sealed class BatchMeans
         StudentT.InvCDF(0, 1, Batches - 1, 0.975) * _means.StandardDeviation() / Math.Sqrt(Batches);
 
     /// <summary>
-    /// How much the second half differs from the first, as a share of the mean, or 0 if noise can explain it.
+    /// How much the second half differs from the first, as a share of the first, or 0 if noise can explain it.
     /// </summary>
     public double Drift
     {
@@ -54,7 +54,7 @@ internal sealed class BatchMeans
             double change = late.Mean() - early.Mean();
             double noise =
                 StudentT.InvCDF(0, 1, Batches - 2, 0.995) * Math.Sqrt((early.Variance() + late.Variance()) / Half);
-            return Math.Abs(change) > noise ? change / _means.Mean() : 0;
+            return Math.Abs(change) > noise ? change / early.Mean() : 0;
         }
     }
 }

@@ -1,4 +1,3 @@
-using HdrHistogram;
 using IndexSim.Core;
 using IndexSim.Core.Metrics;
 
@@ -44,13 +43,13 @@ internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder r
         return new PhaseResult(
             phase.Spec.Name,
             _diagnosis.IsOverloaded ? Status.Overloaded : Status.Ok,
-            [.. phase.Warnings, .. _diagnosis.Warnings()]
+            [.. phase.Warnings, .. new Caveats(machine, phase, recorder, _diagnosis).All()]
         )
         {
             Metrics = _metrics,
-            Confidence = Confidence(),
+            Confidence = new Confidence(machine.Spec, recorder, _diagnosis).Of(_metrics),
             Bottleneck = IsTimed ? _diagnosis.Bottleneck : null,
-            Timeline = Timeline.Of(recorder.Snapshots, _scale, IsTimed, _diagnosis.IsOverloaded),
+            Timeline = new Timeline(recorder, _scale).Series(IsTimed, _diagnosis.IsOverloaded),
             Levels = shapes[0].Levels,
         };
     }
@@ -70,30 +69,12 @@ internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder r
         }
     }
 
-    private Dictionary<string, double> Confidence()
-    {
-        var wear = new BatchMeans(recorder.Snapshots, s => s.Stored, s => s.Time.Seconds);
-        double years = Metric.LifeYears.In(_metrics) ?? 0;
-        (Metric Metric, double HalfWidth)[] widths =
-        [
-            .. _diagnosis.Batches.Select(figure => (figure.Key, figure.Value.HalfWidth)),
-            (Metric.LatencyP99, new BatchMeans(recorder.Snapshots, s => s.P99).HalfWidth),
-            (Metric.LifeYears, years * wear.HalfWidth / wear.Mean),
-        ];
-        return widths
-            .Where(width => width.Metric.In(_metrics) is not null && double.IsFinite(width.HalfWidth))
-            .ToDictionary(width => width.Metric.Name, width => width.HalfWidth);
-    }
-
     private void AddTimes()
     {
-        LongHistogram all = Recorder.NewHistogram();
-        Array.ForEach(recorder.Latencies, all.Add);
-        AddLatencies(kind: null, all, recorder.LatencySums.Sum());
-        if (Metric.LatencyMean.In(_metrics) is { } latency)
+        AddLatencies(kind: null, ResponseTimes.Together(recorder.Latencies));
+        if (Metric.LatencyMean.In(_metrics) is not null)
         {
-            // By Little's law.
-            Add(Metric.InFlight, latency * recorder.Completed / Seconds);
+            Add(Metric.InFlight, recorder.SecondsInFlight / Seconds);
             double[] tails = [.. recorder.Snapshots.Skip(1).Select(slice => slice.P99).Order()];
             Add(Metric.LatencyP99Swing, tails[^1] / tails[tails.Length / 2]);
         }
@@ -110,10 +91,9 @@ internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder r
 
     private void AddEndurance()
     {
-        // The tally is used in place of the device's own count, which has a miniature's padding in it.
+        // The device's own counts have a miniature's padding in them, which this share takes out.
         double sent = _last.Sent - _first.Sent;
-        double toDataDevice = _total[Counter.DeviceBytesWritten] - (_last.SentToLog - _first.SentToLog);
-        double share = sent == 0 ? 0 : toDataDevice / sent;
+        double share = sent == 0 ? 0 : (_last.Written - _first.Written) / sent;
         double PerDay(double bytes) => bytes * share / Seconds * SecondsPerDay;
 
         DeviceSettings device = machine.Spec.Device;
@@ -129,18 +109,18 @@ internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder r
         }
     }
 
-    private void AddLatencies(string? kind, LongHistogram latencies, double sum)
+    private void AddLatencies(string? kind, ResponseTimes latencies)
     {
-        Add(Metric.Throughput, kind, latencies.TotalCount / Seconds);
+        Add(Metric.Throughput, kind, latencies.Completed / Seconds);
 
         // Under overload the queue grows without end, so latency only says how long the run was.
-        if (latencies.TotalCount > 0 && !_diagnosis.IsOverloaded)
+        if (!latencies.IsEmpty && !_diagnosis.IsOverloaded)
         {
-            Add(Metric.LatencyMean, kind, sum / latencies.TotalCount);
-            Add(Metric.LatencyP50, kind, latencies.GetValueAtPercentile(50) / 1e9);
-            Add(Metric.LatencyP99, kind, latencies.GetValueAtPercentile(99) / 1e9);
-            Add(Metric.LatencyP999, kind, latencies.GetValueAtPercentile(99.9) / 1e9);
-            Add(Metric.LatencyMax, kind, latencies.GetMaxValue() / 1e9);
+            Add(Metric.LatencyMean, kind, latencies.Mean);
+            Add(Metric.LatencyP50, kind, latencies.Percentile(50));
+            Add(Metric.LatencyP99, kind, latencies.Percentile(99));
+            Add(Metric.LatencyP999, kind, latencies.Percentile(99.9));
+            Add(Metric.LatencyMax, kind, latencies.Max);
         }
     }
 
@@ -223,7 +203,7 @@ internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder r
             string kind = phase.Workload.Kinds[i];
             if (IsTimed)
             {
-                AddLatencies(kind, recorder.Latencies[i], recorder.LatencySums[i]);
+                AddLatencies(kind, recorder.Latencies[i]);
             }
 
             AddForegroundCosts(kind, phase.Tallies[i]);

@@ -1,4 +1,3 @@
-using HdrHistogram;
 using IndexSim.Core;
 using IndexSim.Host.Running;
 
@@ -13,14 +12,13 @@ internal sealed class Recorder
     // Space is sampled once in this many operations, which is assumed to be often enough for its mean.
     private const int SpaceSampleInterval = 16;
 
-    // A histogram needs an upper bound, and this one, eleven days, is past any latency that means something.
-    private static readonly long LongestLatency = Duration.FromSeconds(1e6).Nanoseconds;
-
     private readonly Machine _machine;
     private readonly PhaseState _phase;
     private readonly TimedRunner? _timed;
-    private readonly LongHistogram _sliceLatencies = new(LongestLatency, 2);
+    private readonly TimeSampler? _sampler;
+    private readonly ResponseTimes _sliceLatencies = new(digits: 2);
     private readonly Duration[] _busyBefore;
+    private readonly Duration _start;
     private double _spaceSum;
     private double _liveSum;
 
@@ -29,33 +27,44 @@ internal sealed class Recorder
         _machine = machine;
         _phase = phase;
         _timed = timed;
+        _start = machine.Clock.Now;
         Resources = timed is null
             ? []
             : [.. machine.Hardware, .. timed.Pools.Select(pool => (pool.Name, (Resource)pool))];
         _busyBefore = [.. Resources.Select(named => named.Resource.Busy)];
-        Latencies = timed is null ? [] : [.. phase.Tallies.Select(_ => NewHistogram())];
-        LatencySums = new double[Latencies.Length];
+        Latencies = timed is null ? [] : [.. phase.Tallies.Select(_ => new ResponseTimes())];
         TotalsBefore = [.. machine.Dataset.Indexes[0].Totals()];
         phase.ClearTallies();
         machine.Space.TakePeak();
         EndSlice();
+
+        // The slices of a run of a stated duration are even in time already.
+        if (timed is not null && phase.Spec.Duration is null)
+        {
+            _sampler = new TimeSampler(machine.Clock, () => new Snapshot(machine, phase, timed, Completed));
+        }
     }
 
     public IReadOnlyList<RunningTotal> TotalsBefore { get; }
 
     public long Completed { get; private set; }
 
+    /// <summary>The start, and the end of each slice. Slices have equal shares of the operations or the duration.</summary>
     public List<Snapshot> Snapshots { get; } = [];
+
+    /// <summary>Snapshots at short and even times, if the slices are not even in time.</summary>
+    public IReadOnlyList<Snapshot>? TimeSamples { get; private set; }
 
     public IReadOnlyList<(string Name, Resource Resource)> Resources { get; }
 
-    /// <summary>In nanoseconds, for each kind of operation.</summary>
-    public LongHistogram[] Latencies { get; }
+    /// <summary>For each kind of operation.</summary>
+    public ResponseTimes[] Latencies { get; }
 
-    /// <summary>
-    /// In seconds, for each kind of operation. A histogram's own mean is only as exact as its buckets.
-    /// </summary>
-    public double[] LatencySums { get; }
+    /// <summary>The operations that were still in flight at the end.</summary>
+    public IReadOnlyList<Unfinished> Unfinished { get; private set; } = [];
+
+    /// <summary>The seconds that operations spent in flight within the measured part, added up.</summary>
+    public double SecondsInFlight { get; private set; }
 
     public double SpaceAmp => _spaceSum / _liveSum;
 
@@ -65,16 +74,13 @@ internal sealed class Recorder
 
     public double PeakFullness { get; private set; }
 
-    public static LongHistogram NewHistogram() => new(LongestLatency, 3);
-
     public Duration BusyTime(int resource) => Resources[resource].Resource.Busy - _busyBefore[resource];
 
     public void Complete(int kind, Duration latency)
     {
-        long nanoseconds = Math.Min(latency.Nanoseconds, LongestLatency);
-        Latencies[kind].RecordValue(nanoseconds);
-        _sliceLatencies.RecordValue(nanoseconds);
-        LatencySums[kind] += latency.Seconds;
+        Latencies[kind].AddCompleted(latency);
+        _sliceLatencies.AddCompleted(latency);
+        SecondsInFlight += SinceStart(latency);
         Complete();
     }
 
@@ -91,26 +97,35 @@ internal sealed class Recorder
     public void EndSlice()
     {
         SampleSpace();
-        Snapshots.Add(
-            new Snapshot(
-                _machine.Clock.Now,
-                Completed,
-                _phase.Total(),
-                _phase.Foreground()[Counter.Misses],
-                _machine.Device.BytesOnMembers,
-                _machine.Device.BytesProgrammed,
-                _timed?.Admission.TimeHeld ?? Duration.Zero,
-                _timed?.Lag ?? Duration.Zero,
-                _machine.Space.Bytes,
-                _machine.Store.Debt,
-                _sliceLatencies.TotalCount == 0 ? 0 : _sliceLatencies.GetValueAtPercentile(99) / 1e9
-            )
-            {
-                Sent = _machine.Device.BytesStored,
-                SentToLog = _machine.LogDevice?.BytesStored ?? 0,
-            }
-        );
-        _sliceLatencies.Reset();
+        Snapshots.Add(new Snapshot(_machine, _phase, _timed, Completed) { P99 = SliceP99() });
+        _sliceLatencies.Clear();
+    }
+
+    /// <summary>Ends the measured part. Leaving out what is still in flight would hide the slowest operations.</summary>
+    public void Finish()
+    {
+        TimeSamples = _sampler?.Stop();
+        Unfinished = _timed?.UnfinishedOperations(_phase) ?? [];
+        foreach ((int kind, Duration wait, long count) in Unfinished)
+        {
+            Latencies[kind].AddUnfinished(wait, count);
+            SecondsInFlight += count * SinceStart(wait);
+        }
+    }
+
+    // An operation may have arrived during the warm-up.
+    private double SinceStart(Duration wait) => Math.Min(wait.Seconds, (_machine.Clock.Now - _start).Seconds);
+
+    // If nothing finished in the slice, the longest wait so far is all that is known.
+    private double SliceP99()
+    {
+        if (!_sliceLatencies.IsEmpty)
+        {
+            return _sliceLatencies.Percentile(99);
+        }
+
+        IEnumerable<Unfinished> waiting = _timed?.UnfinishedOperations(_phase) ?? [];
+        return waiting.Select(one => one.Wait.Seconds).DefaultIfEmpty().Max();
     }
 
     private void SampleSpace()

@@ -25,6 +25,10 @@ internal sealed class ClientThread(Machine machine, TimedRunner runner, int numb
 
     public double LastBytesPut { get; private set; }
 
+    /// <summary>Its operation, if one has arrived and is not yet done.</summary>
+    public Unfinished? Unfinished =>
+        _state != State.Free && _arrival < Clock.Now ? new(_operation.Kind, Clock.Now - _arrival, 1) : null;
+
     protected override bool Refill()
     {
         if (_state == State.Playing)

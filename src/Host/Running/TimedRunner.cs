@@ -45,6 +45,10 @@ internal sealed class TimedRunner : IRunner
             ? Duration.Zero
             : Duration.Max(_machine.Clock.Now - _nextArrival, Duration.Zero);
 
+    /// <summary>The operations that clients have in hand, and the arrivals that are waiting for a client.</summary>
+    public List<Unfinished> UnfinishedOperations(PhaseState phase) =>
+        [.. _clients.Select(client => client.Unfinished).OfType<Unfinished>(), .. QueuedArrivals(phase)];
+
     /// <summary>Stops the case now if the arrivals of so many operations would take too long.</summary>
     public void RequireTimeFor(PhaseState phase, long operations)
     {
@@ -131,6 +135,25 @@ internal sealed class TimedRunner : IRunner
     }
 
     public void ClientStopped() => _activeClients--;
+
+    // Arrivals are not drawn until a client takes them, so those in the queue are taken to be as many as expected, of
+    // the kinds seen so far, and evenly spread over its length.
+    private IEnumerable<Unfinished> QueuedArrivals(PhaseState phase)
+    {
+        const int MostGroups = 100;
+        double queued = Math.Min(Lag.Seconds * (phase.Spec.Workload.Rate ?? 0), Math.Max(0, _unstarted));
+        double started = phase.Foreground()[Counter.Operations];
+        for (int kind = 0; kind < phase.Tallies.Length; kind++)
+        {
+            double share = started > 0 ? phase.Tallies[kind][Counter.Operations] / started : 1.0 / phase.Tallies.Length;
+            long count = (long)(queued * share);
+            long groups = Math.Min(count, MostGroups);
+            for (int group = 1; group <= groups; group++)
+            {
+                yield return new Unfinished(kind, Lag * ((double)group / groups), count / groups);
+            }
+        }
+    }
 
     private WorkerThread ThreadFor(IWorker worker) =>
         new(_machine, worker, Pools.First(pool => pool.Name == worker.Pool));

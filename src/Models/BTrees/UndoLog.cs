@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Models.Miniatures;
 using IndexSim.Models.Pages;
 
 namespace IndexSim.Models.BTrees;
@@ -19,8 +20,10 @@ internal sealed class UndoLog : IStorePart, IWorker
     private readonly long _batch;
     private readonly Segment[] _segments;
     private readonly Queue<MarkedEntry> _marked = new();
+    private readonly UndoMiniature? _miniature;
     private (UndoIndex? Table, long Key) _lastRow;
     private int _current;
+    private int _lastKept;
     private bool _inTransaction;
     private bool _isPurging;
 
@@ -33,6 +36,12 @@ internal sealed class UndoLog : IStorePart, IWorker
         _file = pool.CreateFile(PageUse.Undo, pool.Settings.Layout);
         _segments = new Segment[pool.Miniature.UndoSegments(settings)];
         _batch = pool.Miniature.PurgeBatch(settings);
+        if (!pool.Miniature.IsFullSize)
+        {
+            _miniature = new UndoMiniature(_store.Context, _store.Cache, settings);
+            _store.Cache.Evicting += _ => KeepNextSegment();
+        }
+
         _store.Add(this);
         _store.Context.Background.Add(this);
     }
@@ -55,6 +64,7 @@ internal sealed class UndoLog : IStorePart, IWorker
         _store.Log.Record(keySize + (old?.Length ?? 0));
         segment.Used += old is { } row ? _settings.RowBytes(row.Length) : keySize;
         Change(segment.Page);
+        _miniature?.UsePage();
         while (segment.Used > _usable)
         {
             segment.Used -= _usable;
@@ -66,6 +76,7 @@ internal sealed class UndoLog : IStorePart, IWorker
             }
 
             segment.Page = _file.Allocate();
+            _miniature?.ReplacePage();
         }
     }
 
@@ -127,11 +138,37 @@ internal sealed class UndoLog : IStorePart, IWorker
             };
         }
 
+        ReloadAsAtFullSize(segment);
         Change(segment.Header);
         segment.Used += _settings.UndoTransactionOverhead;
         if (_purges)
         {
             _store.Log.Append(_settings.PurgeLogOverhead);
+        }
+    }
+
+    private void ReloadAsAtFullSize(Segment segment)
+    {
+        (bool header, bool page) = _miniature?.Begin() ?? default;
+        if (header)
+        {
+            _file.Reload(segment.Header);
+        }
+
+        if (page)
+        {
+            _file.Reload(segment.Page);
+        }
+    }
+
+    // In a miniature, the segments' pages never leave the pool.
+    private void KeepNextSegment()
+    {
+        _lastKept = (_lastKept + 1) % _segments.Length;
+        if (_segments[_lastKept] is { Exists: true } segment)
+        {
+            _file.Touch(segment.Header);
+            _file.Touch(segment.Page);
         }
     }
 

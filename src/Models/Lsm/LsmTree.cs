@@ -295,7 +295,7 @@ internal sealed class LsmTree : IIndex, ISelfChecking
         {
             _steps.Search((long)(run.RealFiles + 0.5));
             int place = run.Find(key);
-            if (place < run.Count && (prefix is not { } range || MayHold(run.File(place), range)))
+            if (place < run.Count && (prefix is not { } range || MayHold(run, run.File(place), range)))
             {
                 _iterator.Add(run, place, key);
             }
@@ -305,6 +305,6 @@ internal sealed class LsmTree : IIndex, ISelfChecking
     }
 
     // The file ends at or after the key sought, so if it lacks the prefix, the rest of its run does too.
-    private bool MayHold(SortedFile file, KeyRange prefix) =>
-        _reader.MayHold(file, prefix.Low, isPresent: file.Keys[file.LowerBound(prefix.Low)] <= prefix.High);
+    private bool MayHold(Run run, SortedFile file, KeyRange prefix) =>
+        _reader.MayHold(run, file, prefix.Low, isPresent: file.Keys[file.LowerBound(prefix.Low)] <= prefix.High);
 }

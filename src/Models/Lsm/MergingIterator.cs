@@ -77,7 +77,7 @@ internal sealed class MergingIterator(TableReader reader, Steps steps, MergeMeth
         cursor.ReadAhead = default;
         if (cursor.Piece is SortedFile file)
         {
-            reader.Find(file, cursor.Place);
+            reader.Find(run, file, cursor.Place);
         }
 
         Enter(cursor);

@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Caching;
 using IndexSim.Core.Units;
 
 namespace IndexSim.Models.Miniatures;
@@ -28,6 +29,9 @@ internal sealed class StoreMiniature(StoreContext context) : Miniature(context)
     public ScaledBytes WalSegment(long realBytes) => new(Math.Max(Scale.ShrinkToPages(realBytes), SmallestFile));
 
     public ScaledBytes BinlogFile(long realBytes) => new(Math.Max(Scale.Shrink(realBytes), SmallestFile));
+
+    /// <summary>A place for the indexes and filters that compete for a cache, or null if they need none.</summary>
+    public MetadataCache? MetadataBeside(Cache blocks) => IsFullSize ? null : new MetadataCache(blocks, Scale);
 
     /// <summary>The log that may pile up between checkpoints.</summary>
     public ScaledBytes RecoveryLog(long realBytes) => Scale.ShrinkBytes(realBytes);

@@ -158,7 +158,8 @@ public sealed class BufferPool : IStorePart
 
     internal PageWrite CleanOldest() => Clean(_frames[Head].Next, Cause.Checkpoint)!.Value;
 
-    private void Evict(int frame)
+    /// <summary>Has a frame's page written, if it is dirty.</summary>
+    internal void Evict(int frame)
     {
         if (Clean(frame, Cause.Eviction) is { } write)
         {

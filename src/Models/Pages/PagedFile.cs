@@ -139,6 +139,23 @@ public sealed class PagedFile
         }
     }
 
+    /// <summary>Counts as a use of the page if it is cached, and costs nothing.</summary>
+    internal void Touch(int page) => _store.Cache.Touch(_pages[page].Frame, _firstId + page);
+
+    /// <summary>
+    /// Costs what evicting the page and reading it again would. The page keeps its frame, and a copy that is never used
+    /// takes the way through the cache that it would have taken.
+    /// </summary>
+    internal void Reload(int page)
+    {
+        if (IsCached(page))
+        {
+            int copy = 0;
+            _pool.Evict(_pages[page].Frame);
+            _store.Fetch(ref copy, _firstId + page, _file, Offset(page), StoredSize, _cachedSize);
+        }
+    }
+
     /// <summary>Whether the page has not been written since it was allocated.</summary>
     internal bool IsNew(int page) => _pages[page].IsNew;
 

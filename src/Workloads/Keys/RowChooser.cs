@@ -10,6 +10,7 @@ internal sealed class RowChooser(
     MixSettings settings,
     KeySpace keys,
     Scale scale,
+    Steps steps,
     RandomStream random,
     long expectedInserts
 )
@@ -33,7 +34,7 @@ internal sealed class RowChooser(
         settings.Distribution switch
         {
             Distribution.Uniform => random.NextBelow(keys.Rows),
-            Distribution.Zipfian => Scatter(Rank(keys.Rows)),
+            Distribution.Zipfian => Scatter(ScatteredRank(keys.Rows * scale.Factor)),
             Distribution.Latest => Latest(),
             Distribution.Hotspot => Hotspot(),
             Distribution.Sequential => keys.RowAt(_place++),
@@ -58,6 +59,12 @@ internal sealed class RowChooser(
 
     private long Rank(long rows) => _zipf.Next(random, rows * scale.Factor) / scale.Factor;
 
+    private long ScatteredRank(long realItems)
+    {
+        (long rank, steps.ScatteredKey) = Math.DivRem(_zipf.Next(random, realItems), scale.Factor);
+        return rank;
+    }
+
     private long Latest() => keys.Added == 0 ? 0 : keys.Added - 1 - Rank(keys.Added);
 
     private long Scatter(long rank) => rank < keys.Slots ? keys.HotOrder.Forward(rank) : rank;
@@ -79,8 +86,7 @@ internal sealed class RowChooser(
     {
         while (true)
         {
-            long rank = _zipf.Next(random, YcsbItems) / scale.Factor;
-            long row = Fnv(rank) % _ycsbRows;
+            long row = Fnv(ScatteredRank(YcsbItems)) % _ycsbRows;
             if (row < keys.Rows)
             {
                 return row;

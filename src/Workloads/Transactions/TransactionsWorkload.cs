@@ -34,7 +34,14 @@ internal sealed class TransactionsWorkload : IWorkload
         var keys = new MixSettings { Distribution = settings.Distribution, Theta = settings.Theta };
         _rows =
         [
-            .. database.Tables.Select(table => new RowChooser(keys, table.Keys, database.Context.Scale, random, 0)),
+            .. database.Tables.Select(table => new RowChooser(
+                keys,
+                table.Keys,
+                database.Context.Scale,
+                database.Context.Steps,
+                random,
+                0
+            )),
         ];
         _commits = new CommitCounter(database.Context.Store, settings.Clients, settings.RowsPerTransaction);
         _cursors = new long[settings.Clients];

@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Caching;
 using IndexSim.Models.Miniatures;
 using IndexSim.Models.Shared;
 
@@ -11,14 +12,9 @@ internal sealed class FileStock(Store store)
 {
     // Sizes a factor of the square root of two apart, which wastes a fifth of the memory on average.
     private readonly Stack<SortedFile>[] _spare = [.. Enumerable.Range(0, 64).Select(_ => new Stack<SortedFile>())];
-    private long _cachedMetadata;
 
-    /// <summary>
-    /// Whether indexes and filters that compete in the cache are taken to stay there. A miniature's cache turns over
-    /// far sooner than the real one, while its files are touched no more often, so it would evict what the real one has
-    /// ample room for. Half of the cache is assumed to be ample.
-    /// </summary>
-    public bool KeepsMetadata { get; private set; }
+    /// <summary>Null at full size, and until some file's index and filter compete for the cache.</summary>
+    public MetadataCache? Metadata { get; private set; }
 
     public SortedFile Create(SortedKeys source, int first, int count, FileSizes sizes, double realFiles)
     {
@@ -39,6 +35,11 @@ internal sealed class FileStock(Store store)
     public void Open(SortedFile file, bool pinsMetadata)
     {
         file.PinsMetadata = pinsMetadata;
+        if (!pinsMetadata)
+        {
+            Metadata ??= store.Miniature.MetadataBeside(store.Cache);
+        }
+
         Hold(file, 1);
     }
 
@@ -49,6 +50,11 @@ internal sealed class FileStock(Store store)
     {
         store.Context.Space.Add(-file.Bytes);
         file.File.Truncate();
+        for (int item = 0; item < 2 * file.Parts; item++)
+        {
+            Metadata?.Drop(file.MetadataFrames[item], file.MetadataId(item));
+        }
+
         file.Stamp++;
         _spare[SizeClass(file.Count)].Push(file);
     }
@@ -59,9 +65,6 @@ internal sealed class FileStock(Store store)
     {
         if (!file.PinsMetadata)
         {
-            _cachedMetadata += sign * (file.Sizes.Index + file.Sizes.Filter);
-            KeepsMetadata = !store.Miniature.IsFullSize && _cachedMetadata < store.Context.Memory.Cache / 2;
-            store.Cache.Reserved = KeepsMetadata ? _cachedMetadata : 0;
             return;
         }
 

@@ -9,10 +9,15 @@ namespace IndexSim.Models.Lsm.Files;
 /// </summary>
 internal sealed class SortedFile(int capacity, IFile file) : SortedKeys(capacity)
 {
+    // A file's last id in the cache, far above any block's.
+    private const int LastId = (1 << 28) - 1;
+
+    // A scale far past the floors could make one file stand for any number. This bounds the memory that it takes.
+    private const int MostParts = 64;
+
     private Block[] _blocks = [];
     private AbsentKeys _absent;
-    private int _filterFrame;
-    private int _indexFrame;
+    private int[] _metadataFrames = [];
 
     public IFile File => file;
 
@@ -41,9 +46,11 @@ internal sealed class SortedFile(int capacity, IFile file) : SortedKeys(capacity
 
     public ref AbsentKeys Absent => ref _absent;
 
-    public ref int FilterFrame => ref _filterFrame;
+    /// <summary>The real files that it stands for, as a whole number. Each has an index and a filter of its own.</summary>
+    public int Parts { get; private set; }
 
-    public ref int IndexFrame => ref _indexFrame;
+    /// <summary>The frames in the cache of each part's index and filter, in turn.</summary>
+    public int[] MetadataFrames => _metadataFrames;
 
     /// <summary>Whether a compaction has reserved it.</summary>
     public bool IsBusy { get; set; }
@@ -57,6 +64,9 @@ internal sealed class SortedFile(int capacity, IFile file) : SortedKeys(capacity
     {
         RealFiles = realFiles;
         LogRealFiles = realFiles == 1 ? 0 : Math.Log2(realFiles);
+        Parts = (int)Math.Min(Math.Round(realFiles), MostParts);
+        Arrays.Reserve(ref _metadataFrames, 2 * Parts);
+        Array.Clear(_metadataFrames);
         Id = id;
         Sizes = sizes;
         Bytes = new ScaledBytes(sizes.Total);
@@ -90,6 +100,9 @@ internal sealed class SortedFile(int capacity, IFile file) : SortedKeys(capacity
     }
 
     public ref Block BlockAt(int number) => ref _blocks[number];
+
+    /// <summary>The id in the cache of the item at a place in <see cref="MetadataFrames"/>.</summary>
+    public long MetadataId(int item) => Id + LastId - item;
 }
 
 /// <summary>The parts of a file, in bytes, and the size of its data before <paramref name="Codec"/>.</summary>

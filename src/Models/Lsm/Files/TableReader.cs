@@ -13,10 +13,6 @@ internal sealed class TableReader(
     FileStock stock
 )
 {
-    // A file's last two ids in the cache, far above any block's.
-    private const int FilterId = (1 << 28) - 1;
-    private const int IndexId = FilterId - 1;
-
     private readonly Steps _steps = store.Context.Steps;
     private readonly CacheReader _reader = store.Reader;
     private readonly BloomFilter _bloom = new(settings.BlockedBloom);
@@ -35,60 +31,27 @@ internal sealed class TableReader(
         }
 
         SortedFile file = run.File(place);
-        return file.Range.Low <= key && Get(file, key, out entry);
-    }
-
-    public bool Get(SortedFile file, long key, out Entry entry)
-    {
-        // Where the key would be only matters if a block is read.
-        if (file.Absent.Contains(key) && !_bloom.IsFalsePositive(file, key))
-        {
-            entry = default;
-            return MayHold(file, key, isPresent: false);
-        }
-
-        int place = file.LowerBound(key, file.Range.Low, file.Range.High);
-        bool found = file.Keys[place] == key;
-        entry = found ? file.Entries[place] : default;
-        if (!found && file.Sizes.Filter > 0)
-        {
-            file.Absent.NoteVainSearch(file);
-        }
-
-        if (MayHold(file, key, found))
-        {
-            FileReadAhead none = default;
-            Find(file, place);
-            if (!found && IsBeforeSeparator(file, place, key))
-            {
-                ReadBlock(file, place - 1, ref none);
-            }
-
-            ReadBlock(file, place, ref none);
-            costs.ConfirmKey();
-        }
-
-        return found;
+        return file.Range.Low <= key && Get(run, file, key, out entry);
     }
 
     /// <summary>Asks the file's filter, if it has one, about a key or a prefix.</summary>
-    public bool MayHold(SortedFile file, long key, bool isPresent)
+    public bool MayHold(Run run, SortedFile file, long key, bool isPresent)
     {
         if (file.Sizes.Filter == 0)
         {
             return true;
         }
 
-        ReadMetadata(file, ref file.FilterFrame, FilterId, file.Sizes.Data + file.Sizes.Index, file.Sizes.Filter);
+        ReadMetadata(run, file, key, isFilter: true);
         bool passes = isPresent || _bloom.IsFalsePositive(file, key);
         _steps.ProbeFilter(isPresent, passes);
         return passes;
     }
 
     /// <summary>Searches the file's index and then a block for the entry at a place.</summary>
-    public void Find(SortedFile file, int place)
+    public void Find(Run run, SortedFile file, int place)
     {
-        ReadMetadata(file, ref file.IndexFrame, IndexId, file.Sizes.Data, file.Sizes.Index);
+        ReadMetadata(run, file, file.Keys[Math.Min(place, file.Count - 1)], isFilter: false);
         costs.SearchFile(file, place, format);
     }
 
@@ -99,20 +62,52 @@ internal sealed class TableReader(
     {
         int number = file.BlockOf(place, format);
         ref Block block = ref file.BlockAt(number);
-        if (_reader.TryUse(block.Frame, file.Id + number))
+        if (!_reader.TryUse(block.Frame, file.Id + number))
         {
-            return block.End;
+            // The cache holds blocks uncompressed.
+            int cachedBytes = block.RawLength + settings.BlockCacheOverhead;
+            using (_reader.Miss(out block.Frame, file.Id + number, cachedBytes, block.Length))
+            {
+                ReadWithReadAhead(file, block, ref ahead);
+                _steps.Decompress(file.Sizes.Codec, block.RawLength);
+            }
         }
 
-        // The cache holds blocks uncompressed.
-        int cachedBytes = block.RawLength + settings.BlockCacheOverhead;
-        using (_reader.Miss(out block.Frame, file.Id + number, cachedBytes, block.Length))
-        {
-            ReadWithReadAhead(file, block, ref ahead);
-            _steps.Decompress(file.Sizes.Codec, block.RawLength);
-        }
-
+        stock.Metadata?.NoteBlockUse(block.Frame, file.Id + number);
         return block.End;
+    }
+
+    private bool Get(Run run, SortedFile file, long key, out Entry entry)
+    {
+        // Where the key would be only matters if a block is read.
+        if (file.Absent.Contains(key) && !_bloom.IsFalsePositive(file, key))
+        {
+            entry = default;
+            return MayHold(run, file, key, isPresent: false);
+        }
+
+        int place = file.LowerBound(key, file.Range.Low, file.Range.High);
+        bool found = file.Keys[place] == key;
+        entry = found ? file.Entries[place] : default;
+        if (!found && file.Sizes.Filter > 0)
+        {
+            file.Absent.NoteVainSearch(file);
+        }
+
+        if (MayHold(run, file, key, found))
+        {
+            FileReadAhead none = default;
+            Find(run, file, place);
+            if (!found && IsBeforeSeparator(file, place, key))
+            {
+                ReadBlock(file, place - 1, ref none);
+            }
+
+            ReadBlock(file, place, ref none);
+            costs.ConfirmKey();
+        }
+
+        return found;
     }
 
     private void ReadWithReadAhead(SortedFile file, in Block block, ref FileReadAhead ahead)
@@ -137,17 +132,45 @@ internal sealed class TableReader(
         && Key.SlotOf(file.Keys[place - 1]) == Key.SlotOf(key)
         && file.BlockOf(place - 1, format) != file.BlockOf(place, format);
 
-    // A file's whole filter or index is one item in the cache, so a miss reads all of it.
-    private void ReadMetadata(SortedFile file, ref int frame, int id, long offset, long length)
+    // A real file's whole filter or index is one item in the cache, so a miss reads all of it.
+    private void ReadMetadata(Run run, SortedFile file, long key, bool isFilter)
     {
-        if (file.PinsMetadata || stock.KeepsMetadata || store.Cache.Touch(frame, file.Id + id))
+        if (file.PinsMetadata)
+        {
+            return;
+        }
+
+        // The real key that was drawn may lie in any file of the run, and in any of the real files that one stands for.
+        ulong hash = Hash.Mix(key, _steps.ScatteredKey);
+        file = _steps.ScatteredKey == 0 ? file : run.File((int)(hash % (ulong)run.Count));
+        int part = (int)(Hash.Mix(hash) % (ulong)file.Parts);
+        int item = (2 * part) + (isFilter ? 1 : 0);
+        int length = (int)Math.Max(1, (isFilter ? file.Sizes.Filter : file.Sizes.Index) / file.Parts);
+        if (UseMetadata(ref file.MetadataFrames[item], file.MetadataId(item), length))
         {
             return;
         }
 
         var size = new ScaledBytes(length);
-        frame = store.Cache.Add(file.Id + id, (int)length);
+        long start = isFilter ? file.Sizes.Data + file.Sizes.Index : file.Sizes.Data;
         _steps.Miss((int)Math.Min(store.Miniature.AtFullSize(size), Size.GiB));
-        file.File.ReadAtFullSize(offset, size);
+        file.File.ReadMetadata(start + ((long)part * length), size);
+    }
+
+    // Returns whether the item was cached. It is afterwards.
+    private bool UseMetadata(ref int frame, long id, int length)
+    {
+        if (stock.Metadata is { } miniature)
+        {
+            return miniature.Use(ref frame, id, length);
+        }
+
+        if (store.Cache.Touch(frame, id))
+        {
+            return true;
+        }
+
+        frame = store.Cache.Add(id, length);
+        return false;
     }
 }
