@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Settings;
 
 namespace IndexSim.Devices;
 
@@ -6,7 +7,7 @@ namespace IndexSim.Devices;
 /// A cloud block volume, described by what is provisioned. The default limits are the baseline of AWS's gp3.
 /// </summary>
 [Component("cloud-volume", "Network volume with provisioned IOPS and bandwidth")]
-public sealed record CloudVolumeSettings : DeviceSettings, IRated
+public sealed record CloudVolumeSettings : DeviceSettings, IRated, IConditionalSettings
 {
     private const double SecondsPerMonth = 365 * 86_400 / 12.0;
 
@@ -87,4 +88,45 @@ public sealed record CloudVolumeSettings : DeviceSettings, IRated
         ];
 
     public override Device Build(DeviceContext context) => new CloudVolume(this, context);
+
+    IEnumerable<UnusedSettings> IConditionalSettings.Unused()
+    {
+        if (RandomReadIops is not null)
+        {
+            yield return new("randomReadIops overrides it", nameof(Iops));
+        }
+
+        if (SequentialRead is not null)
+        {
+            yield return new("sequentialRead overrides it", nameof(Throughput));
+        }
+
+        if (ReadLatency is not null)
+        {
+            yield return new("readLatency overrides it", nameof(Latency));
+        }
+
+        if (Price is not null)
+        {
+            yield return new(
+                "price is the whole cost",
+                nameof(PricePerGBMonth),
+                nameof(PricePerIopsMonth),
+                nameof(PricePerMiBpsMonth),
+                nameof(IncludedIops),
+                nameof(IncludedThroughput)
+            );
+        }
+    }
+
+    IEnumerable<string> IConditionalSettings.Timed() =>
+        [
+            nameof(Iops),
+            nameof(Throughput),
+            nameof(Latency),
+            nameof(LargestIo),
+            nameof(RandomReadIops),
+            nameof(SequentialRead),
+            nameof(ReadLatency),
+        ];
 }

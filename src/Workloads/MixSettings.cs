@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Settings;
 using IndexSim.Workloads.Keys;
 
 namespace IndexSim.Workloads;
@@ -24,6 +25,13 @@ public enum Distribution
     KeyRanges,
 }
 
+internal static class Distributions
+{
+    /// <summary>Whether theta shapes it.</summary>
+    public static bool HasExponent(this Distribution distribution) =>
+        distribution is Distribution.Zipfian or Distribution.Latest or Distribution.YcsbZipfian;
+}
+
 public enum ScanLengths
 {
     Fixed,
@@ -33,7 +41,7 @@ public enum ScanLengths
 
 /// <summary>Single calls on one table, in given proportions.</summary>
 [Component("mix", "Gets, puts, scans and so on, in given proportions")]
-public sealed record MixSettings : WorkloadSettings
+public sealed record MixSettings : WorkloadSettings, IConditionalSettings
 {
     [Setting("The share of each kind of operation. They are weights, so they need not add up to 1.")]
     public Mix Mix { get; init; } = new() { Get = 0.5, Put = 0.5 };
@@ -177,6 +185,69 @@ public sealed record MixSettings : WorkloadSettings
 
     public override IWorkload Start(IDataset dataset, RandomStream random, long operations) =>
         new MixWorkload(this, (Table)dataset, random, operations);
+
+    IEnumerable<UnusedSettings> IConditionalSettings.Unused() => [.. UnusedByMix(), .. UnusedByDistribution()];
+
+    private IEnumerable<UnusedSettings> UnusedByMix()
+    {
+        if (Mix.Insert == Mix.Total && Writers == 0)
+        {
+            yield return new(
+                "an insert chooses no row",
+                nameof(Distribution),
+                nameof(Theta),
+                nameof(HotRows),
+                nameof(HotOperations),
+                nameof(KeyRanges)
+            );
+        }
+
+        if (Mix.Scan == 0)
+        {
+            yield return new(
+                "the mix has no scans",
+                nameof(ScanLength),
+                nameof(ScanLengths),
+                nameof(ScanK),
+                nameof(ScanSigma),
+                nameof(RowsPerPrefix)
+            );
+        }
+
+        if (ScanLengths != ScanLengths.Pareto)
+        {
+            yield return new("scanLengths is not pareto", nameof(ScanK), nameof(ScanSigma));
+        }
+
+        if (Profile().Writes == 0)
+        {
+            yield return new("the mix has no writes", nameof(RowsPerTransaction));
+        }
+
+        if (!WriteSizes.Pareto)
+        {
+            yield return new("writeSizes.pareto is false", nameof(WriteSizes));
+        }
+    }
+
+    private IEnumerable<UnusedSettings> UnusedByDistribution()
+    {
+        string reason = $"the distribution is {Names.Dashed(Distribution)}";
+        if (!Distribution.HasExponent())
+        {
+            yield return new(reason, nameof(Theta));
+        }
+
+        if (Distribution != Distribution.Hotspot)
+        {
+            yield return new(reason, nameof(HotRows), nameof(HotOperations));
+        }
+
+        if (Distribution != Distribution.KeyRanges)
+        {
+            yield return new(reason, nameof(KeyRanges));
+        }
+    }
 
     private WorkloadProfile MixProfile() =>
         new(

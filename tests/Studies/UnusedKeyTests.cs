@@ -1,4 +1,5 @@
 using System.Globalization;
+using IndexSim.Host;
 using IndexSim.Studies.Catalogue;
 using IndexSim.Studies.Settings;
 
@@ -7,8 +8,20 @@ namespace IndexSim.Tests;
 /// <summary>A key that has no effect gets a note, and a key that gets the note really has no effect.</summary>
 public class UnusedKeyTests
 {
-    public static TheoryData<string> Engines =>
-        [.. GoldenScenarios.All.Keys.Where(name => name.StartsWith("engines/", StringComparison.Ordinal))];
+    private static readonly string[] Small =
+    [
+        "data.rows=6000",
+        "run.warmup=4000",
+        "run.operations=4000",
+        "sweep={}",
+        "run.scale=2",
+    ];
+
+    public static MatrixTheoryData<string, string> Engines =>
+        new(
+            GoldenScenarios.All.Keys.Where(name => name.StartsWith("engines/", StringComparison.Ordinal)),
+            ["timed", "count"]
+        );
 
     [Theory]
     [InlineData(
@@ -42,18 +55,39 @@ public class UnusedKeyTests
 
     [Theory]
     [MemberData(nameof(Engines))]
-    public void Changing_every_unused_key_changes_no_figure(string name)
+    public void Changing_every_unused_key_changes_no_figure(string name, string mode)
     {
-        string[] small = ["data.rows=6000", "run.warmup=4000", "run.operations=4000", "sweep={}", "run.scale=2"];
+        string[] small = [.. Small, $"run.mode={mode}"];
         Study study = Study.Parse(GoldenScenarios.All[name], overrides: small);
-        EngineSettings engine = study.Cases[0].Spec.Engine;
-        IEnumerable<string> changes =
-            from unused in UnusedKeys.In(engine, PolicyCatalogue.BuiltIn)
-            select $"engines.{unused.Setting.Key}={AnotherValue(unused.Setting, engine)}";
+        CaseSpec spec = study.Cases[0].Spec;
+        IEnumerable<string> Changes(string section, object settings) =>
+            from unused in UnusedKeys.In(settings, PolicyCatalogue.BuiltIn, hasClock: mode == "timed")
+            where !unused.Setting.IsGroup
+            select $"{section}.{unused.Setting.Key}={AnotherValue(unused.Setting, settings)}";
+        string[] changes = [.. Changes("engines", spec.Engine), .. Changes("workload", spec.Phases[0].Workload)];
 
         Study changed = Study.Parse(GoldenScenarios.All[name], overrides: [.. small, .. changes]);
 
         Assert.Equal(Metrics(study), Metrics(changed));
+    }
+
+    // A datasheet's figures have to agree with each other, so these are chosen by hand.
+    [Theory]
+    [InlineData("simple", "latency=1s parallelism=9")]
+    [InlineData("hdd", "rpm=5400 averageSeek=9ms trackSeek=1ms sequentialRead=90MB/s innerRate=1 queueDepth=2")]
+    [InlineData("cloud-volume", "iops=100 throughput=9MB/s latency=9ms largestIo=4KiB stripeSize=8KiB")]
+    [InlineData("sata-ssd.greedy", "readLatency=200us writeLatency=90us randomReadIops=20k sequentialRead=590MB/s")]
+    [InlineData("sata-ssd.greedy", "flushLatency=1ms powerLossProtection=false suspend=false")]
+    public void A_device_s_speed_changes_no_figure_in_count_mode(string device, string speeds)
+    {
+        string scenario = GoldenScenarios.All[$"devices/{device}"];
+        string[] counted = [.. Small, "run.mode=count"];
+        string[] changes = speeds.Split(' ');
+
+        Study changed = Study.Parse(scenario, overrides: [.. counted, .. changes.Select(one => $"devices.{one}")]);
+
+        Assert.Equal(Metrics(Study.Parse(scenario, overrides: counted)), Metrics(changed));
+        Assert.All(changes, one => Assert.Contains(one.Split('=')[0], string.Concat(changed.Cases[0].Warnings)));
     }
 
     private static string Metrics(Study study) => study.Run().ToJson()["results"]![0]!["metrics"]!.ToJsonString();

@@ -1,3 +1,5 @@
+using IndexSim.Core.Settings;
+
 namespace IndexSim.Core;
 
 public enum RaidLevel
@@ -16,7 +18,7 @@ public enum RaidLevel
 }
 
 /// <summary>How identical devices are joined into one. A count of 1 is the device alone.</summary>
-public sealed record ArraySettings : ICheckedSettings
+public sealed record ArraySettings : ICheckedSettings, IConditionalSettings
 {
     [Setting("Identical devices in an array. Capacity and price are each member's.", Min = 1, Max = 256)]
     public int Count { get; init; } = 1;
@@ -61,6 +63,14 @@ public sealed record ArraySettings : ICheckedSettings
         if (StripeSize % Size.Page != 0)
         {
             yield return new(nameof(StripeSize), "Use a multiple of 4 KiB.");
+        }
+    }
+
+    IEnumerable<UnusedSettings> IConditionalSettings.Unused()
+    {
+        if (Count == 1)
+        {
+            yield return new("count is 1, so there is no array", nameof(StripeSize));
         }
     }
 }

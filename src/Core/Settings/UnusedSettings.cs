@@ -18,4 +18,7 @@ public interface IConditionalSettings
 {
     /// <summary>The keys that do not apply. Those of policies that were not chosen need not be listed.</summary>
     IEnumerable<UnusedSettings> Unused();
+
+    /// <summary>The properties of the keys that only act through time, and so do nothing in count mode.</summary>
+    IEnumerable<string> Timed() => [];
 }

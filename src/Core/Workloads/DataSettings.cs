@@ -1,3 +1,5 @@
+using IndexSim.Core.Settings;
+
 namespace IndexSim.Core;
 
 public enum LoadOrder
@@ -17,7 +19,7 @@ public enum ValueDistribution
 }
 
 /// <summary>The database before the workload starts.</summary>
-public sealed record DataSettings : ICheckedSettings
+public sealed record DataSettings : ICheckedSettings, IConditionalSettings
 {
     public const double MostRows = 1e13;
 
@@ -105,6 +107,24 @@ public sealed record DataSettings : ICheckedSettings
                 nameof(SecondaryIndexes),
                 $"The indexed fields take {indexed} B, but they are part of a value of {ValueSize} B. Raise valueSize."
             );
+        }
+    }
+
+    IEnumerable<UnusedSettings> IConditionalSettings.Unused()
+    {
+        if (ValueDistribution == ValueDistribution.Fixed)
+        {
+            yield return new("valueDistribution is fixed", nameof(MaxValueSize), nameof(ValueSigma));
+        }
+
+        if (ValueDistribution == ValueDistribution.Uniform)
+        {
+            yield return new("valueDistribution is uniform", nameof(ValueSigma));
+        }
+
+        if (LoadOrder == LoadOrder.None)
+        {
+            yield return new("nothing is loaded", nameof(CompactAfterLoad));
         }
     }
 

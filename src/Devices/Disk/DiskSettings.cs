@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Settings;
 using IndexSim.Devices.Disk;
 using MathNet.Numerics.RootFinding;
 
@@ -6,7 +7,7 @@ namespace IndexSim.Devices;
 
 /// <summary>A spinning disk. The defaults are those of a 7200 rpm nearline drive.</summary>
 [Component("hdd", "7200 rpm disk with seeks, rotation and queue reordering")]
-public sealed record DiskSettings : DeviceSettings, IRated
+public sealed record DiskSettings : DeviceSettings, IRated, IConditionalSettings
 {
     // Nearline datasheets give IOPS at this depth.
     private const int RatedDepth = 16;
@@ -117,6 +118,32 @@ public sealed record DiskSettings : DeviceSettings, IRated
     }
 
     public override Device Build(DeviceContext context) => new HardDisk(this, ResolveAverageSeek(), context);
+
+    IEnumerable<UnusedSettings> IConditionalSettings.Unused()
+    {
+        if (AverageSeek is not null)
+        {
+            yield return new("averageSeek gives the seek time", nameof(ReadLatency), nameof(RandomReadIops));
+        }
+
+        if (ReadLatency is not null)
+        {
+            yield return new("readLatency gives the seek time", nameof(RandomReadIops));
+        }
+    }
+
+    IEnumerable<string> IConditionalSettings.Timed() =>
+        [
+            nameof(Rpm),
+            nameof(AverageSeek),
+            nameof(TrackSeek),
+            nameof(ReadLatency),
+            nameof(RandomReadIops),
+            nameof(SequentialRead),
+            nameof(SequentialWrite),
+            nameof(InnerRate),
+            nameof(QueueDepth),
+        ];
 
     private Duration ResolveAverageSeek()
     {

@@ -243,7 +243,30 @@ public abstract record FlashSettings : DeviceSettings, IRated, IConditionalSetti
         if (Media == FlashMedia.InPlace)
         {
             yield return new("this medium is rewritten in place, with no GC", nameof(Gc), nameof(SeparateGcFrontier));
+            yield return new("this medium is not NAND", nameof(EraseCycles));
         }
+
+        if (EnduranceTbw is not null)
+        {
+            yield return new("enduranceTbw gives the endurance", nameof(Dwpd));
+        }
+    }
+
+    // The write figures are not among these, since the spare area follows from them. So does a missing one from
+    // sequentialRead.
+    IEnumerable<string> IConditionalSettings.Timed()
+    {
+        string[] timed =
+        [
+            nameof(ReadLatency),
+            nameof(WriteLatency),
+            nameof(RandomReadIops),
+            nameof(FlushLatency),
+            nameof(PowerLossProtection),
+            nameof(Suspend),
+        ];
+        bool setsSpareArea = SequentialWrite is null && SequentialRead < Typical.WriteRate;
+        return setsSpareArea ? timed : [.. timed, nameof(SequentialRead)];
     }
 
     public override IEnumerable<Formula> Explain(FormulaContext context, long capacity)

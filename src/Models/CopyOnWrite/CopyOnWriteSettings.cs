@@ -177,6 +177,8 @@ public sealed partial record CopyOnWriteSettings : StoreSettings
 
     public override EngineTextbook Textbook() => new(context => BTreeFormulas.OfCopyOnWrite(context, PageSize));
 
+    private protected override IEnumerable<string> Timed() => [nameof(CheckpointInterval)];
+
     internal long LogSizeFor(DataSettings data) => LogSize ?? RecoveryLog.DefaultSize(data);
 
     protected override Func<IndexSpec, IIndex> Build(Store store)

@@ -101,6 +101,8 @@ public sealed partial record FractalSettings : StoreSettings
 
     public override EngineTextbook Textbook() => new(context => new FractalFormulas(context, this).All());
 
+    private protected override IEnumerable<string> Timed() => [nameof(CheckpointInterval), nameof(CleanerRate)];
+
     internal long LogSizeFor(DataSettings data) => LogSize ?? RecoveryLog.DefaultSize(data);
 
     protected override Func<IndexSpec, IIndex> Build(Store store)

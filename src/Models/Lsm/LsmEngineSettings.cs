@@ -83,12 +83,24 @@ public abstract partial record LsmEngineSettings : StoreSettings
     private protected override IEnumerable<UnusedSettings> Unused()
     {
         CompactionSettings policy = Tree.Compaction;
-        var debtKeys = new UnusedSettings(
-            $"debt does not limit writes under {policy.Name} compaction",
-            nameof(Lsm.DebtSlowdown),
-            nameof(Lsm.DebtStop)
-        );
-        return policy.LimitsDebt ? base.Unused() : [.. base.Unused(), debtKeys];
+        List<UnusedSettings> unused = [.. base.Unused()];
+        if (!policy.LimitsDebt)
+        {
+            string reason = $"debt does not limit writes under {policy.Name} compaction";
+            unused.Add(new(reason, nameof(Lsm.DebtSlowdown), nameof(Lsm.DebtStop)));
+        }
+
+        if (policy is SizeTieredCompaction)
+        {
+            unused.Add(new("size-tiered compaction waits for minThreshold runs", nameof(Lsm.L0Trigger)));
+        }
+
+        if (!Wal)
+        {
+            unused.Add(new("wal is false, so there is no log to sync", nameof(Sync), nameof(SyncInterval)));
+        }
+
+        return unused;
     }
 }
 

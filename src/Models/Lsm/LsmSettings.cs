@@ -196,6 +196,11 @@ public sealed record LsmSettings : ICheckedSettings, IConditionalSettings
             yield return new("cacheMetadata is false, so all of it is pinned", nameof(PinL0Metadata));
         }
 
+        if (Compression == Codec.None)
+        {
+            yield return new("compression is none", nameof(UncompressedLevels));
+        }
+
         if (BloomBitsPerKey == 0)
         {
             yield return new(
@@ -207,6 +212,10 @@ public sealed record LsmSettings : ICheckedSettings, IConditionalSettings
             );
         }
     }
+
+    // L0Stop is not among these, since a device with no stated capacity is given room for that many files.
+    IEnumerable<string> IConditionalSettings.Timed() =>
+        [nameof(CompactionThreads), nameof(L0Slowdown), nameof(DebtSlowdown), nameof(DebtStop), nameof(SlowWriteRate)];
 
     internal Codec CodecAt(int depth, bool isLast) =>
         (isLast ? LastLevelCompression : null) ?? (depth < UncompressedLevels ? Codec.None : Compression);

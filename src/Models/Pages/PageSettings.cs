@@ -208,5 +208,7 @@ public sealed record PageSettings : ICheckedSettings, IConditionalSettings
         }
     }
 
+    IEnumerable<string> IConditionalSettings.Timed() => [nameof(CleanerIops), nameof(CheckpointInterval)];
+
     internal long LogSizeFor(DataSettings data) => LogSize ?? RecoveryLog.DefaultSize(data);
 }

@@ -66,8 +66,12 @@ public abstract record StoreSettings : EngineSettings, IConditionalSettings
 
     IEnumerable<UnusedSettings> IConditionalSettings.Unused() => Unused();
 
+    IEnumerable<string> IConditionalSettings.Timed() => [nameof(SyncInterval), .. Timed()];
+
     /// <summary>Adds the model's parts to a new store, and returns how to open an index in it.</summary>
     protected abstract Func<IndexSpec, IIndex> Build(Store store);
+
+    private protected virtual IEnumerable<string> Timed() => [];
 
     private protected virtual IEnumerable<UnusedSettings> Unused()
     {

@@ -1,3 +1,5 @@
+using System.Runtime.CompilerServices;
+using IndexSim.Core;
 using IndexSim.Studies.Options;
 using IndexSim.Studies.Reading;
 using IndexSim.Studies.Scenarios;
@@ -15,6 +17,9 @@ public enum ComponentKind
 /// <summary>Something that a scenario can name as a <c>type</c>: a general model, or a preset of one.</summary>
 public sealed record Component(ComponentKind Kind, string Name, string Description, Type SettingsType)
 {
+    // A sweep asks for the defaults at every point. They are kept outside the record, whose copies may differ.
+    private static readonly ConditionalWeakTable<Component, object> BoundDefaults = [];
+
     /// <summary>For a preset, the general model that it sets up.</summary>
     public string? Model { get; init; }
 
@@ -37,6 +42,12 @@ public sealed record Component(ComponentKind Kind, string Name, string Descripti
             { Vocabulary: not null } => ["type", "name", "options"],
             _ => ["type", "name"],
         };
+
+    /// <summary>The <see cref="Defaults"/>, bound only once.</summary>
+    internal object SharedDefaults => BoundDefaults.GetValue(this, component => component.Defaults());
+
+    /// <summary>For a workload, the data when a scenario gives none of its own.</summary>
+    internal DataSettings DefaultData => new Binder(_ => null).Bind<DataSettings>(Data, "");
 
     /// <summary>The settings when a scenario gives none of its own.</summary>
     public object Defaults() => new Binder(_ => null).Bind(SettingsType, Settings, "");

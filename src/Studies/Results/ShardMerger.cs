@@ -1,4 +1,5 @@
 using System.Text.Json.Nodes;
+using IndexSim.Studies.Notes;
 using IndexSim.Studies.Sizing;
 
 namespace IndexSim.Studies.Results;
@@ -21,7 +22,7 @@ internal static class ShardMerger
             .ToLookup(one => (one.Item.Point, one.Item.Engine, one.Item.Device), one => one.Index);
         int PlaceOf(CaseResult result) => places[(result.Case.Point, result.Case.Engine, result.Case.Device)].First();
         var merged = new StudyResult(study, [.. files.SelectMany(file => file.Result.Results).OrderBy(PlaceOf)]);
-        return study.IsSizing ? Ranking.Apply(merged) : merged;
+        return study.IsSizing ? Ranking.Apply(merged) : FlatSweeps.Note(merged);
     }
 
     private static IEnumerable<InputProblem> Problems(IReadOnlyList<(string Path, StudyResult Result)> files)

@@ -1,6 +1,7 @@
 using System.Collections.Concurrent;
 using System.Runtime.ExceptionServices;
 using IndexSim.Host;
+using IndexSim.Studies.Notes;
 using IndexSim.Studies.Reading;
 
 namespace IndexSim.Studies.Running;
@@ -10,13 +11,16 @@ namespace IndexSim.Studies.Running;
 /// </summary>
 internal static class CaseRunner
 {
-    public static IReadOnlyList<StudyResult> Run(IReadOnlyList<Study> studies, RunOptions options) =>
-        Run(
+    public static IReadOnlyList<StudyResult> Run(IReadOnlyList<Study> studies, RunOptions options)
+    {
+        IReadOnlyList<StudyResult> results = Run(
             studies,
             options,
             (_, one, report) => Simulation.Run(one.Spec, report, options.Cancellation),
             (one, phases) => phases.Select(phase => new CaseResult(one, phase))
         );
+        return [.. results.Select(FlatSweeps.Note)];
+    }
 
     /// <summary>Does <paramref name="work"/> for each distinct case, unless the journal has its answer.</summary>
     public static IReadOnlyList<StudyResult> Run<T>(

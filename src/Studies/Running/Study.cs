@@ -99,12 +99,7 @@ public sealed class Study
         // Device files are found by their real keys, and may use synonyms themselves.
         Node Complete(Node node) => speller.Respell(DeviceFiles.Inline(speller.Respell(node)));
         Node root = Complete(ScenarioFile.Parse(text, source));
-        foreach (string assignment in overrides ?? [])
-        {
-            root = Complete(setter.Apply(root, assignment));
-        }
-
-        return new Study(root, registry);
+        return new Study(setter.ApplyAll(root, overrides ?? [], Complete), registry);
     }
 
     /// <summary>

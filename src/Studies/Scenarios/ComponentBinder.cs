@@ -96,6 +96,7 @@ internal sealed class ComponentBinder(Registry registry, Binder binder, string f
         node = policies.Flatten(component.SettingsType, node, inherited, path);
         Node given = inherited.Under(node.Without("options"));
         object settings = binder.Bind(component.SettingsType, given, path, component.OtherKeys);
+        RefuseUnusedPolicyKeys(settings, node, policies.KeysFromObjects, path);
         ILookup<bool, string> isOverridden = (options?.Settings.Members ?? []).ToLookup(
             setting => node[setting.Key] is not null,
             setting => setting.Key
@@ -108,51 +109,23 @@ internal sealed class ComponentBinder(Registry registry, Binder binder, string f
             [
                 .. options?.Notes ?? [],
                 .. isOverridden[true].Select(key => $"The setting {key} overrides what the options say."),
-                .. CheckUnusedKeys(component, settings, node, policies.KeysFromObjects, path),
                 .. BinlogNotes(component, settings),
             ],
         };
     }
 
-    // Format 1 has always accepted a key that has no effect, so that gets a note. A policy's object, or a policy that
-    // has no short name, came later, so it can be refused.
-    private List<string> CheckUnusedKeys(
-        Component component,
-        object settings,
-        Node node,
-        HashSet<string> keysFromObjects,
-        string path
-    )
+    // Format 1 has always accepted a key that has no effect, so that only gets a note. A policy's object, or a policy
+    // that has no short name, came later, so it can be refused.
+    private void RefuseUnusedPolicyKeys(object settings, Node node, HashSet<string> keysFromObjects, string path)
     {
-        var defaults = new Lazy<object>(component.Defaults);
-        List<UnusedKey> noted = [];
-        foreach (UnusedKey unused in UnusedKeys.In(settings, registry.Policies))
+        foreach ((Setting setting, string reason) in UnusedKeys.In(settings, registry.Policies))
         {
-            Setting setting = unused.Setting;
-            if (node[setting.Key] is not { } value)
+            bool cameLater = keysFromObjects.Contains(setting.Key) || setting.GetPolicy(settings) is not null;
+            if (cameLater && node[setting.Key] is { } value)
             {
-                continue;
-            }
-
-            if (keysFromObjects.Contains(setting.Key) || setting.GetPolicy(settings) is not null)
-            {
-                binder.Report(value, Binder.Join(path, setting.Key), $"This does not apply, because {unused.Reason}.");
-            }
-            else if (setting.Text(settings) != setting.Text(defaults.Value))
-            {
-                // A resolved scenario lists every key, so one at its default says nothing of what its author meant.
-                noted.Add(unused);
+                binder.Report(value, Binder.Join(path, setting.Key), $"This does not apply, because {reason}.");
             }
         }
-
-        return [.. noted.GroupBy(unused => unused.Reason, unused => unused.Setting.Key).Select(NoEffectNote)];
-    }
-
-    private static string NoEffectNote(IGrouping<string, string> keys)
-    {
-        string subject =
-            keys.Count() == 1 ? $"The setting {keys.First()} has" : $"The settings {string.Join(", ", keys)} have";
-        return $"{subject} no effect, because {keys.Key}.";
     }
 
     // A general model may stand for any engine, those of MySQL included.

@@ -15,4 +15,10 @@ public sealed record Named<TSettings>(string Name, Component Type, TSettings Set
 
     /// <summary>The keys whose values came from <see cref="Options"/>.</summary>
     internal IReadOnlyList<string> KeysFromOptions { get; init; } = [];
+
+    /// <summary>The axes of the sweep of which a note already says that they have no effect.</summary>
+    internal IReadOnlyList<string> IdleAxes { get; init; } = [];
+
+    /// <summary>Whether a setting differs from that of the type alone.</summary>
+    internal bool Changes(Setting setting) => setting.Differs(Settings!, Type.SharedDefaults);
 }

@@ -20,6 +20,6 @@ public sealed record Scenario(
 
     public Prices Prices { get; init; } = new();
 
-    /// <summary>How doubtful values were read.</summary>
+    /// <summary>How doubtful values were read, and which shared keys have no effect.</summary>
     internal IReadOnlyList<string> Notes { get; init; } = [];
 }

@@ -1,6 +1,7 @@
 using System.Text.Json;
 using IndexSim.Core;
 using IndexSim.Host;
+using IndexSim.Studies.Notes;
 using IndexSim.Studies.Reading;
 using IndexSim.Studies.Settings;
 
@@ -42,6 +43,7 @@ internal sealed class ScenarioBinder
             workload?.Type.Data.Under(Section("data")) ?? Section("data"),
             "data"
         );
+        DataSettings givenData = data;
         if (_binder.Problems.Count == 0)
         {
             data = workload!.Settings.Describe(data);
@@ -74,7 +76,12 @@ internal sealed class ScenarioBinder
         {
             Requirements = requirements,
             Prices = prices,
-            Notes = [.. phases.SelectMany(phase => phase.Workload.Notes()).Distinct(), .. Notes().Distinct()],
+            Notes =
+            [
+                .. phases.SelectMany(phase => phase.Workload.Notes()).Distinct(),
+                .. Notes().Distinct(),
+                .. IdleKey.Notes(ReplacedKeys(givenData, data)),
+            ],
         };
     }
 
@@ -149,6 +156,12 @@ internal sealed class ScenarioBinder
         where warmup is [.., 'm']
         select $"warmup counts operations, so \"{warmup}\" is read as millions of them, not as minutes. "
             + $"Write \"{warmup[..^1]}M\" if that is meant.";
+
+    // A trace, for example, has as many rows as it has keys.
+    private IEnumerable<IdleKey> ReplacedKeys(DataSettings given, DataSettings described) =>
+        from setting in Setting.Of(typeof(DataSettings))
+        where Section("data")?[setting.Key] is not null && setting.Differs(given, described)
+        select new IdleKey(new Place("data", setting.Key), "the workload brings its own rows", IsChosen: true);
 
     private void CheckNames(Expectation[] expect, string[] engines, string[] devices, string[] phases)
     {

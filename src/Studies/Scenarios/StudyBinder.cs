@@ -1,3 +1,4 @@
+using IndexSim.Studies.Notes;
 using IndexSim.Studies.Reading;
 
 namespace IndexSim.Studies.Scenarios;
@@ -11,13 +12,21 @@ internal sealed class StudyBinder
     private const int EnoughProblems = 100;
 
     private readonly List<InputProblem> _problems = [];
+    private readonly Registry _registry;
+    private readonly Node _root;
+    private readonly HashSet<string> _varied;
+    private readonly HashSet<string> _applicable;
 
     /// <exception cref="InputException">The scenario or a point of its sweep cannot be used.</exception>
     public StudyBinder(Registry registry, Node root)
     {
+        _registry = registry;
+        _root = root;
         var binder = new ScenarioBinder(registry, root);
         Scenario? written = Try(binder.Bind);
         IReadOnlyList<SweepPoint> sweep = Try(() => Sweep.Points(root["sweep"], registry)) ?? [];
+        _varied = [.. VariedAxes(sweep)];
+        _applicable = ApplicableAxes(sweep);
         HashSet<Node> tried = new(ReferenceEqualityComparer.Instance);
         long cases = 0;
         foreach (SweepPoint point in sweep)
@@ -34,7 +43,7 @@ internal sealed class StudyBinder
             }
 
             tried.UnionWith(point.Values.Select(value => value.Value));
-            Scenario? scenario = point.Values.Count == 0 ? written : BindAt(point, registry, root);
+            Scenario? scenario = point.Values.Count == 0 ? Annotate(written, root, []) : BindAt(point);
             if (scenario is not null)
             {
                 Points.Add((point, scenario));
@@ -59,7 +68,7 @@ internal sealed class StudyBinder
             throw new InputException([.. _problems.OrderBy(problem => problem.Origin.Line)]);
         }
 
-        Written = written!;
+        Written = Annotate(written, root, [])!;
         Origins = binder.Origins;
     }
 
@@ -69,17 +78,58 @@ internal sealed class StudyBinder
 
     public List<(SweepPoint Point, Scenario Scenario)> Points { get; } = [];
 
-    private Scenario? BindAt(SweepPoint point, Registry registry, Node root)
+    private static IEnumerable<string> VariedAxes(IReadOnlyList<SweepPoint> sweep) =>
+        from value in sweep.SelectMany(point => point.Values)
+        group value.Value by value.Path into axis
+        where axis.Any(value => !ReferenceEquals(value, axis.First()))
+        select axis.Key;
+
+    // An earlier axis may change the engines or devices, so that a later one finds its key at only some points.
+    private HashSet<string> ApplicableAxes(IReadOnlyList<SweepPoint> sweep)
     {
-        var overrides = new Overrides(registry);
-        Node swept = root;
-        foreach ((string path, Node value) in point.Values)
+        HashSet<string> applicable = [];
+        foreach (SweepPoint point in sweep.TakeWhile(point => applicable.Count < point.Values.Count))
         {
-            swept = Try(() => overrides.Apply(swept, path, value)) ?? swept;
+            applicable.UnionWith(Apply(point).Places.Where(axis => axis.Value.Count > 0).Select(axis => axis.Key));
         }
 
-        return Try(new ScenarioBinder(registry, swept).Bind);
+        return applicable;
     }
+
+    // The scenario at a point, and where each axis set its value. An axis that has no place is left out of the first.
+    private (Node Swept, Dictionary<string, IReadOnlyList<Place>> Places) Apply(SweepPoint point)
+    {
+        var overrides = new Overrides(_registry);
+        Dictionary<string, IReadOnlyList<Place>> places = [];
+        Node swept = _root;
+        foreach ((string path, Node value) in point.Values)
+        {
+            places[path] = overrides.Places(swept, path);
+            if (places[path].Count > 0)
+            {
+                swept = overrides.Apply(swept, path, value);
+            }
+        }
+
+        return (swept, places);
+    }
+
+    private Scenario? BindAt(SweepPoint point)
+    {
+        (Node swept, Dictionary<string, IReadOnlyList<Place>> places) = Apply(point);
+
+        // An axis that has no place at any point is a mistake, and applying it gives the reason.
+        foreach ((string path, Node value) in point.Values.Where(axis => !_applicable.Contains(axis.Path)))
+        {
+            Try(() => new Overrides(_registry).Apply(swept, path, value));
+        }
+
+        Scenario? scenario = Try(new ScenarioBinder(_registry, swept).Bind);
+        return Annotate(scenario, swept, places.Where(axis => _varied.Contains(axis.Key)).ToDictionary());
+    }
+
+    private Scenario? Annotate(Scenario? scenario, Node root, Dictionary<string, IReadOnlyList<Place>> axes) =>
+        scenario is null ? null : new PointNotes(scenario, root, axes, _registry).Annotated();
 
     private T? Try<T>(Func<T> step)
         where T : class

@@ -64,7 +64,7 @@ internal static class Sweep
     // An axis with its ranges written out. Text is never a range, whatever it looks like.
     private static Node Expand(string path, Node values, Registry registry, Binder binder)
     {
-        string[] keys = path.Replace("]", "", StringComparison.Ordinal).Split('.', '[');
+        string[] keys = Overrides.KeysIn(path);
         Setting? target = SettingAt(keys, registry);
         if (target?.Type == typeof(string) || Spelling.Same(keys[^1], "name"))
         {

@@ -108,6 +108,10 @@ public sealed class Setting
 
     internal string PropertyName => _property.Name;
 
+    /// <summary>Lists are equal only by reference, so it takes their text to tell.</summary>
+    internal bool Differs(object settings, object other) =>
+        !Equals(Get(settings), Get(other)) && Text(settings) != Text(other);
+
     internal PolicySettings? GetPolicy(object settings) => (PolicySettings?)_policy?.GetValue(Owner(settings));
 
     internal void SetPolicy(object settings, PolicySettings policy) => _policy!.SetValue(Owner(settings), policy);

@@ -6,16 +6,24 @@ namespace IndexSim.Studies.Settings;
 /// <summary>A key that has no effect, and a clause that says why.</summary>
 internal sealed record UnusedKey(Setting Setting, string Reason);
 
-/// <summary>Finds the keys of an engine or a device that have no effect, given the values of its other keys.</summary>
+/// <summary>Finds the keys of some settings that have no effect, given the values of their other keys.</summary>
 internal static class UnusedKeys
 {
-    /// <summary>Each key once, with the most general reason.</summary>
-    public static IEnumerable<UnusedKey> In(object settings, PolicyCatalogue policies) =>
-        Declared(settings).Concat(OfOtherPolicies(settings, policies)).DistinctBy(unused => unused.Setting);
+    public const string NoClock = "count mode has no clock";
 
-    private static IEnumerable<UnusedKey> Declared(object settings) =>
-        from owner in Setting.Owners(settings).OfType<IConditionalSettings>()
-        from unused in owner.Unused()
+    /// <summary>Each key once, with the most general reason.</summary>
+    public static IEnumerable<UnusedKey> In(object settings, PolicyCatalogue policies, bool hasClock = true)
+    {
+        IConditionalSettings[] owners = [.. Setting.Owners(settings).OfType<IConditionalSettings>()];
+        IEnumerable<string> timed = hasClock ? [] : owners.SelectMany(owner => owner.Timed());
+        return Find(settings, owners.SelectMany(owner => owner.Unused()))
+            .Concat(OfOtherPolicies(settings, policies))
+            .Concat(Find(settings, [new UnusedSettings(NoClock, [.. timed])]))
+            .DistinctBy(unused => unused.Setting);
+    }
+
+    private static IEnumerable<UnusedKey> Find(object settings, IEnumerable<UnusedSettings> declared) =>
+        from unused in declared
         from setting in Setting.Of(settings.GetType())
         where unused.Properties.Contains(setting.PropertyName)
         select new UnusedKey(setting, unused.Reason);

@@ -1,5 +1,6 @@
 using System.Text.Json;
 using IndexSim.Core;
+using IndexSim.Core.Settings;
 using IndexSim.Workloads.Transactions;
 
 namespace IndexSim.Workloads;
@@ -8,7 +9,7 @@ namespace IndexSim.Workloads;
 /// Tables with secondary indexes, and weighted transactions of several statements. An operation is one transaction.
 /// </summary>
 [Component("transactions", "Tables and multi-statement transactions that you describe")]
-public sealed record TransactionsSettings : WorkloadSettings
+public sealed record TransactionsSettings : WorkloadSettings, IConditionalSettings
 {
     [Setting("The tables. By default there is one, with the sizes under data.", Max = 32)]
     public IReadOnlyList<TableSettings> Tables { get; init; } = [new()];
@@ -109,6 +110,19 @@ public sealed record TransactionsSettings : WorkloadSettings
 
     public override IWorkload Start(IDataset dataset, RandomStream random, long operations) =>
         new TransactionsWorkload(this, (Database)dataset, random);
+
+    IEnumerable<UnusedSettings> IConditionalSettings.Unused()
+    {
+        if (!Distribution.HasExponent())
+        {
+            yield return new($"the distribution is {Names.Dashed(Distribution)}", nameof(Theta));
+        }
+
+        if (!Transactions.SelectMany(one => one.Statements).Any(one => one is { Do: Verb.Scan, Length: null }))
+        {
+            yield return new("no scan goes without a length of its own", nameof(ScanLength));
+        }
+    }
 
     internal int TableOf(StatementSettings statement) =>
         statement.Table is null ? 0 : Tables.ToList().FindIndex(table => table.Name == statement.Table);
