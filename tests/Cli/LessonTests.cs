@@ -25,6 +25,7 @@ public sealed partial class LessonTests
         {
             (int exit, string output, string error) = Run(example.Groups["command"].Value);
             Assert.Equal(0, exit);
+            Assert.DoesNotContain("Scale ", error);
             Assert.All((output + error).Split('\n'), line => Assert.InRange(line.Length, 0, 80));
             Assert.All(example.Groups["output"].Value.Split('\n'), line => Assert.Contains(line, output.Split('\n')));
         });
@@ -60,6 +61,42 @@ public sealed partial class LessonTests
         Assert.Equal(880, Math.Round((double)json["breakEvenSeconds"]!));
     }
 
+    [Fact]
+    public void Disks_went_to_hours_while_flash_went_from_minutes_to_one()
+    {
+        JsonArray eras = JsonNode.Parse(Run("five-minute --eras -f json").Out)!.AsArray();
+        double Minutes(string source) =>
+            (double)eras.Single(era => ((string)era!["source"]!).Contains(source))!["breakEvenSeconds"]! / 60;
+
+        // Graefe's table gives 5,248 s for the first, and Appuswamy et al. round the second to four hours.
+        Sim.Near(5248 / 60.0, Minutes("2007 disk"), 0.01);
+        Assert.InRange(Minutes("2018 disk"), 3 * 60, 4.5 * 60);
+        Assert.InRange(Minutes("SATA"), 5, 10);
+        Assert.InRange(Minutes("NVMe"), 0.5, 1.5);
+    }
+
+    [Theory]
+    [InlineData("samsung-960-evo", 479)]
+    [InlineData("samsung-pm9a3 --set devices.capacity=4TB", 400)]
+    [InlineData("seagate-exos-x24", 480)]
+    public void A_drive_costs_its_own_price_or_else_one_that_follows_its_size(string device, double price)
+    {
+        (_, string output, string error) = Run($"five-minute --device {device} --ram-price 5 -f json");
+
+        Assert.Equal(price, (double)JsonNode.Parse(output)!["devicePrice"]!);
+        Assert.Equal(device != "samsung-960-evo", error.Contains("has no price"));
+    }
+
+    [Fact]
+    public void A_cache_that_holds_everything_is_priced_with_no_reads()
+    {
+        JsonNode largest = JsonNode.Parse(Run("five-minute cache-or-disk --ram-price 5 -f json").Out)![
+            "caches"
+        ]!.AsArray()[^1]!;
+
+        Assert.Equal((128L * Size.GiB, 0), ((long)largest["cache"]!, (double)largest["reads"]!));
+    }
+
     [Theory]
     [InlineData(5)]
     [InlineData(20)]
@@ -84,7 +121,8 @@ public sealed partial class LessonTests
     {
         (double formula, double simulated) = Topic("explain oneil --topic oneil", "Insert, against a B-tree");
 
-        Assert.InRange(simulated, 0, Math.Min(formula, 1 / 200.0));
+        Assert.InRange(simulated, 0, 1 / 200.0);
+        Sim.Near(formula, simulated, 0.1);
         Assert.Contains("2 x 0.00", Run("explain oneil --topic oneil").Out);
     }
 
@@ -104,6 +142,15 @@ public sealed partial class LessonTests
             0.4,
             0.7
         );
+    }
+
+    [Fact]
+    public void The_cost_of_a_level_is_the_mean_of_the_table_below_it()
+    {
+        JsonNode formula = JsonNode.Parse(Run("explain comparisons --topic write -f json").Out)!.AsArray()[^1]!;
+        double mean = formula["terms"]!.AsArray().Skip(1).Average(term => (double)term!["simulated"]!);
+
+        Assert.StartsWith(Formula.Text($"A level below L0 costs {mean} "), (string)formula["reason"]!);
     }
 
     [Fact]

@@ -2,6 +2,7 @@ using System.ComponentModel;
 using IndexSim.Cli.Output;
 using IndexSim.Reports.Views;
 using IndexSim.Studies;
+using IndexSim.Studies.Teaching;
 using Spectre.Console.Cli;
 
 namespace IndexSim.Cli.Commands;
@@ -11,12 +12,13 @@ internal sealed class ExplainCommand(Terminal terminal) : Command<ExplainCommand
     public override int Execute(CommandContext context, Options settings, CancellationToken cancellationToken)
     {
         Study study = Study.Load(settings.File, settings.Assignments, settings.Registry);
-        var destination = new Destination(terminal, settings.Output);
+        Topics.Require(study, settings.Topic);
+        var output = new ResultOutput(terminal, settings);
         var options = new RunOptions { Jobs = settings.Jobs, Cancellation = cancellationToken };
         IReadOnlyList<Explanation> explanations = ProgressDisplay.Watch(study.Cases.Count, terminal, progress =>
             Explainer.Run(study, options with { Progress = progress })
         );
-        destination.Write(ExplainView.Of(study, explanations, settings.Topic), settings.Format);
+        output.Write(ExplainView.Of(study, explanations, settings.Topic));
         var result = new StudyResult(study, [.. explanations.Select(explanation => explanation.Result)]);
         foreach (string warning in ResultView.Warnings(result))
         {
@@ -26,7 +28,7 @@ internal sealed class ExplainCommand(Terminal terminal) : Command<ExplainCommand
         return explanations.Any(explanation => explanation.Result.IsFinished) ? ExitCode.Done : ExitCode.Failed;
     }
 
-    internal sealed class Options : RunningOptions
+    internal sealed class Options : ReportingOptions
     {
         [CommandArgument(0, "<FILE>")]
         [Description("A scenario file, or a bundled scenario's name.")]

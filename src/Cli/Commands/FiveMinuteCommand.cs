@@ -18,8 +18,8 @@ internal sealed class FiveMinuteCommand(Terminal terminal) : Command<FiveMinuteC
 
     public override int Execute(CommandContext context, Options settings, CancellationToken cancellationToken)
     {
-        var destination = new Destination(terminal, settings.Output);
-        destination.Write(Answer(settings, cancellationToken), settings.Format);
+        var output = new ResultOutput(terminal, settings);
+        output.Write(Answer(settings, cancellationToken));
         return ExitCode.Done;
     }
 
@@ -80,7 +80,8 @@ internal sealed class FiveMinuteCommand(Terminal terminal) : Command<FiveMinuteC
         double? iops = Read("--iops", settings.Iops, Unit.Count)
             ?? (spec is null ? null : BreakEven.IopsOf(spec, pageSize));
         double? device = Read("--device-price", settings.DevicePrice, Unit.Number)
-            ?? spec?.DeviceCost((scenario?.Requirements ?? new()).Period);
+            ?? spec?.DeviceCost((scenario?.Requirements ?? new()).Period)
+            ?? GuessPrice(spec);
         double? ram = Read("--ram-price", settings.RamPrice, Unit.Number)
             ?? (scenario?.Prices.MemoryPerGiB > 0 ? scenario.Prices.MemoryPerGiB : null);
         (string Flag, double? Value)[] figures = [("--iops", iops), ("--device-price", device), ("--ram-price", ram)];
@@ -91,6 +92,20 @@ internal sealed class FiveMinuteCommand(Terminal terminal) : Command<FiveMinuteC
         }
 
         return new BreakEven(pageSize, iops ?? Example.Iops, device ?? Example.DevicePrice, ram ?? Example.RamPrice);
+    }
+
+    private double? GuessPrice(CaseSpec? spec)
+    {
+        if (spec is null || PriceGuess.For(spec) is not { } guess)
+        {
+            return null;
+        }
+
+        terminal.Warn(
+            $"The device has no price, so {Figure.Number(guess.PerTerabyte)} a terabyte is assumed. The interval is in "
+                + "proportion to the price, so give the real one with --device-price."
+        );
+        return guess.Price;
     }
 
     private Document ForPrices(Options settings)
@@ -124,7 +139,7 @@ internal sealed class FiveMinuteCommand(Terminal terminal) : Command<FiveMinuteC
         );
     }
 
-    internal sealed class Options : RunningOptions
+    internal sealed class Options : ReportingOptions
     {
         [CommandArgument(0, "[FILE]")]
         [Description("A scenario with a rate. Its cache size is swept and priced, to test the rule.")]

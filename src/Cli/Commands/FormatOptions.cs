@@ -14,7 +14,7 @@ internal class FormatOptions : OutputOptions
     [Description("table, json, csv or markdown. By default the output file's extension decides, or else table.")]
     public string? FormatName { get; init; }
 
-    public OutputFormat Format => Parse(FormatName ?? Path.GetExtension(Output)?.TrimStart('.')) ?? UsualFormat;
+    public OutputFormat Format => Parse(FormatName) ?? OfExtension(Path.GetExtension(Output)) ?? UsualFormat;
 
     protected virtual OutputFormat UsualFormat => OutputFormat.Table;
 
@@ -22,6 +22,9 @@ internal class FormatOptions : OutputOptions
         FormatName is null || Parse(FormatName) is not null
             ? base.Validate()
             : ValidationResult.Error($"There is no format \"{FormatName}\". {Spelling.Suggest(FormatName, Formats)}");
+
+    private static OutputFormat? OfExtension(string? extension) =>
+        extension?.ToLowerInvariant() is ".html" or ".htm" ? OutputFormat.Html : Parse(extension?.TrimStart('.'));
 
     private static OutputFormat? Parse(string? name) =>
         name?.ToLowerInvariant() switch

@@ -7,7 +7,7 @@ namespace IndexSim.Cli.Commands;
 internal interface IReportOptions
 {
     const string Template = "--report <FILE>";
-    const string Help = "Also write the results as one HTML page, with charts.";
+    const string Help = "Also write the results as one HTML page.";
 
     string? Report { get; }
 }

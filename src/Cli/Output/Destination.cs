@@ -72,6 +72,7 @@ internal sealed class Destination
             OutputFormat.Json => document.ToJson(),
             OutputFormat.Csv => document.ToCsv(),
             OutputFormat.Markdown => document.ToMarkdown(),
+            OutputFormat.Html => document.ToHtml(),
             _ => TextRenderer.Render(document),
         };
         Write(text);

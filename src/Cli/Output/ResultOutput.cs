@@ -32,8 +32,7 @@ internal sealed class ResultOutput
 
     public int Write(StudyResult result)
     {
-        string? extension = Path.GetExtension(_settings.Output)?.ToLowerInvariant();
-        if (_settings.FormatName is null && extension is ".html" or ".htm")
+        if (_settings.Format == OutputFormat.Html)
         {
             _destination.Write(ReportPage.Of(result));
         }
@@ -50,6 +49,13 @@ internal sealed class ResultOutput
 
         // A shard cannot judge the whole, and a scheduler would take a failure for a crash.
         return result.Shard is null ? Conclude(result) : ExitCode.Done;
+    }
+
+    /// <summary>For an answer that is not a study's results, whose report is the answer itself as a page.</summary>
+    public void Write(Document answer)
+    {
+        _destination.Write(answer, _settings.Format);
+        _report?.Write(answer, OutputFormat.Html);
     }
 
     /// <summary>Goes to standard output, since a file would pass for a whole result and might replace one.</summary>

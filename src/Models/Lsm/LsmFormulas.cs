@@ -1,6 +1,7 @@
 using IndexSim.Core;
 using IndexSim.Core.Metrics;
 using IndexSim.Core.Teaching;
+using IndexSim.Models.Lsm.Compacting;
 using IndexSim.Models.Lsm.Files;
 using static IndexSim.Core.Formula;
 
@@ -30,6 +31,10 @@ internal sealed class LsmFormulas
         if (_isLeveled)
         {
             AddLevels();
+        }
+        else if (tree.MostRuns is { } runs)
+        {
+            AddHybridLevels(runs.Upper, runs.Last);
         }
         else
         {
@@ -74,12 +79,40 @@ internal sealed class LsmFormulas
         }
     }
 
+    // The last level is the first that can hold all the data, and the others are sized from it upwards. A level is
+    // merged away when its last run arrives, so it holds one less than the fanout at most.
+    private void AddHybridLevels(double upperRuns, double lastRuns)
+    {
+        double fullL0 = (double)_lsm.MemtableSize * _lsm.L0Trigger;
+        double depth = Math.Max(1, Math.Ceiling(Math.Log(_context.Bytes / fullL0, _fanout)));
+        double runs = Math.Min(upperRuns, _fanout - 1);
+        _levels.Add(FirstLevel(_lsm.L0Trigger));
+        for (double above = depth - 1; above > 0; above--)
+        {
+            _levels.Add(new Level(runs, _context.Bytes / Math.Pow(_fanout, above) / upperRuns, IsOneFile: false));
+        }
+
+        _levels.Add(new Level(lastRuns, _context.Bytes / lastRuns, IsOneFile: false));
+    }
+
     private Level FirstLevel(double runs) => new(runs, Math.Min(_lsm.MemtableSize, _context.Bytes), IsOneFile: true);
 
     private IEnumerable<Formula> All()
     {
         var oNeil = new ONeilFormulas(_context, _lsm, _tree, Depth);
-        return [Gets(), Seeks(), .. Nexts(), Inserts(), .. oNeil.All(), Reads(), Writes(), Space(), Cache()];
+        return
+        [
+            Gets(),
+            Seeks(),
+            .. Nexts(),
+            Inserts(),
+            .. oNeil.All(),
+            Reads(),
+            AbsentReads(),
+            Writes(),
+            Space(),
+            Cache(),
+        ];
     }
 
     private double Entries(Level level) => Bisect(level.Bytes / _context.Row);
@@ -208,19 +241,58 @@ internal sealed class LsmFormulas
         };
     }
 
+    // The share of gets for keys that are not in one of a level's runs that its filter passes.
+    private double FalsePositiveRate(Level level)
+    {
+        bool isUnfiltered = ReferenceEquals(level, _levels[^1]) && !_lsm.BloomOnLastLevel;
+        double bits = isUnfiltered ? 0 : _lsm.BloomBitsPerKey;
+        if (_lsm.Monkey && bits > 0)
+        {
+            double total = _levels.Sum(one => one.Runs * one.Bytes);
+            double entropy = _levels.Sum(one => one.Runs * one.Bytes / total * Math.Log(total / one.Bytes));
+            bits = FilterBits.MonkeyBits(bits, total / level.Bytes, entropy);
+        }
+
+        return new BloomFilter(_lsm.BlockedBloom).FalsePositiveRate(bits);
+    }
+
+    private string FalsePositives(IEnumerable<Level> levels) =>
+        string.Join(
+            " + ",
+            levels.Select(level => Text($"{level.Runs} x {FalsePositiveRate(level)}")).DefaultIfEmpty("0")
+        );
+
     private Formula Reads()
     {
-        double passes = new BloomFilter(_lsm.BlockedBloom).FalsePositiveRate(_lsm.BloomBitsPerKey);
+        // The key is in the oldest run, so that one's filter passes it rightly.
+        Level[] withLast = [.. _levels[..^1], _levels[^1] with { Runs = _levels[^1].Runs - 1 }];
+        Level[] upper = [.. withLast.Where(level => level.Runs > 0)];
+        double wasted = upper.Sum(level => level.Runs * FalsePositiveRate(level));
         return new Formula(
             ReadAmp,
-            "(uncached share + upper runs x filter passes) x block / row",
-            Text($"({_context.Uncached} + {Runs - 1} x {passes}) x {_lsm.BlockSize} / {_context.Row}"),
-            (_context.Uncached + ((Runs - 1) * passes)) * _lsm.BlockSize / _context.Row,
+            "(uncached share + each upper level's runs x false positive rate) x block / row",
+            Text($"({_context.Uncached} + {FalsePositives(upper)}) x {_lsm.BlockSize} / {_context.Row}"),
+            (_context.Uncached + wasted) * _lsm.BlockSize / _context.Row,
             _context[Metric.ReadAmp],
-            "The formula is for uniform gets. Skew and compression read less, "
-                + "a short scan reads a block in every run, and compaction empties the cache."
+            "The formula is for uniform gets, with every level at its fullest. Skew and compression read less, "
+                + "and compaction empties the cache."
         );
     }
+
+    private Formula AbsentReads() =>
+        new(
+            $"{ReadAmp}: blocks for an absent key",
+            "each level's runs x false positive rate",
+            FalsePositives(_levels),
+            _levels.Sum(level => level.Runs * FalsePositiveRate(level)),
+            _context[Metric.ReadsPerOp.OfKind("getAbsent")],
+            "A running tree has fewer runs than at its fullest, and the cache holds some blocks. "
+                + (
+                    _lsm.Monkey
+                        ? "Monkey gives small runs more bits, so most false positives are in the largest."
+                        : "Every filter has the same bits for each key, so a small run wastes as much as a large one."
+                )
+        );
 
     private Formula Writes() =>
         _tree.MostRuns is { } runs ? HybridWrites(runs.Upper, runs.Last) : LeveledOrTieredWrites();
@@ -244,11 +316,13 @@ internal sealed class LsmFormulas
     {
         double each = _isLeveled ? _fanout : 1;
         FormulaTerm[] terms = Terms(Metric.WriteAmpByLevel, null, _levels.Select((_, i) => i == 0 ? 1 : each));
-        double? deep = terms.Skip(Math.Min(2, terms.Length - 1)).Average(term => term.Simulated);
+        double? mean = terms.Skip(1).Average(term => term.Simulated);
         string reason = !_isLeveled
             ? "A merge never rewrites the runs below it. "
                 + "The last tier is rewritten whole to drop old versions, and merges above it drop some."
-            : Text($"A level costs {deep} here, not {each}. Compaction empties a key range and leaves it to ")
+            : Text(
+                $"A level below L0 costs {mean} on average, not {each}. Compaction empties a key range and leaves it to "
+            )
                 + "refill, so the file that it takes next is about twice as "
                 + "dense as its level and overlaps half as much below. "
                 + "Overwritten keys also merge on the way, and the top levels are smaller than their targets.";

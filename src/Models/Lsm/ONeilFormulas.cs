@@ -10,9 +10,6 @@ namespace IndexSim.Models.Lsm;
 /// </summary>
 internal sealed class ONeilFormulas(FormulaContext context, LsmSettings lsm, TextbookTree tree, double depth)
 {
-    // The root of ln F = 1 + 1 / F.
-    private const double BestFanout = 3.5911;
-
     // IO_M / IO_S in the paper.
     private readonly double _streamCost = context.StreamCost(lsm.BlockSize);
 
@@ -45,6 +42,21 @@ internal sealed class ONeilFormulas(FormulaContext context, LsmSettings lsm, Tex
         }
     }
 
+    private static double WriteCost(double fanout) => (1 + fanout) / Math.Log(fanout);
+
+    // The cost's slope is zero where ln F = 1 + 1 / F. Each round gains half a digit.
+    private static double CheapestFanout()
+    {
+        const int Rounds = 30;
+        double fanout = Math.E;
+        for (int i = 0; i < Rounds; i++)
+        {
+            fanout = Math.Exp(1 + (1 / fanout));
+        }
+
+        return fanout;
+    }
+
     private Formula EntriesMerged()
     {
         double withTwoComponents = EntriesPerPage * lsm.MemtableSize / (lsm.MemtableSize + context.Bytes);
@@ -57,7 +69,8 @@ internal sealed class ONeilFormulas(FormulaContext context, LsmSettings lsm, Tex
             "The simulated M is 2 over the pages read and written for an insert, "
                 + "so its gap is that of write amplification. "
                 + "With two components, the memtable and one run, "
-                + Text($"M would be {withTwoComponents}.")
+                + Text($"M would be {withTwoComponents}. ")
+                + "The paper is about a rolling merge, which is lsm-rolling. This tree merges whole files instead."
         );
     }
 
@@ -104,13 +117,14 @@ internal sealed class ONeilFormulas(FormulaContext context, LsmSettings lsm, Tex
             ? "Add --sweep engines.fanout=2..32x2 to simulate it."
             : "The simulated one wrote least in the sweep.";
         return new(
-            "Best fanout (O'Neil)",
-            "the same F at every level, where levels x (1 + F) is least: ln F = 1 + 1 / F",
-            Text($"exp(1 + 1 / {BestFanout})"),
-            BestFanout,
+            "Best fanout",
+            "writes are levels x (1 + F), and levels fall as 1 / ln F, so the best F has the least (1 + F) / ln F",
+            Text($"{WriteCost(2)} at 2, {WriteCost(4)} at 4 and {WriteCost(8)} at 8, with the least at F"),
+            CheapestFanout(),
             simulated,
-            "The least is shallow, and a larger fanout reads less and takes less space. "
-                + Text($"These {depth + 1} levels, all equal, would have {equalFanout}. ")
+            "A somewhat larger fanout writes little more, and it reads less and takes less space. "
+                + "O'Neil showed that, for a given number of levels, all should have the same fanout. "
+                + Text($"For these {depth + 1} levels that would be {equalFanout}. ")
                 + sweep
         );
     }

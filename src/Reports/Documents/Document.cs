@@ -1,6 +1,7 @@
 using System.Text.Encodings.Web;
 using System.Text.Json;
 using System.Text.Json.Nodes;
+using IndexSim.Reports.Html;
 
 namespace IndexSim.Reports.Documents;
 
@@ -42,6 +43,12 @@ public sealed class Document
 
     /// <summary>The blocks, as GitHub's Markdown.</summary>
     public string ToMarkdown() => MarkdownRenderer.Render(Blocks);
+
+    /// <summary>The blocks, as a page that needs no other file. A heading that comes first is its title.</summary>
+    public string ToHtml() =>
+        Blocks is [Heading title, ..]
+            ? HtmlWriter.Page(title.Text, Blocks.Skip(1), [])
+            : HtmlWriter.Page("IndexSim", Blocks, []);
 
     /// <summary>A JSON value as a cell: a string without its quotes, and anything else as JSON.</summary>
     internal static string Cell(JsonNode? value)

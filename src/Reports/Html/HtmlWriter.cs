@@ -21,6 +21,7 @@ internal static class HtmlWriter
         th, td { padding: .25em .5em; text-align: left; border-bottom: 1px solid #e4e4e4 }
         th { vertical-align: bottom; border-color: #888 }
         .figure { text-align: right } td { white-space: nowrap } td:last-child { white-space: normal; min-width: 6em }
+        dl { display: grid; grid-template-columns: max-content 1fr; gap: .2em 1em } dt { color: #555 } dd { margin: 0 }
         .sheet { overflow-x: auto; margin: 1em 0 }
         .gallery { display: flex; flex-wrap: wrap; gap: 0 16px }
         figure { margin: .8em 0; width: fit-content; max-width: 100%; break-inside: avoid }
@@ -79,6 +80,7 @@ internal static class HtmlWriter
             Heading heading => Text("h3", heading.Text),
             Paragraph paragraph => Text("p", paragraph.Text),
             Bullets bullets => Box("ul", bullets.Items.Select(item => Text("li", item))),
+            Facts facts => Box("dl", facts.Rows.Select(row => new[] { Text("dt", row.Label), Text("dd", row.Text) })),
             Sheet sheet => Table(sheet),
             Chart chart => Box("figure", chart.Svg, Box("figcaption", SaveLink(chart))),
             Gallery gallery => Box("div", Class("gallery"), gallery.Charts.Select(Element)),

@@ -4,6 +4,7 @@ using System.Text.Json.Serialization;
 using IndexSim.Core;
 using IndexSim.Reports.Documents;
 using IndexSim.Studies;
+using IndexSim.Studies.Teaching;
 
 namespace IndexSim.Reports.Views;
 
@@ -19,29 +20,24 @@ public static class ExplainView
     /// <exception cref="InputException">No topic has the word.</exception>
     public static Document Of(Study study, IReadOnlyList<Explanation> all, string topic)
     {
+        Topics.Require(study, topic);
         Explanation[] shown = [.. all.Select(one => OnTopic(one, topic))];
-        if (topic.Length > 0 && shown.All(one => one.Formulas.Count == 0))
-        {
-            IEnumerable<Formula> formulas = all.SelectMany(one => one.Formulas);
-            string topics = string.Join("; ", formulas.Select(formula => formula.Topic).Distinct());
-            throw new InputException(new Origin("--topic"), $"No topic has this word. They are: {topics}.");
-        }
-
         return new Document(
             [
                 new Heading(study.Title),
-                .. shown.Where(one => topic.Length == 0 || one.Formulas.Count > 0).SelectMany(Blocks),
+                .. shown
+                    .Where(one => topic.Length == 0 || one.Formulas.Count > 0 || !one.Result.IsFinished)
+                    .SelectMany(Blocks),
             ],
             shown.SelectMany(one => one.Formulas.Select(formula => Record(one.Result, formula)))
         );
     }
 
-    private static Explanation OnTopic(Explanation explanation, string topic)
-    {
-        static string Plain(string text) => Spelling.Plain(text).Replace("'", "", StringComparison.Ordinal);
-        bool IsOnTopic(Formula formula) => Plain(formula.Topic).Contains(Plain(topic), StringComparison.Ordinal);
-        return explanation with { Formulas = [.. explanation.Formulas.Where(IsOnTopic)] };
-    }
+    private static Explanation OnTopic(Explanation explanation, string topic) =>
+        explanation with
+        {
+            Formulas = [.. explanation.Formulas.Where(formula => Topics.Has(formula, topic))],
+        };
 
     private static IEnumerable<Block> Blocks(Explanation explanation)
     {

@@ -56,6 +56,7 @@ public static class FiveMinuteView
                 new("", point => point == best ? "cheapest" : "")
             ),
             new Paragraph(Conclusion(rule, points, best)),
+            .. ColdCaches(points),
         ];
         IEnumerable<JsonObject> Records() =>
             points.Select(point => (JsonObject)JsonSerializer.SerializeToNode(point, JsonSerializerOptions.Web)!);
@@ -74,25 +75,40 @@ public static class FiveMinuteView
     public static Document Eras()
     {
         Sheet table = Columns.Table(
-            BreakEven.Eras,
+            Era.All,
             new("source", era => era.Source),
             new(">page", era => Figure.Bytes(era.Rule.PageSize)),
             new(">IOPS", era => Formula.Text($"{era.Rule.Iops}")),
             new(">device", era => Formula.Text($"{era.Rule.DevicePrice}")),
             new(">RAM/GiB", era => Formula.Text($"{era.Rule.RamPrice}")),
-            new(">gives", era => Formula.Text($"{era.Rule.Seconds} s")),
-            new(">said", era => era.Published)
+            new(">gives", era => Figure.Time(era.Rule.Seconds)),
+            new(">said", era => era.Published ?? Figure.Absent)
         );
         return new Document(
             [
                 new Heading("The five-minute rule over thirty years"),
                 table,
                 new Paragraph(
-                    "Prices are US dollars of the day. The page, IOPS and device price of 1997 are unverified."
+                    "Disks come first, then SATA flash, then NVMe flash. Prices are US dollars of the day. "
+                        + "The NVMe line is the samsung-960-evo preset with Appuswamy's price of RAM. "
+                        + "The page of 1997, and the IOPS and prices of the disks from 1997 on, are unverified."
                 ),
             ],
-            BreakEven.Eras.Select(era => Record(era.Source, era.Rule))
+            Era.All.Select(era => Record(era.Source, era.Rule))
         );
+    }
+
+    private static Block[] ColdCaches(IReadOnlyList<CachePoint> points)
+    {
+        if (points.FirstOrDefault(point => point is { ColdestInterval: null, Reads: > 0 }) is not { } cold)
+        {
+            return [];
+        }
+
+        string text =
+            $"The cache of {Figure.Bytes(cold.Cache)} missed no page that it had evicted. Its reads are of pages that "
+            + "it had never held, so they may not last, and more RAM would not save them.";
+        return [new Paragraph(text)];
     }
 
     private static string Conclusion(BreakEven rule, IReadOnlyList<CachePoint> points, CachePoint best)

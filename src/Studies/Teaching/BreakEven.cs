@@ -1,6 +1,7 @@
 using IndexSim.Core;
 using IndexSim.Host;
 using IndexSim.Studies.Benches;
+using IndexSim.Studies.Teaching;
 
 namespace IndexSim.Studies;
 
@@ -14,15 +15,16 @@ namespace IndexSim.Studies;
 /// <param name="RamPrice">The price of a GiB of RAM.</param>
 public sealed record BreakEven(long PageSize, double Iops, double DevicePrice, double RamPrice)
 {
-    /// <summary>The published examples, oldest first, each with the interval that its authors gave.</summary>
-    public static IReadOnlyList<(string Source, BreakEven Rule, string Published)> Eras { get; } =
-    [
-        ("1987 disk, Gray, Putzolu", new(Size.KiB, 15, 30_000, 5_120_000), "400 s"),
-        ("1997 disk, Gray, Graefe", new(8 * Size.KiB, 64, 2000, 15_360), "5 min"),
-        ("2007 flash, Graefe", new(4 * Size.KiB, 6200, 999, 48), "15 min"),
-        ("2017 SATA, Appuswamy", new(4 * Size.KiB, 67_000, 560, 5.12), "7 min"),
-        ("2018 SSD, Callaghan", new(4 * Size.KiB, 10_000, 200, 10), "500 s"),
-    ];
+    /// <summary>
+    /// The published examples for what was then the usual device, oldest first, each with the interval that its authors
+    /// gave. They turn from disk to flash in 2007, so see <see cref="Era.All"/> for the history of either.
+    /// </summary>
+    public static IReadOnlyList<(string Source, BreakEven Rule, string Published)> Eras =>
+        [
+            .. from era in Era.All
+            where era.Published is not null && era.Rule.Seconds < TimeSpan.SecondsPerHour
+            select (era.Source, era.Rule, era.Published!),
+        ];
 
     public double PagesPerGiB => (double)Size.GiB / PageSize;
 

@@ -17,6 +17,9 @@ public sealed class CacheSweep
     // A read is a whole number of sectors.
     private const int SectorSize = 512;
 
+    // The longest warm-up, in simulated calls. It takes a few seconds.
+    private const double MostWarmingCalls = 4e6;
+
     private readonly CaseSpec _spec;
     private readonly RunOptions _options;
     private readonly ConcurrentDictionary<long, PhaseResult> _results = [];
@@ -109,6 +112,33 @@ public sealed class CacheSweep
     private void Simulate(long cache)
     {
         CaseSpec spec = _spec with { Host = _spec.Host with { Memory = null, Cache = cache } };
-        _results[cache] = CaseRunner.Simulate(spec, _options)[^1];
+        _results[cache] = MemoryGate.Machine.Run(
+            CaseSize.Memory(spec),
+            () => RunUntilWarm(spec),
+            _options.Cancellation
+        );
+    }
+
+    // A warm-up that suits the scenario's cache leaves a larger one part empty, and its cold misses would be priced as
+    // if they went on for ever. So the last phase is repeated, after ever longer warm-ups, until the cache has filled.
+    private PhaseResult RunUntilWarm(CaseSpec spec)
+    {
+        var simulation = new Simulation(spec, null, _options.Cancellation);
+        PhaseResult result = spec.Phases.Select(simulation.Run).ToList()[^1];
+        PhaseSpec last = spec.Phases[^1];
+        WorkloadProfile profile = last.Workload.Profile();
+        bool canRepeat = profile.Inserts + profile.Deletes == 0 && last.Workload.NaturalLength(spec.Data) is null;
+        double longest = MostWarmingCalls * spec.Scale.Factor / profile.Effort;
+        double warmup = Math.Min(spec.Data.Rows / profile.Effort, longest);
+        bool wasFull = false;
+        while (canRepeat && !wasFull && result[Metric.ReadsPerOp] > 0 && warmup <= longest)
+        {
+            // A round in which the cache first evicts may have begun before it was full, so one more follows.
+            wasFull = result[Metric.OperationsPerColdTouch] is not null;
+            result = simulation.Run(last with { Warmup = (long)warmup });
+            warmup *= 2;
+        }
+
+        return result;
     }
 }

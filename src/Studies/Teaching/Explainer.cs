@@ -42,6 +42,18 @@ public static class Explainer
         ];
     }
 
+    internal static IEnumerable<Formula> Formulas(
+        CaseSpec spec,
+        IReadOnlyDictionary<string, double> figures,
+        IReadOnlyList<LevelShape> levels,
+        Func<int, double> streamCost
+    )
+    {
+        long cache = spec.Host.CacheFor(spec.Engine, spec.Data);
+        var context = new FormulaContext(spec.Data, cache, figures, levels, streamCost);
+        return spec.Engine.Explain(context).Concat(spec.Device.Explain(context, spec.MemberCapacity));
+    }
+
     // A case's own figures, and those that it takes from the other cases on its device.
     private static Dictionary<string, double> WithComparisons(
         CaseResult result,
@@ -73,13 +85,7 @@ public static class Explainer
         }
 
         CaseSpec spec = result.Case.Spec;
-        long cache = spec.Host.CacheFor(spec.Engine, spec.Data);
-        var context = new FormulaContext(spec.Data, cache, figures, result.Phase.Levels, size =>
-            StreamCost(spec, size)
-        );
-        IEnumerable<Formula> formulas = spec
-            .Engine.Explain(context)
-            .Concat(spec.Device.Explain(context, spec.MemberCapacity));
+        IEnumerable<Formula> formulas = Formulas(spec, figures, result.Phase.Levels, size => StreamCost(spec, size));
         return new Explanation(result, [.. formulas.Select(WithoutInfinity)]);
     }
 
@@ -123,7 +129,7 @@ public static class Explainer
             ScanLengths = ScanLengths.Fixed,
             RowsPerPrefix = null,
         };
-        if (own[Metric.ReadsPerOp.OfKind("get")] is null || own[Metric.ReadsPerOp.OfKind("put")] is null)
+        if (!ProbeFigures.ReadsOnlyByGets(own) || own[Metric.ReadsPerOp.OfKind("put")] is null)
         {
             yield return new PhaseSpec(
                 "gets and puts",

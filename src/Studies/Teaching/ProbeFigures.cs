@@ -7,8 +7,11 @@ namespace IndexSim.Studies.Teaching;
 /// <summary>Gathers what formulas are set beside, from a case's last phase and the probes that followed it.</summary>
 internal static class ProbeFigures
 {
-    /// <summary>The scenario's own figure wins, but for the cost of a merge, which only long scans show.</summary>
-    public static Dictionary<string, double> Combine(PhaseResult own, IEnumerable<PhaseResult> probes)
+    /// <summary>
+    /// The scenario's own figure wins, with two exceptions. Only long scans show the cost of a merge, and the formulas
+    /// for read amplification are about gets alone.
+    /// </summary>
+    public static Dictionary<string, double> Combine(PhaseResult own, IReadOnlyList<PhaseResult> probes)
     {
         Dictionary<string, double> figures = [];
         foreach (PhaseResult phase in probes.Prepend(own))
@@ -22,7 +25,19 @@ internal static class ProbeFigures
             }
         }
 
+        if (probes.Prepend(own).FirstOrDefault(ReadsOnlyByGets)?[Metric.ReadAmp] is { } readAmp)
+        {
+            figures[Metric.ReadAmp.Name] = readAmp;
+        }
+
         return figures;
+    }
+
+    /// <summary>Whether a phase has gets, and neither scans nor gets of absent keys.</summary>
+    public static bool ReadsOnlyByGets(PhaseResult phase)
+    {
+        bool Has(string kind) => phase[Metric.ReadsPerOp.OfKind(kind)] is not null;
+        return Has("get") && !Has("scan") && !Has("getAbsent");
     }
 
     private static bool IsMergeCost(string name) => name.StartsWith(Metric.MergePrefix, StringComparison.Ordinal);

@@ -23,6 +23,15 @@ internal static class FilterBits
         return settings.Monkey ? Monkey(tree, job) : settings.BloomBitsPerKey;
     }
 
+    /// <param name="meanBits">The bits for each key over the whole tree.</param>
+    /// <param name="timesRun">How many times as large as the run the tree is.</param>
+    /// <param name="entropy">That of the runs' shares of the tree, in nats.</param>
+    public static double MonkeyBits(double meanBits, double timesRun, double entropy)
+    {
+        double extraBits = (Math.Log(timesRun) - entropy) / (Math.Log(2) * Math.Log(2));
+        return Math.Clamp(meanBits + extraBits, 0, MostBits);
+    }
+
     // Wasted reads are fewest when each run's false positive rate is in proportion to its size (Dayan, Athanassoulis
     // and Idreos, 2017). Taking away the entropy of the runs' shares keeps the mean at bloomBitsPerKey.
     private static double Monkey(LsmTree tree, Compaction job)
@@ -41,8 +50,7 @@ internal static class FilterBits
             entropy += run.Bytes / total * Math.Log(total / run.Bytes);
         }
 
-        double extraBits = (Math.Log(total / own) - entropy) / (Math.Log(2) * Math.Log(2));
-        double bits = Math.Clamp(tree.Settings.BloomBitsPerKey + extraBits, 0, MostBits);
+        double bits = MonkeyBits(tree.Settings.BloomBitsPerKey, total / own, entropy);
         return Math.Round(bits / Step) * Step;
     }
 }

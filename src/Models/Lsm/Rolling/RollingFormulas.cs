@@ -21,7 +21,8 @@ internal sealed class RollingFormulas(FormulaContext context, RollingLsmSettings
         "The formula is for new keys. An overwrite replaces its old version, so a merge writes a little less."
         + (_merges > 1 ? " A middle component is half full on average, which halves the merge into it." : "");
 
-    public IEnumerable<Formula> All() => [Gets(), EntriesMerged(), RandomIos(), Reads(), Writes(), Space(), Cache()];
+    public IEnumerable<Formula> All() =>
+        [Gets(), EntriesMerged(), RandomIos(), AgainstBTree(), Reads(), Writes(), Space(), Cache()];
 
     private double RowsIn(int component) => settings.MemtableSize * Math.Pow(_ratio, component) / context.Row;
 
@@ -61,6 +62,21 @@ internal sealed class RollingFormulas(FormulaContext context, RollingLsmSettings
             _merges * 2 * stream / Batch,
             SimulatedPagesMoved * stream,
             Text($"The gap is that of M. A B-tree takes {bTreeIos}.")
+        );
+    }
+
+    private Formula AgainstBTree()
+    {
+        // A B-tree whose inner nodes are cached reads a leaf and writes it back.
+        const double BTreeIos = 2;
+        Formula own = RandomIos();
+        return new(
+            "Insert, against a B-tree (O'Neil)",
+            "this tree's IOs / a B-tree's read and write",
+            Text($"{own.Value} / {BTreeIos}"),
+            own.Value / BTreeIos,
+            own.Simulated / (context[FormulaMetrics.BTreePageIos] ?? BTreeIos),
+            "Below 1 the LSM wins. The simulated figure is against the scenario's B-tree, if it has one."
         );
     }
 
