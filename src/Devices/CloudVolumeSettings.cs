@@ -11,7 +11,7 @@ public sealed record CloudVolumeSettings : DeviceSettings, IRated, IConditionalS
 {
     private const double SecondsPerMonth = 365 * 86_400 / 12.0;
 
-    [Setting("Provisioned requests a second, reads and writes together.", Min = 1, Max = 1e8)]
+    [Setting("Provisioned requests a second, reads and writes together.", Min = 1, Max = 1e8, Kind = FigureKind.Rate)]
     public double Iops { get; init; } = 3000;
 
     [Setting("Provisioned bandwidth, reads and writes together.", Unit.BytesPerSecond, Min = Size.MB, Max = 1e12)]
@@ -28,7 +28,7 @@ public sealed record CloudVolumeSettings : DeviceSettings, IRated, IConditionalS
     )]
     public long LargestIo { get; init; } = 256 * Size.KiB;
 
-    [Setting("A datasheet's name for iops, which it overrides.", Min = 1, Max = 1e8)]
+    [Setting("A datasheet's name for iops, which it overrides.", Min = 1, Max = 1e8, Kind = FigureKind.Rate)]
     public double? RandomReadIops { get; init; }
 
     [Setting("A datasheet's name for throughput, which it overrides.", Unit.BytesPerSecond, Min = Size.MB, Max = 1e12)]
@@ -37,16 +37,16 @@ public sealed record CloudVolumeSettings : DeviceSettings, IRated, IConditionalS
     [Setting("A datasheet's name for latency, which it overrides.", Min = 1e-6, Max = 10)]
     public Duration? ReadLatency { get; init; }
 
-    [Setting("The monthly price of capacity, per billed GB of 2^30 bytes.", Unit.Number)]
+    [Setting("The monthly price of capacity, per billed GB of 2^30 bytes.", Unit.Number, Kind = FigureKind.Money)]
     public double? PricePerGBMonth { get; init; }
 
-    [Setting("The monthly price of each IOPS above includedIops.", Unit.Number)]
+    [Setting("The monthly price of each IOPS above includedIops.", Unit.Number, Kind = FigureKind.Money)]
     public double? PricePerIopsMonth { get; init; }
 
-    [Setting("The monthly price of each MiB/s above includedThroughput.", Unit.Number)]
+    [Setting("The monthly price of each MiB/s above includedThroughput.", Unit.Number, Kind = FigureKind.Money)]
     public double? PricePerMiBpsMonth { get; init; }
 
-    [Setting("IOPS that come with the capacity.")]
+    [Setting("IOPS that come with the capacity.", Kind = FigureKind.Rate)]
     public double IncludedIops { get; init; }
 
     [Setting("Bandwidth that comes with the capacity.", Unit.BytesPerSecond)]

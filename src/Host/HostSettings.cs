@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Settings;
 
 namespace IndexSim.Host;
 
@@ -18,7 +19,8 @@ public sealed record HostSettings : ICheckedSettings
 
     [Setting(
         "The block cache or buffer pool alone. By default the engine's share of memory, or else a tenth of the data.",
-        Unit.Bytes
+        Unit.Bytes,
+        Kind = FigureKind.Cache
     )]
     public long? Cache { get; init; }
 

@@ -112,6 +112,18 @@ public sealed class OutputTests : IDisposable
         Assert.Contains("=1|[b]<i>  ", Shell.Run("run", scenario).Out);
     }
 
+    [Theory]
+    [InlineData("Solidigm D5-P5430 7.68TB")]
+    [InlineData("Samsung PM9A3 enterprise NVMe drive of 3.84TB in the second rack")]
+    [InlineData("SAMSUNG_MZQL23T8HCLS-00A07_S64HNE0R800000_in_the_second_rack")]
+    public void A_long_name_breaks_no_word_or_number_of_a_table(string name)
+    {
+        string scenario = _shell.Scenario($"{Small}, 'devices': {{ 'type': 'nvme-ssd', 'name': '{name}' }}");
+        string[] whole = Shell.Run("run", scenario, "-f", "markdown").Out.Replace("\\", "").Split();
+
+        Assert.Empty(Shell.Run("run", scenario).Out.Split().Except(whole));
+    }
+
     [Fact]
     public void Running_out_of_memory_is_a_message()
     {

@@ -8,9 +8,6 @@ namespace IndexSim.Cli.Output;
 /// <summary>Lays a document out for a terminal.</summary>
 internal static class TextRenderer
 {
-    // A column whose cells all fit this many letters is never wrapped, so that names stay whole.
-    private const int ShortCell = 24;
-
     private static readonly Style Bold = new(decoration: Decoration.Bold);
 
     /// <summary>The same layout with no colour, for a file.</summary>
@@ -35,7 +32,7 @@ internal static class TextRenderer
                 Heading heading => new Text(PlainText.Sanitise(heading.Text), Bold),
                 Paragraph paragraph => new Text(PlainText.Sanitise(paragraph.Text)),
                 Facts facts => ToGrid(facts),
-                _ => ToTable((Sheet)block),
+                _ => ToTable((Sheet)block, console.Profile.Width),
             };
             WriteTrimmed(content, console);
         }
@@ -62,18 +59,18 @@ internal static class TextRenderer
         return grid;
     }
 
-    private static Table ToTable(Sheet sheet)
+    private static Unsqueezed ToTable(Sheet sheet, int room)
     {
+        int[] widths = ColumnWidths.Of(sheet, room);
         Table table = new Table().NoBorder();
         for (int i = 0; i < sheet.Headers.Count; i++)
         {
-            bool isShort = sheet.IsFigure(i) || sheet.Rows.All(row => row[i].Length <= ShortCell);
             table.AddColumn(
                 new TableColumn(new Text(sheet.Header(i), Bold))
                 {
                     Alignment = sheet.IsFigure(i) ? Justify.Right : Justify.Left,
-                    NoWrap = isShort,
-                    Padding = new Padding(0, 0, i == sheet.Headers.Count - 1 ? 0 : 2, 0),
+                    Width = widths[i],
+                    Padding = new Padding(0, 0, i == sheet.Headers.Count - 1 ? 0 : ColumnWidths.Gap, 0),
                 }
             );
         }
@@ -83,7 +80,7 @@ internal static class TextRenderer
             table.AddRow(row.Select(cell => new Text(PlainText.Sanitise(cell))));
         }
 
-        return table;
+        return new Unsqueezed(table, ColumnWidths.Total(widths));
     }
 
     // Tables pad every line to their full width, which shows when the text is copied or compared.
@@ -101,6 +98,13 @@ internal static class TextRenderer
 
             console.WriteLine();
         }
+    }
+
+    // A table that is given less room than its columns need would break them anywhere.
+    private sealed class Unsqueezed(IRenderable table, int width) : Renderable
+    {
+        protected override IEnumerable<Segment> Render(RenderOptions options, int maxWidth) =>
+            table.Render(options, Math.Max(width, maxWidth));
     }
 
     private sealed class Verbatim(Segment segment) : Renderable

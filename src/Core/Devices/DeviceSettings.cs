@@ -1,4 +1,5 @@
 using IndexSim.Core.Devices;
+using IndexSim.Core.Settings;
 
 namespace IndexSim.Core;
 
@@ -13,8 +14,11 @@ public abstract record DeviceSettings : ICheckedSettings
     )]
     public long? Capacity { get; init; }
 
-    [Setting("Purchase price, in any currency.", Unit.Number)]
+    [Setting("Purchase price, in prices.currency.", Unit.Number, Kind = FigureKind.Money)]
     public double? Price { get; init; }
+
+    [Inline]
+    public DatasheetFacts Facts { get; init; } = new();
 
     /// <summary>
     /// The other settings, and every method but <see cref="BuildArray"/> and <see cref="ArrayCost"/>, are about one
@@ -57,7 +61,7 @@ public abstract record DeviceSettings : ICheckedSettings
     public virtual IEnumerable<SettingProblem> Check() => [];
 
     /// <summary>Figures that are possible but unusual, and how they were read.</summary>
-    public virtual IEnumerable<string> Notes() => [];
+    public virtual IEnumerable<string> Notes() => Facts.Notes();
 
     /// <summary>The textbook costs of a device of this capacity.</summary>
     public virtual IEnumerable<Formula> Explain(FormulaContext context, long capacity) => [];

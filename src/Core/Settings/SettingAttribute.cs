@@ -1,3 +1,5 @@
+using IndexSim.Core.Settings;
+
 namespace IndexSim.Core;
 
 /// <summary>
@@ -29,6 +31,9 @@ public sealed class SettingAttribute(string description, Unit unit = Unit.Count)
     public string Description => description;
 
     public Unit Unit => unit;
+
+    /// <summary>What the number measures, if a datasheet would print a word or a sign beside it.</summary>
+    public FigureKind Kind { get; init; }
 
     /// <summary>The least value allowed; for a time, in seconds.</summary>
     public double Min { get; init; }

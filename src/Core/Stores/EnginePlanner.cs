@@ -26,6 +26,10 @@ public class EnginePlanner(DataSettings data)
 
     protected DataSettings Data => data;
 
+    /// <summary>What each index takes of the simulator's memory apart from its rows, if that can be much.</summary>
+    /// <param name="writes">The writes to one index, those of the load included.</param>
+    public virtual Allocation? AllocationPerIndex(double writes) => null;
+
     /// <summary>Names the setting to change if so many simulated writes would take the simulator too long.</summary>
     /// <param name="writes">The writes that will be simulated, those of the load included.</param>
     /// <param name="mostEntries">The most entries that background work may rewrite for them.</param>

@@ -63,6 +63,11 @@ public sealed record IndexSpec(string Name, int KeySize, int ValueSize, Func<lon
     /// <summary>The column family that the schema puts it in.</summary>
     public string Family { get; init; } = "default";
 
+    /// <summary>
+    /// The slots of its keys stay below this. A schema of many indexes gives each fewer, so that all fit in one family.
+    /// </summary>
+    public long Slots { get; init; } = Key.Slots;
+
     public bool IsSecondary => PrimaryKeySize > 0;
 }
 

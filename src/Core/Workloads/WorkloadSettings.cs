@@ -1,3 +1,5 @@
+using IndexSim.Core.Settings;
+
 namespace IndexSim.Core;
 
 /// <summary>The settings of one kind of workload, and its factory.</summary>
@@ -9,7 +11,8 @@ public abstract record WorkloadSettings : ICheckedSettings
     [Setting(
         "Poisson arrivals a second (open loop). Without it, each client starts an operation when its last one ends.",
         Min = 0.001,
-        Max = 1e9
+        Max = 1e9,
+        Kind = FigureKind.Rate
     )]
     public double? Rate { get; init; }
 
@@ -75,6 +78,12 @@ public sealed record WorkloadProfile(double Overwrites, double Inserts, double D
 
     /// <summary>Gets, puts, deletes and seeks.</summary>
     public double Calls { get; init; } = 1;
+
+    /// <summary>The indexes that it opens, apart from those of <c>data.secondaryIndexes</c>.</summary>
+    public int Indexes { get; init; } = 1;
+
+    /// <summary>The kinds of operation that are measured apart, if there can be many.</summary>
+    public int Kinds { get; init; } = 1;
 
     /// <summary>Roughly what an operation costs to simulate, with a get as 1.</summary>
     public double Effort => Calls + (RowsScanned / RowsPerCall);

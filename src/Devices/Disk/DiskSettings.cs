@@ -12,7 +12,7 @@ public sealed record DiskSettings : DeviceSettings, IRated, IConditionalSettings
     // Nearline datasheets give IOPS at this depth.
     private const int RatedDepth = 16;
 
-    [Setting("Revolutions a minute.", Min = 100, Max = 100_000)]
+    [Setting("Revolutions a minute.", Min = 100, Max = 100_000, Kind = FigureKind.Rotation)]
     public double Rpm { get; init; } = 7200;
 
     [Setting(
@@ -28,13 +28,18 @@ public sealed record DiskSettings : DeviceSettings, IRated, IConditionalSettings
     [Setting("A random 4 KiB read at queue depth 1, for a datasheet that gives no seek time.", Max = 1)]
     public Duration? ReadLatency { get; init; }
 
-    [Setting("Random 4 KiB reads a second at queue depth 16, for a datasheet that gives no seek time.", Min = 1)]
+    [Setting(
+        "Random 4 KiB reads a second at queue depth 16, for a datasheet that gives no seek time.",
+        Min = 1,
+        Kind = FigureKind.Rate
+    )]
     public double? RandomReadIops { get; init; }
 
     [Setting(
         "Random 4 KiB writes a second. Only for comparison: "
             + "the model has no write cache, so its writes cost what reads do.",
-        Min = 1
+        Min = 1,
+        Kind = FigureKind.Rate
     )]
     public double? RandomWriteIops { get; init; }
 
@@ -66,6 +71,11 @@ public sealed record DiskSettings : DeviceSettings, IRated, IConditionalSettings
 
     public override IEnumerable<string> Notes()
     {
+        foreach (string note in base.Notes())
+        {
+            yield return note;
+        }
+
         if (RandomWriteIops is not null)
         {
             yield return "A disk's randomWriteIops is not used: "

@@ -38,10 +38,15 @@ public abstract record FlashSettings : DeviceSettings, IRated, IConditionalSetti
     [Setting("A random 4 KiB write at queue depth 1.", Min = 1e-6, Max = 0.1)]
     public Duration? WriteLatency { get; init; }
 
-    [Setting("Random 4 KiB reads a second, with a deep queue.", Min = 10, Max = 1e8)]
+    [Setting("Random 4 KiB reads a second, with a deep queue.", Min = 10, Max = 1e8, Kind = FigureKind.Rate)]
     public double? RandomReadIops { get; init; }
 
-    [Setting("Random 4 KiB writes a second on a full drive in steady state.", Min = 10, Max = 1e8)]
+    [Setting(
+        "Random 4 KiB writes a second on a full drive in steady state.",
+        Min = 10,
+        Max = 1e8,
+        Kind = FigureKind.Rate
+    )]
     public double? RandomWriteIops { get; init; }
 
     [Setting("Large reads.", Unit.BytesPerSecond, Min = Size.MB, Max = 1e12)]
@@ -59,7 +64,8 @@ public abstract record FlashSettings : DeviceSettings, IRated, IConditionalSetti
     [Setting(
         "Bytes that can be written at sequentialWrite before the drive falls to sustainedWrite. "
             + "It refills while the dies are idle.",
-        Unit.Bytes
+        Unit.Bytes,
+        Kind = FigureKind.Cache
     )]
     public long SlcCache { get; init; }
 
@@ -74,11 +80,17 @@ public abstract record FlashSettings : DeviceSettings, IRated, IConditionalSetti
     [Setting(
         "Rated endurance, in decimal terabytes that the host may write. By default it follows from dwpd.",
         Unit.Number,
-        Min = 0.001
+        Min = 0.001,
+        Kind = FigureKind.Terabytes
     )]
     public double? EnduranceTbw { get; init; }
 
-    [Setting("Rated endurance, in drive writes a day for five years.", Unit.Number, Min = 0.001)]
+    [Setting(
+        "Rated endurance, in drive writes a day throughout the warranty.",
+        Unit.Number,
+        Min = 0.001,
+        Kind = FigureKind.DriveWritesPerDay
+    )]
     public double Dwpd { get; init; } = 1;
 
     [Setting("How often the NAND can be erased, for its own wear. Assumed; TLC takes 3,000 to 10,000.", Min = 1)]
@@ -179,7 +191,9 @@ public abstract record FlashSettings : DeviceSettings, IRated, IConditionalSetti
 
     public override long MaxScale(long capacity) => capacity / FlashGeometry.SmallestMiniature(this);
 
-    public override double? Endurance(long capacity) => EnduranceTbw * 1e12 ?? Dwpd * capacity * 365 * 5;
+    public override double? Endurance(long capacity) => EnduranceTbw * 1e12 ?? Dwpd * capacity * 365 * WarrantyYears;
+
+    private double WarrantyYears => Facts.Warranty / Duration.Year ?? 5;
 
     public override double? NandEndurance(long capacity) =>
         Media == FlashMedia.Nand ? (double)FlashGeometry.Of(this, capacity).RawCapacity * EraseCycles : null;
@@ -212,7 +226,7 @@ public abstract record FlashSettings : DeviceSettings, IRated, IConditionalSetti
         return ratings;
     }
 
-    public override IEnumerable<string> Notes() => Datasheet.Of(this).Oddities(this);
+    public override IEnumerable<string> Notes() => [.. base.Notes(), .. Datasheet.Of(this).Oddities(this)];
 
     public override IEnumerable<SettingProblem> Check()
     {

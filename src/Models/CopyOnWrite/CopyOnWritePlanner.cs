@@ -18,4 +18,7 @@ internal sealed class CopyOnWritePlanner(CopyOnWriteSettings settings, DataSetti
             return (4 * rows) + (2 * log);
         }
     }
+
+    public override Allocation AllocationPerIndex(double writes) =>
+        Allocation.OfPages(nameof(settings.PageSize), settings.PageSize, Data);
 }

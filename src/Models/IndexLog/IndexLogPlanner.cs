@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using IndexSim.Core;
 using IndexSim.Core.Stores;
 using IndexSim.Models.Lsm;
@@ -45,6 +46,14 @@ internal sealed class IndexLogPlanner(IndexLogSettings settings, DataSettings da
     private double MostSpaceAmp => settings.MaxSpaceAmp + ValueLog.GarbageSlack;
 
     private LsmPlanner Lsm => new(settings.Tree, _addresses);
+
+    // The head and GC's head are each made with room for all their records.
+    public override Allocation AllocationPerIndex(double writes)
+    {
+        double recordSize = Data.KeySize + Data.ValueSize + settings.RecordOverhead;
+        double records = settings.SegmentSizeFor(Data) / recordSize;
+        return new Allocation(nameof(settings.SegmentSize), 2 * records * Unsafe.SizeOf<Record>(), Shrinks: true);
+    }
 
     private long LargestScale(long byLsm)
     {

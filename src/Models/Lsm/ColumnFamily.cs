@@ -14,11 +14,11 @@ internal sealed class ColumnFamily
     // The shortest key that is usual.
     private const int ShortKey = 4;
 
-    // The tree's keys that each index has to itself.
-    private const long Span = Key.Slots << 32;
-
     private readonly List<IndexSpec> _members = [];
     private readonly LsmTree _tree;
+
+    // Each index has a range of the tree's keys to itself, and this is where the next one starts.
+    private long _end;
 
     public ColumnFamily(IndexSpec first, Func<IndexSpec, LsmTree> open)
     {
@@ -32,21 +32,25 @@ internal sealed class ColumnFamily
     public IIndex Add(IndexSpec spec)
     {
         _members.Add(spec);
-        if (_members.Count > long.MaxValue / Span)
+        long span = Key.At(spec.Slots);
+        if (span > long.MaxValue - _end)
         {
             throw new CaseStoppedException(
                 Status.Unsupported,
-                $"A column family holds {long.MaxValue / Span} indexes at most. Set sharedFamilies to false."
+                $"A column family holds {_members.Count - 1} indexes at most. Set sharedFamilies to false."
             );
         }
 
-        long start = (_members.Count - 1) * Span;
-        return new Member(_tree, start, Extra(spec), spec.IsSecondary);
+        var member = new Member(_tree, _end, span, Extra(spec), spec.IsSecondary);
+        _end += span;
+        return member;
     }
 
     private static int Extra(IndexSpec spec) => Math.Max(0, spec.KeySize - ShortKey);
 
-    private sealed class Member(LsmTree tree, long start, int extra, bool isSecondary) : IIndex, ISelfChecking
+    private sealed class Member(LsmTree tree, long start, long span, int extra, bool isSecondary)
+        : IIndex,
+            ISelfChecking
     {
         public bool Get(long key, out Entry entry) => Shorten(tree.Get(Within(key), out entry), ref entry);
 
@@ -60,11 +64,11 @@ internal sealed class ColumnFamily
         public void Seek(long key) => tree.Seek(Within(key));
 
         public void SeekInPrefix(long key, long first, long last) =>
-            tree.SeekInPrefix(Within(key), start + first, start + Math.Min(last, Span - 1));
+            tree.SeekInPrefix(Within(key), start + first, start + Math.Min(last, span - 1));
 
         public bool Next(out long key, out Entry entry)
         {
-            bool found = tree.Next(out key, out entry) && key - start < Span;
+            bool found = tree.Next(out key, out entry) && key - start < span;
             key -= start;
             return Shorten(found, ref entry);
         }
@@ -78,11 +82,12 @@ internal sealed class ColumnFamily
         public void CheckInvariants() => tree.CheckInvariants();
 
         private long Within(long key) =>
-            key < Span
+            key < span
                 ? start + key
                 : throw new CaseStoppedException(
                     Status.Unsupported,
-                    $"An index in a shared column family holds {Key.Slots:N0} simulated rows at most. Raise run.scale."
+                    $"An index in a shared column family holds {Key.SlotOf(span):N0} simulated rows at most. "
+                        + "Raise run.scale."
                 );
 
         private bool Shorten(bool found, ref Entry entry)

@@ -29,4 +29,7 @@ internal class PagePlanner(PageSettings pages, DataSettings data) : EnginePlanne
 
     /// <summary>Whether overwrites change the shape of pages. A row that is rewritten where it lies does not.</summary>
     protected virtual bool MovesRows => Data.Entries > Data.Rows || Data.ValueDistribution != ValueDistribution.Fixed;
+
+    public override Allocation AllocationPerIndex(double writes) =>
+        Allocation.OfPages(nameof(Pages.PageSize), Pages.PageSize, Data);
 }

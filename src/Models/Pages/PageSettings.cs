@@ -123,7 +123,8 @@ public sealed record PageSettings : ICheckedSettings, IConditionalSettings
     [Setting(
         "Pages a second that the cleaner may write on account of maxDirtyShare. By default there is no limit. "
             + "Timed mode only.",
-        Min = 1
+        Min = 1,
+        Kind = FigureKind.Rate
     )]
     public long? CleanerIops { get; init; }
 

@@ -47,7 +47,8 @@ public abstract record StoreSettings : EngineSettings, IConditionalSettings
 
     [Setting(
         "The size of the engine's cache when host.cache is not given. By default, its share of memory.",
-        Unit.Bytes
+        Unit.Bytes,
+        Kind = FigureKind.Cache
     )]
     public long? CacheSize { get; init; }
 

@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using IndexSim.Core;
 
 namespace IndexSim.Models.Silt;
@@ -32,6 +33,9 @@ internal sealed class CuckooTable
     private int[] _tags = [];
     private SlotRecord[] _records = [];
     private int _buckets;
+
+    /// <summary>Of the simulator's own memory.</summary>
+    public static int BytesPerSlot => sizeof(int) + Unsafe.SizeOf<SlotRecord>();
 
     public int Slots => _buckets * Ways;
 

@@ -32,4 +32,17 @@ internal sealed class SiltPlanner(SiltSettings settings, DataSettings data) : En
             return Math.Min(base.OverwritesToAge, twoMerges / Data.Rows);
         }
     }
+
+    // A partition has two tables after the load. Overwrites can fill more, however few rows there are.
+    public override Allocation AllocationPerIndex(double writes)
+    {
+        double slots = (double)settings.Partitions * settings.SlotsFor(Data);
+        int mostFrozen = (2 * settings.HashStoresPerMerge) + SiltSettings.MostFrozenLogs;
+        double frozen = Math.Min(mostFrozen, Math.Floor(writes / (SiltSettings.MostRecordsPerSlot * slots)));
+        return new Allocation(
+            nameof(settings.LogSlots),
+            (2 + frozen) * slots * CuckooTable.BytesPerSlot,
+            Shrinks: true
+        );
+    }
 }

@@ -24,14 +24,40 @@ public static class ChecksView
         List<Block> blocks = [Table(studies), new Paragraph(Tally([.. studies.SelectMany(study => study.Checks)]))];
         foreach ((StudyResult study, IReadOnlyList<Check> checks) in studies)
         {
-            foreach (Check check in checks.Where(one => one.Outcome == Outcome.KnownMiss || one.Absence is not null))
+            foreach (Check check in checks)
             {
-                string? reason = check.Absence ?? check.Expectation.KnownMiss;
-                blocks.Add(new Paragraph($"{study.Study.Title}, {Subject(study, check)}: {reason}"));
+                if (Remark(check) is { } remark)
+                {
+                    blocks.Add(new Paragraph($"{study.Study.Title}, {Subject(study, check)}: {remark}"));
+                }
             }
         }
 
         return blocks;
+    }
+
+    private static string? Remark(Check check)
+    {
+        Expectation expected = check.Expectation;
+        if (check.Simulated is not { } figure)
+        {
+            return check.Absence;
+        }
+
+        if (check.Outcome == Outcome.KnownMiss)
+        {
+            return expected.KnownMiss;
+        }
+
+        if (expected.Band is not { } band)
+        {
+            return null;
+        }
+
+        string now = $"The figure is now {Number(expected, figure)}";
+        return expected.HoldsFor(figure)
+            ? $"{now}, which holds. Remove its knownMiss."
+            : $"{now}, outside its known band of {Number(expected, band.Min)} to {Number(expected, band.Max)}.";
     }
 
     private static Sheet Table(IReadOnlyList<(StudyResult Study, IReadOnlyList<Check> Checks)> studies)
@@ -158,5 +184,7 @@ public static class ChecksView
             ["error"] = check.Error,
             ["outcome"] = Names.Dashed(check.Outcome),
             ["knownMiss"] = check.Expectation.KnownMiss,
+            ["knownMissMin"] = check.Expectation.Band?.Min,
+            ["knownMissMax"] = check.Expectation.Band?.Max,
         };
 }

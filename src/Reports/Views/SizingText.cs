@@ -14,7 +14,10 @@ internal sealed class SizingText(StudyResult study, SizingQuestion question)
 
     /// <summary>A plus sign marks a cost that lacks a device's price.</summary>
     public static string Cost(Cost cost) =>
-        cost.Total.ToString("N0", CultureInfo.InvariantCulture) + (cost.Devices is null ? "+" : "");
+        string.Create(
+            CultureInfo.InvariantCulture,
+            $"{cost.Total:N0}{(cost.Devices is null ? "+" : "")} {cost.Currency}"
+        );
 
     public static string Failure(string requirement) =>
         requirement switch

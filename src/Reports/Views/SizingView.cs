@@ -107,6 +107,7 @@ internal static class SizingView
         [
             ("verdict", Names.Dashed(sizing.Verdict)),
             ("cost", sizing.Cost.Total),
+            ("currency", sizing.Cost.Currency),
             ("recommended", sizing.Recommended),
             ("onFrontier", sizing.OnFrontier),
             ("maxRate", sizing.MaxRate),

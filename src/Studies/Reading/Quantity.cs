@@ -1,6 +1,7 @@
 using System.Globalization;
 using System.Text.RegularExpressions;
 using IndexSim.Core;
+using IndexSim.Studies.Reading;
 
 namespace IndexSim.Studies;
 
@@ -9,6 +10,8 @@ namespace IndexSim.Studies;
 /// </summary>
 public static partial class Quantity
 {
+    internal const string SeparatorRule = "A comma may only separate thousands, and a point marks decimals. ";
+
     private static readonly (string Name, decimal Factor)[] Sizes =
     [
         ("PiB", 1L << 50),
@@ -44,6 +47,8 @@ public static partial class Quantity
     private static readonly (string[] Names, decimal Nanoseconds)[] Times =
     [
         (["y", "yr", "year"], 365 * 86_400e9m),
+        (["month", "mo", "mos", "mth"], 365 * 86_400e9m / 12),
+        (["week", "wk"], 7 * 86_400e9m),
         (["d", "day"], 86_400e9m),
         (["h", "hr", "hour"], 3600e9m),
         (["min", "m", "minute"], 60e9m),
@@ -55,10 +60,10 @@ public static partial class Quantity
 
     public static double Read(string text, Unit unit)
     {
-        if (Term().Match(text) is not { Success: true } match || match.Length != text.Length)
+        Match match = Term().Match(text);
+        if (!match.Success || match.Length != text.Length)
         {
-            string hint = text.Contains(',', StringComparison.Ordinal) ? " A comma may only separate thousands." : "";
-            throw new FormatException(Expected(unit) + hint);
+            throw new FormatException(WhyNotATerm(text, match) + Expected(unit));
         }
 
         decimal number = Number(match);
@@ -71,7 +76,7 @@ public static partial class Quantity
         if (Factor(suffix, unit) is not { } factor)
         {
             string hint = TimeUnit(suffix) is null ? "" : "This key takes no time. ";
-            throw new FormatException(hint + Expected(unit));
+            throw new FormatException(Unsuitable(suffix) + hint + Expected(unit));
         }
 
         // A plain number is read as a double directly, so that one written by this program comes back exactly.
@@ -86,16 +91,21 @@ public static partial class Quantity
 
     public static Duration ReadDuration(string text)
     {
-        const string Example = "A time needs a unit: ns, us, ms, s, min, h, d or y, as in \"90s\".";
+        const string Example = "A time needs a unit: ns, us, ms, s, min, h, d, weeks, months or y, as in \"90s\".";
         MatchCollection terms = Term().Matches(text);
         if (terms.Count == 0 || terms.Sum(term => term.Length) != text.Length)
         {
             throw new FormatException(Example);
         }
 
-        double nanoseconds = terms.Sum(term =>
-            (double)Number(term) * (double)(TimeUnit(term.Groups["unit"].Value) ?? throw new FormatException(Example))
-        );
+        double Nanoseconds(Match term)
+        {
+            string name = term.Groups["unit"].Value;
+            string fault = name.Length == 0 ? "" : Unsuitable(name);
+            return (double)Number(term) * (double)(TimeUnit(name) ?? throw new FormatException(fault + Example));
+        }
+
+        double nanoseconds = terms.Sum(Nanoseconds);
         return Math.Abs(nanoseconds) < 100 * (double)Times[0].Nanoseconds
             ? new Duration((long)Math.Round(nanoseconds))
             : throw new FormatException("The longest time is 100y.");
@@ -110,22 +120,51 @@ public static partial class Quantity
         return string.Create(CultureInfo.InvariantCulture, $"{bytes / (long)factor}{name}");
     }
 
+    /// <summary>Never in months or weeks, which the first release cannot read.</summary>
     public static string Write(Duration time)
     {
-        (string[] names, decimal factor) = Times.First(unit =>
-            time.Nanoseconds % unit.Nanoseconds == 0 && (time != Duration.Zero || unit.Nanoseconds == 1)
-        );
+        (string[] names, decimal factor) = Times
+            .Where(unit => unit.Names[0] is not ("month" or "week"))
+            .First(unit =>
+                time.Nanoseconds % unit.Nanoseconds == 0 && (time != Duration.Zero || unit.Nanoseconds == 1)
+            );
         return string.Create(CultureInfo.InvariantCulture, $"{time.Nanoseconds / (long)factor}{names[0]}");
+    }
+
+    /// <summary>The first sentence of a refusal, with a space after it.</summary>
+    internal static string Unsuitable(string unit) => $"The unit \"{Spelling.Shorten(unit)}\" does not suit this key. ";
+
+    /// <summary>The number that a text starts with and all that follows it, or null if it starts with none.</summary>
+    internal static (string Number, string Words)? Split(string text)
+    {
+        Group number = Term().Match(text).Groups["number"];
+        return number.Success ? (number.Value, text[(number.Index + number.Length)..].Trim()) : null;
+    }
+
+    private static string WhyNotATerm(string text, Match start)
+    {
+        string words = Split(text)?.Words ?? "";
+        if (words is [var first, ..] && first is not (',' or '.') && !char.IsDigit(first))
+        {
+            return Unsuitable(words);
+        }
+
+        if (!start.Success && Money.MarkIn(text) is { } mark)
+        {
+            return Unsuitable(mark);
+        }
+
+        return text.AsSpan().ContainsAny(',', '.') ? SeparatorRule : "";
     }
 
     private static decimal? Factor(string suffix, Unit unit)
     {
-        string perSecond = suffix.EndsWith("/s", StringComparison.OrdinalIgnoreCase) ? suffix[..^2] : suffix;
+        string perSecond = PerSecond().Replace(suffix, "");
         return unit switch
         {
             Unit.Bytes => Find(Sizes, suffix),
             Unit.BytesPerSecond => Find(Sizes, perSecond),
-            Unit.Count => Find(Counts, perSecond),
+            Unit.Count => suffix.EndsWith("ps", StringComparison.OrdinalIgnoreCase) ? null : Find(Counts, perSecond),
             _ when suffix == "%" => 0.01m,
             Unit.Share => suffix.Length == 0 ? 1 : null,
             Unit.Number => Find(Counts, suffix),
@@ -174,6 +213,9 @@ public static partial class Quantity
     )]
     private static partial Regex Term();
 
-    [GeneratedRegex("^(?:[KMGT]i?b(?:/s|ps)?|(?i:[kmgt]?bit.*))$")]
+    [GeneratedRegex("(?:/s|/sec|/second|(?<=b)ps)$", RegexOptions.IgnoreCase)]
+    private static partial Regex PerSecond();
+
+    [GeneratedRegex("^(?:[KMGT]i?b(?:/s|/sec|/second|ps)?|[kmgt]bps|(?i:[kmgt]?bit.*))$")]
     private static partial Regex Bits();
 }

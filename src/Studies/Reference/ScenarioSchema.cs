@@ -208,6 +208,14 @@ public static class ScenarioSchema
             return new JsonObject { ["anyOf"] = new JsonArray(list, Keys(item)) };
         }
 
+        if (setting.Group == typeof(Expectation) && setting.PropertyName == nameof(Expectation.KnownMiss))
+        {
+            return new JsonObject
+            {
+                ["anyOf"] = new JsonArray(new JsonObject { ["type"] = "string" }, Keys(typeof(MissBand))),
+            };
+        }
+
         if (setting.IsGroup)
         {
             return Keys(setting.Type);

@@ -11,7 +11,14 @@ public sealed record Check(Expectation Expectation, CaseResult Result, double? S
     {
         get
         {
-            if (Simulated is { } figure && Expectation.HoldsFor(figure))
+            bool holds = Simulated is { } figure && Expectation.HoldsFor(figure);
+            if (Expectation.Band is { } band)
+            {
+                bool isInBand = Simulated is { } missed && band.Contains(missed);
+                return isInBand && !holds ? Outcome.KnownMiss : Outcome.Failed;
+            }
+
+            if (holds)
             {
                 return Outcome.Held;
             }

@@ -92,6 +92,9 @@ internal static class CaseRunner
         }
     }
 
-    private static T WithMemoryFor<T>(CaseSpec spec, RunOptions options, Func<T> work) =>
-        MemoryGate.Machine.Run(CaseSize.Memory(spec), work, options.Cancellation);
+    private static T WithMemoryFor<T>(CaseSpec spec, RunOptions options, Func<T> work)
+    {
+        CaseSize.RequireRoom(spec, GC.GetGCMemoryInfo().TotalAvailableMemoryBytes);
+        return MemoryGate.Machine.Run(CaseSize.Memory(spec), work, options.Cancellation);
+    }
 }

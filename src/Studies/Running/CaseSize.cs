@@ -19,8 +19,13 @@ internal static class CaseSize
     // Assumed to cover a client's own state, apart from its steps.
     private const double BytesPerClient = Size.KiB;
 
-    // What does not grow with the data: latency histograms for up to 100 kinds of operation, and the empty indexes of
-    // many tables.
+    // A histogram of latencies to three digits, which takes 330 KiB, and the figures of a result.
+    private const double BytesPerKind = 400 * Size.KiB;
+
+    // Assumed to cover an empty index, with its files and its workload's state.
+    private const double BytesPerIndex = 64 * Size.KiB;
+
+    // What does not grow with the data, such as the devices' queues and the measurements of a few kinds of operation.
     private const double BytesPerCase = 64 * Size.MiB;
 
     /// <summary>The data with the rows that its phases insert, times a margin for each.</summary>
@@ -48,7 +53,17 @@ internal static class CaseSize
     public static double Memory(CaseSpec spec) =>
         BytesPerCase
         + (((Grown(spec).Entries * BytesPerEntry) + (Bytes(spec) * FlashMapShare)) / spec.Scale.Factor)
-        + spec.Phases.Max(phase => ClientMemory(spec, phase));
+        + Overheads(spec).Sum(overhead => overhead.Bytes);
+
+    /// <summary>A case whose settings alone need more than there is would only fail later, and less clearly.</summary>
+    /// <exception cref="InputException">It does.</exception>
+    public static void RequireRoom(CaseSpec spec, long available)
+    {
+        if (EngineMemory(spec) is { } engine && engine.Bytes > available)
+        {
+            throw OutOfRoom(new Origin("this machine"), engine, Memory(spec), available);
+        }
+    }
 
     /// <exception cref="InputException">The case is too large at its scale.</exception>
     public static void RequireWithinLimits(CaseSpec spec, string engine, Origin origin)
@@ -82,18 +97,61 @@ internal static class CaseSize
             );
         }
 
-        // Entries and bytes at their limits fit in this, so only the clients' steps can take a case past it.
+        // Entries and bytes at their limits fit in this, so only the overheads can take a case past it.
         double memory = Memory(spec);
         if (memory > Limits.SimulatorMemory)
         {
-            throw Refusal(
-                "workload.clients",
-                $"A case would take about {Size.Text(memory)} of the simulator's memory, "
-                    + $"and the limit is {Size.Text(Limits.SimulatorMemory)}. "
-                    + "Use fewer clients, shorter scans or transactions, or count mode."
-            );
+            throw OutOfRoom(origin, Overheads(spec).MaxBy(overhead => overhead.Bytes)!, memory, Limits.SimulatorMemory);
         }
     }
+
+    private static InputException OutOfRoom(Origin origin, Overhead cause, double memory, double limit)
+    {
+        string message =
+            $"A case would take about {Size.Text(memory)} of the simulator's memory, "
+            + $"and the limit is {Size.Text(limit)}. {cause.Remedy}";
+        return new InputException([new InputProblem(origin, cause.Path, message)]);
+    }
+
+    private static IEnumerable<Overhead> Overheads(CaseSpec spec)
+    {
+        yield return new Overhead(
+            "workload.clients",
+            spec.Phases.Max(phase => ClientMemory(spec, phase)),
+            "Use fewer clients, shorter scans or transactions, or count mode."
+        );
+        yield return new Overhead(
+            "workload.tables",
+            Indexes(spec) * BytesPerIndex,
+            "Use fewer tables, indexes or copies."
+        );
+        yield return new Overhead(
+            "workload.transactions",
+            spec.Phases.Max(phase => phase.Workload.Profile().Kinds) * BytesPerKind,
+            "Use fewer kinds of transaction."
+        );
+        if (EngineMemory(spec) is { } engine)
+        {
+            yield return engine;
+        }
+    }
+
+    private static Overhead? EngineMemory(CaseSpec spec)
+    {
+        int indexes = Indexes(spec);
+        if (spec.Engine.Planner(spec.Data).AllocationPerIndex(Writes(spec) / indexes) is not { } allocation)
+        {
+            return null;
+        }
+
+        string key = Names.Camel(allocation.Property);
+        string remedy = indexes > 1 ? $"Set a smaller {key}, or use fewer indexes." : $"Set a smaller {key}.";
+        double bytes = allocation.Bytes / (allocation.Shrinks ? spec.Scale.Factor : 1);
+        return new Overhead($"engines.{key}", indexes * bytes, remedy);
+    }
+
+    private static int Indexes(CaseSpec spec) =>
+        spec.Phases[0].Workload.Profile().Indexes + spec.Data.SecondaryIndexes.Count;
 
     // In timed mode each client holds the steps of a whole operation: about one for each call and each page that it
     // scans.
@@ -115,4 +173,7 @@ internal static class CaseSize
         double load = spec.Data.LoadOrder == LoadOrder.Random ? spec.Data.Entries / 2 : 0;
         return writes + load;
     }
+
+    /// <summary>Memory that does not grow with the rows, and the key that decides it.</summary>
+    private sealed record Overhead(string Path, double Bytes, string Remedy);
 }

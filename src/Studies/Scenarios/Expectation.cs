@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Studies.Scenarios;
 
 namespace IndexSim.Studies;
 
@@ -39,9 +40,13 @@ public sealed record Expectation : ICheckedSettings
     public string? OverPhase { get; init; }
 
     [Setting(
-        "Why the figure is known not to hold. A known miss is shown and counted apart, and does not fail the run."
+        "Why the figure is known not to hold. A known miss is shown and counted apart, and does not fail the run. "
+            + "An object with a cause, a min and a max excuses only a figure in that band."
     )]
     public string? KnownMiss { get; init; }
+
+    /// <summary>Where the figure lies, if the known miss was written as an object.</summary>
+    public MissBand? Band { get; init; }
 
     public bool HoldsFor(double figure) =>
         Value is { } value

@@ -62,6 +62,7 @@ internal sealed class ScenarioBinder
 
         Requirements requirements = _binder.Bind<Requirements>(Section("requirements"), "requirements");
         Prices prices = _binder.Bind<Prices>(Section("prices"), "prices");
+        prices = prices with { Currency = CurrencyChoice.Settle(_binder, Section("prices")?["currency"]) };
         Expectation[] expect = BindExpectations(
             [.. engines.Select(engine => engine.Name)],
             [.. devices.Select(device => device.Name)],
@@ -121,7 +122,7 @@ internal sealed class ScenarioBinder
     private Expectation[] BindExpectations(string[] engines, string[] devices, string[] phases)
     {
         IReadOnlyList<Node> nodes = Section("expect")?.AsList() ?? [];
-        Expectation[] expect = [.. nodes.Select((node, i) => _binder.Bind<Expectation>(node, $"expect[{i}]"))];
+        Expectation[] expect = [.. nodes.Select((node, i) => BindExpectation(node, $"expect[{i}]"))];
         if (_binder.Problems.Count > 0)
         {
             return expect;
@@ -139,6 +140,18 @@ internal sealed class ScenarioBinder
         expect = [.. expect.Select(WithRealNames)];
         CheckNames(expect, engines, devices, phases);
         return expect;
+    }
+
+    private Expectation BindExpectation(Node node, string path)
+    {
+        const string Key = "knownMiss";
+        if (node[Key] is not { IsObject: true } miss)
+        {
+            return _binder.Bind<Expectation>(node, path);
+        }
+
+        MissBand band = _binder.Bind<MissBand>(miss, Binder.Join(path, Key));
+        return _binder.Bind<Expectation>(node.Without(Key), path) with { KnownMiss = band.Cause, Band = band };
     }
 
     // A phase repeats the workload's keys, and with them any mistake in those.

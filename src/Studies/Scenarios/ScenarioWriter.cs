@@ -29,7 +29,7 @@ internal static class ScenarioWriter
         json["engines"] = new JsonArray([.. scenario.Engines.Select(engine => Write(engine, showsTranslation))]);
         json["devices"] = new JsonArray([.. scenario.Devices.Select(device => Write(device))]);
         json["run"] = Setting.Write(scenario.Run);
-        if (root["requirements"] is not null || root["prices"] is not null)
+        if (root["requirements"] is not null || root["prices"] is not null || scenario.Prices != new Prices())
         {
             json["requirements"] = Setting.Write(scenario.Requirements);
             json["prices"] = Setting.Write(scenario.Prices);

@@ -63,12 +63,23 @@ internal sealed class StudyBinder
             );
         }
 
+        string[] currencies = [.. Points.Select(point => point.Scenario.Prices.Currency).Distinct()];
+        if (currencies.Length > 1)
+        {
+            string message =
+                $"The sweep has prices in {string.Join(" and ", currencies)}. "
+                + "A scenario has one currency, which prices.currency names.";
+            _problems.Add(new InputProblem(root["sweep"]!.Origin, "sweep", message));
+        }
+
         if (_problems.Count > 0)
         {
             throw new InputException([.. _problems.OrderBy(problem => problem.Origin.Line)]);
         }
 
-        Written = Annotate(written, root, [])!;
+        // Only the swept prices may have named the currency.
+        Prices prices = written!.Prices with { Currency = currencies.FirstOrDefault(written.Prices.Currency) };
+        Written = Annotate(written with { Prices = prices }, root, [])!;
         Origins = binder.Origins;
     }
 

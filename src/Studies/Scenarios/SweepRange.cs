@@ -60,7 +60,9 @@ internal sealed partial record SweepRange
 
         try
         {
-            IEnumerable<Node> values = range.Values(target).Select(value => Write(value, target, node.Origin));
+            IEnumerable<Node> values = range
+                .Values(target, node.Origin)
+                .Select(value => Write(value, target, node.Origin));
             return [.. values.DistinctBy(value => value.Text)];
         }
         catch (FormatException error)
@@ -70,11 +72,11 @@ internal sealed partial record SweepRange
         }
     }
 
-    private static double Read(string text, Setting? target)
+    private static double Read(string text, Setting? target, Origin origin)
     {
         if (target?.Type == typeof(Duration))
         {
-            return Quantity.ReadDuration(text).Seconds;
+            return ValueReader.ReadTime(target, Node.String(text, origin)).Seconds;
         }
 
         // An engine's own options have no declaration, and their suffixes are binary.
@@ -83,7 +85,7 @@ internal sealed partial record SweepRange
             return Quantity.Read(text, text.Contains('%', StringComparison.Ordinal) ? Unit.Share : Unit.Bytes);
         }
 
-        return Quantity.Read(text, target.Declared.Unit);
+        return ValueReader.ReadAmount(target, Node.String(text, origin));
     }
 
     private static Node Write(double value, Setting? target, Origin origin)
@@ -115,16 +117,16 @@ internal sealed partial record SweepRange
     )]
     private static partial Regex Shorthand();
 
-    private IEnumerable<double> Values(Setting? target)
+    private IEnumerable<double> Values(Setting? target, Origin origin)
     {
         if (From is null || To is null || new object?[] { Step, Factor, Points }.Count(given => given is not null) > 1)
         {
             throw new FormatException("Give from and to, and one of step, factor and points.");
         }
 
-        double from = Read(From, target);
-        double to = Read(To, target);
-        double step = StepBetween(from, to, target);
+        double from = Read(From, target, origin);
+        double to = Read(To, target, origin);
+        double step = StepBetween(from, to, target, origin);
         if (to <= from || step <= 0 || (Factor is not null && from <= 0))
         {
             throw new FormatException(
@@ -146,7 +148,7 @@ internal sealed partial record SweepRange
         return Enumerable.Range(0, (int)count).Select(ValueAt);
     }
 
-    private double StepBetween(double from, double to, Setting? target)
+    private double StepBetween(double from, double to, Setting? target, Origin origin)
     {
         if (Points is { } points)
         {
@@ -155,7 +157,7 @@ internal sealed partial record SweepRange
 
         if (Step is not null)
         {
-            return Read(Step, target);
+            return Read(Step, target, origin);
         }
 
         bool isCount = target?.Declared.Unit is Unit.Count or Unit.Number && target.Type != typeof(Duration);

@@ -1,6 +1,7 @@
 using System.Collections;
 using System.Text.Json;
 using IndexSim.Core;
+using IndexSim.Core.Settings;
 using IndexSim.Studies.Catalogue;
 using IndexSim.Studies.Reading;
 
@@ -15,6 +16,9 @@ internal sealed class Binder(Func<string, string?> homeOf)
     public List<InputProblem> Problems { get; } = [];
 
     public Dictionary<string, Origin> Origins { get; } = [];
+
+    /// <summary>Every price above zero, as it was written.</summary>
+    public List<(Node Value, string Path)> PricesGiven { get; } = [];
 
     public PolicyCatalogue Policies { get; init; } = PolicyCatalogue.BuiltIn;
 
@@ -142,7 +146,11 @@ internal sealed class Binder(Func<string, string?> homeOf)
         try
         {
             bool isAutomatic = setting.IsOptional && Spelling.Same(node.Text, "auto");
-            setting.Set(settings, isAutomatic ? null : ValueReader.Read(setting, node.Text));
+            setting.Set(settings, isAutomatic ? null : ValueReader.Read(setting, node));
+            if (setting.Declared.Kind == FigureKind.Money && setting.Get(settings) is > 0.0)
+            {
+                PricesGiven.Add((node, path));
+            }
         }
         catch (FormatException error)
         {

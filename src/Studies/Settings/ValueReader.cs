@@ -9,9 +9,10 @@ namespace IndexSim.Studies.Settings;
 /// </summary>
 internal static class ValueReader
 {
-    public static object Read(Setting setting, string text)
+    public static object Read(Setting setting, Node value)
     {
         Type type = setting.Type;
+        string text = value.Text;
         if (type == typeof(string))
         {
             return text;
@@ -35,12 +36,34 @@ internal static class ValueReader
 
         if (type == typeof(Duration))
         {
-            Duration time = Quantity.ReadDuration(text);
+            Duration time = ReadTime(setting, value);
             RequireRange(setting, time.Seconds, limit => Quantity.Write(Duration.FromSeconds(limit)));
             return time;
         }
 
-        return type == typeof(SizeOrShare) ? ReadSizeOrShare(text) : ReadNumber(setting, text);
+        return type == typeof(SizeOrShare) ? ReadSizeOrShare(text) : ReadNumber(setting, value);
+    }
+
+    /// <summary>A time, whether or not it is in the setting's range.</summary>
+    public static Duration ReadTime(Setting setting, Node value)
+    {
+        RequireOneMeaning(setting, value);
+        return Quantity.ReadDuration(PrintedFigure.Tidy(value.Text));
+    }
+
+    /// <summary>A number in the setting's unit, whether or not it is in the setting's range.</summary>
+    public static double ReadAmount(Setting setting, Node value)
+    {
+        RequireOneMeaning(setting, value);
+        try
+        {
+            return PrintedFigure.Read(setting, value.Text);
+        }
+        catch (FormatException) when (value.Origin.IsSaved)
+        {
+            // The first release let any number have any multiplier, and a saved result keeps its sweep as written.
+            return Quantity.Read(value.Text, setting.Declared.Unit);
+        }
     }
 
     public static bool ReadFlag(string text) =>
@@ -63,10 +86,20 @@ internal static class ValueReader
         return amount < 1 ? new SizeOrShare(0, amount) : new SizeOrShare((long)amount, 0);
     }
 
-    private static object ReadNumber(Setting setting, string text)
+    // A saved result has been run with one of the meanings, which it keeps.
+    private static void RequireOneMeaning(Setting setting, Node value)
     {
+        if (!value.Origin.IsSaved && Ambiguity.In(setting, value) is { } doubt)
+        {
+            throw new FormatException(doubt);
+        }
+    }
+
+    private static object ReadNumber(Setting setting, Node value)
+    {
+        string text = value.Text;
         Unit unit = setting.Declared.Unit;
-        double number = Quantity.Read(text, unit);
+        double number = ReadAmount(setting, value);
         RequireRange(setting, number, limit =>
             unit is Unit.Bytes or Unit.BytesPerSecond
                 ? Quantity.WriteSize((long)limit)

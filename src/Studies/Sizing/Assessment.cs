@@ -1,4 +1,5 @@
 using System.Text.Json.Serialization;
+using IndexSim.Studies.Reading;
 
 namespace IndexSim.Studies;
 
@@ -23,6 +24,8 @@ public sealed record Finding(string Name, double Required, double? Actual, doubl
 /// <summary>What a candidate costs over the period. <paramref name="Devices"/> is null if one has no price.</summary>
 public sealed record Cost(double Server, double Cores, double Memory, double? Devices = null)
 {
+    public string Currency { get; init; } = Money.UsualCurrency;
+
     public double Total => Server + Cores + Memory + (Devices ?? 0);
 }
 

@@ -40,7 +40,10 @@ internal sealed class CandidateRun(
             prices.Core * spec.Host.Cores,
             prices.MemoryPerGiB * (spec.Host.Memory ?? spec.Host.CacheFor(spec.Engine, spec.Data)) / Size.GiB,
             spec.DeviceCost(requirements.Period)
-        );
+        )
+        {
+            Currency = prices.Currency,
+        };
         if (Bounds.RuleOut(spec, requirements) is { } ruledOut)
         {
             var bound = new Assessment([ruledOut.Finding], cost) { RuledOut = true, Limit = ruledOut.Limit };

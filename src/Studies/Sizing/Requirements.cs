@@ -1,11 +1,18 @@
 using IndexSim.Core;
+using IndexSim.Core.Settings;
+using IndexSim.Studies.Reading;
 
 namespace IndexSim.Studies;
 
 /// <summary>What a candidate has to do. One that is left out is not checked.</summary>
 public sealed record Requirements
 {
-    [Setting("Operations that arrive each second. By default the workload's rate.", Min = 0.001, Max = 1e9)]
+    [Setting(
+        "Operations that arrive each second. By default the workload's rate.",
+        Min = 0.001,
+        Max = 1e9,
+        Kind = FigureKind.Rate
+    )]
     public double? Rate { get; init; }
 
     [Setting("The time within which 99% of operations must finish, counted from their arrival.", Min = 1e-7)]
@@ -14,7 +21,8 @@ public sealed record Requirements
     [Setting(
         "How long the drives' rated endurance must last. "
             + "It is also the period of cost and growth, which is otherwise five years.",
-        Min = 1
+        Min = 1,
+        Kind = FigureKind.Lifetime
     )]
     public Duration? Life { get; init; }
 
@@ -24,7 +32,8 @@ public sealed record Requirements
     [Setting(
         "How much the rows grow each year. Candidates are tried on the data as it will be at the end of the period.",
         Unit.Number,
-        Max = 10
+        Max = 10,
+        Kind = FigureKind.YearlyGrowth
     )]
     public double Growth { get; init; }
 
@@ -34,15 +43,18 @@ public sealed record Requirements
     public double TotalGrowth => Math.Pow(1 + Growth, Period / Duration.Year);
 }
 
-/// <summary>What the server costs over the period, in the currency of the devices' prices.</summary>
+/// <summary>What the server costs over the period, in the same currency as the devices' prices.</summary>
 public sealed record Prices
 {
-    [Setting("A GiB of host.memory, or of the cache if no memory is stated.", Unit.Number)]
+    [Setting("The currency of every price in the scenario. A price with a sign or a code, such as \"€620\", sets it.")]
+    public string Currency { get; init; } = Money.UsualCurrency;
+
+    [Setting("A GiB of host.memory, or of the cache if no memory is stated.", Unit.Number, Kind = FigureKind.Money)]
     public double MemoryPerGiB { get; init; }
 
-    [Setting("A processor core.", Unit.Number)]
+    [Setting("A processor core.", Unit.Number, Kind = FigureKind.Money)]
     public double Core { get; init; }
 
-    [Setting("The rest of the server.", Unit.Number)]
+    [Setting("The rest of the server.", Unit.Number, Kind = FigureKind.Money)]
     public double Server { get; init; }
 }

@@ -14,9 +14,11 @@ internal sealed class SqlTable
     private readonly IIndex _primary;
     private readonly Secondary[] _secondaries;
     private readonly int _valueSize;
+    private readonly long _slots;
 
-    public SqlTable(TableSettings settings, int copies, int number, DatasetContext context)
+    public SqlTable(TableSettings settings, int copies, int number, long slots, DatasetContext context)
     {
+        _slots = slots;
         _store = context.Store;
         _steps = context.Steps;
         _random = new RandomStream(context.Seed, $"table {number}");
@@ -26,7 +28,7 @@ internal sealed class SqlTable
         long rows = Math.Max(1, (long)(context.Data.Rows * settings.Rows / copies));
         LoadOrder order = context.Data.LoadOrder == LoadOrder.Random ? LoadOrder.Random : LoadOrder.Sequential;
         Keys = new KeySpace(context.Scale.Shrink(rows), order, context.Seed + number);
-        _primary = _store.Open(new IndexSpec(settings.Name, keySize, _valueSize, () => LiveRows));
+        _primary = _store.Open(new IndexSpec(settings.Name, keySize, _valueSize, () => LiveRows) { Slots = slots });
         _secondaries = [.. settings.Indexes.Select(index => OpenSecondary(index, keySize, rows, context.Scale))];
     }
 
@@ -114,7 +116,7 @@ internal sealed class SqlTable
         {
             Secondary secondary = _secondaries[index];
             secondary.Remove(row);
-            long value = increments ? (secondary.Fields[row] + 1) % Key.Slots : _random.NextBelow(secondary.Values);
+            long value = increments ? (secondary.Fields[row] + 1) % _slots : _random.NextBelow(secondary.Values);
             secondary.Add(row, value);
         }
 
@@ -143,8 +145,11 @@ internal sealed class SqlTable
         int keySize = settings.KeySize + primaryKeySize;
         IIndex index = _store.Open(
             new IndexSpec(settings.Name, keySize, settings.CoveredSize, () => LiveRows, primaryKeySize)
+            {
+                Slots = _slots,
+            }
         );
-        long values = Math.Min(scale.Shrink(settings.Values ?? rows), Key.Slots / 2);
+        long values = Math.Min(scale.Shrink(settings.Values ?? rows), _slots / 2);
         return new Secondary(index, values, new Entry(settings.CoveredSize, 0), keySize);
     }
 

@@ -10,7 +10,7 @@ public sealed record TransactionSettings : ICheckedSettings
     [Setting("How often it is chosen, against the others' weights.", Unit.Number)]
     public double Weight { get; init; } = 1;
 
-    [Setting("What it does, in order. It commits at the end if it wrote.", Max = 1000)]
+    [Setting("What it does, in order. It commits at the end if it wrote.", Max = 10_000)]
     public IReadOnlyList<StatementSettings> Statements { get; init; } = [new()];
 
     public IEnumerable<SettingProblem> Check()

@@ -11,10 +11,13 @@ namespace IndexSim.Workloads;
 [Component("transactions", "Tables and multi-statement transactions that you describe")]
 public sealed record TransactionsSettings : WorkloadSettings, IConditionalSettings
 {
-    [Setting("The tables. By default there is one, with the sizes under data.", Max = 32)]
+    // About two lines of them.
+    private const int MostNamesListed = 16;
+
+    [Setting("The tables. By default there is one, with the sizes under data.", Max = 2000)]
     public IReadOnlyList<TableSettings> Tables { get; init; } = [new()];
 
-    [Setting("The kinds of transaction.", Max = 100)]
+    [Setting("The kinds of transaction.", Max = 10_000)]
     public IReadOnlyList<TransactionSettings> Transactions { get; init; } = [new()];
 
     [Setting(
@@ -40,6 +43,8 @@ public sealed record TransactionsSettings : WorkloadSettings, IConditionalSettin
     )]
     public int RowsPerTransaction { get; init; } = 1;
 
+    internal int IndexCount => Copies * Tables.Sum(table => 1 + table.Indexes.Count);
+
     public override WorkloadProfile Profile()
     {
         double RowsOf(params Verb[] verbs) => MeanPerTransaction(statement => verbs.Contains(statement.Do) ? 1 : 0);
@@ -51,6 +56,8 @@ public sealed record TransactionsSettings : WorkloadSettings, IConditionalSettin
         )
         {
             Calls = MeanPerTransaction(_ => 1),
+            Indexes = IndexCount,
+            Kinds = Transactions.Count(transaction => transaction.Weight > 0),
         };
     }
 
@@ -90,7 +97,8 @@ public sealed record TransactionsSettings : WorkloadSettings, IConditionalSettin
             int table = TableOf(statement);
             if (table < 0)
             {
-                string names = string.Join(", ", Tables.Select(one => one.Name));
+                string names = string.Join(", ", Tables.Take(MostNamesListed).Select(one => one.Name));
+                names += Tables.Count > MostNamesListed ? " and others" : "";
                 yield return new(
                     nameof(Transactions),
                     $"There is no table called \"{statement.Table}\". The tables are: {names}."

@@ -41,7 +41,7 @@ internal static class FrontierChart
         double[] rates = [required, .. points.Select(point => point.At.Y)];
 
         PlotModel model = Plot.Model("Cost against the highest rate within the latency and life required");
-        AddAxes(model, left, right, rates);
+        AddAxes(model, left, right, rates, points[0].Sizing.Cost.Currency);
         AddRequiredRate(model, left, right, required);
         AddFrontier(model, points, right);
         AddMarkers(model, points);
@@ -49,7 +49,7 @@ internal static class FrontierChart
         return Plot.Draw(model, Plot.Wide, 460);
     }
 
-    private static void AddAxes(PlotModel model, double left, double right, double[] rates)
+    private static void AddAxes(PlotModel model, double left, double right, double[] rates, string currency)
     {
         var cost = new LinearAxis
         {
@@ -57,7 +57,7 @@ internal static class FrontierChart
             Maximum = right,
             StringFormat = "#,0.##",
         };
-        model.Axes.Add(Plot.Styled(cost, AxisPosition.Bottom, "Cost (in the currency of the prices)"));
+        model.Axes.Add(Plot.Styled(cost, AxisPosition.Bottom, $"Cost ({currency})"));
         model.Axes.Add(
             Plot.IsSpread(rates)
                 ? Plot.Log(AxisPosition.Left, "Highest rate", Dimension.Rate, rates.Min(), rates.Max())
