@@ -28,7 +28,7 @@ Engine[] others =
     ("hash-extendible", """ "pageSize": "16KiB" """),
     ("silt", """ "partitions": 1 """),
     ("wisckey", Lsm + """, "segmentSize": "16MiB" """),
-    ("forestdb", """ "segmentSize": "16MiB" """),
+    ("forestdb", """ "segmentSize": "16MiB", "sync": "none" """),
     ("bitcask", """ "segmentSize": "16MiB" """),
     ("faster", """ "segmentSize": "16MiB" """),
     ("btree-clustered with the clock policy", """ "cachePolicy": "clock" """),

@@ -52,6 +52,18 @@ public sealed record CloudVolumeSettings : DeviceSettings, IRated, IConditionalS
     [Setting("Bandwidth that comes with the capacity.", Unit.BytesPerSecond)]
     public double IncludedThroughput { get; init; }
 
+    [Setting("The most IOPS that the provider sells for one volume. More get a note.", Min = 1)]
+    public double? MaxIops { get; init; }
+
+    [Setting("The most IOPS that it sells for each GiB of capacity, beyond those included.", Unit.Number, Min = 0.001)]
+    public double? MaxIopsPerGiB { get; init; }
+
+    [Setting("The most bandwidth that it sells for one volume.", Unit.BytesPerSecond, Min = Size.MB)]
+    public double? MaxThroughput { get; init; }
+
+    [Setting("The largest volume that it sells.", Unit.Bytes, Min = Size.MiB)]
+    public long? MaxCapacity { get; init; }
+
     internal double ProvisionedIops => RandomReadIops ?? Iops;
 
     internal double ProvisionedThroughput => SequentialRead ?? Throughput;
@@ -76,6 +88,34 @@ public sealed record CloudVolumeSettings : DeviceSettings, IRated, IConditionalS
         double forThroughput = (PricePerMiBpsMonth ?? 0) * extraThroughput / Size.MiB;
         double monthly = forCapacity + forIops + forThroughput;
         return monthly * period.Seconds / SecondsPerMonth;
+    }
+
+    public override IEnumerable<string> Notes()
+    {
+        const string Anyway = "It is simulated and priced anyway, so its figures are not those of any real volume.";
+        if (ProvisionedIops > MaxIops)
+        {
+            yield return $"A volume of this kind has at most {MaxIops:N0} IOPS, not {ProvisionedIops:N0}. {Anyway}";
+        }
+
+        double? iopsForCapacity = MaxIopsPerGiB * Capacity / Size.GiB;
+        if (ProvisionedIops > iopsForCapacity && ProvisionedIops > IncludedIops)
+        {
+            double needed = Math.Ceiling(ProvisionedIops / MaxIopsPerGiB!.Value);
+            yield return $"A volume of this kind has at most {MaxIopsPerGiB:N0} IOPS for each GiB, so "
+                + $"{ProvisionedIops:N0} IOPS need {needed:N0} GiB. {Anyway}";
+        }
+
+        if (ProvisionedThroughput > MaxThroughput)
+        {
+            yield return $"A volume of this kind has a throughput of at most {MaxThroughput / Size.MiB:N0} MiB/s, "
+                + $"not {ProvisionedThroughput / Size.MiB:N0}. {Anyway}";
+        }
+
+        if (Capacity > MaxCapacity)
+        {
+            yield return $"A volume of this kind has a capacity of at most {MaxCapacity / Size.GiB:N0} GiB. {Anyway}";
+        }
     }
 
     public override double? MostReadsPerSecond() => ProvisionedIops;

@@ -59,8 +59,8 @@ public sealed class ImportTests : IDisposable
             + "block_based_table_factory={block_size=16k;filter_policy=bloomfilter:10:false};num_levels=5\n"
             + "rocksdb_block_size=4096\nrocksdb_override_cf_options=a={num_levels=3};default={num_levels=6}\n"
             + "rocksdb_flush_log_at_trx_commit=2",
-        "{'type':'rocksdb','options':{'block_size':'16k','sync':false,'write_buffer_size':'8m',"
-            + "'filter_policy':'bloomfilter:10:false','num_levels':6}}"
+        "{'type':'myrocks','options':{'block_size':'16k','rocksdb_flush_log_at_trx_commit':2,'write_buffer_size':'8m',"
+            + "'filter_policy':'bloomfilter:10:false','num_levels':6,'block_cache_size':'512M'}}"
     )]
     [InlineData(
         "shared_buffers = 1GB\nshared_buffers '2GB' # more\nfsync off\nport = 1",

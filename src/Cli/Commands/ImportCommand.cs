@@ -22,7 +22,7 @@ internal sealed class ImportCommand(Terminal terminal) : Command<ImportCommand.O
     internal sealed class Options : OutputOptions
     {
         [CommandArgument(0, "<FILE>")]
-        [Description("RocksDB OPTIONS, my.cnf, postgresql.conf, YCSB workload or fio JSON files.")]
+        [Description("RocksDB OPTIONS or LOG, my.cnf, SHOW VARIABLES, postgresql.conf, YCSB or fio files.")]
         public string[] Files { get; init; } = [];
     }
 }

@@ -32,7 +32,7 @@ internal sealed class RawStore(RawSettings settings, StoreContext context) : ISt
 
     public void Commit()
     {
-        if (settings.FlushCommits)
+        for (int flush = 0; settings.FlushCommits && flush < settings.FlushesPerCommit; flush++)
         {
             _file.Sync();
         }

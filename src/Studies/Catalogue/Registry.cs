@@ -22,12 +22,14 @@ public sealed class Registry
         Add(typeof(DiskSettings).Assembly);
         Add(typeof(MixSettings).Assembly);
 
-        // A preset may build on another, so those of general models come first.
-        IEnumerable<(string Name, Node Preset)> presets =
-            from file in Bundle.Under("catalogue/")
-            let name = Path.GetFileName(file.Path)
-            select (name, NodeParser.Parse(file.Text, new Origin(name, IsPreset: true)));
-        foreach ((string name, Node preset) in presets.OrderBy(one => Find(one.Preset["model"]!.Text) is null).ToList())
+        Dictionary<string, Node> presets = Bundle
+            .Under("catalogue/")
+            .Select(file => (Name: Path.GetFileName(file.Path), file.Text))
+            .ToDictionary(file => file.Name, file => NodeParser.Parse(file.Text, new(file.Name, IsPreset: true)));
+
+        // A preset may build on another, which has to be added before it.
+        int Depth(Node preset) => presets.GetValueOrDefault(preset["model"]!.Text) is { } model ? Depth(model) + 1 : 0;
+        foreach ((string name, Node preset) in presets.OrderBy(one => Depth(one.Value)))
         {
             AddPreset(name, preset);
         }

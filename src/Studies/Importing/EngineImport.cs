@@ -7,15 +7,15 @@ using IndexSim.Studies.Settings;
 namespace IndexSim.Studies.Importing;
 
 /// <summary>
-/// One engine's options as a file gives them. The preset's own vocabulary decides which of them reach the scenario.
+/// One engine's options as its files give them. The preset's vocabulary decides which of them reach the scenario.
 /// </summary>
-internal sealed partial class EngineImport(string type, SourceFile file)
+internal sealed partial class EngineImport(string type, Server server)
 {
     private readonly OrderedDictionary<string, (string Name, Node Value)> _options = [];
 
-    private string Type => type;
+    public string Type => type;
 
-    private SourceFile File => file;
+    private SourceFile File => server.Main;
 
     /// <summary>The engines' scenario entries. Those of one type are told apart by their files.</summary>
     public static IEnumerable<Node> Nodes(IReadOnlyList<EngineImport> engines, ImportReport report)
@@ -42,6 +42,26 @@ internal sealed partial class EngineImport(string type, SourceFile file)
 
     public bool Has(string name) => _options.ContainsKey(Spelling.Plain(name));
 
+    /// <summary>Sets those of the options that the files omit, and returns their names.</summary>
+    public string[] SetDefaults(IEnumerable<(string Name, string Value)> defaults)
+    {
+        (string Name, string Value)[] omitted = [.. defaults.Where(option => !Has(option.Name))];
+        SetAll(omitted.Select(option => (option.Name, Node.String(option.Value, new Origin(File.Path)))));
+        return [.. omitted.Select(option => option.Name)];
+    }
+
+    /// <summary>A preset's cache is a share of memory, but a real server's is small by default.</summary>
+    public void SetDefaultCache(string name, string size, ImportReport report)
+    {
+        if (SetDefaults([(name, size)]).Length > 0)
+        {
+            report.Notes.Add(
+                $"{server.Title}: {name} is not set, so it has the server's default of {size}. "
+                    + "Set host.cache to try another size."
+            );
+        }
+    }
+
     private static Node Typed(Node value) =>
         value.Text switch
         {
@@ -56,7 +76,7 @@ internal sealed partial class EngineImport(string type, SourceFile file)
 
     private Node ToNode(string? name, ImportReport report)
     {
-        var origin = new Origin(file.Path);
+        var origin = new Origin(File.Path);
         Node given = Node.EmptyObject(origin) with { Members = [.. _options.Values] };
         var binder = new Binder(_ => null);
         var options = new EngineOptions(given, "", binder);
@@ -66,23 +86,20 @@ internal sealed partial class EngineImport(string type, SourceFile file)
             throw new InputException([.. binder.Problems.Distinct()]);
         }
 
-        HashSet<string> known = [.. options.Known.Select(Spelling.Plain)];
-        Node used = given with
+        // An option that is not modelled stays in the scenario, so that each run repeats its note.
+        HashSet<string> ignored = [.. options.Ignored.Select(Spelling.Plain)];
+        Node kept = given with
         {
             Members =
             [
                 .. _options
-                    .Where(option => known.Contains(option.Key))
+                    .Where(option => !ignored.Contains(option.Key))
                     .Select(option => (option.Value.Name, Typed(option.Value.Value))),
             ],
         };
-        report.Account($"{file.Path} ({type})", used.Members.Select(option => option.Key), options.Ignored);
-        report.Notes.AddRange(options.Notes.Select(note => $"{file.Path}: {note}"));
-        if (options.Settings["cacheSize"] is null)
-        {
-            string cache = type == "rocksdb" ? "block cache" : "buffer pool";
-            report.Needed.Add($"host.cache: {file.Path} does not record the size of the {cache}.");
-        }
+        IEnumerable<string> used = kept.Without([.. options.NotModelled]).Members.Select(option => option.Key);
+        report.Account($"{server.Title} ({type})", used, options.Ignored);
+        report.Notes.AddRange(options.Notes.Select(note => $"{server.Title}: {note}"));
 
         Node engine = Node.EmptyObject(origin).With("type", Node.String(type, origin));
         if (name is not null)
@@ -90,6 +107,6 @@ internal sealed partial class EngineImport(string type, SourceFile file)
             engine = engine.With("name", Node.String(name, origin));
         }
 
-        return engine.With("options", used);
+        return engine.With("options", kept);
     }
 }

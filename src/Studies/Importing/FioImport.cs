@@ -1,7 +1,6 @@
 using System.Globalization;
 using System.Text.Json;
 using IndexSim.Core;
-using IndexSim.Devices;
 using IndexSim.Studies.Reading;
 
 namespace IndexSim.Studies.Importing;
@@ -25,7 +24,9 @@ internal static class FioImport
 
         double? Best(string key) =>
             all.Where(one => one.Key == key).MaxBy(one => one.IsTime ? -one.Value : one.Value)?.Value;
-        LeaveOut(one => !one.IsPlausible, "is outside what a flash drive can do");
+        FioDrive drive = FioDrive.Of(Best("readLatency"), Best("randomReadIops"));
+        LeaveOut(one => !drive.Takes(one.Key), $"has no place in the model {drive.Type}");
+        LeaveOut(one => !drive.Allows(one.Key, one.Value), $"is outside what the model {drive.Type} can do");
         LeaveOut(one => one.Value != Best(one.Key), "is bettered by another job");
 
         // A drive with figures that contradict each other is refused, so the one that undersells it goes. The margins
@@ -42,17 +43,37 @@ internal static class FioImport
             one => one.Key == "sequentialWrite" && one.Value * 1.09 < Best("randomWriteIops") * 4 * Size.KiB,
             "is less than random writes moved"
         );
-        return all.Count == 0 ? null : Describe([.. all.DistinctBy(one => one.Key)], files, report);
+        return all.Count == 0 ? null : Describe([.. all.DistinctBy(one => one.Key)], drive, files, report);
+    }
+
+    private static List<FioJob[]> Runs(SourceFile file, ImportReport report)
+    {
+        bool isJson = FioJson.Is(file);
+        List<FioJob[]> runs = isJson ? FioJson.Runs(file) : FioText.Runs(file);
+        InputProblem[] failures = [.. runs.SelectMany(run => run).Select(job => job.Failure()).OfType<InputProblem>()];
+        if (failures.Length > 0)
+        {
+            throw new InputException(failures);
+        }
+
+        if (!isJson)
+        {
+            report.Notes.Add(
+                $"{file.Path}: fio's text output shows few of a job's options. It is assumed that the jobs had "
+                    + "direct=1 and no rate limit, and that exactly those of one group ran together. If they went "
+                    + "through the OS cache, every figure is too good. With --output-format=json this is checked."
+            );
+        }
+
+        return runs;
     }
 
     private static List<Measurement> Measurements(IReadOnlyList<SourceFile> files, ImportReport report)
     {
         List<Measurement> all = [];
-        foreach (
-            IGrouping<string, FioJob> jobs in files.SelectMany(file => FioJob.Read(file).GroupBy(job => job.Group))
-        )
+        foreach (FioJob[] jobs in files.SelectMany(file => Runs(file, report)).SelectMany(FioSchedule.Together))
         {
-            var test = new FioTest([.. jobs]);
+            var test = new FioTest(jobs);
             (string? key, double value, string reason) = test.Figure();
             if (key is null)
             {
@@ -67,7 +88,12 @@ internal static class FioImport
         return all;
     }
 
-    private static Node Describe(Measurement[] figures, IReadOnlyList<SourceFile> files, ImportReport report)
+    private static Node Describe(
+        Measurement[] figures,
+        FioDrive drive,
+        IReadOnlyList<SourceFile> files,
+        ImportReport report
+    )
     {
         string[] wanted =
         [
@@ -82,10 +108,14 @@ internal static class FioImport
             "flushLatency",
         ];
         report.Used.AddRange(figures.Select(one => $"{one.Title}: {one.Key} {one.Text}"));
-        report.Needed.Add($"devices: {string.Join(", ", wanted.Except(figures.Select(one => one.Key)))}.");
-        string assumption = files.Count > 1 ? "all its files are taken as one" : "it is taken as an";
-        report.Notes.Add($"fio does not say what the drive is, so {assumption} nvme-ssd.");
-        if (figures.Any(one => one.Key == "randomWriteIops"))
+        report.Needed.Add(
+            $"devices: {string.Join(", ", wanted.Where(drive.Takes).Except(figures.Select(one => one.Key)))}."
+        );
+        string together = files.Count > 1 ? " All its files are taken to be of one drive." : "";
+        report.Notes.Add(
+            $"fio does not say what the drive is. The type is {drive.Type}, since {drive.Reason}.{together}"
+        );
+        if (drive.IsFlash && figures.Any(one => one.Key == "randomWriteIops"))
         {
             report.Notes.Add(
                 "randomWriteIops is taken as the steady state. "
@@ -94,7 +124,12 @@ internal static class FioImport
         }
 
         var origin = new Origin(files[0].Path);
-        Node device = Node.EmptyObject(origin).With("type", Node.String("nvme-ssd", origin));
+        Node device = Node.EmptyObject(origin).With("type", Node.String(drive.Type, origin));
+        if (drive.Rpm is { } rpm)
+        {
+            device = device.With("rpm", new Node(JsonValueKind.Number, origin, $"{rpm}"));
+        }
+
         foreach (Measurement figure in figures)
         {
             JsonValueKind kind = figure.IsIops ? JsonValueKind.Number : JsonValueKind.String;
@@ -110,8 +145,6 @@ internal static class FioImport
 
         public bool IsIops => Key.EndsWith("Iops", StringComparison.Ordinal);
 
-        public bool IsPlausible => Value >= Declared.Min && Value <= Declared.Max;
-
         public string Text =>
             this switch
             {
@@ -119,7 +152,5 @@ internal static class FioImport
                 { IsIops: true } => Value.ToString("0.#", CultureInfo.InvariantCulture),
                 _ => string.Create(CultureInfo.InvariantCulture, $"{Value / Size.MB:0.##}MB/s"),
             };
-
-        private SettingAttribute Declared => Setting.Find(typeof(NvmeSettings), Key)!.Declared;
     }
 }

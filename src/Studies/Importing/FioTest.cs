@@ -27,7 +27,17 @@ internal sealed class FioTest(FioJob[] jobs)
 
     private double BlockSize => BytesPerSecond / Iops;
 
-    private double Depth => jobs.Length == 1 ? (double)First.Depth * First.Copies : jobs.Sum(job => job.Depth);
+    // An entry that is alone under its name stands for all its copies.
+    private double StatedDepth =>
+        jobs.GroupBy(job => job.Name)
+            .Sum(same =>
+                same.Count() == 1 ? (double)same.First().Depth * same.First().Copies : same.Sum(job => job.Depth)
+            );
+
+    // By Little's law, this is how many requests were in flight. It shows jobs that were merged into one entry.
+    private double InFlight => jobs.Sum(job => job.Iops * job.Latency);
+
+    private double Depth => InFlight > 1.5 * StatedDepth ? Math.Round(InFlight) : StatedDepth;
 
     private bool IsRateLimited => IsOn("rate", "rate_iops", "thinktime", "latency_target");
 
@@ -68,9 +78,14 @@ internal sealed class FioTest(FioJob[] jobs)
 
     private FioFigure RandomFigure()
     {
-        if (Math.Abs((BlockSize / (4 * Size.KiB)) - 1) > 0.02)
+        if (Math.Abs((BlockSize / (4 * Size.KiB)) - 1) > 0.05)
         {
             return FioFigure.None("its random IO is not of 4 KiB");
+        }
+
+        if (Depth == 1 && First.Latency == 0)
+        {
+            return FioFigure.None("it reports no latency");
         }
 
         if (Depth == 1)
@@ -95,7 +110,7 @@ internal sealed class FioTest(FioJob[] jobs)
             return FioFigure.None(RateLimited);
         }
 
-        bool saturates = BlockSize > 63 * Size.KiB && BlockSize * Depth > 0.98 * Size.MiB;
+        bool saturates = BlockSize > 61 * Size.KiB && BlockSize * Depth > 0.95 * Size.MiB;
         return saturates
             ? new FioFigure(First.IsRead ? "sequentialRead" : "sequentialWrite", BytesPerSecond)
             : FioFigure.None("a sequential test needs blocks of 64 KiB or more, and 1 MiB in flight");
@@ -105,6 +120,18 @@ internal sealed class FioTest(FioJob[] jobs)
 
     private string? Mismatch()
     {
+        if (jobs.Select(job => job.Doubt).OfType<string>().FirstOrDefault() is { } doubt)
+        {
+            return doubt;
+        }
+
+        // Rates add up only over the same stretch of time.
+        bool isStaggered = jobs.Any(job => job.Option("startdelay") != First.Option("startdelay"));
+        if (isStaggered || jobs.Min(job => job.Seconds) < 0.75 * jobs.Max(job => job.Seconds))
+        {
+            return "the jobs ran together for only part of their time; give them one runtime, or use stonewall";
+        }
+
         if (jobs.Any(job => job.Pattern != First.Pattern || job.Option("bs") != First.Option("bs")))
         {
             return "different jobs ran at the same time; separate them with stonewall";
@@ -113,6 +140,11 @@ internal sealed class FioTest(FioJob[] jobs)
         if (First.Pattern is not ("read" or "write" or "randread" or "randwrite") || Iops == 0)
         {
             return $"rw={First.Pattern} is not plain reads or plain writes";
+        }
+
+        if (jobs.Any(job => job.Read.Iops > 0 && job.Write.Iops > 0))
+        {
+            return "group_reporting merged jobs that read with jobs that write; separate them with stonewall";
         }
 
         if (IsOn("bssplit", "bsrange"))

@@ -18,31 +18,33 @@ internal static partial class ImportKinds
 {
     public static ImportKind Of(SourceFile file)
     {
-        if (Find(file) is { } kind)
+        if (file.Kind is { } kind)
         {
             return kind;
         }
 
         const string Unknown =
-            "This is not a RocksDB OPTIONS file, a my.cnf with server settings, a postgresql.conf, "
-            + "a YCSB workload or fio's JSON output.";
+            "This is not a RocksDB OPTIONS file or LOG, a my.cnf with server settings, the output of SHOW VARIABLES, "
+            + "a postgresql.conf, a YCSB workload or fio's output.";
         string reason = string.IsNullOrWhiteSpace(file.Text) ? "The file is empty." : NearMiss(file) ?? Unknown;
         throw new InputException(new Origin(file.Path, 1), reason);
     }
 
     public static ImportKind? Find(SourceFile file)
     {
-        if (file.Text.Contains("\"fio version\"", StringComparison.Ordinal))
+        if (FioJson.Is(file) || FioText.Is(file))
         {
             return ImportKind.Fio;
         }
 
-        if (file.Sections.Any(RocksDbSection().IsMatch))
+        if (file.Sections.Any(RocksDbSection().IsMatch) || RocksDbLog.Is(file))
         {
             return ImportKind.RocksDbOptions;
         }
 
-        if (file.Sections.Any(MySqlImport.ServerSection().IsMatch) || HasOption(file, MySqlOption()))
+        bool hasServerSection = file.Sections.Any(section => section != "" && MySqlVariables.IsForServer(section));
+        bool isFromMySql = ShowVariables.Is(file) || PersistedVariables.Is(file);
+        if (hasServerSection || isFromMySql || HasOption(file, MySqlOption()))
         {
             return ImportKind.MySql;
         }
@@ -53,7 +55,7 @@ internal static partial class ImportKinds
         }
 
         bool hasPostgresHeader = file.Text.Contains("# PostgreSQL configuration file", StringComparison.Ordinal);
-        if (hasPostgresHeader || HasOption(file, PostgresOption()))
+        if (hasPostgresHeader || PostgresImport.IsAutoFile(file) || HasOption(file, PostgresOption()))
         {
             return ImportKind.Postgres;
         }
@@ -70,7 +72,7 @@ internal static partial class ImportKinds
         }
 
         return HasOption(file, FioOption())
-            ? "This is a fio job file or fio's text output. Import what fio writes with --output-format=json."
+            ? "This is a fio job file, or output of fio with no results. Import what a finished run of fio prints."
             : null;
     }
 
@@ -86,7 +88,11 @@ internal static partial class ImportKinds
     )]
     private static partial Regex RocksDbOption();
 
-    [GeneratedRegex("^(loose[-_])?(skip[-_])?(innodb|rocksdb)[-_](?!version$)", RegexOptions.IgnoreCase)]
+    // Only the counters of SHOW STATUS have a capital followed by small letters.
+    [GeneratedRegex(
+        "^(?!(?-i:[A-Z][a-z]+_))(!include|(loose[-_])?(skip[-_])?(innodb|rocksdb|tokudb)[-_](?!version$))",
+        RegexOptions.IgnoreCase
+    )]
     private static partial Regex MySqlOption();
 
     [GeneratedRegex(
@@ -97,7 +103,7 @@ internal static partial class ImportKinds
     private static partial Regex YcsbOption();
 
     [GeneratedRegex(
-        "^(shared_buffers|listen_addresses|(max|min)_wal_size|wal_(level|buffers|writer_delay)"
+        "^(shared_buffers|listen_addresses|(max|min)_wal_size|wal_(level|buffers|writer_delay|compression)|include_dir"
             + "|synchronous_commit|full_page_writes|effective_cache_size"
             + "|(maintenance_)?work_mem|checkpoint_(timeout|completion_target)|autovacuum.*|data_directory)$",
         RegexOptions.IgnoreCase

@@ -26,14 +26,15 @@ public sealed record ImportedScenario(string Json, ImportReport Report)
     {
         using var culture = new InvariantCulture();
         SourceFile[] files = [.. paths.Distinct().Select(path => new SourceFile(path, InputFile.Read(path)))];
-        ILookup<ImportKind, SourceFile> byKind = files.ToLookup(ImportKinds.Of);
+        ILookup<ImportKind?, SourceFile> byKind = files.ToLookup(file => file.Kind);
         var report = new ImportReport();
         var origin = new Origin(string.Join(", ", files.Select(file => file.Path)));
         string names = string.Join(", ", files.Select(file => file.Name));
         Node root = Node.EmptyObject(origin).With("description", Node.String($"Imported from {names}", origin));
 
         root = root.Under(YcsbImport.Sections([.. byKind[ImportKind.Ycsb]], report));
-        EngineImport[] engines = [.. files.SelectMany(file => EnginesIn(file, report))];
+        SourceFile[] ofServers = [.. files.Where(file => file.Kind is not (ImportKind.Ycsb or ImportKind.Fio))];
+        EngineImport[] engines = [.. ServerFiles.Group(ofServers, report).SelectMany(one => EnginesOf(one, report))];
         if (engines.Length > 0)
         {
             root = root.With("engines", Node.List(EngineImport.Nodes(engines, report), origin));
@@ -58,13 +59,12 @@ public sealed record ImportedScenario(string Json, ImportReport Report)
         return new ImportedScenario(root.ToJson()!.ToJsonString(Layout) + "\n", report);
     }
 
-    private static List<EngineImport> EnginesIn(SourceFile file, ImportReport report) =>
-        ImportKinds.Of(file) switch
+    private static List<EngineImport> EnginesOf(Server server, ImportReport report) =>
+        server.Kind switch
         {
-            ImportKind.RocksDbOptions => [RocksDbImport.Engine(file, report)],
-            ImportKind.MySql => MySqlImport.Engines(file, report),
-            ImportKind.Postgres => [PostgresImport.Engine(file, report)],
-            _ => [],
+            ImportKind.RocksDbOptions => [RocksDbImport.Engine(server, report)],
+            ImportKind.MySql => MySqlImport.Engines(server, report),
+            _ => [PostgresImport.Engine(server, report)],
         };
 
     private static void AskForMissingSections(Node root, ImportReport report)

@@ -3,47 +3,48 @@ using static IndexSim.Studies.Options.MyRocksVocabulary;
 
 namespace IndexSim.Studies.Importing;
 
-/// <summary>Turns MyRocks's server variables into the RocksDB options that they set.</summary>
+/// <summary>
+/// Turns MyRocks's server variables into the RocksDB options that they set, so that each can be changed by its name.
+/// </summary>
 internal static class MyRocksImport
 {
-    public static EngineImport Engine(SourceFile file, IReadOnlyDictionary<string, Node> variables, ImportReport report)
+    public static EngineImport Engine(
+        Server server,
+        MySqlFlavour flavour,
+        (string Name, Node Value)[] variables,
+        ImportReport report
+    )
     {
-        var engine = new EngineImport("rocksdb", file);
-        foreach ((string name, Node value) in variables)
+        Node? defaults = Array.Find(variables, variable => variable.Name == Defaults).Value;
+        Node? overrides = Array.Find(variables, variable => variable.Name == FamilyOverrides).Value;
+        var engine = new EngineImport(flavour.IsMySql ? "myrocks-percona" : "myrocks", server);
+        engine.SetAll(WithoutPerconaFilters(flavour.IsMySql ? defaults : null));
+        foreach ((string name, Node value) in variables.Where(one => one.Name is not (Defaults or FamilyOverrides)))
         {
-            if (name is not (Defaults or FamilyOverrides or FlushLog))
-            {
-                engine.Set(name == "rocksdb_write_disable_wal" ? "disableWAL" : Unprefixed(name), value);
-            }
+            engine.Set(name is FlushLog or BulkLoad or DisableWal ? name : Unprefixed(name), value);
         }
 
-        // Unlike RocksDB, MyRocks syncs each commit unless told not to.
-        Node flush = variables.GetValueOrDefault(FlushLog) ?? Node.String("1", new Origin(file.Path));
-        if (flush.Text is not ("0" or "1" or "2"))
+        engine.SetAll(DefaultFamily(defaults, overrides));
+        string whose = flavour.IsMySql ? "Percona Server" : flavour.Name;
+        string other = flavour.IsMySql ? "myrocks for MariaDB" : "myrocks-percona for Percona Server";
+        report.Notes.Add(
+            $"{server.Title}: MyRocks is imported as {engine.Type}, with {whose}'s defaults, "
+                + $"because {flavour.Reason}. If that is wrong, change the type to {other}."
+        );
+        string[] others = [.. Families(overrides).Select(family => family.Name).Where(name => name != "default")];
+        if (others.Length > 0)
         {
-            throw new InputException(
-                flush.Origin,
-                $"{FlushLog}: Cannot use {flush.Describe()}. The choices are: 0, 1, 2."
+            report.Notes.Add(
+                $"{server.Title}: Only the column family \"default\" is imported. The options of "
+                    + $"{string.Join(", ", others)} are not modelled, which spoils the figures of the indexes in them."
             );
         }
 
-        engine.Set("sync", flush with { Text = flush.Text == "1" ? "true" : "false" });
+        if (!engine.Has("block_cache"))
+        {
+            engine.SetDefaultCache("block_cache_size", "512M", report);
+        }
 
-        Node? overrides = variables.GetValueOrDefault(FamilyOverrides);
-        engine.SetAll(DefaultFamily(variables.GetValueOrDefault(Defaults), overrides));
-        report.Account(
-            file.Path,
-            [],
-            Families(overrides)
-                .Where(family => family.Name != "default")
-                .Select(family => $"column family {family.Name}")
-        );
-        report.Notes.Add(
-            $"{file.Path}: MyRocks is imported as rocksdb, with the column family \"default\". "
-                + "Omitted options take RocksDB's defaults, "
-                + $"except sync, which follows {FlushLog} (by default 1). "
-                + "Change the type to myrocks to add its key format and unique checks."
-        );
         return engine;
     }
 }

@@ -1,113 +1,112 @@
-using System.Text.RegularExpressions;
+using IndexSim.Studies.Options;
 using IndexSim.Studies.Reading;
 
 namespace IndexSim.Studies.Importing;
 
-/// <summary>Reads the server's part of a my.cnf, which may set up InnoDB, MyRocks or both.</summary>
-internal static partial class MySqlImport
+/// <summary>Makes an engine for each of InnoDB, MyRocks and TokuDB that a server's variables set up.</summary>
+internal sealed class MySqlImport
 {
-    public static List<EngineImport> Engines(SourceFile file, ImportReport report)
+    private static readonly string[] StorageEngines = ["innodb", "rocksdb", "tokudb"];
+
+    private readonly Server _server;
+    private readonly ImportReport _report;
+    private readonly MySqlFlavour _flavour;
+    private readonly OrderedDictionary<string, Node> _variables;
+
+    private MySqlImport(Server server, ImportReport report)
     {
-        OrderedDictionary<string, Node> options = ServerOptions(file, report);
-        bool hasMyRocks = IsSetUp("rocksdb", options);
-        bool hasInnoDb = IsSetUp("innodb", options) || !hasMyRocks;
-        bool IsMyRocks(string name) => hasMyRocks && name.StartsWith("rocksdb_", StringComparison.Ordinal);
-
-        var innodb = new EngineImport("innodb", file);
-        string[] others = [.. options.Keys.Where(name => !IsMyRocks(name))];
-        if (hasInnoDb)
-        {
-            innodb.SetAll(others.Select(name => (name, options[name])));
-        }
-        else
-        {
-            report.Account(file.Path, [], others);
-        }
-
-        if (
-            innodb.Has("innodb_log_file_size")
-            && !innodb.Has("innodb_log_files_in_group")
-            && !innodb.Has("innodb_redo_log_capacity")
-        )
-        {
-            report.Notes.Add(
-                $"{file.Path}: one redo file is assumed, as in MariaDB. For MySQL, add innodb_log_files_in_group."
-            );
-        }
-
-        List<EngineImport> engines = hasInnoDb ? [innodb] : [];
-        if (hasMyRocks)
-        {
-            engines.Add(
-                MyRocksImport.Engine(file, options.Where(option => IsMyRocks(option.Key)).ToDictionary(), report)
-            );
-        }
-
-        return engines;
+        _server = server;
+        _report = report;
+        _flavour = MySqlFlavour.Of(server);
+        _variables = MySqlVariables.Read(server, _flavour, report);
     }
 
-    [GeneratedRegex(@"^((mysqld|mariadbd?)(-[0-9.]+)?|server|client-server|galera)$", RegexOptions.IgnoreCase)]
-    public static partial Regex ServerSection();
+    private string? DefaultEngine => _variables.GetValueOrDefault("default_storage_engine")?.Text;
 
-    private static bool IsSetUp(string engine, OrderedDictionary<string, Node> options)
+    public static List<EngineImport> Engines(Server server, ImportReport report) =>
+        new MySqlImport(server, report).Engines();
+
+    private static string? OwnerOf(string variable) =>
+        Array.Find(StorageEngines, engine => variable.StartsWith(engine, StringComparison.Ordinal));
+
+    private List<EngineImport> Engines()
     {
-        bool isTurnedOff = IsOff(options.GetValueOrDefault(engine)?.Text);
-        bool hasOptions = options.Keys.Any(name => name.StartsWith(engine, StringComparison.Ordinal));
-        bool isDefault = Spelling.Same(options.GetValueOrDefault("default_storage_engine")?.Text ?? "", engine);
-        return !isTurnedOff && (hasOptions || isDefault);
-    }
-
-    private static bool IsOff(string? value) => value?.ToUpperInvariant() is "0" or "OFF" or "FALSE";
-
-    private static OrderedDictionary<string, Node> ServerOptions(SourceFile file, ImportReport report)
-    {
-        OrderedDictionary<string, Node> options = [];
-        foreach (ConfigLine line in file.Lines())
-        {
-            if (line.Name.StartsWith("!include", StringComparison.Ordinal))
-            {
-                report.Notes.Add(
-                    $"{line.Origin}: \"{line.Text}\" is not followed. "
-                        + "To import its settings, paste them in at this line."
-                );
-            }
-            else if (line.Section == "" || ServerSection().IsMatch(line.Section))
-            {
-                (string name, Node value) = Option(line);
-                options[name] = value;
-            }
-        }
-
-        report.Account(
-            file.Path,
+        string[] present = [.. StorageEngines.Where(IsSetUp).DefaultIfEmpty("innodb")];
+        _report.Account(
+            _server.Title,
             [],
-            file.Sections.Where(section => !ServerSection().IsMatch(section)).Select(section => $"[{section}]")
+            _variables.Keys.Where(name => OwnerOf(name) is { } owner && !present.Contains(owner))
         );
-        return options;
+        NoteOtherDefaultEngine();
+        return [.. present.Select(Engine)];
     }
 
-    private static (string Name, Node Value) Option(ConfigLine line)
+    private EngineImport Engine(string storageEngine)
     {
-        Match name = PrefixedName().Match(line.Name.Replace('-', '_').ToLowerInvariant());
-        if (line.Rest == "")
+        // Variables such as log_bin belong to the server, and so to every engine.
+        (string Name, Node Value)[] variables =
+        [
+            .. _variables
+                .Where(variable => (OwnerOf(variable.Key) ?? storageEngine) == storageEngine)
+                .Select(variable => (variable.Key, variable.Value)),
+        ];
+        EngineImport engine = storageEngine switch
         {
-            return (name.Groups["name"].Value, Node.String(name.Groups["off"].Success ? "0" : "ON", line.Origin));
-        }
-
-        // The server reads only a suffix's first letter, so its GB is binary.
-        Node value = line.Rest.StartsWith('=') ? line.Value() : throw line.Malformed();
-        string text = TwoLetterSize().Replace(value.Text, "$1");
-        if (name.Groups["off"].Success)
-        {
-            text = IsOff(text) ? "ON" : "0";
-        }
-
-        return (name.Groups["name"].Value, value with { Text = text });
+            "innodb" => InnoDb(variables),
+            "rocksdb" => MyRocksImport.Engine(_server, _flavour, variables, _report),
+            _ => TokuDb(variables),
+        };
+        engine.SetDefaults(_flavour.ServerDefaults);
+        return engine;
     }
 
-    [GeneratedRegex("^(loose_)?((?<off>skip_|disable_)|enable_)?(?<name>.*)$")]
-    private static partial Regex PrefixedName();
+    private EngineImport InnoDb((string Name, Node Value)[] variables)
+    {
+        var engine = new EngineImport(_flavour.IsMySql ? "mysql-8" : "innodb", _server);
+        engine.SetAll(variables);
+        engine.SetDefaults(_flavour.InnoDbDefaults);
+        string other = _flavour.IsMySql ? "innodb for MariaDB" : "mysql-8 for MySQL 8";
+        _report.Notes.Add(
+            $"{_server.Title}: InnoDB is imported as {engine.Type}, with {_flavour.Name}'s defaults, "
+                + $"because {_flavour.Reason}. If that is wrong, change the type to {other}."
+        );
 
-    [GeneratedRegex("^([0-9]+[KMGT])B$", RegexOptions.IgnoreCase)]
-    private static partial Regex TwoLetterSize();
+        Node? dedicated = _variables.GetValueOrDefault(InnoDbVocabulary.DedicatedServer);
+        if (dedicated is null || MySqlVariables.IsOff(dedicated.Text))
+        {
+            engine.SetDefaultCache("innodb_buffer_pool_size", "128M", _report);
+        }
+        else if (!engine.Has("innodb_redo_log_capacity") && !engine.Has("innodb_log_file_size"))
+        {
+            _report.Needed.Add($"engines.logSize: {_server.Title} leaves the size of the redo log to MySQL.");
+        }
+
+        return engine;
+    }
+
+    private EngineImport TokuDb((string Name, Node Value)[] variables)
+    {
+        var engine = new EngineImport("tokudb", _server);
+        engine.SetAll(variables);
+        _report.Notes.Add($"{_server.Title}: TokuDB is imported as tokudb, with Percona Server's defaults.");
+        return engine;
+    }
+
+    private bool IsSetUp(string engine)
+    {
+        bool isTurnedOff = MySqlVariables.IsOff(_variables.GetValueOrDefault(engine)?.Text);
+        bool hasVariables = _variables.Keys.Any(name => OwnerOf(name) == engine);
+        return !isTurnedOff && (hasVariables || Spelling.Same(DefaultEngine ?? "", engine));
+    }
+
+    private void NoteOtherDefaultEngine()
+    {
+        if (DefaultEngine is { } name && !StorageEngines.Any(engine => Spelling.Same(engine, name)))
+        {
+            _report.Notes.Add(
+                $"{_server.Title}: default_storage_engine={Spelling.Shorten(name)} is not modelled, so no figure "
+                    + "holds for the tables that use it."
+            );
+        }
+    }
 }

@@ -1,27 +1,23 @@
 namespace IndexSim.Studies.Importing;
 
-/// <summary>Reads a postgresql.conf, in which the "=" is optional.</summary>
+/// <summary>Reads a postgresql.conf and the files that go with it, in which the "=" is optional.</summary>
 internal static class PostgresImport
 {
-    public static EngineImport Engine(SourceFile file, ImportReport report)
+    /// <summary>Whether ALTER SYSTEM wrote the file.</summary>
+    public static bool IsAutoFile(SourceFile file) =>
+        file.Name.EndsWith("auto.conf", StringComparison.OrdinalIgnoreCase)
+        || file.Text.Contains("will be overwritten by the ALTER SYSTEM command", StringComparison.Ordinal);
+
+    public static EngineImport Engine(Server server, ImportReport report)
     {
-        var engine = new EngineImport("postgres", file);
-        foreach (ConfigLine line in file.Lines())
+        var engine = new EngineImport("postgres", server);
+        foreach (ConfigLine line in server.Lines)
         {
-            string name = line.Name.ToLowerInvariant();
-            if (name is "include" or "include_dir" or "include_if_exists")
-            {
-                report.Notes.Add(
-                    $"{line.Origin}: \"{line.Text}\" is not followed. "
-                        + "To import its settings, paste them in at this line."
-                );
-            }
-            else
-            {
-                engine.Set(name, line.Rest == "" ? throw line.Malformed() : line.Value());
-            }
+            engine.Set(line.Name.ToLowerInvariant(), line.Rest == "" ? throw line.Malformed() : line.Value());
         }
 
+        report.Notes.Add($"{server.Title}: Omitted parameters have PostgreSQL 15's defaults.");
+        engine.SetDefaultCache("shared_buffers", "128MB", report);
         return engine;
     }
 }

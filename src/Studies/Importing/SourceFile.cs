@@ -1,41 +1,77 @@
+using System.Globalization;
 using System.Text.RegularExpressions;
 
 namespace IndexSim.Studies.Importing;
 
 /// <summary>A file to import, and the line syntax that the configuration formats share.</summary>
-internal sealed partial record SourceFile(string Path, string Text)
+internal sealed partial class SourceFile
 {
+    private readonly List<ConfigLine> _lines = [];
+    private readonly List<string> _sections = [];
+
+    public SourceFile(string path, string text)
+    {
+        Path = path;
+        Text = text.ReplaceLineEndings("\n");
+        Folder = System.IO.Path.GetDirectoryName(System.IO.Path.GetFullPath(path)) ?? "";
+        Parse();
+        Kind = ImportKinds.Find(this);
+        IsWrittenByServer = PostgresImport.IsAutoFile(this) || PersistedVariables.Is(this) || ShowVariables.Is(this);
+    }
+
+    public string Path { get; }
+
+    /// <summary>Every line ends in "\n".</summary>
+    public string Text { get; }
+
     public string Name => System.IO.Path.GetFileName(Path);
 
-    public IEnumerable<string> Sections => Meaningful().Select(line => Header(line.Text)).OfType<string>();
+    public string Folder { get; }
 
-    public IEnumerable<ConfigLine> Lines()
+    /// <summary>Null if the file does not show what it is.</summary>
+    public ImportKind? Kind { get; }
+
+    /// <summary>Whether it holds what was set on a running SQL server, which wins over its other files.</summary>
+    public bool IsWrittenByServer { get; }
+
+    /// <summary>The number in a name such as OPTIONS-000007, which RocksDB raises each time it writes one.</summary>
+    public long? OptionsNumber =>
+        NumberedOptions().Match(Name) is { Success: true } match
+            ? long.Parse(match.Groups[1].Value, CultureInfo.InvariantCulture)
+            : null;
+
+    public IReadOnlyList<string> Sections => _sections;
+
+    public IReadOnlyList<ConfigLine> Lines() => _lines;
+
+    /// <summary>Every line as it was written, for the formats that have no comments or sections.</summary>
+    public IEnumerable<(string Text, Origin Origin)> RawLines() =>
+        Text.Split('\n').Select((line, index) => (line, new Origin(Path, index + 1)));
+
+    private void Parse()
     {
-        string section = "";
-        foreach ((string text, Origin origin) in Meaningful())
+        foreach ((string raw, Origin origin) in RawLines())
         {
-            if (Header(text) is { } header)
+            string text = BeforeComment().Match(raw).Value.Trim();
+            if (Header().Match(text) is { Success: true } header)
             {
-                section = header;
+                _sections.Add(header.Groups[1].Value.Trim());
             }
-            else
+            else if (text is not ("" or [';', ..]))
             {
-                yield return new ConfigLine(section, text, origin);
+                _lines.Add(new ConfigLine(_sections.LastOrDefault(""), text, origin));
             }
         }
     }
 
-    private static string? Header(string text) => text is ['[', .., ']'] ? text[1..^1].Trim() : null;
-
-    private IEnumerable<(string Text, Origin Origin)> Meaningful() =>
-        Text.ReplaceLineEndings("\n")
-            .Split('\n')
-            .Select(
-                (line, index) => (Text: BeforeComment().Match(line).Value.Trim(), Origin: new Origin(Path, index + 1))
-            )
-            .Where(line => line.Text is not ("" or [';', ..]));
-
     // A # inside quotes starts no comment.
     [GeneratedRegex("""^(?>"[^"]*"|'[^']*'|[^#])*""")]
     private static partial Regex BeforeComment();
+
+    // MySQL passes over whatever follows the bracket.
+    [GeneratedRegex("""^\[((?>"[^"]*"|[^\]])*)\]""")]
+    private static partial Regex Header();
+
+    [GeneratedRegex("^OPTIONS-([0-9]{6,18})$")]
+    private static partial Regex NumberedOptions();
 }

@@ -15,6 +15,9 @@ internal sealed class YcsbImport
     // The decimal digits of a 63-bit hash.
     private const int HashDigits = 19;
 
+    // Assumed: operations a second for each thread, only to guess whether a run reaches its count in time.
+    private const double UsualRate = 10_000;
+
     private readonly OrderedDictionary<string, Node> _properties = [];
     private readonly HashSet<string> _used = [];
     private readonly Origin _origin;
@@ -54,6 +57,8 @@ internal sealed class YcsbImport
         return least - 1 + (ranks.Sum(rank => Math.Pow(rank, 0.01)) / ranks.Sum(rank => Math.Pow(rank, -0.99)));
     }
 
+    private static int Digits(double number) => number.ToString("0", CultureInfo.InvariantCulture).Length;
+
     private Node Translate()
     {
         if (Property("workload") is { } type && !type.Text.EndsWith("CoreWorkload", StringComparison.OrdinalIgnoreCase))
@@ -74,16 +79,31 @@ internal sealed class YcsbImport
         return sections;
     }
 
+    // YCSB stops at the count or the time, whichever comes first. A scenario has only one of them.
     private Node? RunLength()
     {
-        if (Positive("operationcount") is { } operations)
+        Node? operations = Positive("operationcount");
+        Node? seconds = Positive("maxexecutiontime");
+        if (operations is not null && seconds is not null)
+        {
+            double rate = Number("target", 0) is > 0 and var target ? target : UsualRate * Number("threadcount", 1);
+            bool isTimeFirst = Number("operationcount", 0) > rate * Number("maxexecutiontime", 0);
+            string first = isTimeFirst ? "time" : "count";
+            string other = isTimeFirst ? $"run.operations to {operations.Text}" : $"run.duration to {seconds.Text}s";
+            _report.Notes.Add(
+                $"{_origin}: YCSB stops at operationcount or maxexecutiontime. "
+                    + $"At {rate:N0} operations a second the {first} comes first, so it is used. "
+                    + $"If the real run ended the other way, set {other} instead."
+            );
+            operations = isTimeFirst ? null : operations;
+        }
+
+        if (operations is not null)
         {
             return Group(("operations", operations));
         }
 
-        return Positive("maxexecutiontime") is { } seconds
-            ? Group(("duration", Node.String(seconds.Text + "s", seconds.Origin)))
-            : null;
+        return seconds is null ? null : Group(("duration", Node.String(seconds.Text + "s", seconds.Origin)));
     }
 
     private Node Data()
@@ -108,16 +128,25 @@ internal sealed class YcsbImport
 
         // A key is "user" and a number: a 63-bit hash, or else the row's own.
         bool isHashed = Choice("insertorder", "hashed", "ordered") == "hashed";
-        double digits = Math.Max(
-            Number("zeropadding", 1),
-            isHashed ? HashDigits : Math.Ceiling(Math.Log10(Math.Max(count, 10)))
-        );
+        double first = Number("insertstart", 0);
+        double shortestNumber = Math.Max(Number("zeropadding", 1), Digits(first));
+        double digits = Math.Max(shortestNumber, isHashed ? HashDigits : Digits(first + Math.Max(count - 1, 0)));
+        bool isInKeyOrder = !isHashed && digits == shortestNumber;
+        if (!isHashed && !isInKeyOrder)
+        {
+            _report.Notes.Add(
+                $"{_origin}: insertorder=ordered is not key order, since user10 sorts before user2. That order is not "
+                    + "modelled, and a random load stands in for it, which makes spaceAmp and the cost of inserts "
+                    + $"approximate. With zeropadding={digits}, YCSB loads in key order."
+            );
+        }
+
         double valueSize = Math.Round(Number("fieldcount", 10, 1) * Mean(lengths, shortest, longest));
         return Group(
             ("rows", rows),
             ("keySize", Figure(KeyPrefix + digits, "zeropadding")),
             ("valueSize", Figure(valueSize, "fieldlength")),
-            ("loadOrder", Node.String(isHashed ? "random" : "sequential", _origin))
+            ("loadOrder", Node.String(isInKeyOrder ? "sequential" : "random", _origin))
         );
     }
 
@@ -132,6 +161,15 @@ internal sealed class YcsbImport
             ("insert", Positive("insertproportion")),
             ("scan", Positive("scanproportion"))
         );
+        if (Positive("target") is not null)
+        {
+            _report.Notes.Add(
+                $"{_origin}: target is imported as Poisson arrivals at that rate. YCSB's pacing is not modelled: its "
+                    + "threads keep to even ticks and wait for each answer, so its operations never queue. "
+                    + "That spoils the latencies, which come out higher than YCSB's."
+            );
+        }
+
         return Group(("mix", mix))
             .Under(Keys())
             .Under(mix["scan"] is null ? null : Scans())

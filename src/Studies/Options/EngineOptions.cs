@@ -1,4 +1,5 @@
 using System.Globalization;
+using System.Text.RegularExpressions;
 using IndexSim.Core;
 using IndexSim.Studies.Reading;
 using IndexSim.Studies.Settings;
@@ -9,7 +10,7 @@ namespace IndexSim.Studies.Options;
 /// A named engine's options, in its own vocabulary, being translated into settings. A vocabulary asks for each option
 /// that it knows; those that it never asks for are the ones that the model ignores.
 /// </summary>
-internal sealed class EngineOptions(Node options, string path, Binder binder)
+internal sealed partial class EngineOptions(Node options, string path, Binder binder)
 {
     private readonly List<string> _known = [];
     private readonly List<string> _ignoredWithin = [];
@@ -19,6 +20,9 @@ internal sealed class EngineOptions(Node options, string path, Binder binder)
 
     /// <summary>Says where an option is modelled only in part.</summary>
     public List<string> Notes { get; } = [];
+
+    /// <summary>The options that change the real engine's cost, but not the model's. Each has a note.</summary>
+    public List<string> NotModelled { get; } = [];
 
     public IEnumerable<string> Ignored =>
         options
@@ -44,6 +48,27 @@ internal sealed class EngineOptions(Node options, string path, Binder binder)
         if (this[name] is { } value)
         {
             Settings = Settings.With(setting, value);
+        }
+    }
+
+    /// <summary>
+    /// Copies a size or a limit. Engines read "64MB" as 64 MiB. They also spell "never" as a huge number, so a number
+    /// beyond the most that the setting takes is read as that most.
+    /// </summary>
+    public void CopyAmount(string name, string setting, double most = double.PositiveInfinity)
+    {
+        if (this[name] is not { } value)
+        {
+            return;
+        }
+
+        if (CostlyOption.Number(value.Text) > most)
+        {
+            Set(setting, most, name);
+        }
+        else
+        {
+            Settings = Settings.With(setting, value with { Text = WithBinaryUnit(value.Text) });
         }
     }
 
@@ -112,25 +137,51 @@ internal sealed class EngineOptions(Node options, string path, Binder binder)
         vocabulary.Translate(inner);
         Settings = inner.Settings.Under(Settings);
         Notes.AddRange(inner.Notes);
+        NotModelled.AddRange(inner.NotModelled);
         _ignoredWithin.AddRange(inner.Ignored);
     }
 
-    /// <summary>An option that the model follows only at one value.</summary>
-    public void NoteUnless(string name, double modelled, string instead)
+    /// <summary>Notes those of the options that are in effect. The rest are harmless, and count as ignored.</summary>
+    public void NoteGaps(IEnumerable<CostlyOption> gaps)
     {
-        if (Number(name) is { } value && value != modelled)
+        foreach (CostlyOption gap in gaps)
         {
-            Notes.Add($"{name} is not modelled: {instead}.");
+            if (options[gap.Name] is { } value && gap.IsInEffect(value.Text.Trim()))
+            {
+                NoteGap(gap.Name, gap.Instead, gap.Spoils);
+            }
         }
     }
 
+    /// <summary>Says that an option is not followed, what the model does instead and which figures suffer.</summary>
+    public void NoteGap(string name, string instead, string spoils)
+    {
+        string value = this[name] is { IsScalar: true } given ? $"={Spelling.Shorten(given.Text)}" : "";
+        NotModelled.Add(name);
+        Notes.Add($"{name}{value} is not modelled: {instead}. That spoils {spoils}.");
+    }
+
     public double? Number(string name, Unit unit = Unit.Number) => Read(name, text => Quantity.Read(text, unit));
+
+    public double? Bytes(string name) => Read(name, text => Quantity.Read(WithBinaryUnit(text), Unit.Bytes));
 
     public bool? Flag(string name) => Read(name, ValueReader.ReadFlag);
 
     /// <summary>An option whose values are a few names, matched whatever their case.</summary>
     public T? Choice<T>(string name, params (string Name, T Value)[] choices)
         where T : struct => Read(name, text => Choose(text, choices));
+
+    /// <summary>One of MySQL's enumerations, whose values may also be given by their place, counted from 0.</summary>
+    public T? Enumeration<T>(string name, params (string Name, T Value)[] choices)
+        where T : struct =>
+        Read(name, text =>
+            uint.TryParse(text, CultureInfo.InvariantCulture, out uint place) && place < choices.Length
+                ? choices[place].Value
+                : Choose(text, choices)
+        );
+
+    /// <summary>Engines read only the first letter of a unit, so their KB, MB and GB are binary.</summary>
+    public static string WithBinaryUnit(string size) => DecimalLookingSize().Replace(size, "$1");
 
     public static T Choose<T>(string text, params (string Name, T Value)[] choices)
     {
@@ -144,6 +195,9 @@ internal sealed class EngineOptions(Node options, string path, Binder binder)
 
         throw new FormatException(Spelling.Suggest(text, choices.Select(choice => choice.Name)));
     }
+
+    [GeneratedRegex(@"^([0-9.]+\s*[KMGTP])B$", RegexOptions.IgnoreCase)]
+    private static partial Regex DecimalLookingSize();
 
     private static Node LastOfEachName(IEnumerable<(string Name, Node Value)> members, Origin origin) =>
         members.Aggregate(Node.EmptyObject(origin), (all, member) => all.With(member.Name, member.Value));

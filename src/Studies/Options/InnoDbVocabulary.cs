@@ -5,30 +5,67 @@ using IndexSim.Studies.Settings;
 namespace IndexSim.Studies.Options;
 
 /// <summary>
-/// InnoDB's server variables as in MariaDB 10.11, the MySQL names for the redo log's size, and the table options for
-/// compression.
+/// InnoDB's server variables as in MariaDB 10.11, those that only MySQL or a later MariaDB has, and the table options
+/// for compression.
 /// </summary>
-internal sealed class InnoDbVocabulary : IVocabulary
+internal class InnoDbVocabulary : IVocabulary
 {
+    public const string DedicatedServer = "innodb_dedicated_server";
+
+    // Assumed: MySQL 8.4 gives a dedicated server half a GiB of log for each core, and this is for eight.
+    private const long DedicatedLogSize = 4L * Size.GiB;
+
     public bool IsForMySql => true;
+
+    /// <summary>Whether the server is MySQL, where some variables have other defaults or meanings.</summary>
+    protected virtual bool IsMySql => false;
 
     public void Translate(EngineOptions options)
     {
-        options.Copy("innodb_page_size", "pageSize");
-        BinlogVocabulary.Translate(options);
+        options.CopyAmount("innodb_page_size", "pageSize");
+        BinlogVocabulary.Translate(options, isOnByDefault: IsMySql);
+        TranslateDedicatedServer(options);
         TranslatePool(options);
         TranslateLog(options);
         TranslateFlushing(options);
+        TranslateFileAccess(options);
         TranslateCompression(options);
         options.Copy("innodb_purge_batch_size", "purgeBatch");
         options.Copy("innodb_rollback_segments", "undoSegments");
-        options.Set("secondaryLoadFill", options.Number("innodb_fill_factor") / 100, "innodb_fill_factor");
         options.Set("mergeThreshold", options.Number("merge_threshold") / 100, "merge_threshold");
+
+        // Only an index that is built after the load has a fill factor. The default is no sign that one was.
+        if (options.Number("innodb_fill_factor") is { } fill and not 100)
+        {
+            options.Set("secondaryLoadFill", fill / 100, "innodb_fill_factor");
+        }
+
+        options.NoteGaps(MySqlGaps.InnoDb);
     }
 
-    private static void TranslatePool(EngineOptions options)
+    // This comes first, since a variable that is set wins over what MySQL would choose.
+    private static void TranslateDedicatedServer(EngineOptions options)
     {
-        options.Copy("innodb_buffer_pool_size", "cacheSize");
+        if (options.Flag(DedicatedServer) is not true)
+        {
+            return;
+        }
+
+        options.Set("cacheShare", 0.75, DedicatedServer);
+        options.Set("directIo", true, DedicatedServer);
+        if ((options["innodb_redo_log_capacity"] ?? options["innodb_log_file_size"]) is null)
+        {
+            options.Set("logSize", DedicatedLogSize, DedicatedServer);
+            options.Notes.Add(
+                $"With {DedicatedServer}, MySQL sizes the redo log from the machine. 4 GiB is assumed, and "
+                    + "writeAmp depends on it. Set logSize to the server's innodb_redo_log_capacity."
+            );
+        }
+    }
+
+    private void TranslatePool(EngineOptions options)
+    {
+        options.CopyAmount("innodb_buffer_pool_size", "cacheSize");
         options.Set("oldPageShare", options.Number("innodb_old_blocks_pct") / 100, "innodb_old_blocks_pct");
 
         // With no delay, the access that reads a page in also makes it young.
@@ -46,8 +83,8 @@ internal sealed class InnoDbVocabulary : IVocabulary
             );
         }
 
-        double percent = options.Number("innodb_change_buffer_max_size") ?? 25;
-        bool? buffers = options.Choice(
+        double? percent = options.Number("innodb_change_buffer_max_size");
+        bool? buffers = options.Enumeration(
             "innodb_change_buffering",
             ("none", false),
             ("inserts", true),
@@ -56,14 +93,21 @@ internal sealed class InnoDbVocabulary : IVocabulary
             ("purges", true),
             ("all", true)
         );
-        options.Set("changeBufferShare", buffers is true ? percent / 100 : null, "innodb_change_buffer_max_size");
+        if (buffers is not null || (IsMySql && percent is not null))
+        {
+            double share = buffers is false ? 0 : (percent ?? 25) / 100;
+            options.Set("changeBufferShare", share, "innodb_change_buffer_max_size");
+        }
     }
 
-    private static void TranslateLog(EngineOptions options)
+    private void TranslateLog(EngineOptions options)
     {
-        double files = options.Number("innodb_log_files_in_group") ?? 1;
-        options.Set("logSize", options.Number("innodb_log_file_size", Unit.Bytes) * files, "innodb_log_file_size");
-        options.Copy("innodb_redo_log_capacity", "logSize");
+        // MySQL has two files of 48 MiB unless told otherwise. MariaDB has one, whose size is the preset's.
+        double? files = options.Number("innodb_log_files_in_group");
+        double? fileSize = options.Bytes("innodb_log_file_size")
+            ?? (IsMySql && files is not null ? 48 * Size.MiB : null);
+        options.Set("logSize", fileSize * (files ?? (IsMySql ? 2 : 1)), "innodb_log_file_size");
+        options.CopyAmount("innodb_redo_log_capacity", "logSize");
         SyncPolicy? sync = options.Choice(
             "innodb_flush_log_at_trx_commit",
             ("0", SyncPolicy.Interval),
@@ -78,42 +122,49 @@ internal sealed class InnoDbVocabulary : IVocabulary
         }
     }
 
-    private static void TranslateFlushing(EngineOptions options)
+    private void TranslateFlushing(EngineOptions options)
     {
+        const string Limit = "innodb_max_dirty_pages_pct";
+        const string LowWater = "innodb_max_dirty_pages_pct_lwm";
         options.Set("doublewrite", options.Read("innodb_doublewrite", CopiesPages), "innodb_doublewrite");
-        options.Copy("innodb_io_capacity", "cleanerIops");
-        options.Set("maxDirtyShare", options.Number("innodb_max_dirty_pages_pct") / 100, "innodb_max_dirty_pages_pct");
-        if (options.Number("innodb_max_dirty_pages_pct_lwm") is > 0 and var lowWater)
-        {
-            options.Set("maxDirtyShare", lowWater / 100, "innodb_max_dirty_pages_pct_lwm");
-        }
+        options.CopyAmount("innodb_io_capacity", "cleanerIops", most: int.MaxValue);
 
-        bool? isDirect = options.Choice(
-            "innodb_flush_method",
+        // Flushing starts at the low-water mark if there is one, and the server lowers that mark to the limit.
+        double? limit = options.Number(Limit);
+        double? lowWater = options.Number(LowWater);
+        if ((limit ?? lowWater) is not null)
+        {
+            double mark = lowWater ?? (IsMySql ? 10 : 0);
+            double percent = mark > 0 ? Math.Min(mark, limit ?? mark) : limit ?? 90;
+            options.Set("maxDirtyShare", percent / 100, percent == lowWater ? LowWater : Limit);
+        }
+    }
+
+    private void TranslateFileAccess(EngineOptions options)
+    {
+        const string Method = "innodb_flush_method";
+        const string Buffering = "innodb_data_file_buffering";
+
+        // In MySQL, O_DSYNC concerns only the log. The names after the first six are of Windows or of older servers.
+        bool? isDirect = options.Enumeration(
+            Method,
+            ("fsync", false),
+            ("O_DSYNC", !IsMySql),
+            ("littlesync", false),
+            ("nosync", false),
             ("O_DIRECT", true),
             ("O_DIRECT_NO_FSYNC", true),
             ("ALL_O_DIRECT", true),
-            ("O_DSYNC", true),
             ("unbuffered", true),
             ("async_unbuffered", true),
-            ("fsync", false),
-            ("littlesync", false),
-            ("nosync", false),
-            ("normal", false)
+            ("normal", false),
+            ("fdatasync", false),
+            ("O_SYNC", false)
         );
-        options.Set("directIo", isDirect, "innodb_flush_method");
-        if (options.Number("innodb_flush_neighbors") > 0)
-        {
-            options.Notes.Add("The model writes no neighbours with a page, as if innodb_flush_neighbors were 0.");
-        }
+        options.Set("directIo", isDirect, Method);
 
-        if (options.Flag("innodb_adaptive_flushing") is true)
-        {
-            options.Notes.Add(
-                "The model starts flushing only at the checkpoint age or the dirty limit, "
-                    + "as if innodb_adaptive_flushing were OFF."
-            );
-        }
+        // MariaDB 11 has this in place of the method.
+        options.Set("directIo", !options.Flag(Buffering), Buffering);
     }
 
     // MySQL's DETECT_ONLY writes only metadata to the doublewrite buffer.
@@ -127,15 +178,15 @@ internal sealed class InnoDbVocabulary : IVocabulary
 
     private static void TranslateCompression(EngineOptions options)
     {
-        Codec codec = options.Choice(
+        Codec codec = options.Enumeration(
             "innodb_compression_algorithm",
             ("none", Codec.None),
             ("zlib", Codec.Zlib),
             ("lz4", Codec.Lz4),
             ("lzo", Codec.Lz4),
-            ("snappy", Codec.Snappy),
             ("lzma", Codec.Zlib),
-            ("bzip2", Codec.Zlib)
+            ("bzip2", Codec.Zlib),
+            ("snappy", Codec.Snappy)
         ) ?? Codec.Zlib;
         bool isDefault = options.Flag("innodb_compression_default") ?? false;
         options.Set("pageCompression", options.Flag("page_compressed") ?? isDefault ? codec : null, "page_compressed");

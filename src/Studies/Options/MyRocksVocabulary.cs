@@ -6,15 +6,32 @@ namespace IndexSim.Studies.Options;
 /// <summary>
 /// MyRocks's server variables. Most are RocksDB's options with a prefix, or among those of the column families.
 /// </summary>
-internal sealed class MyRocksVocabulary : IVocabulary
+internal class MyRocksVocabulary : IVocabulary
 {
     public const string Defaults = "rocksdb_default_cf_options";
     public const string FamilyOverrides = "rocksdb_override_cf_options";
     public const string FlushLog = "rocksdb_flush_log_at_trx_commit";
+    public const string BulkLoad = "rocksdb_bulk_load";
+    public const string DisableWal = "rocksdb_write_disable_wal";
 
     private const string Prefix = "rocksdb_";
 
     public bool IsForMySql => true;
+
+    /// <summary>Whether the server is Percona's, which has other defaults than MariaDB.</summary>
+    protected virtual bool IsPercona => false;
+
+    /// <summary>
+    /// Percona's filters come from the default value of <see cref="Defaults"/>, so any other value takes them away.
+    /// </summary>
+    public static (string Name, Node Value)[] WithoutPerconaFilters(Node? defaults) =>
+        defaults is null
+            ? []
+            :
+            [
+                ("filter_policy", Node.String("nullptr", defaults.Origin)),
+                ("optimize_filters_for_hits", Node.String("false", defaults.Origin)),
+            ];
 
     public static string Unprefixed(string name) =>
         name.StartsWith(Prefix, StringComparison.OrdinalIgnoreCase) ? name[Prefix.Length..] : name;
@@ -36,15 +53,23 @@ internal sealed class MyRocksVocabulary : IVocabulary
 
     public void Translate(EngineOptions options)
     {
-        BinlogVocabulary.Translate(options);
+        BinlogVocabulary.Translate(options, isOnByDefault: IsPercona);
         options.Set(
             "sync",
             options.Choice(FlushLog, ("0", SyncPolicy.Interval), ("1", SyncPolicy.Commit), ("2", SyncPolicy.Interval)),
             FlushLog
         );
-        options.Set("wal", !options.Flag("rocksdb_write_disable_wal"), "rocksdb_write_disable_wal");
+        options.Set("wal", !options.Flag(DisableWal), DisableWal);
         options.Set("uniqueChecks", options.Flag("unique_checks"), "unique_checks");
-        options.Set("uniqueChecks", options.Flag("rocksdb_bulk_load") is true ? false : null, "rocksdb_bulk_load");
+        if (options.Flag(BulkLoad) is true)
+        {
+            options.Set("uniqueChecks", false, BulkLoad);
+            options.NoteGap(
+                BulkLoad,
+                "unique checks are off, but rows still pass through the log, the memtable and compaction",
+                Spoiled.Writes
+            );
+        }
 
         (string Name, Node Value)[] family = [.. DefaultFamily(options[Defaults], options[FamilyOverrides])];
         options.Notes.AddRange(
@@ -54,7 +79,11 @@ internal sealed class MyRocksVocabulary : IVocabulary
         );
         options.Delegate(
             new RocksDbVocabulary(),
-            [.. options.Ignored.ToList().Select(name => (Unprefixed(name), options[name]!)), .. family]
+            [
+                .. WithoutPerconaFilters(IsPercona ? options[Defaults] : null),
+                .. options.Ignored.ToList().Select(name => (Unprefixed(name), options[name]!)),
+                .. family,
+            ]
         );
     }
 }

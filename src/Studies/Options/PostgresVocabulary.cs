@@ -38,15 +38,16 @@ internal sealed partial class PostgresVocabulary : IVocabulary
         options.Set("cacheSize", Bytes(options, "shared_buffers", block ?? (8 * Size.KiB)), "shared_buffers");
         TranslateLog(options);
         options.Set("heapFill", options.Number("fillfactor") / 100, "fillfactor");
-        options.Set("vacuum", options.Flag("autovacuum"), "autovacuum");
+        options.Set("vacuum", options.Read("autovacuum", ReadFlag), "autovacuum");
         options.Copy("autovacuum_vacuum_scale_factor", "vacuumScaleFactor");
         options.Copy("autovacuum_vacuum_threshold", "vacuumThreshold");
+        options.NoteGaps(PostgresGaps.All);
     }
 
     private static void TranslateLog(EngineOptions options)
     {
         options.Set("logSize", Bytes(options, "max_wal_size", Size.MiB), "max_wal_size");
-        options.Set("fullPageWrites", options.Flag("full_page_writes"), "full_page_writes");
+        options.Set("fullPageWrites", options.Read("full_page_writes", ReadFlag), "full_page_writes");
         options.Set("checkpointInterval", Time(options, "checkpoint_timeout", 1), "checkpoint_timeout");
         if (options.Number("checkpoint_completion_target", Unit.Share) is { } target)
         {
@@ -61,12 +62,20 @@ internal sealed partial class PostgresVocabulary : IVocabulary
             options.Set("syncInterval", delay, "wal_writer_delay");
         }
 
-        options.Set("sync", options.Flag("fsync") is false ? SyncPolicy.None : null, "fsync");
+        options.Set("sync", options.Read("fsync", ReadFlag) is false ? SyncPolicy.None : null, "fsync");
     }
 
     // With no standby, every level but off waits for the local log.
     private static bool WaitsForLog(string text) =>
-        text.ToUpperInvariant() is "LOCAL" or "REMOTE_WRITE" or "REMOTE_APPLY" || ValueReader.ReadFlag(text);
+        text.ToUpperInvariant() is "LOCAL" or "REMOTE_WRITE" or "REMOTE_APPLY" || ReadFlag(text);
+
+    // Any prefix of a word will do, unless it could be two of them.
+    private static bool ReadFlag(string text)
+    {
+        string[] words = ["true", "false", "yes", "no", "on", "off"];
+        string[] meant = [.. words.Where(word => word.StartsWith(text, StringComparison.OrdinalIgnoreCase))];
+        return ValueReader.ReadFlag(meant is [var word] ? word : text);
+    }
 
     private static double? Bytes(EngineOptions options, string name, double baseUnit) =>
         options.Read(name, text => Math.Round(Amount(text, baseUnit, SizeUnits)));

@@ -6,31 +6,50 @@ namespace IndexSim.Studies.Options;
 /// <summary>RocksDB 8.5's options, as its OPTIONS file spells them.</summary>
 internal sealed class RocksDbVocabulary : IVocabulary
 {
+    private const string WholeKeys = "whole_key_filtering";
+
+    // A size that no database reaches, and that can still be multiplied by a fanout without overflowing.
+    private const double Endless = 1L << 50;
+
+    // The most that the settings l0Trigger and compactionThreads take.
+    private const double MostFiles = 1_000_000;
+    private const double MostThreads = 256;
+
     private static readonly (string Option, string Setting)[] Synonyms =
     [
-        ("write_buffer_size", "memtableSize"),
-        ("max_write_buffer_number", "memtables"),
-        ("target_file_size_base", "fileSize"),
-        ("max_bytes_for_level_base", "baseLevelSize"),
         ("max_bytes_for_level_multiplier", "fanout"),
         ("level_compaction_dynamic_level_bytes", "dynamicLevels"),
         ("level_compaction_dynamic_file_size", "alignFiles"),
-        ("level0_file_num_compaction_trigger", "l0Trigger"),
-        ("soft_pending_compaction_bytes_limit", "debtSlowdown"),
-        ("hard_pending_compaction_bytes_limit", "debtStop"),
-        ("block_size", "blockSize"),
-        ("block_restart_interval", "restartInterval"),
-        ("max_auto_readahead_size", "maxReadAhead"),
         ("cache_index_and_filter_blocks", "cacheMetadata"),
         ("pin_l0_filter_and_index_blocks_in_cache", "pinL0Metadata"),
-        ("block_cache", "cacheSize"),
-        ("block_cache_size", "cacheSize"),
         ("use_direct_reads", "directIo"),
         ("enable_blob_files", "blobFiles"),
-        ("min_blob_size", "minBlobSize"),
-        ("blob_file_size", "blobFileSize"),
         ("enable_blob_garbage_collection", "blobGc"),
         ("blob_garbage_collection_age_cutoff", "blobGcAge"),
+    ];
+
+    // Beyond its most, each of these means "never" or "no limit".
+    private static readonly (string Option, string Setting, double Most)[] Amounts =
+    [
+        ("write_buffer_size", "memtableSize", 64.0 * Size.GiB),
+        ("max_write_buffer_number", "memtables", 1000),
+        ("target_file_size_base", "fileSize", 64.0 * Size.GiB),
+        ("max_bytes_for_level_base", "baseLevelSize", Endless),
+        ("level0_file_num_compaction_trigger", "l0Trigger", MostFiles),
+        ("block_size", "blockSize", double.PositiveInfinity),
+        ("block_restart_interval", "restartInterval", 65_536),
+        ("max_auto_readahead_size", "maxReadAhead", 64 * Size.MiB),
+        ("block_cache", "cacheSize", double.PositiveInfinity),
+        ("block_cache_size", "cacheSize", double.PositiveInfinity),
+        ("min_blob_size", "minBlobSize", Endless),
+        ("blob_file_size", "blobFileSize", Endless),
+    ];
+
+    // In these settings, 0 means "no limit".
+    private static readonly (string Option, string Setting)[] DebtLimits =
+    [
+        ("soft_pending_compaction_bytes_limit", "debtSlowdown"),
+        ("hard_pending_compaction_bytes_limit", "debtStop"),
     ];
 
     // In these, 0 asks for the default.
@@ -66,9 +85,20 @@ internal sealed class RocksDbVocabulary : IVocabulary
             options.Copy(option, setting);
         }
 
+        foreach ((string option, string setting, double most) in Amounts)
+        {
+            options.CopyAmount(option, setting, most);
+        }
+
+        foreach ((string option, string setting) in DebtLimits)
+        {
+            double? limit = options.Bytes(option);
+            options.Set(setting, limit > Endless ? 0 : limit, option);
+        }
+
         foreach ((string option, string setting) in SizesUnlessZero)
         {
-            options.Set(setting, options.Number(option, Unit.Bytes) is > 0 and var size ? size : null, option);
+            options.Set(setting, options.Bytes(option) is > 0 and var size ? Math.Min(size, Endless) : null, option);
         }
 
         options.Set("blockSlack", options.Number("block_size_deviation") / 100, "block_size_deviation");
@@ -84,26 +114,34 @@ internal sealed class RocksDbVocabulary : IVocabulary
         TranslateStalls(options);
         TranslateFilters(options);
         TranslateCompression(options);
-        options.NoteUnless("min_write_buffer_number_to_merge", 1, "each memtable is flushed alone");
-        options.NoteUnless("target_file_size_multiplier", 1, "files are the same size in every level");
-        options.NoteUnless(
-            "blob_garbage_collection_force_threshold",
-            1,
-            "no compaction is forced for the sake of blob GC"
-        );
+        options.NoteGaps(RocksDbGaps.All);
+        options.NoteGaps([DirectWrites(options.Flag("use_direct_reads") ?? false)]);
     }
+
+    private static CostlyOption DirectWrites(bool areReadsDirect) =>
+        new(
+            "use_direct_io_for_flush_and_compaction",
+            value => CostlyOption.IsOn(value) != areReadsDirect,
+            "flushes and compactions use the OS cache exactly when reads do",
+            Spoiled.Reads
+        );
 
     private static void TranslateCompaction(EngineOptions options)
     {
-        options.Set(
-            "compaction",
-            options.Choice(
-                "compaction_style",
-                ("kCompactionStyleLevel", CompactionStyle.Leveled),
-                ("kCompactionStyleUniversal", CompactionStyle.Universal)
-            ),
-            "compaction_style"
+        const string Style = "compaction_style";
+        (CompactionStyle Style, bool IsModelled)? chosen = options.Choice(
+            Style,
+            ("kCompactionStyleLevel", (CompactionStyle.Leveled, true)),
+            ("kCompactionStyleUniversal", (CompactionStyle.Universal, true)),
+            ("kCompactionStyleFIFO", (CompactionStyle.Leveled, false)),
+            ("kCompactionStyleNone", (CompactionStyle.Leveled, false))
         );
+        options.Set("compaction", chosen?.Style, Style);
+        if (chosen is { IsModelled: false })
+        {
+            options.NoteGap(Style, "compaction is leveled, which merges files and never drops one", Spoiled.Tree);
+        }
+
         options.Set("levels", options.Number("num_levels") is { } levels ? Math.Max(levels, 2) : null, "num_levels");
         options.Set(
             "filePriority",
@@ -119,18 +157,31 @@ internal sealed class RocksDbVocabulary : IVocabulary
         );
     }
 
-    // A quarter of the jobs are flushes, unless the older options say otherwise; -1 leaves those unset.
+    // A quarter of the jobs are flushes. But if either older option is set, which -1 is not, the jobs count for
+    // nothing. This is GetBGJobLimits in RocksDB's db_impl_compaction_flush.cc.
     private static void TranslateThreads(EngineOptions options)
     {
-        if (options.Number("max_background_jobs") is { } jobs)
+        const string Jobs = "max_background_jobs";
+        const string Compactions = "max_background_compactions";
+        double? jobs = options.Number(Jobs);
+        double compactions = options.Number(Compactions) ?? -1;
+        double flushes = options.Number("max_background_flushes") ?? -1;
+        if (compactions != -1 || flushes != -1)
         {
-            double flushes = Math.Max(1, Math.Floor(jobs / 4));
-            options.Set("compactionThreads", Math.Max(1, jobs - flushes), "max_background_jobs");
+            options.Set("compactionThreads", Math.Clamp(compactions, 1, MostThreads), Compactions);
+        }
+        else if (jobs is { } all)
+        {
+            double flushing = Math.Max(1, Math.Floor(all / 4));
+            options.Set("compactionThreads", Math.Clamp(all - flushing, 1, MostThreads), Jobs);
         }
 
-        if (options.Number("max_background_compactions") is > 0 and var threads)
+        if (flushes != -1 && compactions == -1 && jobs > 2)
         {
-            options.Set("compactionThreads", threads, "max_background_compactions");
+            options.Notes.Add(
+                $"Since max_background_flushes is set, RocksDB disregards {Jobs} and compacts with one thread. "
+                    + $"Set {Compactions} too, or neither."
+            );
         }
     }
 
@@ -189,19 +240,30 @@ internal sealed class RocksDbVocabulary : IVocabulary
             stop = slowdown ?? UsualSlowdown;
         }
 
-        options.Set("l0Slowdown", slowdown, Slowdown);
-        options.Set("l0Stop", stop, Stop);
+        options.Set("l0Slowdown", slowdown > int.MaxValue ? int.MaxValue : slowdown, Slowdown);
+        options.Set("l0Stop", stop > int.MaxValue ? int.MaxValue : stop, Stop);
     }
 
     private static void TranslateFilters(EngineOptions options)
     {
         options.Set("bloomBitsPerKey", options.Read("filter_policy", BitsPerKey), "filter_policy");
         options.Set("bloomOnLastLevel", !options.Flag("optimize_filters_for_hits"), "optimize_filters_for_hits");
-        options.Set(
-            "prefixFilters",
-            options.Read("prefix_extractor", name => name is not ("" or "nullptr")),
-            "prefix_extractor"
-        );
+        bool? hasPrefixes = options.Read("prefix_extractor", name => name is not ("" or "nullptr"));
+        options.Set("prefixFilters", hasPrefixes, "prefix_extractor");
+        if (options.Flag(WholeKeys) is false)
+        {
+            TranslatePartialKeys(options, hasPrefixes ?? false);
+        }
+
+        if (options["filter_policy"]?.Text.Contains("ribbon", StringComparison.OrdinalIgnoreCase) is true)
+        {
+            options.NoteGap(
+                "filter_policy",
+                "a Bloom filter with the same false-positive rate stands in, though a ribbon filter is 30% smaller",
+                "the filters' memory, and readsPerOp if they compete for the cache"
+            );
+        }
+
         if (
             options["filter_policy"]?.Text is { } policy
             && !policy.Contains(':', StringComparison.Ordinal)
@@ -209,6 +271,23 @@ internal sealed class RocksDbVocabulary : IVocabulary
         )
         {
             options.Notes.Add("filter_policy does not say how many bits a key has, so 10 are assumed.");
+        }
+    }
+
+    private static void TranslatePartialKeys(EngineOptions options, bool hasPrefixes)
+    {
+        if (hasPrefixes)
+        {
+            options.NoteGap(
+                WholeKeys,
+                "gets still use a filter of whole keys, though the real filters hold only prefixes",
+                "readsPerOp, readAmp and the filters' memory"
+            );
+        }
+        else
+        {
+            // With neither whole keys nor prefixes, a filter holds nothing.
+            options.Set("bloomBitsPerKey", 0, WholeKeys);
         }
     }
 
@@ -239,28 +318,34 @@ internal sealed class RocksDbVocabulary : IVocabulary
         options.Set("blobCompression", options.Choice("blob_compression_type", Codecs), "blob_compression_type");
 
         // The list wins over "compression". It is read as some plain levels, one codec, and perhaps another at the
-        // bottom.
-        if (options[PerLevel]?.Text != "" && options.Read(PerLevel, ByLevel) is (int plain, Codec upper, Codec last))
+        // bottom. Entries beyond the last level are never used.
+        int depth = (int)Math.Clamp(options.Number("num_levels") ?? 7, 1, 100);
+        bool hasBottommost = options[Bottommost] is { Text: not "kDisableCompressionOption" };
+        if (options[PerLevel]?.Text != "" && options.Read(PerLevel, list => ByLevel(list, depth)) is { } levels)
         {
-            options.Set("uncompressedLevels", plain, PerLevel);
-            options.Set("compression", upper, PerLevel);
-            options.Set("lastLevelCompression", last == upper ? null : last, PerLevel);
+            options.Set("uncompressedLevels", levels.Plain, PerLevel);
+            options.Set("compression", levels.Upper, PerLevel);
+            options.Set("lastLevelCompression", levels.Last == levels.Upper ? null : levels.Last, PerLevel);
+            if (!levels.IsOneCodec)
+            {
+                options.NoteGap(
+                    PerLevel,
+                    $"every compressed level has {Names.Dashed(levels.Upper)}, and the oldest run has "
+                        + (hasBottommost ? Bottommost : $"{Names.Dashed(levels.Last)} however few the levels are")
+                        + ", though RocksDB gives each level the codec at its own depth",
+                    Spoiled.Cpu
+                );
+            }
         }
 
-        options.Set(
-            "lastLevelCompression",
-            options[Bottommost]?.Text == "kDisableCompressionOption" ? null : options.Choice(Bottommost, Codecs),
-            Bottommost
-        );
+        options.Set("lastLevelCompression", hasBottommost ? options.Choice(Bottommost, Codecs) : null, Bottommost);
     }
 
-    private static (int Plain, Codec Upper, Codec Last) ByLevel(string list)
+    private static (int Plain, Codec Upper, Codec Last, bool IsOneCodec) ByLevel(string list, int depth)
     {
-        Codec[] levels = [.. list.Split(':').Select(name => EngineOptions.Choose(name, Codecs))];
-        return (
-            levels.TakeWhile(codec => codec == Codec.None).Count(),
-            levels.FirstOrDefault(codec => codec != Codec.None),
-            levels[^1]
-        );
+        Codec[] levels = [.. list.Split(':').Select(name => EngineOptions.Choose(name, Codecs)).Take(depth)];
+        int plain = levels.TakeWhile(codec => codec == Codec.None).Count();
+        Codec upper = levels.ElementAtOrDefault(plain);
+        return (plain, upper, levels[^1], levels.Skip(plain).All(codec => codec == upper));
     }
 }

@@ -12,20 +12,22 @@ internal sealed class TokuDbVocabulary : IVocabulary
     {
         BinlogVocabulary.Translate(options);
         options.Copy("tokudb_fanout", "fanout");
-        options.Copy("tokudb_block_size", "nodeSize");
-        options.Copy("tokudb_read_block_size", "basementSize");
+        options.CopyAmount("tokudb_block_size", "nodeSize");
+        options.CopyAmount("tokudb_read_block_size", "basementSize");
         options.Copy("tokudb_directio", "directIo");
         options.Copy("unique_checks", "uniqueChecks");
 
         // Zero asks for the default.
-        if (options.Number("tokudb_cache_size", Unit.Bytes) is { } cache and not 0)
+        if (options.Bytes("tokudb_cache_size") is { } cache and not 0)
         {
             options.Set("cacheSize", (long)cache, "tokudb_cache_size");
         }
 
         if (options.Number("tokudb_checkpointing_period") is { } seconds)
         {
-            options.Set("checkpointInterval", Duration.FromSeconds(seconds), "tokudb_checkpointing_period");
+            // Both 0 and the largest value mean "never".
+            Duration interval = Duration.FromSeconds(seconds >= int.MaxValue ? 0 : seconds);
+            options.Set("checkpointInterval", interval, "tokudb_checkpointing_period");
         }
 
         double? flushes = options.Number("tokudb_cleaner_iterations");
@@ -60,16 +62,16 @@ internal sealed class TokuDbVocabulary : IVocabulary
 
     private static void TranslateRowFormat(EngineOptions options)
     {
-        (Codec Codec, bool IsExact)? format = options.Choice(
+        (Codec Codec, bool IsExact)? format = options.Enumeration(
             "tokudb_row_format",
             ("tokudb_uncompressed", (Codec.None, true)),
             ("tokudb_zlib", (Codec.Zlib, true)),
-            ("tokudb_default", (Codec.Zlib, true)),
             ("tokudb_snappy", (Codec.Snappy, true)),
             ("tokudb_quicklz", (Codec.Snappy, false)),
-            ("tokudb_fast", (Codec.Snappy, false)),
             ("tokudb_lzma", (Codec.Zlib, false)),
-            ("tokudb_small", (Codec.Zlib, false))
+            ("tokudb_fast", (Codec.Snappy, false)),
+            ("tokudb_small", (Codec.Zlib, false)),
+            ("tokudb_default", (Codec.Zlib, true))
         );
         options.Set("compression", format?.Codec, "tokudb_row_format");
         if (format is { IsExact: false })

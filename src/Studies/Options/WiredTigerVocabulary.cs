@@ -1,4 +1,3 @@
-using System.Text.RegularExpressions;
 using IndexSim.Core;
 using IndexSim.Models;
 using IndexSim.Studies.Settings;
@@ -6,10 +5,20 @@ using IndexSim.Studies.Settings;
 namespace IndexSim.Studies.Options;
 
 /// <summary>The configuration keys of wiredtiger_open and WT_SESSION::create, as of WiredTiger 3.2.</summary>
-internal sealed partial class WiredTigerVocabulary : IVocabulary
+internal sealed class WiredTigerVocabulary : IVocabulary
 {
+    private static readonly CostlyOption[] Gaps =
+    [
+        new("type", type => type == "lsm", "the table is a B-tree", Spoiled.Tree),
+        new("prefix_compression", CostlyOption.IsOn, "keys are stored whole", "spaceAmp and readsPerOp"),
+        new("io_capacity", CostlyOption.IsNot("(total=0)"), "background IO is not throttled", Spoiled.Stalls),
+        new("log", NamesCompressor, "the log is not compressed", Spoiled.Log),
+    ];
+
     public void Translate(EngineOptions options)
     {
+        options.NoteGaps(Gaps);
+
         void Map<T>(string name, string setting, Func<string, T> read)
             where T : struct => options.Set(setting, options.Read(name, read), name);
 
@@ -38,8 +47,7 @@ internal sealed partial class WiredTigerVocabulary : IVocabulary
         }
     }
 
-    // WiredTiger's KB, MB and GB are binary.
-    private static long Bytes(string text) => (long)Quantity.Read(DecimalLookingUnit().Replace(text, "$1"), Unit.Bytes);
+    private static long Bytes(string text) => (long)Quantity.Read(EngineOptions.WithBinaryUnit(text), Unit.Bytes);
 
     private static double Percent(string text) =>
         Quantity.Read(text, Unit.Number) is >= 0 and <= 100 and var percent
@@ -60,6 +68,9 @@ internal sealed partial class WiredTigerVocabulary : IVocabulary
 
     private static (double Wait, long LogSize) Checkpoints(string text) =>
         (Quantity.Read(Member(text, "wait") ?? "0", Unit.Number), Bytes(Member(text, "log_size") ?? "0"));
+
+    private static bool NamesCompressor(string group) =>
+        group is ['(', .., ')'] && CostlyOption.IsOn(Member(group, "compressor") ?? "");
 
     private static bool IsEnabled(string group) => ValueReader.ReadFlag(Member(group, "enabled") ?? "false");
 
@@ -83,7 +94,4 @@ internal sealed partial class WiredTigerVocabulary : IVocabulary
 
         return value;
     }
-
-    [GeneratedRegex("([KMGTP])B$", RegexOptions.IgnoreCase)]
-    private static partial Regex DecimalLookingUnit();
 }
