@@ -16,6 +16,12 @@ public sealed class SizingTests : IDisposable
           { 'type': 'simple', 'name': 'dear', 'latency': '1ms', 'parallelism': 2, 'capacity': '200MB', 'price': 900 }]
         """;
 
+    private const string ShortRun = """
+        'data': { 'rows': '10k' }, 'engines': { 'type': 'lsm-leveled', 'memtableSize': '4MiB' },
+        'devices': { 'type': 'nvme-ssd', 'capacity': '1TB', 'price': 1 },
+        'requirements': { 'rate': '1k', 'life': '5y' }, 'run': { 'warmup': 0 }
+        """;
+
     private readonly Shell _shell = new();
 
     public void Dispose() => _shell.Dispose();
@@ -188,25 +194,82 @@ public sealed class SizingTests : IDisposable
     public void A_question_that_cannot_be_answered_is_refused(string body, string message) =>
         Assert.Contains(message, Assert.Throws<InputException>(() => Size(body)).Message);
 
-    private static IReadOnlyList<CaseResult> Size(string body, params string[] overrides) =>
-        Sim.Parse(body, overrides).ForSizing().Run().Results;
-
     [Theory]
     [InlineData("2k")] // Nothing leaves memory.
     [InlineData("40k")] // Only the log does.
-    public void A_run_too_short_to_wear_the_drive_cannot_pass_on_life(string operations)
+    public void A_run_too_short_to_wear_the_drive_is_lengthened(string operations)
     {
-        CaseResult result = Sim.Parse(
-                "'data': { 'rows': '10k' }, 'engines': 'lsm-leveled', 'devices': { 'type': "
-                    + "'nvme-ssd', 'capacity': '1TB', 'price': 1 }, "
-                    + $"'requirements': {{ 'rate': '1k', 'life': '5y' }}, 'run': {{ 'warmup': 0, 'operations': "
-                    + $"'{operations}' }}"
-            )
-            .ForSizing()
-            .Run(cancellation: TestContext.Current.CancellationToken)
-            .Results[0];
+        CaseResult result = Size(ShortRun, $"run.operations={operations}")[0];
 
-        Assert.Equal(Verdict.Close, result.Sizing!.Findings.Single(finding => finding.Name == "life").Verdict);
-        Assert.False(result.Sizing.Recommended);
+        Assert.Equal(Verdict.Pass, result.Sizing!.Verdict);
+        Assert.InRange(result.Metric("writeCycles"), 4, 5);
+        Assert.True(result.Metric("writeAmp") > 0);
     }
+
+    [Fact]
+    public void A_life_cannot_pass_if_no_run_that_is_long_enough_can_be_simulated()
+    {
+        (int exit, string table, _) = Shell.Run(
+            "size",
+            _shell.Scenario(ShortRun),
+            "--set",
+            "run.operations=40k",
+            "--set",
+            "engines.memtableSize=8GiB"
+        );
+
+        Assert.Equal(1, exit);
+        Assert.Matches(@"(?s)Nothing passes for certain.*unproven", table);
+    }
+
+    // The drive maps 64 KiB at a time, so each write of 8 KiB programs eight times as much.
+    [Fact]
+    public void Life_ends_when_the_flash_wears_out_if_that_is_before_the_rating()
+    {
+        CaseResult result = Size(
+            """
+            'data': { 'rows': '20k', 'valueSize': '8KiB' }, 'workload': { 'mix': { 'put': 1 } }, 'engines': 'raw',
+            'devices': { 'type': 'nvme-ssd', 'capacity': '1GB', 'enduranceTbw': 10, 'indirectionUnit': '64KiB' },
+            'requirements': { 'rate': 5, 'life': '5y' }
+            """
+        )[0];
+        Finding life = result.Sizing!.Findings.Single(finding => finding.Name == "life");
+
+        Assert.True(result.Metric("lifeYears") > 5);
+        Assert.Equal((result.Metric("endurance.nandLifeYears"), Verdict.Fail), (life.Actual, life.Verdict));
+    }
+
+    // The p99 of M/D/1 at half load is 4.34 service times, which is a fifth inside the limit.
+    [Theory]
+    [InlineData(1, Verdict.Pass)]
+    [InlineData(2, Verdict.Close)]
+    public void A_miniatures_p99_is_less_certain_than_its_counts(int scale, Verdict verdict)
+    {
+        CaseResult result = Size(
+            $"{Queue}, 'requirements': {{ 'rate': 500, 'latencyP99': '5.4ms' }}",
+            $"run.scale={scale}",
+            "run.operations=200k"
+        )[0];
+
+        Assert.Equal(verdict, result.Sizing!.Verdict);
+    }
+
+    [Fact]
+    public void A_recommendation_names_the_drive_and_its_raid_level_and_no_cache_that_is_not_there()
+    {
+        _shell.Write("drive.json", Sim.Json("'type': 'simple', 'name': 'Quick 200', 'capacity': '200MB', 'price': 50"));
+        string scenario = _shell.Scenario(
+            """
+            'data': { 'rows': 1000 }, 'engines': 'raw', 'requirements': { 'rate': 10 },
+            'devices': { 'type': 'drive.json', 'name': 'pair', 'count': 2, 'raid': 1 }
+            """
+        );
+
+        (_, string table, _) = Shell.Run("size", scenario);
+
+        Assert.Contains("raw on 2 x Quick 200 in RAID 1 (200 MB), with 16 cores", table.ReplaceLineEndings(" "));
+    }
+
+    private static IReadOnlyList<CaseResult> Size(string body, params string[] overrides) =>
+        Sim.Parse(body, overrides).ForSizing().Run().Results;
 }

@@ -42,10 +42,11 @@ internal sealed class StudyRun(Terminal terminal, StudyOptions settings)
             Cancellation = cancellation,
         };
         int cases = study.CasesOf(settings.Shard).Count;
+        Action<CaseProgress>? log = study.IsSizing ? new ProgressLog(cases, terminal).Note : null;
         try
         {
             StudyResult result = ProgressDisplay.Watch(cases, terminal, progress =>
-                study.Run(options with { Progress = progress })
+                study.Run(options with { Progress = progress ?? log })
             );
             if (journal.Resumed > 0)
             {

@@ -9,6 +9,15 @@ public sealed record MiniatureAccuracy
     public const double UsualError = 0.06;
 
     /// <summary>
+    /// How far the real p99 may be from a miniature's, as a share of the miniature's. The worst that was measured at
+    /// scale 32 was a third too low, which leaves the real one half as high again.
+    /// </summary>
+    public const double TailError = 0.5;
+
+    /// <summary>The largest error that was measured in flash amplification within the floors of a miniature.</summary>
+    public const double FlashError = 0.11;
+
+    /// <summary>
     /// The largest error in counts and throughput. It leaves out where a run falls in a tiered LSM's cycle, which a
     /// figure's confidence interval covers.
     /// </summary>

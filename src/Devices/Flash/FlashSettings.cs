@@ -29,6 +29,8 @@ public enum FlashMedia
 /// </summary>
 public abstract record FlashSettings : DeviceSettings, IRated, IConditionalSettings
 {
+    private const long AssumedEraseCycles = 7000;
+
     // Assumed: the queue depth at which a datasheet's bandwidth is measured.
     private const int BandwidthDepth = 32;
 
@@ -94,7 +96,7 @@ public abstract record FlashSettings : DeviceSettings, IRated, IConditionalSetti
     public double Dwpd { get; init; } = 1;
 
     [Setting("How often the NAND can be erased, for its own wear. Assumed; TLC takes 3,000 to 10,000.", Min = 1)]
-    public long EraseCycles { get; init; } = 7000;
+    public long EraseCycles { get; init; } = AssumedEraseCycles;
 
     [Setting("Whether the write buffer survives a power cut, so that a flush need not reach the NAND.")]
     public bool PowerLossProtection { get; init; } = true;
@@ -195,8 +197,17 @@ public abstract record FlashSettings : DeviceSettings, IRated, IConditionalSetti
 
     private double WarrantyYears => Facts.Warranty / Duration.Year ?? 5;
 
-    public override double? NandEndurance(long capacity) =>
-        Media == FlashMedia.Nand ? (double)FlashGeometry.Of(this, capacity).RawCapacity * EraseCycles : null;
+    public override double? NandEndurance(long capacity)
+    {
+        if (Media != FlashMedia.Nand)
+        {
+            return null;
+        }
+
+        // A rating above what the assumed cycles allow shows that the drive has better flash than was assumed.
+        double byCycles = (double)FlashGeometry.Of(this, capacity).RawCapacity * EraseCycles;
+        return EraseCycles == AssumedEraseCycles ? Math.Max(byCycles, Endurance(capacity) ?? 0) : byCycles;
+    }
 
     // A queue deeper than the datasheet's gets somewhat more out of the dies than its figure.
     public override double? MostReadsPerSecond() => 2 * Datasheet.Of(this).ReadIops;

@@ -49,7 +49,7 @@ internal sealed class Recorder
 
     public long Completed { get; private set; }
 
-    /// <summary>The start, and the end of each slice. Slices have equal shares of the operations or the duration.</summary>
+    /// <summary>The start, and the end of each slice, which has an equal share of the run's length.</summary>
     public List<Snapshot> Snapshots { get; } = [];
 
     /// <summary>Snapshots at short and even times, if the slices are not even in time.</summary>
@@ -101,7 +101,7 @@ internal sealed class Recorder
         _sliceLatencies.Clear();
     }
 
-    /// <summary>Ends the measured part. Leaving out what is still in flight would hide the slowest operations.</summary>
+    /// <summary>Ends the measured part. Leaving out what is in flight would hide the slowest operations.</summary>
     public void Finish()
     {
         TimeSamples = _sampler?.Stop();

@@ -48,7 +48,7 @@ internal sealed class UndoMiniature : Miniature
         return (Use(ref _headers, interval), Use(ref _pages, interval));
     }
 
-    /// <summary>The transaction has written a row's undo. From its second row on, the page has been used again.</summary>
+    /// <summary>The transaction has written a row's undo. A second row uses the page again.</summary>
     public void UsePage()
     {
         _usesOfPage++;

@@ -1,5 +1,6 @@
 using System.Globalization;
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
 using IndexSim.Host;
 using IndexSim.Reports.Documents;
 using IndexSim.Studies;
@@ -68,10 +69,12 @@ internal sealed class SizingText(StudyResult study, SizingQuestion question)
             CaseResult nearest = _candidates.MinBy(result =>
                 (result.Sizing!.Verdict, result.Sizing.RuledOut, Distance(result.Sizing))
             )!;
-            return [$"Nothing passes. The nearest is {Describe(nearest)}: {Shortfalls(nearest)}."];
+            string outcome = nearest.Sizing!.Verdict == Verdict.Close ? "Nothing passes for certain" : "Nothing passes";
+            return [$"{outcome}. The nearest is {Describe(nearest)}: {Shortfalls(nearest)}.", .. Doubt(nearest)];
         }
 
         List<string> sentences = [$"Recommended: {Describe(best)}, at {Cost(best.Sizing!.Cost)}."];
+        sentences.AddRange(Doubt(best));
         sentences.AddRange(best.Sizing.Flips.Select(BreakingPoint));
         IEnumerable<CaseResult> cheaper = _candidates.TakeWhile(result => !result.Sizing!.Recommended);
         if (cheaper.FirstOrDefault(result => result.Sizing!.Verdict == Verdict.Close) is { } close)
@@ -85,6 +88,15 @@ internal sealed class SizingText(StudyResult study, SizingQuestion question)
         }
 
         return sentences;
+    }
+
+    private static IEnumerable<string> Doubt(CaseResult result)
+    {
+        if (result.Sizing!.Coarse)
+        {
+            yield return $"That rests on scale {result.Case.Spec.Scale.Factor}, which is too coarse to "
+                + "be trusted. Check it with a smaller run.scale, or with less data on less hardware.";
+        }
     }
 
     private static string BreakingPoint(Flip point)
@@ -115,6 +127,17 @@ internal sealed class SizingText(StudyResult study, SizingQuestion question)
         return point.Of == GrowthNames.Data ? $"{growth} at least." : $"{growth}.";
     }
 
+    private static string? Memory(CaseSpec spec)
+    {
+        if (spec.Host.Memory is { } all)
+        {
+            return $"{Figure.Bytes(all)} of RAM";
+        }
+
+        bool hasCache = spec.Engine.CacheShareOfMemory() > 0;
+        return hasCache ? $"a cache of {Figure.Bytes(spec.Host.CacheFor(spec.Engine, spec.Data))}" : null;
+    }
+
     // Drives are sold in decimal units.
     private static string DecimalSize(double bytes) =>
         bytes switch
@@ -143,12 +166,13 @@ internal sealed class SizingText(StudyResult study, SizingQuestion question)
             RequirementNames.Rate when result.Phase.Status == Status.Overloaded => "overloaded: ops/s",
             RequirementNames.Rate => "ops/s",
             RequirementNames.Latency => "p99",
+            RequirementNames.Life when DriveLife.IsLimitedByFlash(result.Phase) => "NAND years",
             RequirementNames.Life => "years",
             _ => "full",
         };
         string bound = result.Sizing!.RuledOut ? " at best" : "";
         string required = InUnitOf(finding, finding.Required);
-        return $"{label} {InUnitOf(finding, actual)}{bound} against {required} ({Margin(finding, actual)})";
+        return $"{label} {InUnitOf(finding, actual)}{bound} against {required} ({Margin(result, finding, actual)})";
     }
 
     private static string WhyUnknown(CaseResult result, Finding finding)
@@ -172,7 +196,7 @@ internal sealed class SizingText(StudyResult study, SizingQuestion question)
         };
 
     // By how much a figure fails, or why it is too close to call.
-    private static string Margin(Finding finding, double actual)
+    private static string Margin(CaseResult result, Finding finding, double actual)
     {
         if (finding.Verdict == Verdict.Fail)
         {
@@ -180,31 +204,40 @@ internal sealed class SizingText(StudyResult study, SizingQuestion question)
             return actual > 3 * finding.Required ? $"{Figure.Number(ratio)}x" : Figure.Error(ratio - 1);
         }
 
+        if (finding.Name == RequirementNames.Life && result[Metric.WriteCycles] < 1)
+        {
+            return "unproven, since no run that is long enough can be simulated";
+        }
+
         if (Math.Abs(actual - finding.Required) <= finding.Uncertainty)
         {
             return $"±{InUnitOf(finding, finding.Uncertainty)}";
         }
 
-        return finding.Name switch
-        {
-            RequirementNames.Rate => "flat out",
-            RequirementNames.Life => "in too short a run",
-            _ => "amid stalls",
-        };
+        return finding.Name == RequirementNames.Rate
+            ? "flat out, though the rate was sustained"
+            : "unproven, since a miniature's stalls are too short";
     }
 
     private string Describe(CaseResult result)
     {
         CaseSpec spec = result.Case.Spec;
-        string type = study
-            .Study.Points[result.Case.Point]
-            .Devices.First(device => device.Name == result.Case.Device)
-            .Type.Name;
-        string drives = spec.Device.Array.Count > 1 ? $"{spec.Device.Array.Count} x {type}" : result.Case.Device;
-        string memory = spec.Host.Memory is { } all
-            ? $"{Figure.Bytes(all)} of RAM"
-            : $"a cache of {Figure.Bytes(spec.Host.CacheFor(spec.Engine, spec.Data))}";
-        return $"number {Number(result)}, {result.Case.Engine} on {drives} ({DecimalSize(spec.Capacity)}), "
-            + $"with {memory} and {Figure.Count(spec.Host.Cores, "core")}";
+        string cores = Figure.Count(spec.Host.Cores, "core");
+        string server = Memory(spec) is { } memory ? $"{memory} and {cores}" : cores;
+        return $"number {Number(result)}, {result.Case.Engine} on {Drives(result.Case)} "
+            + $"({DecimalSize(spec.Capacity)}), with {server}";
+    }
+
+    private string Drives(Case candidate)
+    {
+        Named<DeviceSettings> device = study
+            .Study.Points[candidate.Point]
+            .Devices.First(device => device.Name == candidate.Device);
+
+        // A general model's type, such as nvme-ssd, is nothing that can be ordered.
+        string product = device.Settings.Product ?? (device.Type.Model is not null ? device.Type.Name : device.Name);
+        ArraySettings array = device.Settings.Array;
+        string level = array.Raid.ToString().Replace("Raid", "RAID ", StringComparison.Ordinal);
+        return array.Count > 1 ? $"{array.Count} x {product} in {level}" : product;
     }
 }

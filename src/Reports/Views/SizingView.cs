@@ -18,7 +18,8 @@ internal static class SizingView
         {
             Cell = P99,
         },
-        .. ResultColumns.Narrow(Metric.LatencyP999, Metric.FullnessPeak, Metric.TerabytesPerDay, Metric.LifeYears),
+        .. ResultColumns.Narrow(Metric.LatencyP999, Metric.FullnessPeak, Metric.TerabytesPerDay),
+        new(">years", result => Figure.Number(DriveLife.Years(result.Phase))),
         new(">max rate", result => Figure.Number(result.Sizing!.MaxRate)),
         new("limit", result => result.Sizing!.Limit ?? Figure.Absent),
     ];

@@ -15,6 +15,9 @@ public sealed record CaseResult(Case Case, PhaseResult Phase)
     /// <summary>Whether the phase ran to its end, which an overloaded one does.</summary>
     public bool IsFinished => Phase.Status is Status.Ok or Status.Overloaded;
 
+    /// <summary>For a finalist that was sized again at a finer scale, its first result.</summary>
+    internal CaseResult? Screening { get; init; }
+
     /// <summary>A metric by its dotted name, or null if it does not apply.</summary>
     public double? this[string metric] => Phase.Metrics.TryGetValue(metric, out double value) ? value : null;
 

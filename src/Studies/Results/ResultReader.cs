@@ -129,6 +129,7 @@ internal static class ResultReader
         return new CaseResult(asRun, phase)
         {
             Sizing = entry.Sizing is null ? null : entry.Sizing with { Recommended = entry.Recommended },
+            Screening = entry.Screening is null ? null : ToResult(entry.Screening, planned),
         };
     }
 
@@ -164,6 +165,7 @@ internal static class ResultReader
         IReadOnlyList<LevelShape>? Levels = null,
         OrderedDictionary<string, IReadOnlyList<double>>? Timeline = null,
         Assessment? Sizing = null,
-        bool Recommended = false
+        bool Recommended = false,
+        SavedEntry? Screening = null
     );
 }

@@ -42,11 +42,11 @@ internal static class ResultWriter
             json["traces"] = JsonSerializer.SerializeToNode(traces, Options);
         }
 
-        json["results"] = new JsonArray([.. study.Results.Select(Write)]);
+        json["results"] = new JsonArray([.. study.Results.Select(result => Write(result, study.Shard))]);
         return json;
     }
 
-    private static JsonObject Write(CaseResult result)
+    private static JsonObject Write(CaseResult result, Shard? shard)
     {
         PhaseResult phase = result.Phase;
         (string Key, JsonNode? Value)[] fields =
@@ -67,6 +67,8 @@ internal static class ResultWriter
             ("confidence", Nest(phase.Confidence)),
             ("levels", JsonSerializer.SerializeToNode(phase.Levels, Options)),
             ("timeline", JsonSerializer.SerializeToNode(phase.Timeline)),
+            // A shard's finalist may be no finalist of the whole, and a merge then needs its first result.
+            ("screening", shard is not null && result.Screening is { } first ? Write(first, shard) : null),
         ];
         return new JsonObject(
             fields.Where(field => field.Value is not null).Select(field => KeyValuePair.Create(field.Key, field.Value))

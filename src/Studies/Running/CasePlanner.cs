@@ -29,7 +29,15 @@ internal static class CasePlanner
             .GroupBy(spec => spec.Data.Rows)
             .ToDictionary(size => size.Key, size => ScaleChoice.Automatic(size, isCoarse));
         long ScaleOf(Case draft) => points[draft.Point].Scenario.Run.Scale ?? automatic[draft.Spec.Data.Rows];
-        return [.. drafts.Select(draft => AtScale(draft, ScaleOf(draft), origin, isCoarse))];
+        return [.. drafts.Select(draft => AtScale(draft, ScaleOf(draft), origin))];
+    }
+
+    /// <summary>A planned case at another scale, with the warnings that belong to that one.</summary>
+    public static Case Rescale(Case planned, long scale)
+    {
+        CaseSpec spec = planned.Spec with { Scale = new Scale(scale) };
+        IEnumerable<string> others = planned.Warnings.Except(ScaleChoice.Warnings(planned.Spec));
+        return planned with { Spec = spec, Warnings = [.. others, .. ScaleChoice.Warnings(spec)] };
     }
 
     // The cases of one point, still at full size.
@@ -88,7 +96,7 @@ internal static class CasePlanner
             .. device.Log is { } log ? Notes(log).Select(note => $"Log device: {note}") : [],
         ];
 
-    private static Case AtScale(Case draft, long scale, Origin origin, bool isCoarse)
+    private static Case AtScale(Case draft, long scale, Origin origin)
     {
         CaseSpec spec = draft.Spec with { Scale = new Scale(scale) };
         if (origin.Opened is null)
@@ -99,7 +107,7 @@ internal static class CasePlanner
         return draft with
         {
             Spec = spec,
-            Warnings = [.. draft.Warnings, .. ScaleChoice.Warnings(spec, isCoarse)],
+            Warnings = [.. draft.Warnings, .. ScaleChoice.Warnings(spec)],
         };
     }
 }

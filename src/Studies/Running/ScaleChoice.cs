@@ -32,32 +32,41 @@ internal static class ScaleChoice
 
     public static long Automatic(IEnumerable<CaseSpec> specs, bool isCoarse)
     {
-        static long PowerOfTwoAbove(double value) =>
-            (long)BitOperations.RoundUpToPowerOf2((ulong)Math.Clamp(Math.Ceiling(value), 1, 1e15));
         double entries = specs.Max(spec => CaseSize.Grown(spec).Entries);
         double bytes = specs.Max(CaseSize.Bytes);
         double effort = specs.Max(CaseSize.Effort);
         double overBudget = new[] { entries / EntryBudget, effort / OperationBudget, bytes / ByteBudget }.Max();
         long wanted = PowerOfTwoAbove(overBudget * (isCoarse ? Coarsening : 1));
 
-        long Largest(bool coarse) =>
-            1L << BitOperations.Log2((ulong)specs.Min(spec => LargestFaithfulScale(spec, coarse)));
+        long Largest(bool coarse) => PowerOfTwoBelow(specs.Min(spec => LargestFaithfulScale(spec, coarse)));
         bool mayBeCoarse = isCoarse || entries / Largest(coarse: false) > MostEntriesToAimFor / 2;
         long faithful = Largest(mayBeCoarse);
 
-        long leastThatFits = PowerOfTwoAbove(
-            Math.Max(entries / MostEntriesToAimFor, 4 * bytes / Limits.SimulatedBytes)
-        );
-        return Math.Max(Math.Min(wanted, faithful), leastThatFits);
+        return Math.Max(Math.Min(wanted, faithful), specs.Max(LeastThatFits));
+    }
+
+    /// <summary>Whether the case is within the floors, so that there is no warning about its scale.</summary>
+    public static bool IsFaithful(CaseSpec spec) => spec.Scale.Factor <= LargestFaithfulScale(spec, isCoarse: false);
+
+    /// <summary>The largest scale within the floors, or as near to it as the simulator's limits allow.</summary>
+    public static long Trusted(CaseSpec spec)
+    {
+        long faithful = PowerOfTwoBelow(LargestFaithfulScale(spec, isCoarse: false));
+        long byEffort = PowerOfTwoAbove(CaseSize.Effort(spec) / Limits.SimulatedOperations);
+        return Math.Max(faithful, Math.Max(LeastThatFits(spec), byEffort));
     }
 
     /// <summary>How far the case's counts and throughput may be from those of a full-size run, as a share.</summary>
-    public static double Error(CaseSpec spec) => spec.Scale == Scale.Full ? 0 : Accuracy(spec).Error;
+    public static double Error(CaseSpec spec)
+    {
+        double byPolicy = spec.Policies().Max(policy => policy.MiniatureError) ?? 0;
+        return spec.Scale == Scale.Full ? 0 : Math.Max(Accuracy(spec).Error, byPolicy);
+    }
 
-    public static IEnumerable<string> Warnings(CaseSpec spec, bool isCoarse)
+    public static IEnumerable<string> Warnings(CaseSpec spec)
     {
         long scale = spec.Scale.Factor;
-        long faithful = LargestFaithfulScale(spec, isCoarse);
+        long faithful = LargestFaithfulScale(spec, isCoarse: false);
         if (scale > faithful)
         {
             yield return $"Scale {scale:N0} is above the {faithful:N0} at which this case's files, "
@@ -75,6 +84,18 @@ internal static class ScaleChoice
             yield return $"Miniatures have not been compared with full-size runs for {features}. "
                 + "To check this one, run it at a smaller run.scale too.";
         }
+    }
+
+    private static long PowerOfTwoAbove(double value) =>
+        (long)BitOperations.RoundUpToPowerOf2((ulong)Math.Clamp(Math.Ceiling(value), 1, 1e15));
+
+    private static long PowerOfTwoBelow(long value) => 1L << BitOperations.Log2((ulong)value);
+
+    private static long LeastThatFits(CaseSpec spec)
+    {
+        double byEntries = CaseSize.Grown(spec).Entries / MostEntriesToAimFor;
+        double byBytes = 4 * CaseSize.Bytes(spec) / Limits.SimulatedBytes;
+        return PowerOfTwoAbove(Math.Max(byEntries, byBytes));
     }
 
     private static long LargestFaithfulScale(CaseSpec spec, bool isCoarse)

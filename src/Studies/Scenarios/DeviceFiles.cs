@@ -94,6 +94,8 @@ internal static class DeviceFiles
             device = device.With("name", Node.String(Path.GetFileNameWithoutExtension(path), name.Origin));
         }
 
+        // The scenario may give an array of these another name.
+        device = device["product"] is null ? device.With("product", device["name"]!) : device;
         return Inline(device, path, depth + 1);
     }
 }

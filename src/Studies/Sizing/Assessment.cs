@@ -51,6 +51,10 @@ public sealed record Assessment(IReadOnlyList<Finding> Findings, Cost Cost)
     /// </summary>
     public bool RuledOut { get; init; }
 
+    /// <summary>Whether it rests on a miniature so coarse that a run would warn of its scale.</summary>
+    [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingDefault)]
+    public bool Coarse { get; init; }
+
     /// <summary>The highest rate found that is sustained within the latency target.</summary>
     public double? MaxRate { get; init; }
 

@@ -41,7 +41,7 @@ internal sealed class BreakingPointSearch(
             return spec with { Phases = [.. spec.Phases.SkipLast(1), changed] };
         }
 
-        double? wearsOutAt = now * result[Metric.LifeYears] / (requirements.Life / Duration.Year);
+        double? wearsOutAt = now * DriveLife.Years(result.Phase) / (requirements.Life / Duration.Year);
         return Search(GrowthNames.WriteShare, now, wearsOutAt ?? 1, 1, WithWriteShare);
     }
 
@@ -59,6 +59,10 @@ internal sealed class BreakingPointSearch(
             };
         return Search(GrowthNames.Data, now, guess, now * MostGrowth, WithData);
     }
+
+    // Whether a short run is lengthened depends on whether life is required.
+    private string KeyOf(CaseSpec probe) =>
+        $"{ScenarioWriter.Fingerprint(probe)} probe {requirements.Life is not null}";
 
     // Tries both sides of the guess, then the end of the range, and bisects what is left.
     private Flip Search(string of, double now, double guess, double most, Func<double, CaseSpec> at)
@@ -106,9 +110,11 @@ internal sealed class BreakingPointSearch(
         }
 
         report(of == GrowthNames.Data ? "trying more data" : "trying more writes");
-        IReadOnlyList<PhaseResult> phases = Journal.Once(options.Journal, ScenarioWriter.Fingerprint(probe), () =>
-            CaseRunner.Simulate(probe, options)
+        PhaseResult Simulate() =>
+            CandidateRun.AtRequiredRate(new Simulation(probe, null, options.Cancellation), probe, requirements);
+        PhaseResult phase = Journal.Once(options.Journal, KeyOf(probe), () =>
+            CaseRunner.WithMemoryFor(probe, options, Simulate)
         );
-        return RequirementCheck.FirstMiss(new RequirementCheck(probe, requirements).Findings(phases[^1]));
+        return RequirementCheck.FirstMiss(new RequirementCheck(probe, requirements).Findings(phase));
     }
 }

@@ -1,6 +1,7 @@
 using IndexSim.Core;
 using IndexSim.Core.Metrics;
 using IndexSim.Host;
+using IndexSim.Studies.Running;
 
 namespace IndexSim.Studies.Sizing;
 
@@ -38,7 +39,7 @@ internal sealed class CandidateRun(
         var cost = new Cost(
             prices.Server,
             prices.Core * spec.Host.Cores,
-            prices.MemoryPerGiB * (spec.Host.Memory ?? spec.Host.CacheFor(spec.Engine, spec.Data)) / Size.GiB,
+            prices.MemoryPerGiB * MemoryToBuy() / Size.GiB,
             spec.DeviceCost(requirements.Period)
         )
         {
@@ -50,8 +51,28 @@ internal sealed class CandidateRun(
             return new CandidateResult(ruledOut.Phase, bound);
         }
 
-        var simulation = new Simulation(spec, report, cancellation);
+        CandidateResult result = Simulate(cost);
+        return result with { Assessment = result.Assessment with { Coarse = !ScaleChoice.IsFaithful(spec) } };
+    }
+
+    /// <summary>Runs the phases, and goes on for longer if the drives' life cannot be judged from the last.</summary>
+    public static PhaseResult AtRequiredRate(Simulation simulation, CaseSpec spec, Requirements requirements)
+    {
         PhaseResult phase = spec.Phases.Select(simulation.Run).ToList()[^1];
+        bool judgesLife = requirements.Life is not null && RequirementCheck.Wears(spec);
+        return judgesLife && Lengthening.After(phase, spec) is { } longer ? simulation.Run(longer) : phase;
+    }
+
+    private long MemoryToBuy()
+    {
+        bool hasCache = spec.Engine.CacheShareOfMemory() > 0;
+        return spec.Host.Memory ?? (hasCache ? spec.Host.CacheFor(spec.Engine, spec.Data) : 0);
+    }
+
+    private CandidateResult Simulate(Cost cost)
+    {
+        var simulation = new Simulation(spec, report, cancellation);
+        PhaseResult phase = AtRequiredRate(simulation, spec, requirements);
         if (phase.Metrics.Count == 0)
         {
             return new CandidateResult(phase, new Assessment(_check.Findings(phase), cost));

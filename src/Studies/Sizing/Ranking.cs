@@ -5,6 +5,7 @@ internal static class Ranking
 {
     public static StudyResult Apply(StudyResult study)
     {
+        study = Finalists.Settle(study);
         var ranked = new Dictionary<CaseResult, Assessment>(ReferenceEqualityComparer.Instance);
         foreach (SizingQuestion question in SizingQuestion.Of(study))
         {

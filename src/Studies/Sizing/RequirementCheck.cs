@@ -1,5 +1,6 @@
 using IndexSim.Core;
 using IndexSim.Core.Metrics;
+using IndexSim.Core.Stores;
 using IndexSim.Host;
 using IndexSim.Studies.Running;
 using static IndexSim.Studies.Sizing.RequirementNames;
@@ -16,6 +17,10 @@ internal sealed class RequirementCheck(CaseSpec spec, Requirements requirements)
 
     /// <summary>The first requirement that a figure is on the wrong side of, whatever its uncertainty.</summary>
     public static string? FirstMiss(IEnumerable<Finding> findings) => findings.FirstOrDefault(IsMiss)?.Name;
+
+    /// <summary>Whether the last phase writes to drives that have a rated endurance.</summary>
+    public static bool Wears(CaseSpec spec) =>
+        spec.Phases[^1].Workload.Profile().Writes > 0 && spec.Device.Endurance(spec.MemberCapacity) is not null;
 
     /// <param name="phase">What the candidate did at the required rate.</param>
     /// <param name="saturated">What it did with no pause between operations, if that was tried.</param>
@@ -46,6 +51,20 @@ internal sealed class RequirementCheck(CaseSpec spec, Requirements requirements)
         double full = phase[Metric.FullnessPeak]!.Value;
         findings.Add(AtMost(Space, requirements.MaxFull, full, full * ScaleError));
         return findings;
+    }
+
+    private static double Error(PhaseResult phase, Metric metric, double miniatureError) =>
+        (metric.In(phase.Confidence) ?? 0) + (phase[metric]!.Value * miniatureError);
+
+    // Life is the inverse of wear, so its error is smaller below than above. The side towards the limit is what counts.
+    private static double LifeError(double years, double required, double wearError)
+    {
+        if (years >= required)
+        {
+            return years - (years / (1 + wearError));
+        }
+
+        return wearError < 1 ? (years / (1 - wearError)) - years : required;
     }
 
     private static bool IsMiss(Finding finding)
@@ -90,7 +109,8 @@ internal sealed class RequirementCheck(CaseSpec spec, Requirements requirements)
     // A miniature's stalls are too short, so a tail that passes among them proves nothing.
     private Finding Tail(Duration target, double p99, PhaseResult phase)
     {
-        Finding tail = AtMost(Latency, target.Seconds, p99, Error(phase, Metric.LatencyP99));
+        double tailError = ScaleError > 0 ? MiniatureAccuracy.TailError : 0;
+        Finding tail = AtMost(Latency, target.Seconds, p99, Error(phase, Metric.LatencyP99, tailError));
         bool hasShortenedStalls = ScaleError > 0 && phase[Metric.StallShare] > NegligibleStalls;
         return tail.Verdict == Verdict.Pass && hasShortenedStalls ? tail with { Verdict = Verdict.Close } : tail;
     }
@@ -99,14 +119,12 @@ internal sealed class RequirementCheck(CaseSpec spec, Requirements requirements)
     // nothing.
     private Finding? Wear(double required, PhaseResult phase)
     {
-        if (phase[Metric.LifeYears] is not { } years)
+        if (DriveLife.Years(phase) is not { } years)
         {
-            bool wears =
-                spec.Phases[^1].Workload.Profile().Writes > 0 && spec.Device.Endurance(spec.MemberCapacity) is not null;
-            return wears ? new Finding(Life, required, null, 0, Verdict.Close) : null;
+            return Wears(spec) ? new Finding(Life, required, null, 0, Verdict.Close) : null;
         }
 
-        Finding finding = AtLeast(Life, required, years, Error(phase, Metric.LifeYears));
+        Finding finding = AtLeast(Life, required, years, LifeError(years, required, ShareOfWearInDoubt(phase)));
         bool isTooShort = phase[Metric.WriteCycles] < 1;
         return finding.Verdict == Verdict.Pass && isTooShort ? finding with { Verdict = Verdict.Close } : finding;
     }
@@ -116,10 +134,19 @@ internal sealed class RequirementCheck(CaseSpec spec, Requirements requirements)
     private Finding Sustained(double rate, PhaseResult saturated)
     {
         double most = saturated[Metric.Throughput]!.Value;
-        Finding finding = AtLeast(Rate, rate, most, Error(saturated, Metric.Throughput));
+        Finding finding = AtLeast(Rate, rate, most, Error(saturated, Metric.Throughput, ScaleError));
         return finding.Verdict == Verdict.Fail ? finding with { Verdict = Verdict.Close } : finding;
     }
 
-    private double Error(PhaseResult phase, Metric metric) =>
-        (metric.In(phase.Confidence) ?? 0) + (phase[metric]!.Value * ScaleError);
+    private double ShareOfWearInDoubt(PhaseResult phase)
+    {
+        double ofWrites = Error(phase, Metric.LifeYears, ScaleError) / phase[Metric.LifeYears]!.Value;
+        if (!DriveLife.IsLimitedByFlash(phase))
+        {
+            return ofWrites;
+        }
+
+        double flashError = ScaleError > 0 ? MiniatureAccuracy.FlashError : 0;
+        return ofWrites + (Error(phase, Metric.FlashAmp, flashError) / phase[Metric.FlashAmp]!.Value);
+    }
 }

@@ -60,6 +60,11 @@ internal static class Sizer
 
         try
         {
+            while (Finalists.TryAgain(tried, options) is { } again)
+            {
+                tried = Ranking.Apply(again);
+            }
+
             return WithBreakingPoints(tried, options);
         }
         catch (OperationCanceledException)
@@ -91,7 +96,9 @@ internal static class Sizer
             CaseResult result = study.Results[task.Result];
             Requirements requirements = study.Study.Points[result.Case.Point].Requirements;
             void Report(string stage) => options.Progress?.Invoke(new CaseProgress(result.Case, stage, false));
-            var search = new BreakingPointSearch(result.Case.Spec, requirements, Report, options);
+
+            // Each probe is a whole simulation, so a finalist's are run at the scale at which it was screened.
+            var search = new BreakingPointSearch((result.Screening ?? result).Case.Spec, requirements, Report, options);
             found[task] = task.OfData ? search.Data(result) : search.WriteShare(result);
         }
 

@@ -46,7 +46,7 @@ internal sealed class SortedFile(int capacity, IFile file) : SortedKeys(capacity
 
     public ref AbsentKeys Absent => ref _absent;
 
-    /// <summary>The real files that it stands for, as a whole number. Each has an index and a filter of its own.</summary>
+    /// <summary>The real files that it stands for, rounded. Each has an index and a filter of its own.</summary>
     public int Parts { get; private set; }
 
     /// <summary>The frames in the cache of each part's index and filter, in turn.</summary>
