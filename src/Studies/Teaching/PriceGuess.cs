@@ -4,7 +4,7 @@ using IndexSim.Host;
 
 namespace IndexSim.Studies.Teaching;
 
-/// <summary>A price for drives that state none, so that a large one does not pass for as cheap as a small one.</summary>
+/// <summary>A price for drives that state none, so that a large one costs more than a small one.</summary>
 /// <param name="Price">That of all the drives together.</param>
 /// <param name="PerTerabyte">The assumption that it rests on.</param>
 public sealed record PriceGuess(double Price, double PerTerabyte)
