@@ -74,6 +74,18 @@ public class PrecedenceTests
     public void It_wins_whether_it_names_the_option_or_the_setting(string written, string assignment) =>
         AssertAlsoWhenResolved([8.0], Sim.Parse($"'engines': {{ 'type': 'rocksdb', {written} }}", assignment), Fanout);
 
+    [Fact]
+    public void An_option_wins_over_that_of_a_column_family()
+    {
+        Study study = Sim.Parse(
+            "'engines': { 'type': 'myrocks', "
+                + "'options': { 'rocksdb_default_cf_options': 'max_bytes_for_level_multiplier=4' } }",
+            "engines.options.max_bytes_for_level_multiplier=8"
+        );
+
+        AssertAlsoWhenResolved([8.0], study, Fanout);
+    }
+
     private static double Fanout(Case one) => ((LsmEngineSettings)one.Spec.Engine).Lsm.Fanout;
 
     private static void AssertAlsoWhenResolved<T>(T[] expected, Study study, Func<Case, T> value)

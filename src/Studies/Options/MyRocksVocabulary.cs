@@ -77,12 +77,19 @@ internal class MyRocksVocabulary : IVocabulary
                 .Where(other => other.Name != "default")
                 .Select(other => $"The column family {other.Name} has the options of the default one.")
         );
+
+        // A server's variable loses to a family's option. A name with no prefix comes from no server, but from someone
+        // who means it for every family, as with --set.
+        ILookup<bool, (string Name, Node Value)> isVariable = options
+            .Ignored.ToList()
+            .ToLookup(name => Unprefixed(name) != name, name => (Unprefixed(name), options[name]!));
         options.Delegate(
             new RocksDbVocabulary(),
             [
                 .. WithoutPerconaFilters(IsPercona ? options[Defaults] : null),
-                .. options.Ignored.ToList().Select(name => (Unprefixed(name), options[name]!)),
+                .. isVariable[true],
                 .. family,
+                .. isVariable[false],
             ]
         );
     }
