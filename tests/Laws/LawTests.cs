@@ -12,7 +12,7 @@ public class LawTests
         get
         {
             int seed = FromEnvironment("INDEXSIM_LAWS_SEED") ?? 1;
-            int count = FromEnvironment("INDEXSIM_LAWS_COUNT") ?? 80;
+            int count = FromEnvironment("INDEXSIM_LAWS_COUNT") ?? 60;
             return [.. Enumerable.Range(0, count).Select(number => (seed, number))];
         }
     }

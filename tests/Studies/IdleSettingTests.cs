@@ -114,7 +114,8 @@ public class IdleSettingTests
     public void A_sweep_whose_values_all_give_the_same_figures_says_so_with_or_without_shards()
     {
         Study study = Sim.Parse(
-            $"{Small}, 'engines': 'lsm-leveled', 'sweep': {{ 'engines.debtStop': ['1TB', '2TB'], 'data.keySize': [8, 16] }}"
+            $"{Small}, 'engines': 'lsm-leveled', "
+                + "'sweep': { 'engines.debtStop': ['1TB', '2TB'], 'data.keySize': [8, 16] }"
         );
         StudyResult Part(int index) => study.Run(new RunOptions { Shard = Shard.Parse($"{index}/2") });
 

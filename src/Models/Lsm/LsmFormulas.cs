@@ -320,10 +320,9 @@ internal sealed class LsmFormulas
         string reason = !_isLeveled
             ? "A merge never rewrites the runs below it. "
                 + "The last tier is rewritten whole to drop old versions, and merges above it drop some."
-            : Text(
-                $"A level below L0 costs {mean} on average, not {each}. Compaction empties a key range and leaves it to "
-            )
-                + "refill, so the file that it takes next is about twice as "
+            : Text($"A level below L0 costs {mean} on average, not {each}. ")
+                + "Compaction empties a key range and leaves it to refill, "
+                + "so the file that it takes next is about twice as "
                 + "dense as its level and overlaps half as much below. "
                 + "Overwritten keys also merge on the way, and the top levels are smaller than their targets.";
         return new Formula(
