@@ -16,17 +16,19 @@ public class CompatibilityTests
         Assert.Contains("<svg", Shell.Run("report", SavedResult).Out);
     }
 
+    // The first release's innodb preset had two defaults that the real server does not. A scenario that names the
+    // preset gets the right ones, while a saved result states every setting and so keeps its own.
     [Theory]
-    [InlineData("scenario.json")]
+    [InlineData("scenario.json", ".engines[0].purgeBatch", ".engines[0].secondaryLoadFill")]
     [InlineData("result.json")]
-    public void A_scenario_keeps_its_meaning_and_its_results_keep_their_fields(string file)
+    public void A_scenario_keeps_its_meaning_and_its_results_keep_their_fields(string file, params string[] corrected)
     {
         StudyResult result = Study
             .Load(Path.Combine(Folder, file))
             .Run(cancellation: TestContext.Current.CancellationToken);
         JsonObject now = result.ToJson();
 
-        Assert.Empty(Leaves(Saved["scenario"]).Except(Leaves(now["scenario"])));
+        Assert.Equal(corrected, Leaves(Saved["scenario"]).Except(Leaves(now["scenario"])).Select(leaf => leaf.Path));
         Assert.Empty(
             Leaves(Saved["results"]).Select(leaf => leaf.Path).Except(Leaves(now["results"]).Select(leaf => leaf.Path))
         );

@@ -68,6 +68,7 @@ public class ConfigImportTests
     [InlineData(
         "Variable_name\tValue\ninnodb_buffer_pool_size\t1073741824\nlog_bin\tOFF\nversion\t8.0.33\ninit_file\t"
     )]
+    [InlineData("Variable_name;Value\ninnodb_buffer_pool_size ; 1073741824\nlog_bin;OFF\nversion;8.0.33")]
     [InlineData("innodb_buffer_pool_size\t1073741824\nlog_bin\tOFF\nversion\t8.0.33")]
     [InlineData(
         "+--+--+\n| Variable_name | Value |\n+--+--+\n| innodb_buffer_pool_size | 1073741824 |\n"

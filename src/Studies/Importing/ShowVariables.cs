@@ -3,8 +3,8 @@ using System.Text.RegularExpressions;
 namespace IndexSim.Studies.Importing;
 
 /// <summary>
-/// Reads what MySQL's SHOW VARIABLES prints: a table with borders, columns parted by tabs or commas, or the records
-/// of <c>\G</c>.
+/// Reads what MySQL's SHOW VARIABLES prints: a table with borders, columns parted by tabs, commas or spaces,
+/// or the records of <c>\G</c>.
 /// </summary>
 internal static partial class ShowVariables
 {
@@ -56,6 +56,6 @@ internal static partial class ShowVariables
     [GeneratedRegex(@"^\s*(Variable_name: *(?<name>\S+)\s*|(Variable_)?Value:(?<value>.*))$", RegexOptions.IgnoreCase)]
     private static partial Regex RecordField();
 
-    [GeneratedRegex("""^\s*(\|\s*(?<name>\w+)\s*\|(?<value>.*)\||"?(?<name>\w+)"?(\t|,|  +)(?<value>.*))\s*$""")]
+    [GeneratedRegex("""^\s*(\|\s*(?<name>\w+)\s*\|(?<value>.*)\||"?(?<name>[a-z]\w*)"?(\s*[,;]|\s)(?<value>.*))\s*$""")]
     private static partial Regex Row();
 }
