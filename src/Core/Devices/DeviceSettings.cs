@@ -17,13 +17,11 @@ public abstract record DeviceSettings : ICheckedSettings
     [Setting("Purchase price, in prices.currency.", Unit.Number, Kind = FigureKind.Money)]
     public double? Price { get; init; }
 
-<<<<<<< HEAD
     [Inline]
     public DatasheetFacts Facts { get; init; } = new();
-=======
+
     [Setting("The name under which the drive is sold, for a recommendation. A device file's name is the default.")]
     public string? Product { get; init; }
->>>>>>> 937ffb3 (Let size rest its verdicts on runs that can be trusted)
 
     /// <summary>
     /// The other settings, and every method but <see cref="BuildArray"/> and <see cref="ArrayCost"/>, are about one

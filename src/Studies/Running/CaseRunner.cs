@@ -92,14 +92,9 @@ internal static class CaseRunner
         }
     }
 
-<<<<<<< HEAD
-    private static T WithMemoryFor<T>(CaseSpec spec, RunOptions options, Func<T> work)
+    public static T WithMemoryFor<T>(CaseSpec spec, RunOptions options, Func<T> work)
     {
         CaseSize.RequireRoom(spec, GC.GetGCMemoryInfo().TotalAvailableMemoryBytes);
         return MemoryGate.Machine.Run(CaseSize.Memory(spec), work, options.Cancellation);
     }
-=======
-    public static T WithMemoryFor<T>(CaseSpec spec, RunOptions options, Func<T> work) =>
-        MemoryGate.Machine.Run(CaseSize.Memory(spec), work, options.Cancellation);
->>>>>>> 937ffb3 (Let size rest its verdicts on runs that can be trusted)
 }
