@@ -26,6 +26,23 @@ public class KnownMissTests
     }
 
     [Fact]
+    public void Every_bundled_miss_has_a_band_of_a_tenth_either_way()
+    {
+        Expectation[] misses =
+        [
+            .. Bundle
+                .Scenarios.Where(scenario => scenario.Text.Contains("knownMiss", StringComparison.Ordinal))
+                .SelectMany(scenario => Study.Parse(scenario.Text).Scenario.Expect)
+                .Where(expected => expected.KnownMiss is not null),
+        ];
+
+        // Rounding each end outwards to three digits widens a band by 2% at most.
+        const double Widest = 1.1 / 0.9 * 1.02;
+        Assert.NotEmpty(misses);
+        Assert.All(misses, miss => Assert.InRange((miss.Band?.Max / miss.Band?.Min) ?? 0, 1, Widest));
+    }
+
+    [Fact]
     public void A_band_needs_both_its_ends()
     {
         const string Open = "'expect': { 'metric': 'writeAmp', 'max': 1, 'knownMiss': { 'cause': 'Why.', 'min': 2 } }";
