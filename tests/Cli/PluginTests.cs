@@ -5,11 +5,7 @@ namespace IndexSim.Tests;
 public sealed class PluginTests : IDisposable
 {
     private static readonly string Sample = Path.Combine(Shell.Repository, "samples", "PagedArray");
-    private static readonly string Plugin = Path.Combine(
-        Sample,
-        Path.GetRelativePath(Path.Combine(Shell.Repository, "tests"), AppContext.BaseDirectory),
-        "PagedArray.dll"
-    );
+    private static readonly string Plugin = Shell.SamplePlugin("PagedArray");
     private static readonly string Scenario = Path.Combine(Sample, "scenario.json");
 
     private readonly Shell _shell = new();

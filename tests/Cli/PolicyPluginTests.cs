@@ -6,11 +6,7 @@ namespace IndexSim.Tests;
 public sealed class PolicyPluginTests : IDisposable
 {
     private static readonly string Sample = Path.Combine(Shell.Repository, "samples", "Policies");
-    private static readonly string Plugin = Path.Combine(
-        Sample,
-        Path.GetRelativePath(Path.Combine(Shell.Repository, "tests"), AppContext.BaseDirectory),
-        "Policies.dll"
-    );
+    private static readonly string Plugin = Shell.SamplePlugin("Policies");
     private static readonly string Scenario = Path.Combine(Sample, "scenario.json");
 
     private readonly Shell _shell = new();

@@ -13,6 +13,13 @@ internal sealed class Shell : IDisposable
 
     public static string Journal { get; } = Path.Combine(AppContext.BaseDirectory, "unfinished");
 
+    /// <summary>The assembly of a project in samples, as it was built with the tests.</summary>
+    public static string SamplePlugin(string project)
+    {
+        string output = Path.GetRelativePath(Path.Combine(Repository, "tests"), AppContext.BaseDirectory);
+        return Path.Combine(Repository, "samples", project, output, $"{project}.dll");
+    }
+
     public static (int Exit, string Out, string Error) Run(params string[] args) => Run(CancellationToken.None, args);
 
     public static (int Exit, string Out, string Error) Run(CancellationToken cancellation, params string[] args)

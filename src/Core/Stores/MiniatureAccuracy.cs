@@ -14,7 +14,9 @@ public sealed record MiniatureAccuracy
     /// </summary>
     public const double TailError = 0.5;
 
-    /// <summary>The largest error that was measured in flash amplification within the floors of a miniature.</summary>
+    /// <summary>
+    /// The largest error in flash amplification in docs/miniature.md, apart from lsm-rolling's 28% at scale 256.
+    /// </summary>
     public const double FlashError = 0.11;
 
     /// <summary>

@@ -70,10 +70,6 @@ internal static class CaseRunner
         return [.. studies.Select(FinishedPart)];
     }
 
-    /// <summary>Runs a variant of a case, once there is memory for it.</summary>
-    public static IReadOnlyList<PhaseResult> Simulate(CaseSpec spec, RunOptions options) =>
-        WithMemoryFor(spec, options, () => Simulation.Run(spec, null, options.Cancellation));
-
     /// <summary>Starts the items in order, and throws the first failure as it is.</summary>
     public static void ForEach<T>(IEnumerable<T> items, RunOptions options, Action<T> work)
     {

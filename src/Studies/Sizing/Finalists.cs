@@ -9,8 +9,8 @@ namespace IndexSim.Studies.Sizing;
 /// </summary>
 internal static class Finalists
 {
-    // A candidate came near if it is within this factor of every limit. The coarsest miniatures that were compared with
-    // finer ones erred by under half as much.
+    // A candidate came near if it is within this factor of every limit. It is assumed to be well past the error of a
+    // coarse miniature.
     private const double Near = 1.5;
 
     /// <summary>The study with one more round of finalists tried again, or null if none is left.</summary>

@@ -13,7 +13,7 @@ internal sealed class RequirementCheck(CaseSpec spec, Requirements requirements)
     // A share of time in stalls below which they are assumed not to reach the p99.
     private const double NegligibleStalls = 0.001;
 
-    private double ScaleError => ScaleChoice.Error(spec);
+    private double ScaleError { get; } = ScaleChoice.Error(spec);
 
     /// <summary>The first requirement that a figure is on the wrong side of, whatever its uncertainty.</summary>
     public static string? FirstMiss(IEnumerable<Finding> findings) => findings.FirstOrDefault(IsMiss)?.Name;
