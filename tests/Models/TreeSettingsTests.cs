@@ -41,8 +41,8 @@ public class TreeSettingsTests
     public void Two_B_trees_share_a_pool_and_differ_in_fill()
     {
         var pool = new BufferPool(_store, new PageSettings { PageSize = 4 * Size.KiB });
-        IIndex packed = BTreeTables.Clustered(pool, pool.Settings.Layout, Spec, undo: null);
-        IIndex loose = BTreeTables.Clustered(pool, pool.Settings.Layout with { AppendFill = 0.5 }, Spec, undo: null);
+        IIndex packed = ClusteredTables.Open(pool, pool.Settings.Layout, Spec, undo: null);
+        IIndex loose = ClusteredTables.Open(pool, pool.Settings.Layout with { AppendFill = 0.5 }, Spec, undo: null);
 
         Fill(packed);
         Fill(loose);

@@ -33,34 +33,6 @@ public abstract partial record BTreeSettings : StoreSettings
     private protected virtual bool HasHeap => false;
 }
 
-/// <summary>
-/// Rows are in the leaves of the primary index. A row too large for half a page goes to overflow pages.
-/// </summary>
-[Component("btree-clustered", "B-tree with rows in its leaves")]
-public sealed partial record ClusteredBTreeSettings : BTreeSettings
-{
-    [Inline]
-    public UndoSettings UndoLog { get; init; } = new();
-
-    public override EnginePlanner Planner(DataSettings data) => new ClusteredBTreePlanner(this, data);
-
-    protected override Func<IndexSpec, IIndex> Build(Store store)
-    {
-        var pool = new BufferPool(store, Pages);
-        UndoLog? undo = UndoLog.Undo ? new UndoLog(pool, UndoLog, Purge) : null;
-        return spec => BTreeTables.Clustered(pool, Pages.Layout, spec, undo);
-    }
-
-    private protected override IEnumerable<UnusedSettings> Unused() =>
-        UndoLog.Undo
-            ? base.Unused()
-            :
-            [
-                .. base.Unused(),
-                UnusedSettings.AllOf<UndoSettings>("undo is false", except: nameof(UndoSettings.Undo)),
-            ];
-}
-
 /// <summary>Rows are in a heap, in the order in which they came, and every index points at them.</summary>
 [Component("btree-nonclustered", "B-tree that points into a heap of rows")]
 public sealed partial record NonClusteredBTreeSettings : BTreeSettings

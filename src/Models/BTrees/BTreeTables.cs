@@ -3,22 +3,9 @@ using IndexSim.Models.Pages;
 
 namespace IndexSim.Models.BTrees;
 
-/// <summary>Puts one table or index together from a B-tree, and perhaps a heap and an undo log.</summary>
+/// <summary>Puts one table or index together from a B-tree and a heap.</summary>
 internal static class BTreeTables
 {
-    /// <summary>Rows lie in the leaves. If some may be too large for that, those go to a heap.</summary>
-    public static IIndex Clustered(BufferPool pool, TableLayout layout, IndexSpec spec, UndoLog? undo)
-    {
-        var tree = new BTree(pool, layout, spec.KeySize, spec.ValueSize, spec);
-        IIndex index = tree;
-        if (spec.LargestValue > tree.LargestValue)
-        {
-            index = new HeapIndex(tree, Heap.ForOverflow(pool, layout), tree.LargestValue);
-        }
-
-        return undo is null ? index : new UndoIndex(index, spec, undo, pool.Store);
-    }
-
     /// <summary>
     /// Rows lie in a heap. A secondary index's keys end with a pointer there, and not with the primary key.
     /// </summary>
