@@ -38,12 +38,12 @@ public partial class ArchitectureTests
     }
 
     [Fact]
-    public void The_properties_that_all_projects_share_open_them_only_to_tests_and_benchmarks()
+    public void The_properties_that_all_projects_share_open_them_only_to_tests_benchmarks_and_the_referee()
     {
         IEnumerable<string> friends = SourceFiles("Directory.Build.props")
             .SelectMany(file => Items(file, "InternalsVisibleTo"));
 
-        Assert.Equal(["IndexSim.Speed", "IndexSim.Tests"], friends.Order());
+        Assert.Equal(["IndexSim.Speed", "IndexSim.Tests", "referee"], friends.Order());
     }
 
     [Fact]
@@ -82,7 +82,7 @@ public partial class ArchitectureTests
     public void No_line_is_over_120_columns()
     {
         IEnumerable<string> longLines =
-            from path in CodeIn("src", "tests", "samples", "benchmarks")
+            from path in CodeIn("src", "tests", "samples", "benchmarks", "tools")
             from line in Text(path).Split('\n').Index()
             where line.Item.Length > 120
             select $"{path}:{line.Index + 1}";

@@ -14,19 +14,25 @@ internal static class App
     // About a screen of them.
     private const int MostProblemsShown = 25;
 
-    public static int Run(string[] args, Terminal terminal, CancellationToken cancellation)
+    public static int Run(string[] args, Terminal terminal, CancellationToken cancellation) =>
+        Run("indexsim", AddCommands, args, terminal, cancellation);
+
+    /// <summary>Runs a program of this name that has these commands.</summary>
+    public static int Run(
+        string name,
+        Action<IConfigurator> addCommands,
+        string[] args,
+        Terminal terminal,
+        CancellationToken cancellation
+    )
     {
         var app = new CommandApp();
         app.Configure(config =>
         {
-            config
-                .SetApplicationName("indexsim")
-                .ConfigureConsole(terminal.Out)
-                .UseStrictParsing()
-                .PropagateExceptions();
+            config.SetApplicationName(name).ConfigureConsole(terminal.Out).UseStrictParsing().PropagateExceptions();
             config.SetApplicationVersion(Version());
             config.Settings.Registrar.RegisterInstance(terminal);
-            AddCommands(config);
+            addCommands(config);
         });
 
         using var inputs = new FilesRead();
@@ -47,7 +53,7 @@ internal static class App
         }
         catch (CommandAppException bad)
         {
-            terminal.Note($"{bad.Message} \"indexsim --help\" shows the commands and their options.");
+            terminal.Note($"{bad.Message} \"{name} --help\" shows the commands and their options.");
             return ExitCode.BadInput;
         }
         catch (OutOfMemoryException)

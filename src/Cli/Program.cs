@@ -1,7 +1,6 @@
 using System.Runtime.InteropServices;
 using IndexSim.Cli;
 using IndexSim.Cli.Output;
-using Spectre.Console;
 
 using var interrupt = new CancellationTokenSource();
 Console.CancelKeyPress += (_, press) =>
@@ -22,13 +21,4 @@ using var termination = PosixSignalRegistration.Create(PosixSignal.SIGTERM, sign
     interrupt.Cancel();
 });
 
-IAnsiConsole Open(TextWriter writer, bool isRedirected) =>
-    isRedirected
-        ? Terminal.Plain(writer)
-        : AnsiConsole.Create(new AnsiConsoleSettings { Out = new AnsiConsoleOutput(writer) });
-
-return App.Run(
-    args,
-    new Terminal(Open(Console.Out, Console.IsOutputRedirected), Open(Console.Error, Console.IsErrorRedirected)),
-    interrupt.Token
-);
+return App.Run(args, Terminal.OfConsole(), interrupt.Token);

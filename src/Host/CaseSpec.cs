@@ -85,6 +85,9 @@ public sealed record PhaseSpec(
         return data.Rows / Workload.Profile().Effort;
     }
 
+    /// <summary>The draws of the workload, for the phase with this number.</summary>
+    internal static RandomStream WorkloadStream(long seed, int number) => new(seed, $"workload {number}");
+
     private double FastestLikelyRate() =>
         Math.Min(Workload.Clients, MostFastClients) * FastClient / Workload.Profile().Effort;
 }

@@ -16,7 +16,7 @@ internal sealed class PhaseState
         Profile = spec.Workload.Profile();
         Arrivals = machine.Random($"arrivals {number}");
         long expected = machine.Spec.Scale.Shrink((long)spec.ExpectedOperations(machine.Spec.Data));
-        _random = machine.Random($"workload {number}");
+        _random = PhaseSpec.WorkloadStream(machine.Spec.Seed, number);
         Workload = spec.Workload.Start(machine.Dataset, _random, expected);
         Tallies = [.. Workload.Kinds.Select(_ => new Tally())];
     }

@@ -17,6 +17,17 @@ internal sealed record Terminal(IAnsiConsole Out, IAnsiConsole Error)
             "unfinished"
         );
 
+    /// <summary>The process's own standard output and standard error.</summary>
+    public static Terminal OfConsole()
+    {
+        static IAnsiConsole Open(TextWriter writer, bool isRedirected) =>
+            isRedirected
+                ? Plain(writer)
+                : AnsiConsole.Create(new AnsiConsoleSettings { Out = new AnsiConsoleOutput(writer) });
+
+        return new(Open(Console.Out, Console.IsOutputRedirected), Open(Console.Error, Console.IsErrorRedirected));
+    }
+
     /// <summary>A console with no colour or animation, for a pipe or a file.</summary>
     public static IAnsiConsole Plain(TextWriter writer)
     {

@@ -1,7 +1,6 @@
-using System.Text.Json;
-using System.Text.Json.Nodes;
+using IndexSim.Core;
 
-namespace IndexSim.Tests.Laws;
+namespace IndexSim.Referee.Hunting;
 
 /// <summary>Random choices for building a scenario.</summary>
 internal sealed class Dice(RandomStream random)
@@ -10,19 +9,11 @@ internal sealed class Dice(RandomStream random)
 
     public int Between(int least, int most) => least + (int)random.NextBelow(most - least + 1);
 
+    /// <summary>A number of which each doubling is as likely as any other.</summary>
+    public double Spread(double least, double most) => least * Math.Pow(most / least, random.NextShare());
+
     public T OneOf<T>(params IReadOnlyList<T> choices) => choices[Between(0, choices.Count - 1)];
 
     public T[] Several<T>(IEnumerable<T> choices, int count) =>
         [.. choices.OrderBy(_ => random.NextShare()).Take(count)];
-
-    /// <summary>Gives up to <paramref name="most"/> of a pool's keys one of their values each.</summary>
-    public JsonObject Vary(JsonObject settings, KeyPool pool, int most)
-    {
-        foreach ((string key, object[] values) in Several(pool, Between(0, most)))
-        {
-            settings[key] = JsonSerializer.SerializeToNode(OneOf(values));
-        }
-
-        return settings;
-    }
 }

@@ -1,0 +1,19 @@
+using IndexSim.Core;
+using IndexSim.Host;
+using IndexSim.Studies.Reading;
+
+namespace IndexSim.Referee.Engines;
+
+/// <summary>What a real engine is started with.</summary>
+/// <param name="Spec">The case, as the simulator gets it.</param>
+/// <param name="Options">The engine's options, as the scenario wrote them.</param>
+/// <param name="Folder">A new, empty folder, which is removed afterwards.</param>
+/// <param name="Cancellation">To be checked in any wait.</param>
+internal sealed record RealCase(CaseSpec Spec, Node Options, string Folder, CancellationToken Cancellation)
+{
+    /// <summary>The size of the engine's cache, which wins over one among the options.</summary>
+    public long CacheBytes => Spec.Host.CacheFor(Spec.Engine, Spec.Data);
+
+    /// <summary>What to throw for something that the real engine cannot be made to do.</summary>
+    public static CaseStoppedException Unsupported(string reason) => new(Status.Unsupported, reason);
+}

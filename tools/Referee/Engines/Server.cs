@@ -1,0 +1,128 @@
+using System.Collections.Concurrent;
+using System.Diagnostics;
+
+namespace IndexSim.Referee.Engines;
+
+/// <summary>A database server, or one of its tools, as a child process in a case's folder.</summary>
+internal sealed class Server : IDisposable
+{
+    // Servers refuse to run as root, and every Unix has this account.
+    private const string UnprivilegedUser = "nobody";
+    private const int LinesQuoted = 6;
+
+    private static readonly TimeSpan PollInterval = TimeSpan.FromMilliseconds(20);
+
+    // Far longer than a server takes to start or stop on a busy machine.
+    private static readonly TimeSpan Patience = TimeSpan.FromMinutes(3);
+
+    private readonly Process _process;
+    private readonly CancellationToken _cancellation;
+    private readonly ConcurrentQueue<string> _output = new();
+
+    public Server(RealCase realCase, string program, IEnumerable<string> arguments)
+    {
+        _cancellation = realCase.Cancellation;
+        var start = new ProcessStartInfo(program, arguments)
+        {
+            WorkingDirectory = realCase.Folder,
+            RedirectStandardInput = true,
+            RedirectStandardOutput = true,
+            RedirectStandardError = true,
+        };
+
+        // Variables such as PGDATA and MYSQL_HOME could point it at someone's own database.
+        start.Environment.Clear();
+        start.Environment["PATH"] = Environment.GetEnvironmentVariable("PATH");
+        start.Environment["TMPDIR"] = realCase.Folder;
+        if (Environment.IsPrivilegedProcess)
+        {
+            RunTool("chown", UnprivilegedUser, realCase.Folder);
+            start.UserName = UnprivilegedUser;
+        }
+
+        _process = Process.Start(start)!;
+        _process.StandardInput.Close();
+        _process.OutputDataReceived += Remember;
+        _process.ErrorDataReceived += Remember;
+        _process.BeginOutputReadLine();
+        _process.BeginErrorReadLine();
+    }
+
+    public int ProcessId => _process.Id;
+
+    /// <summary>The full path of a program that is on the PATH, or else in one of some usual folders.</summary>
+    /// <param name="name">The program.</param>
+    /// <param name="usualFolders">Where packages put it.</param>
+    /// <param name="advice">How to install it, as a sentence.</param>
+    public static string Find(string name, IEnumerable<string> usualFolders, string advice)
+    {
+        string[] path = Environment.GetEnvironmentVariable("PATH")?.Split(Path.PathSeparator) ?? [];
+        return path.Concat(usualFolders).Select(folder => Path.Combine(folder, name)).FirstOrDefault(File.Exists)
+            ?? throw new MissingProgramException($"The program {name} was not found. {advice}");
+    }
+
+    /// <summary>Runs a tool, such as initdb, to its end, and returns the lines that it printed.</summary>
+    public static string[] RunToEnd(RealCase realCase, string program, IEnumerable<string> arguments)
+    {
+        using var tool = new Server(realCase, program, arguments);
+        tool.WaitForExit();
+        return tool._process.ExitCode == 0 ? [.. tool._output] : throw tool.Failure("failed");
+    }
+
+    /// <summary>Asks again and again until the answer is yes, as long as the server runs.</summary>
+    public void WaitUntil(Func<bool> isReady)
+    {
+        var waited = Stopwatch.StartNew();
+        while (!isReady())
+        {
+            _cancellation.ThrowIfCancellationRequested();
+            if (_process.WaitForExit(PollInterval))
+            {
+                WaitForExit();
+                throw Failure("stopped");
+            }
+
+            if (waited.Elapsed > Patience)
+            {
+                throw Failure($"was not ready after {Patience.TotalMinutes} minutes");
+            }
+        }
+    }
+
+    /// <summary>Stops the server in good order, with the signal that it takes for that, such as INT.</summary>
+    public void Stop(string signal)
+    {
+        RunTool("sh", "-c", $"kill -s {signal} {_process.Id}");
+        WaitForExit();
+    }
+
+    /// <summary>Ends the server at once if it still runs, since its files are about to be removed.</summary>
+    public void Dispose()
+    {
+        _process.Kill(entireProcessTree: true);
+        _process.WaitForExit(Patience);
+        _process.Dispose();
+    }
+
+    private static void RunTool(string program, params string[] arguments)
+    {
+        using Process tool = Process.Start(program, arguments);
+        tool.WaitForExit();
+    }
+
+    private void WaitForExit() => _process.WaitForExitAsync(_cancellation).GetAwaiter().GetResult();
+
+    private void Remember(object sender, DataReceivedEventArgs line)
+    {
+        if (!string.IsNullOrWhiteSpace(line.Data))
+        {
+            _output.Enqueue(line.Data);
+        }
+    }
+
+    private Core.CaseStoppedException Failure(string what)
+    {
+        string name = Path.GetFileName(_process.StartInfo.FileName);
+        return RealCase.Unsupported($"{name} {what}. It said: {string.Join(" ", _output.TakeLast(LinesQuoted))}");
+    }
+}

@@ -1,0 +1,98 @@
+using System.Data.Common;
+using IndexSim.Core;
+using IndexSim.Host;
+using IndexSim.Referee.Engines;
+using IndexSim.Studies;
+using IndexSim.Studies.Reading;
+
+namespace IndexSim.Referee.Playing;
+
+/// <summary>A study's results on real engines.</summary>
+/// <param name="Result">The results, in IndexSim's own form.</param>
+/// <param name="Versions">The engines that gave them.</param>
+internal sealed record RealStudy(StudyResult Result, IReadOnlyList<string> Versions)
+{
+    public static RealStudy Play(Study study, CancellationToken cancellation)
+    {
+        List<CaseResult> results = [];
+        SortedSet<string> versions = [];
+
+        // No measured figure depends on the device, so the cases that differ only in that are played once.
+        Dictionary<(int Point, string Engine), IReadOnlyList<PhaseResult>> played = [];
+        foreach (Case one in study.Cases)
+        {
+            if (!played.TryGetValue((one.Point, one.Engine), out IReadOnlyList<PhaseResult>? phases))
+            {
+                Named<EngineSettings> engine = study.Points[one.Point].Engines.First(named => named.Name == one.Engine);
+                phases = PlayOrExplain(one.Spec, engine, versions, cancellation);
+                played[(one.Point, one.Engine)] = phases;
+            }
+
+            // The case's warnings are about the model.
+            results.AddRange(phases.Select(phase => new CaseResult(one with { Warnings = [] }, phase)));
+        }
+
+        return new RealStudy(new StudyResult(study, results), [.. versions]);
+    }
+
+    private static IReadOnlyList<PhaseResult> PlayOrExplain(
+        CaseSpec spec,
+        Named<EngineSettings> engine,
+        SortedSet<string> versions,
+        CancellationToken cancellation
+    )
+    {
+        DirectoryInfo folder = Directory.CreateTempSubdirectory("referee-");
+        try
+        {
+            IRealPreset preset = PresetFor(engine);
+            Node options = engine.Options ?? Node.EmptyObject(new Origin(engine.Name));
+            using RealEngine real = preset.Start(new RealCase(spec, options, folder.FullName, cancellation));
+            versions.Add(real.Version);
+            return new Match(spec, real, cancellation).Play();
+        }
+        catch (Exception) when (cancellation.IsCancellationRequested)
+        {
+            // A terminal sends Ctrl-C to the server too, so a statement may fail before the referee sees the signal.
+            throw new OperationCanceledException(cancellation);
+        }
+        catch (CaseStoppedException stop)
+        {
+            return Stopped(spec, stop.Status, stop.Message);
+        }
+        catch (DbException refusal)
+        {
+            return Stopped(spec, Status.Unsupported, $"The real engine refused a statement: {refusal.Message}");
+        }
+        finally
+        {
+            folder.Delete(recursive: true);
+        }
+    }
+
+    private static PhaseResult[] Stopped(CaseSpec spec, Status status, string reason) =>
+        [.. spec.Phases.Select(phase => new PhaseResult(phase.Name, status, [reason]))];
+
+    private static IRealPreset PresetFor(Named<EngineSettings> engine)
+    {
+        IRealPreset preset = RealPresets.Find(engine.Type.Name)
+            ?? throw RealCase.Unsupported(
+                $"The referee has no real {engine.Type.Name}. It runs {string.Join(", ", RealPresets.Names)}."
+            );
+        string[] unfollowed =
+        [
+            .. Setting
+                .Of(engine.Type.SettingsType)
+                .Where(engine.Changes)
+                .Select(setting => setting.Key)
+                .Except(engine.KeysFromOptions)
+                .Except(preset.FollowedKeys),
+        ];
+        return unfollowed.Length == 0
+            ? preset
+            : throw RealCase.Unsupported(
+                $"The real engine knows nothing of the model's keys ({string.Join(", ", unfollowed)}). "
+                    + "Write the engine's own names for them under \"options\"."
+            );
+    }
+}

@@ -1,0 +1,40 @@
+using IndexSim.Cli;
+using IndexSim.Cli.Output;
+using IndexSim.Referee.Commands;
+using IndexSim.Referee.Engines;
+using Spectre.Console.Cli;
+
+namespace IndexSim.Referee;
+
+/// <summary>The referee's command line.</summary>
+internal static class RefereeApp
+{
+    public static int Run(string[] args, Terminal terminal, CancellationToken cancellation)
+    {
+        try
+        {
+            return App.Run("referee", AddCommands, args, terminal, cancellation);
+        }
+        catch (MissingProgramException missing)
+        {
+            terminal.Note(missing.Message);
+            return ExitCode.BadInput;
+        }
+    }
+
+    private static void AddCommands(IConfigurator config)
+    {
+        config
+            .AddCommand<RunCommand>("run")
+            .WithDescription("Play a scenario on the real engine, and print a result in IndexSim's format.")
+            .WithExample("run", "rocksdb11-fifo", "--format", "json");
+        config
+            .AddCommand<CompareCommand>("compare")
+            .WithDescription("Show a scenario's simulated figures beside the real engine's.")
+            .WithExample("compare", "rocksdb11-fifo");
+        config
+            .AddCommand<HuntCommand>("hunt")
+            .WithDescription("Compare random scenarios, shrink the worst and save it as a validation case.")
+            .WithExample("hunt", "--engine", "sqlite", "--seed", "7", "--count", "30");
+    }
+}
