@@ -60,6 +60,12 @@ public sealed record IndexSpec(string Name, int KeySize, int ValueSize, Func<lon
     /// <summary>Whether it is there during the load, even in an engine that would build it afterwards.</summary>
     public bool IsLoadedWithRows { get; init; }
 
+    /// <summary>Whether the schema declares this primary key. A heap keeps no index for a table without one.</summary>
+    public bool IsDeclared { get; init; } = true;
+
+    /// <summary>How many adjacent bytes of a value an update changes, if it does not replace them all.</summary>
+    public int? BytesUpdated { get; init; }
+
     /// <summary>The column family that the schema puts it in.</summary>
     public string Family { get; init; } = "default";
 
