@@ -158,10 +158,15 @@ public sealed class BufferPool : IStorePart
 
     internal PageWrite CleanOldest() => Clean(_frames[Head].Next, Cause.Checkpoint)!.Value;
 
+    internal long? DirtiedAt(int frame) =>
+        frame < _frames.Length && _frames[frame].File is not null ? _frames[frame].Order : null;
+
+    internal void Evict(int frame) => WriteBack(frame, Cause.Eviction);
+
     /// <summary>Has a frame's page written, if it is dirty.</summary>
-    internal void Evict(int frame)
+    internal void WriteBack(int frame, Cause cause)
     {
-        if (Clean(frame, Cause.Eviction) is { } write)
+        if (Clean(frame, cause) is { } write)
         {
             _cleaner.WriteBehind(write);
         }

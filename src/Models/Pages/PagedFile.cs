@@ -139,6 +139,25 @@ public sealed class PagedFile
         }
     }
 
+    /// <summary>Makes a cached page dirty and logs nothing, for an owner that writes its own log records.</summary>
+    internal void MarkDirty(int page) => _pool.MarkDirty(_pages[page].Frame, this, page);
+
+    /// <summary>The page's place in the order of dirtying, or null if it is not dirty.</summary>
+    internal long? DirtiedAt(int page) => IsCached(page) ? _pool.DirtiedAt(_pages[page].Frame) : null;
+
+    /// <summary>What the cache's policy keeps with a cached page. Under a clock, that is its use count.</summary>
+    internal int MarkOf(int page) => _store.Cache.Queues.Mark(_pages[page].Frame);
+
+    /// <summary>Has a cached page written if it is dirty. It stays in the pool.</summary>
+    internal void WriteBack(int page, Cause cause) => _pool.WriteBack(_pages[page].Frame, cause);
+
+    /// <summary>Takes a cached page out of the pool ahead of its turn.</summary>
+    internal void Evict(int page)
+    {
+        _pool.Evict(_pages[page].Frame);
+        _store.Cache.Remove(_pages[page].Frame);
+    }
+
     /// <summary>Counts as a use of the page if it is cached, and costs nothing.</summary>
     internal void Touch(int page) => _store.Cache.Touch(_pages[page].Frame, _firstId + page);
 
