@@ -48,8 +48,9 @@ internal sealed record RealStudy(StudyResult Result, IReadOnlyList<string> Versi
             IRealPreset preset = PresetFor(engine);
             Node options = engine.Options ?? Node.EmptyObject(new Origin(engine.Name));
             using RealEngine real = preset.Start(new RealCase(spec, options, folder.FullName, cancellation));
+            IReadOnlyList<PhaseResult> phases = new Match(spec, real, cancellation).Play();
             versions.Add(real.Version);
-            return new Match(spec, real, cancellation).Play();
+            return phases;
         }
         catch (Exception) when (cancellation.IsCancellationRequested)
         {

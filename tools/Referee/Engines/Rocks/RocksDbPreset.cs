@@ -1,0 +1,15 @@
+using System.Text.Json.Nodes;
+using IndexSim.Referee.Hunting;
+
+namespace IndexSim.Referee.Engines.Rocks;
+
+internal sealed class RocksDbPreset : IRealPreset
+{
+    public string Name => "rocksdb";
+
+    public IReadOnlyList<string> FollowedKeys => ["wal"];
+
+    public RealEngine Start(RealCase realCase) => new RealRocksDb(realCase);
+
+    public JsonObject Draw(Dice dice) => new RocksDbDraw(dice).Scenario(Name);
+}
