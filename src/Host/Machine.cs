@@ -129,6 +129,7 @@ internal sealed class Machine
     public void Apply(PhaseState phase, Operation operation, int client, StepList? list)
     {
         Steps.Begin(phase.Tallies[operation.Kind], list);
+        Steps.IsWriting = operation.Writes;
         Steps.Count(Counter.Operations);
         Steps.Compute(Steps.Cpu.Operation.Nanoseconds);
         phase.Workload.Apply(operation, client);

@@ -9,10 +9,12 @@ internal sealed class CommitCounter(IStore store, int clients, int writesPerComm
 
     public void CountWrite(int client)
     {
-        _uncommitted[client]++;
-        if (_uncommitted[client] == writesPerCommit)
+        // Where transactions cannot overlap, all writes belong to the one that is open.
+        int writer = store.HasOneWriter ? 0 : client;
+        _uncommitted[writer]++;
+        if (_uncommitted[writer] == writesPerCommit)
         {
-            _uncommitted[client] = 0;
+            _uncommitted[writer] = 0;
             store.Commit();
         }
     }

@@ -29,6 +29,9 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
     /// </summary>
     public long ScatteredKey { get; set; }
 
+    /// <summary>Whether the running operation writes, which its reads cannot otherwise tell.</summary>
+    public bool IsWriting { get; set; }
+
     public bool IsTimed => _list is not null;
 
     /// <summary>How many bytes a job should stream before it lets time pass.</summary>
@@ -49,6 +52,7 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
         Tally = tally;
         Turn++;
         ScatteredKey = 0;
+        IsWriting = false;
         _list = list;
         _unplayedCpu = 0;
         list?.Items.Clear();

@@ -14,6 +14,9 @@ public interface IStore
     /// <summary>Bytes that the workload must write before the store's background work repeats itself.</summary>
     long WriteCycle => 0;
 
+    /// <summary>Whether only one transaction can write at a time.</summary>
+    bool HasOneWriter => false;
+
     IIndex Open(IndexSpec spec);
 
     /// <summary>

@@ -56,6 +56,8 @@ public sealed class Store : IStore
         }
     }
 
+    public bool HasOneWriter => Settings.HasOneWriter;
+
     public long Debt => _parts.Sum(part => part.Debt);
 
     public long WriteCycle => _parts.Max(part => part.WriteCycle);

@@ -57,6 +57,8 @@ public abstract record StoreSettings : EngineSettings, IConditionalSettings
 
     internal CachePolicySettings Replacement => CustomCachePolicy ?? CachePolicySettings.Of(CachePolicy);
 
+    internal virtual bool HasOneWriter => false;
+
     public sealed override double CacheShareOfMemory() => CacheShare;
 
     public sealed override long? ConfiguredCache() => CacheSize;
