@@ -43,7 +43,10 @@ public sealed class Cache
     /// </summary>
     public double YoungShare { get; set; } = 0.63;
 
-    /// <summary>The share of the cache's memory that is left for items once their descriptors are paid for.</summary>
+    /// <summary>
+    /// The share of the cache's memory that is left for items once their descriptors are paid for. It is above 1 if the
+    /// engine takes more than it was given.
+    /// </summary>
     public double UsableShare { get; set; } = 1;
 
     /// <summary>Bytes that the owner keeps for other uses. They never take more than half of the cache.</summary>
@@ -57,7 +60,7 @@ public sealed class Cache
     {
         get
         {
-            long usable = UsableShare < 1 ? (long)(_capacity() * UsableShare) : _capacity();
+            long usable = UsableShare == 1 ? _capacity() : (long)(_capacity() * UsableShare);
             return usable - Math.Min(Reserved, usable / 2);
         }
     }
