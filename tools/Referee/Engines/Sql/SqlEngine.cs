@@ -25,6 +25,9 @@ internal abstract class SqlEngine(RealCase realCase) : RealEngine
     /// <summary>The first has the primary index whose shape a result describes.</summary>
     protected IReadOnlyList<SqlTable> Tables => _tables;
 
+    /// <summary>The rows that have been inserted, updated or deleted since the load.</summary>
+    protected long RowsChanged { get; private set; }
+
     /// <summary>The connection on which the workload runs.</summary>
     protected abstract SqlSession Session { get; }
 
@@ -158,6 +161,7 @@ internal abstract class SqlEngine(RealCase realCase) : RealEngine
             _ => null,
         };
         Invariant.Require(rows == statement?.Rows, "the real engine has the rows that the workload gave it");
+        RowsChanged += statement is Change && !_isLoading ? statement.Rows : 0;
     }
 
     private int Send(Write write)

@@ -4,7 +4,7 @@ using System.Globalization;
 namespace IndexSim.Referee.Engines.Sql;
 
 /// <summary>An open connection, and the workload's statements on it. Each is prepared once.</summary>
-internal sealed class SqlSession(DbConnection connection) : IDisposable
+internal class SqlSession(DbConnection connection) : IDisposable
 {
     private readonly Dictionary<string, DbCommand> _prepared = [];
 
@@ -37,7 +37,7 @@ internal sealed class SqlSession(DbConnection connection) : IDisposable
     // Each of these returns the number of rows that it read or changed.
     public int Select(SqlTable table, object key) => Read($"SELECT v FROM {table.Name} WHERE k = @p0", key);
 
-    public int Scan(SqlTable table, SqlColumn column, object first, int rows) =>
+    public virtual int Scan(SqlTable table, SqlColumn column, object first, int rows) =>
         Read($"SELECT v FROM {table.Name} WHERE {column.Name} >= @p0 ORDER BY {column.Name} LIMIT @p1", first, rows);
 
     public int Delete(SqlTable table, object key) =>
