@@ -27,6 +27,9 @@ public sealed record CaseSpec(
     /// <summary>The usable size of the log's own device, if it has one.</summary>
     public long LogCapacity { get; init; }
 
+    /// <summary>The usable size of the cold device, if there is one.</summary>
+    public long ColdCapacity { get; init; }
+
     /// <summary>Whether to measure how often the pages at the cache's edge are touched, which slows the run.</summary>
     public bool WatchesColdPages { get; init; }
 
@@ -36,13 +39,14 @@ public sealed record CaseSpec(
     public long MemberCapacity => Device.MemberCapacity(Capacity);
 
     /// <summary>
-    /// What all the case's devices cost for a period, the log's included, or null if one has no price.
+    /// What all the case's devices cost for a period, the log and cold ones included, or null if one has no price.
     /// </summary>
     public double? DeviceCost(Duration period)
     {
         double? dataCost = Device.ArrayCost(Capacity, period);
         double? logCost = Device.LogDevice is { } log ? log.ArrayCost(LogCapacity, period) : 0;
-        return dataCost + logCost;
+        double? coldCost = Device.ColdDevice is { } cold ? cold.ArrayCost(ColdCapacity, period) : 0;
+        return dataCost + logCost + coldCost;
     }
 }
 

@@ -25,6 +25,9 @@ internal sealed class Machine
         LogDevice = spec.Device.LogDevice?.BuildArray(
             new DeviceContext(spec.LogCapacity, scale, Clock, Random("log device"))
         );
+        ColdDevice = spec.Device.ColdDevice?.BuildArray(
+            new DeviceContext(spec.ColdCapacity, scale, Clock, Random("cold device"))
+        );
         if (spec.Engine.UsesOsCache() && spec.Host.Memory is not null)
         {
             OsCache = new PageCache(() => Memory.OsCache, Steps, Background, scale);
@@ -33,6 +36,7 @@ internal sealed class Machine
         Files = new FileSystem(Device, Steps, scale, OsCache)
         {
             Log = LogDevice is null ? null : new FileSystem(LogDevice, Steps, scale, null, "log device"),
+            Cold = ColdDevice is null ? null : new FileSystem(ColdDevice, Steps, scale, null, "cold device"),
         };
         Files.Occupy(scale.Shrink(spec.Data.OtherData.Of(spec.Capacity)));
         Store = spec.Engine.Open(
@@ -64,24 +68,16 @@ internal sealed class Machine
 
     public Device? LogDevice { get; }
 
-    /// <summary>The cores and the parts of the devices, by their names in results.</summary>
-    public IEnumerable<(string Name, Resource Resource)> Hardware
-    {
-        get
-        {
-            yield return (Cores.Name, Cores);
-            foreach (Resource resource in Device.Resources)
-            {
-                yield return (resource.Name, resource);
-            }
+    public Device? ColdDevice { get; }
 
-            foreach (Resource resource in LogDevice?.Resources ?? [])
-            {
-                string capitalised = char.ToUpperInvariant(resource.Name[0]) + resource.Name[1..];
-                yield return ($"log{capitalised}", resource);
-            }
-        }
-    }
+    /// <summary>The cores and the parts of the devices, by their names in results.</summary>
+    public IEnumerable<(string Name, Resource Resource)> Hardware =>
+        [
+            (Cores.Name, Cores),
+            .. Device.Resources.Select(resource => (resource.Name, resource)),
+            .. PartsOf(LogDevice, "log"),
+            .. PartsOf(ColdDevice, "cold"),
+        ];
 
     public PageCache? OsCache { get; }
 
@@ -135,4 +131,8 @@ internal sealed class Machine
         phase.Workload.Apply(operation, client);
         Steps.End();
     }
+
+    private static IEnumerable<(string, Resource)> PartsOf(Device? device, string prefix) =>
+        from resource in device?.Resources ?? []
+        select (prefix + char.ToUpperInvariant(resource.Name[0]) + resource.Name[1..], resource);
 }

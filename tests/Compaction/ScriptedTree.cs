@@ -120,7 +120,7 @@ internal sealed partial class ScriptedTree
             _liveKeys.Add(slot);
         }
 
-        FileSizes sizes = _tree.Format.Sizes(rows.Count, (long)rows.Count * ValueSize, Codec.None, filterBits: 0);
+        FileSizes sizes = _tree.Format.Sizes(rows.Count, (long)rows.Count * ValueSize, _tree.Format.Plain);
         SortedFile file = _tree.Engine.Files.Create(rows, 0, rows.Count, sizes, realFiles: 1);
         file.Flushes = new KeyRange(Part("oldest"), Part("newest"));
         return file;

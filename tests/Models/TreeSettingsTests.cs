@@ -18,14 +18,15 @@ public class TreeSettingsTests
     [Fact]
     public void Two_LSM_trees_share_threads_and_differ_in_policy_and_filters()
     {
-        var engine = new LsmEngine(_store, compactionThreads: 1);
         var small = new LsmSettings
         {
             MemtableSize = 4 * Size.KiB,
             FileSize = 4 * Size.KiB,
             Fanout = 3,
         };
-        LsmTree leveled = engine.Open(Spec, new(small, new LeveledCompaction(), new()));
+        var shared = new LsmTreeSettings(small, new LeveledCompaction(), new());
+        var engine = new LsmEngine(_store, shared);
+        LsmTree leveled = engine.Open(Spec, shared);
         LsmTree tiered = engine.Open(Spec, new(small with { BloomBitsPerKey = 0 }, new TieredCompaction(), new()));
 
         Fill(leveled);

@@ -33,6 +33,9 @@ public abstract record DeviceSettings : ICheckedSettings
     /// <summary>The device that takes the log, if this one does not.</summary>
     public DeviceSettings? LogDevice { get; init; }
 
+    /// <summary>The device that takes an LSM tree's deepest levels, if this one does not.</summary>
+    public DeviceSettings? ColdDevice { get; init; }
+
     /// <summary>
     /// The capacity that the settings give or imply, or null if the device is to be sized for the data.
     /// </summary>

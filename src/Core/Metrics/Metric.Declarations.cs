@@ -91,7 +91,7 @@ public sealed partial record Metric
             MetricUnit.Share,
             "The resource was busy for this share of the time. The resources are the cores (cpu), each part of "
                 + "the device, and each pool of background threads. An array reports the mean of its members, and the"
-                + " parts of a log device have names that start with log."
+                + " parts of a log device or a cold device have names that start with log or cold."
         );
 
     // Reads and comparisons.
@@ -218,6 +218,9 @@ public sealed partial record Metric
                 + "direct and binlog."
         );
 
+    public static Metric ColdBytesWrittenPerOp { get; } =
+        new("coldBytesWrittenPerOp", MetricUnit.Bytes, "This much of bytesWrittenPerOp went to the cold device.");
+
     public static Metric WriteAmp { get; } =
         new(
             "writeAmp",
@@ -307,6 +310,9 @@ public sealed partial record Metric
 
     public static Metric DiskSizePeak { get; } =
         new("diskSizePeak", MetricUnit.Bytes, "The engine's files held at most this much of the device.");
+
+    public static Metric ColdDiskSize { get; } =
+        new("coldDiskSize", MetricUnit.Bytes, "This much of diskSize lay on the cold device.");
 
     public static Metric Capacity { get; } = new("capacity", MetricUnit.Bytes, "The data device has this usable size.");
 

@@ -19,7 +19,7 @@ public class EnginePlanner(DataSettings data)
     public virtual double SpaceNeeded => 2 * data.Bytes;
 
     /// <summary>Less than the data can ever take: compressed, with every key shared with its neighbour.</summary>
-    public virtual double LeastSpace => (double)data.Rows * data.ValueSize * data.CompressesTo;
+    public virtual double LeastSpace => (double)data.Rows * data.ValueSize * data.Codecs.Least(data.CompressesTo);
 
     /// <summary>How many times each row has to be overwritten before the structure forgets how it was loaded.</summary>
     public virtual double OverwritesToAge => 2;

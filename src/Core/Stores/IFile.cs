@@ -4,6 +4,9 @@ namespace IndexSim.Core;
 
 public interface IFileSystem
 {
+    /// <summary>Whether <see cref="FileKind.Cold"/> files lie on a device of their own.</summary>
+    bool HasColdDevice => false;
+
     IFile Create(FileKind kind = FileKind.Data);
 }
 
@@ -16,6 +19,9 @@ public enum FileKind
 
     /// <summary>Lies with the data but is never read, like a doublewrite buffer.</summary>
     Uncached,
+
+    /// <summary>Data that seldom changes. It goes to the cold device, if there is one.</summary>
+    Cold,
 }
 
 /// <summary>

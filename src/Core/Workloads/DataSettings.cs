@@ -1,4 +1,5 @@
 using IndexSim.Core.Settings;
+using IndexSim.Core.Workloads;
 
 namespace IndexSim.Core;
 
@@ -53,6 +54,9 @@ public sealed record DataSettings : ICheckedSettings, IConditionalSettings
 
     [Setting("The share of a value that a compressing engine leaves.", Unit.Share, Min = 0.01)]
     public double CompressesTo { get; init; } = 1;
+
+    [Setting("That share for each codec, as measured on your data. A codec that is left out has compressesTo.")]
+    public CodecRatios Codecs { get; init; } = new();
 
     [Setting("Random fields of the value that are indexed. Every write of a row changes them.", Max = 64)]
     public IReadOnlyList<SecondaryIndexSettings> SecondaryIndexes { get; init; } = [];

@@ -27,6 +27,11 @@ internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCa
     /// <summary>Where logs go, if they have a device of their own.</summary>
     public FileSystem? Log { get; init; }
 
+    /// <summary>Where cold files go, if they have a device of their own.</summary>
+    public FileSystem? Cold { get; init; }
+
+    public bool HasColdDevice => Cold is not null;
+
     public Steps Steps => steps;
 
     public Scale Scale => scale;
@@ -45,8 +50,8 @@ internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCa
     /// <summary>How many times a log on this device has been synced.</summary>
     public long LogSyncs { get; set; }
 
-    /// <summary>Device space held by the store's files, on the log's device too.</summary>
-    public long BytesHeld => BytesInUse - _otherBytes + (Log?.BytesHeld ?? 0);
+    /// <summary>Device space held by the store's files, on the log and cold devices too.</summary>
+    public long BytesHeld => BytesInUse - _otherBytes + (Log?.BytesHeld ?? 0) + (Cold?.BytesHeld ?? 0);
 
     /// <summary>The share of the device that is in use, by the store or by other data.</summary>
     public double Fullness => Math.Min(1, (double)BytesInUse / device.Capacity);
@@ -60,9 +65,14 @@ internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCa
             _spreader ??= new BatchSpreader(device);
         }
 
-        FileSystem home = kind == FileKind.Log && Log is not null ? Log : this;
-        PageCache? cache = kind == FileKind.Data ? osCache : null;
-        return new ExtentFile(home, cache, kind);
+        FileSystem? apart = kind switch
+        {
+            FileKind.Log => Log,
+            FileKind.Cold => Cold,
+            _ => null,
+        };
+        PageCache? cache = kind is FileKind.Data or FileKind.Cold ? osCache : null;
+        return new ExtentFile(apart ?? this, cache, kind);
     }
 
     public void CountWrite(double bytes)

@@ -158,6 +158,7 @@ internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder r
         double? flashAmp = (_last.Programmed - _first.Programmed) / (double)(_last.Stored - _first.Stored);
         Add(Metric.PageWritesPerOp, _total[Counter.PageWrites] / Operations);
         Add(Metric.BytesWrittenPerOp, _total[Counter.DeviceBytesWritten] / Operations);
+        Add(Metric.ColdBytesWrittenPerOp, (_last.WrittenCold - _first.WrittenCold) / Operations);
         Add(Metric.WriteAmp, writeAmp);
         Add(Metric.WalAmp, walAmp);
         Add(
@@ -165,7 +166,12 @@ internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder r
             _total[Counter.BytesPut] > 0 ? _total[Counter.BytesPut] / machine.Store.WriteCycle : null
         );
         Add(Metric.FlashAmp, flashAmp);
-        Add(Metric.TotalWriteAmp, (writeAmp + walAmp) * (Metric.FlashAmp.In(_metrics) ?? 1));
+        if (machine.ColdDevice is null)
+        {
+            // Two devices for the data have no one flash amplification to multiply by.
+            Add(Metric.TotalWriteAmp, (writeAmp + walAmp) * (Metric.FlashAmp.In(_metrics) ?? 1));
+        }
+
         foreach (Cause cause in Enum.GetValues<Cause>().Where(cause => _total[cause] > 0))
         {
             Add(Metric.WrittenPerOp[Names.Camel(cause.ToString())], _total[cause] / Operations);
@@ -180,6 +186,7 @@ internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder r
         Add(Metric.DatabaseSize, _scale.Grow(machine.Space.Bytes));
         Add(Metric.DiskSize, _scale.Grow(machine.Files.BytesHeld));
         Add(Metric.DiskSizePeak, _scale.Grow(recorder.PeakDiskSize));
+        Add(Metric.ColdDiskSize, machine.Files.Cold is { } cold ? _scale.Grow(cold.BytesHeld) : null);
         Add(Metric.Capacity, machine.Spec.Capacity);
         Add(Metric.Fullness, machine.Files.Fullness);
         Add(Metric.FullnessPeak, recorder.PeakFullness);

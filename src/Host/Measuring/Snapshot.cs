@@ -25,6 +25,9 @@ internal sealed class Snapshot(Machine machine, PhaseState phase, TimedRunner? t
 
     public long? Programmed { get; } = machine.Device.BytesProgrammed;
 
+    /// <summary>Bytes that files wrote to the cold device, if there is one.</summary>
+    public double? WrittenCold { get; } = machine.Files.Cold?.BytesWritten;
+
     public long LogSyncs { get; } = (machine.Files.Log ?? machine.Files).LogSyncs;
 
     public Duration Held { get; } = timed?.Admission.TimeHeld ?? Duration.Zero;

@@ -168,6 +168,7 @@ internal sealed class TimedRunner : IRunner
         Phase = phase;
         _machine.Device.StartClock();
         _machine.LogDevice?.StartClock();
+        _machine.ColdDevice?.StartClock();
         _nextArrival = _machine.Clock.Now;
         _unstarted = MostOperations(phase);
         _activeClients = phase.Spec.Workload.Clients + phase.Workload.DedicatedClients;

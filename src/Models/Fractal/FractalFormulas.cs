@@ -15,7 +15,7 @@ internal sealed class FractalFormulas(FormulaContext context, FractalSettings se
 
     private double InnerLevels => Math.Ceiling(Math.Log(Math.Max(1, context.Bytes / settings.NodeSize), Fanout));
 
-    private double Compression => settings.Compression == Codec.None ? 1 : context.Data.CompressesTo;
+    private double Compression => context.Data.ShareLeftBy(settings.Compression);
 
     public IEnumerable<Formula> All() =>
         [

@@ -30,7 +30,7 @@ internal sealed class FractalTree : IIndex, ISelfChecking
         KeySize = spec.KeySize;
         _lookup = new FractalCursor(nodes);
         _scan = new FractalCursor(nodes);
-        double dataCompressesTo = spec.CompressesTo ?? nodes.Store.Context.Data.CompressesTo;
+        double dataCompressesTo = spec.CompressesTo ?? nodes.Store.Context.Data.ShareLeftBy(_settings.Compression);
         CompressesTo = _settings.Compression == Codec.None ? 1 : dataCompressesTo;
         MissingComparisons = Math.Log2(nodes.Miniature.Thinning);
         Root = NewNode(0);

@@ -10,8 +10,7 @@ internal sealed class IndexLogEngine(Store store, IndexLogSettings settings)
 {
     private readonly BufferPool? _pool =
         settings.Index == LogIndexKind.Btree ? new BufferPool(store, settings.Pages) : null;
-    private readonly LsmEngine? _lsm =
-        settings.Index == LogIndexKind.Lsm ? new LsmEngine(store, settings.Lsm.CompactionThreads) : null;
+    private readonly LsmEngine? _lsm = settings.Index == LogIndexKind.Lsm ? new LsmEngine(store, settings.Tree) : null;
     private int _logs;
 
     public IIndex Open(IndexSpec spec)

@@ -45,7 +45,7 @@ internal sealed class IndexLogPlanner(IndexLogSettings settings, DataSettings da
 
     private double MostSpaceAmp => settings.MaxSpaceAmp + ValueLog.GarbageSlack;
 
-    private LsmPlanner Lsm => new(settings.Tree, _addresses);
+    private LsmPlanner Lsm => new([settings.Tree], _addresses);
 
     // The head and GC's head are each made with room for all their records.
     public override Allocation AllocationPerIndex(double writes)

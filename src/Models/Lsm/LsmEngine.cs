@@ -1,6 +1,7 @@
 using IndexSim.Core;
 using IndexSim.Models.Lsm.Compacting;
 using IndexSim.Models.Lsm.Files;
+using IndexSim.Models.Lsm.Flushing;
 using IndexSim.Models.Miniatures;
 
 namespace IndexSim.Models.Lsm;
@@ -14,14 +15,15 @@ internal sealed class LsmEngine : IStorePart
     private readonly Dictionary<string, ColumnFamily> _families = [];
     private int _nextToCompact;
 
-    public LsmEngine(Store store, int compactionThreads)
+    /// <summary>The threads and the log's limit come from these settings, whatever each tree's own say.</summary>
+    public LsmEngine(Store store, LsmTreeSettings shared)
     {
         Store = store;
-
-        Files = new FileStock(store);
+        LogLimit = new LogLimit(this, shared.Flushes);
+        Files = new FileStock(store, new ObsoleteFiles(store.Context.Files, shared.Lsm.KeepsObsoleteFiles));
         Writer = new RunWriter(Files);
         store.Add(this);
-        for (int thread = 0; thread <= compactionThreads; thread++)
+        for (int thread = 0; thread <= shared.Lsm.CompactionThreads; thread++)
         {
             store.Context.Background.Add(new MergeWorker(this, flushes: thread == 0));
         }
@@ -33,9 +35,11 @@ internal sealed class LsmEngine : IStorePart
 
     public RunWriter Writer { get; }
 
+    public LogLimit LogLimit { get; }
+
     public double WriteRateLimit { get; private set; } = double.PositiveInfinity;
 
-    public long Debt => _trees.Total(tree => tree.Policy.Debt).Whole;
+    public long Debt => _trees.Total(tree => tree.Debt).Whole;
 
     public long WriteCycle => (_trees[0].Miniature.MemtableSize * _trees[0].Policy.FlushesPerMerge).Whole;
 
@@ -58,6 +62,7 @@ internal sealed class LsmEngine : IStorePart
     {
         var tree = new LsmTree(this, spec, settings);
         _trees.Add(tree);
+        LogLimit.Add(tree);
         return tree;
     }
 
@@ -73,6 +78,15 @@ internal sealed class LsmEngine : IStorePart
         }
 
         return family.Add(spec);
+    }
+
+    public void Commit()
+    {
+        LogLimit.Enforce();
+        foreach (LsmTree tree in _trees)
+        {
+            tree.SealMemtableIfFull();
+        }
     }
 
     public void EndLoad(bool compact)
@@ -120,7 +134,7 @@ internal sealed class LsmEngine : IStorePart
         for (int i = 0; i < _trees.Count; i++)
         {
             LsmTree tree = _trees[(_nextToCompact + i) % _trees.Count];
-            if (tree.Policy.TryStart(job))
+            if (tree.Policy.TryStart(job, tree.Settings.AutoCompaction))
             {
                 _nextToCompact = (_nextToCompact + i + 1) % _trees.Count;
                 return tree;

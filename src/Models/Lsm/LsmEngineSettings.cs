@@ -4,6 +4,8 @@ using IndexSim.Core.Stores;
 using IndexSim.Core.Teaching;
 using IndexSim.Models.Lsm;
 using IndexSim.Models.Lsm.Compacting;
+using IndexSim.Models.Lsm.Files;
+using IndexSim.Models.Lsm.Flushing;
 using IndexSim.Models.Lsm.Leveled;
 using IndexSim.Models.Lsm.Tiered;
 
@@ -56,8 +58,35 @@ public abstract partial record LsmEngineSettings : StoreSettings
     [Inline]
     public BlobSettings Blobs { get; init; } = new();
 
-    /// <summary>The settings that each of the engine's trees gets.</summary>
-    internal LsmTreeSettings Tree => new(Lsm, CustomCompaction ?? BuiltInCompaction, Blobs);
+    [Inline]
+    public BlockCodecSettings Codecs { get; init; } = new();
+
+    [Inline]
+    public FilterSettings Filters { get; init; } = new();
+
+    [Inline]
+    public FlushSettings Flushes { get; init; } = new();
+
+    [Inline]
+    public PlacementSettings Placement { get; init; } = new();
+
+    /// <summary>
+    /// The column families that have settings of their own, by name. Only what belongs to a tree is taken from them.
+    /// </summary>
+    public IReadOnlyDictionary<string, LsmEngineSettings> Families { get; init; } = NoFamilies;
+
+    /// <summary>The settings of each tree whose family has none of its own.</summary>
+    internal LsmTreeSettings Tree =>
+        new(Lsm, CustomCompaction ?? BuiltInCompaction, Blobs)
+        {
+            Codecs = Codecs,
+            Filters = Filters,
+            Flushes = Flushes,
+            Placement = Placement,
+        };
+
+    private static IReadOnlyDictionary<string, LsmEngineSettings> NoFamilies { get; } =
+        new Dictionary<string, LsmEngineSettings>();
 
     // The keys of these five policies are written among the engine's own.
     private CompactionSettings BuiltInCompaction =>
@@ -67,17 +96,34 @@ public abstract partial record LsmEngineSettings : StoreSettings
             CompactionStyle.Tiered => new TieredCompaction { MaxSpaceAmp = MaxSpaceAmp },
             CompactionStyle.SizeTiered => new SizeTieredCompaction { Buckets = Buckets },
             CompactionStyle.Hybrid => new HybridCompaction { Limits = Hybrid },
-            _ => new UniversalCompaction { Merges = Universal, MaxSpaceAmp = MaxSpaceAmp },
+            _ => new UniversalCompaction
+            {
+                Merges = Universal,
+                MaxSpaceAmp = MaxSpaceAmp,
+                Levels = Leveled.Levels,
+            },
         };
 
-    public override EnginePlanner Planner(DataSettings data) => new LsmPlanner(Tree, data);
+    public override EnginePlanner Planner(DataSettings data) =>
+        new LsmPlanner([Tree, .. Families.Values.Select(family => family.Tree)], data);
+
+    /// <summary>
+    /// The name of the column family that holds an index: the one with the index's own name if there is such a family,
+    /// and else the one that the schema gives.
+    /// </summary>
+    public string FamilyOf(IndexSpec index) => Families.ContainsKey(index.Name) ? index.Name : index.Family;
 
     public override EngineTextbook Textbook() => LsmFormulas.Textbook(Tree);
 
     protected override Func<IndexSpec, IIndex> Build(Store store)
     {
-        var engine = new LsmEngine(store, Lsm.CompactionThreads);
-        return spec => SharedFamilies ? engine.OpenInFamily(spec, Tree) : engine.Open(spec, Tree);
+        var engine = new LsmEngine(store, Tree);
+        return spec =>
+        {
+            string family = FamilyOf(spec);
+            LsmTreeSettings tree = Families.GetValueOrDefault(family, this).Tree;
+            return SharedFamilies ? engine.OpenInFamily(spec with { Family = family }, tree) : engine.Open(spec, tree);
+        };
     }
 
     private protected override IEnumerable<UnusedSettings> Unused()
@@ -95,8 +141,29 @@ public abstract partial record LsmEngineSettings : StoreSettings
             unused.Add(new("size-tiered compaction waits for minThreshold runs", nameof(Lsm.L0Trigger)));
         }
 
+        if (Codecs.LevelCodecs is not null)
+        {
+            unused.Add(new("levelCodecs is given", nameof(Lsm.Compression), nameof(Lsm.UncompressedLevels)));
+        }
+
+        if (Lsm.BloomBitsPerKey == 0)
+        {
+            unused.Add(UnusedSettings.AllOf<FilterSettings>("bloomBitsPerKey is 0, so there are no filters"));
+        }
+
+        if (!Lsm.PrefixFilters)
+        {
+            unused.Add(new("prefixFilters is false", nameof(Filters.WholeKeyFilters), nameof(Filters.KeysPerPrefix)));
+        }
+
+        if (Flushes.MaxLogSize is not null)
+        {
+            unused.Add(new("maxLogSize is given", nameof(Flushes.LogLimitInMemtables)));
+        }
+
         if (!Wal)
         {
+            unused.Add(new("wal is false", nameof(Flushes.MaxLogSize), nameof(Flushes.LogLimitInMemtables)));
             unused.Add(new("wal is false, so there is no log to sync", nameof(Sync), nameof(SyncInterval)));
         }
 

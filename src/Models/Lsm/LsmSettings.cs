@@ -63,7 +63,11 @@ public sealed record LsmSettings : ICheckedSettings, IConditionalSettings
     )]
     public int RestartInterval { get; init; }
 
-    [Setting("With restart points, the bytes that a key shares with the one before.", Unit.Bytes, Max = 1024)]
+    [Setting(
+        "With restart points, the bytes that a key shares with the one before; 0 for random keys.",
+        Unit.Bytes,
+        Max = 1024
+    )]
     public int SharedPrefix { get; init; }
 
     [Setting("Bytes for each block in a file's index. By default a key and 8 B.", Unit.Bytes, Min = 1, Max = 2048)]
@@ -133,6 +137,20 @@ public sealed record LsmSettings : ICheckedSettings, IConditionalSettings
 
     [Setting("Whether filters also hold key prefixes, so that a scan within one prefix skips the files that lack it.")]
     public bool PrefixFilters { get; init; }
+
+    [Setting(
+        "Whether a file that is mostly tombstones counts as larger than it is when compactions are chosen, "
+            + "by twice a value for each tombstone beyond half of its entries."
+    )]
+    public bool WeighsDeletes { get; init; }
+
+    [Setting("Whether compactions run. If not, as in a bulk load, files pile up in L0 and never stall writes.")]
+    public bool AutoCompaction { get; init; } = true;
+
+    [Setting(
+        "Whether a file that is no longer needed keeps its space while a job that began before it was written runs."
+    )]
+    public bool KeepsObsoleteFiles { get; init; }
 
     [Setting("Threads that compact. One more flushes. Assumed.", Min = 1, Max = 256)]
     public int CompactionThreads { get; init; } = 4;
@@ -215,7 +233,14 @@ public sealed record LsmSettings : ICheckedSettings, IConditionalSettings
 
     // L0Stop is not among these, since a device with no stated capacity is given room for that many files.
     IEnumerable<string> IConditionalSettings.Timed() =>
-        [nameof(CompactionThreads), nameof(L0Slowdown), nameof(DebtSlowdown), nameof(DebtStop), nameof(SlowWriteRate)];
+        [
+            nameof(CompactionThreads),
+            nameof(KeepsObsoleteFiles),
+            nameof(L0Slowdown),
+            nameof(DebtSlowdown),
+            nameof(DebtStop),
+            nameof(SlowWriteRate),
+        ];
 
     internal Codec CodecAt(int depth, bool isLast) =>
         (isLast ? LastLevelCompression : null) ?? (depth < UncompressedLevels ? Codec.None : Compression);

@@ -22,6 +22,7 @@ internal sealed class LsmTree : IIndex, ISelfChecking
     private readonly int _keySize;
     private readonly bool _isSecondary;
     private readonly bool _limitsDebt;
+    private readonly bool _sealsAtCommit;
     private readonly WriteThrottle _throttle;
     private readonly SearchCosts _costs;
     private readonly TableReader _reader;
@@ -42,20 +43,25 @@ internal sealed class LsmTree : IIndex, ISelfChecking
         Miniature = new LsmMiniature(_store.Context, Settings);
         if (settings.Blobs.BlobFiles && !spec.IsSecondary)
         {
-            Blobs = new BlobStore(_store, settings.Blobs, Miniature, spec.KeySize);
+            Blobs = new BlobStore(_store, engine.Files.Obsolete, settings.Blobs, Miniature, spec.KeySize);
         }
 
-        double compressesTo = spec.CompressesTo ?? _store.Context.Data.CompressesTo;
         int storedValueSize = Blobs?.StoredSize(spec.ValueSize) ?? spec.ValueSize;
-        Format = new FileFormat(Settings, spec.KeySize, storedValueSize, Miniature, compressesTo);
+        Format = new FileFormat(settings, spec, storedValueSize, Miniature, _store.Context.Data);
+        Filters = new FileFilters(Settings, settings.Filters);
+        FlushesOldVersions = settings.Flushes.FlushesOldVersions;
+
+        // A miniature's memtable has shrunk and its transactions have not, so one would overfill it by far too much.
+        _sealsAtCommit = settings.Flushes.WholeBatches && Miniature.IsFullSize;
         Policy = settings.Compaction.Create(
-            new CompactionContext(Settings, Miniature, () => LiveBytes(spec, settings.Blobs, compressesTo))
+            new CompactionContext(_store, Settings, Miniature, Format.Codecs, () => LiveBytes(spec, settings.Blobs))
         );
+        Policy.ColdLevels = _store.Context.Files.HasColdDevice ? settings.Placement.ColdLevels : 0;
         _limitsDebt = settings.Compaction.LimitsDebt;
         _throttle = new WriteThrottle(Settings, Miniature);
 
         _costs = new SearchCosts(_steps, Settings, Miniature);
-        _reader = new TableReader(_store, Settings, Format, _costs, engine.Files);
+        _reader = new TableReader(_store, Settings, Format, Filters, _costs, engine.Files);
         _iterator = new MergingIterator(_reader, _steps, Settings.Merge);
         Costs = new LevelCosts(_steps);
         _store.Context.Memory.Add(MemoryUse.Memtables, Miniature.MemtableSize * Settings.Memtables);
@@ -71,6 +77,12 @@ internal sealed class LsmTree : IIndex, ISelfChecking
 
     public FileFormat Format { get; }
 
+    public FileFilters Filters { get; }
+
+    public bool FlushesOldVersions { get; }
+
+    public ScaledBytes Debt => Settings.AutoCompaction ? Policy.Debt : ScaledBytes.Zero;
+
     public double WriteRateLimit => _throttle.Limit;
 
     public LevelCosts Costs { get; }
@@ -82,6 +94,8 @@ internal sealed class LsmTree : IIndex, ISelfChecking
     public int SealedMemtables => _memtables.Count - 1;
 
     public Memtable OldestMemtable => _memtables[0];
+
+    public Memtable NewestMemtable => _memtables[^1];
 
     public long OldestUnsaved => OldestMemtable.Count == 0 ? long.MaxValue : OldestMemtable.Since;
 
@@ -99,7 +113,7 @@ internal sealed class LsmTree : IIndex, ISelfChecking
 
     public void Put(long key, Entry entry)
     {
-        Memtable memtable = _memtables[^1];
+        Memtable memtable = NewestMemtable;
         if (memtable.Count == 0)
         {
             memtable.Since = _store.Log.Position;
@@ -112,9 +126,9 @@ internal sealed class LsmTree : IIndex, ISelfChecking
         Costs.Puts++;
         Costs.BytesPut = Costs.BytesPut + _keySize + entry.Length;
         memtable.Add(key, entry, Settings.MemtableBytes(_keySize, entry.Length));
-        if (memtable.Bytes >= Miniature.SealSize)
+        if (!_sealsAtCommit || _store.IsLoading)
         {
-            SealMemtable();
+            SealMemtableIfFull();
         }
     }
 
@@ -154,23 +168,36 @@ internal sealed class LsmTree : IIndex, ISelfChecking
         return found;
     }
 
+    public void SealMemtableIfFull()
+    {
+        if (NewestMemtable.Bytes >= Miniature.SealSize)
+        {
+            SealMemtable();
+        }
+    }
+
     public void SealMemtable()
     {
-        if (_memtables[^1].Count > 0)
+        if (NewestMemtable.Count > 0)
         {
+            _engine.LogLimit.StartFile();
             _memtables.Add(_spareMemtables.TryPop(out Memtable? spare) ? spare : new Memtable());
             _engine.Changed(this);
         }
     }
 
-    public void UpdateThrottle() =>
-        _throttle.Update(SealedMemtables, Policy.FlushedFiles, _limitsDebt ? Policy.Debt : ScaledBytes.Zero);
+    public void UpdateThrottle()
+    {
+        int flushedFiles = Settings.AutoCompaction ? Policy.FlushedFiles : 0;
+        _throttle.Update(SealedMemtables, flushedFiles, _limitsDebt ? Debt : ScaledBytes.Zero);
+    }
 
     public void DropOldestMemtable()
     {
         OldestMemtable.Clear();
         _spareMemtables.Push(OldestMemtable);
         _memtables.RemoveAt(0);
+        _engine.LogLimit.DropSavedFiles();
     }
 
     public IndexShape Describe() => LsmShape.Describe(this);
@@ -219,11 +246,11 @@ internal sealed class LsmTree : IIndex, ISelfChecking
     private Entry Resolve(Entry entry) => Blobs is null ? entry : Blobs.Resolve(entry);
 
     // The size of a run that held each live row once.
-    private ScaledBytes LiveBytes(IndexSpec spec, BlobSettings blobs, double compressesTo)
+    private ScaledBytes LiveBytes(IndexSpec spec, BlobSettings blobs)
     {
         bool isInBlobs = blobs.BlobFiles && spec.ValueSize >= blobs.MinBlobSize;
         double valueSize = isInBlobs ? BlobStore.ReferenceSize : spec.ValueSize;
-        double ratio = Settings.CodecAt(int.MaxValue, isLast: true) == Codec.None ? 1 : compressesTo;
+        double ratio = Format.Codecs.ShareLeft(Format.Codecs.At(int.MaxValue, isLast: true));
         long rows = spec.LiveRows();
         return new ScaledBytes(ratio * Settings.RunSize(rows * (spec.KeySize + valueSize), rows));
     }
@@ -258,21 +285,35 @@ internal sealed class LsmTree : IIndex, ISelfChecking
     private bool FindInRuns(long key, out Entry entry)
     {
         Run? above = null;
+        (Run Run, SortedFile File)? first = null;
+        int files = 0;
+        bool found = false;
         entry = default;
         foreach (Run run in Policy.RunList)
         {
             _costs.FindFile(run, above);
-            bool found = _reader.Get(run, key, out entry);
+            if (run.FileFor(key) is { } file)
+            {
+                first ??= (run, file);
+                files++;
+                found = _reader.Get(run, file, key, out entry);
+            }
+
             Costs[Policy.DepthOf(run)].Get += Costs.Lap();
             if (found)
             {
-                return true;
+                break;
             }
 
             above = run;
         }
 
-        return false;
+        if (files > 1 && first is { } wasted && Policy.ChargeSeek(wasted.Run, wasted.File))
+        {
+            _store.Context.Background.Wake();
+        }
+
+        return found;
     }
 
     private void Seek(long key, KeyRange? prefix)
@@ -295,7 +336,9 @@ internal sealed class LsmTree : IIndex, ISelfChecking
         {
             _steps.Search((long)(run.RealFiles + 0.5));
             int place = run.Find(key);
-            if (place < run.Count && (prefix is not { } range || MayHold(run, run.File(place), range)))
+
+            // The file ends at or after the key sought, so if it lacks the prefix, the rest of its run does too.
+            if (place < run.Count && (prefix is not { } range || _reader.MayHoldPrefix(run, run.File(place), range)))
             {
                 _iterator.Add(run, place, key);
             }
@@ -303,8 +346,4 @@ internal sealed class LsmTree : IIndex, ISelfChecking
             Costs[Policy.DepthOf(run)].Seek += Costs.Lap();
         }
     }
-
-    // The file ends at or after the key sought, so if it lacks the prefix, the rest of its run does too.
-    private bool MayHold(Run run, SortedFile file, KeyRange prefix) =>
-        _reader.MayHold(run, file, prefix.Low, isPresent: file.Keys[file.LowerBound(prefix.Low)] <= prefix.High);
 }

@@ -1,4 +1,6 @@
 using IndexSim.Models.Lsm.Compacting;
+using IndexSim.Models.Lsm.Files;
+using IndexSim.Models.Lsm.Flushing;
 
 namespace IndexSim.Models.Lsm;
 
@@ -9,4 +11,14 @@ namespace IndexSim.Models.Lsm;
 /// <param name="Lsm">Its memtables, files, filters and limits. The number of threads in these is not looked at.</param>
 /// <param name="Compaction">Which of its runs are merged.</param>
 /// <param name="Blobs">Whether its large values are kept apart.</param>
-internal sealed record LsmTreeSettings(LsmSettings Lsm, CompactionSettings Compaction, BlobSettings Blobs);
+internal sealed record LsmTreeSettings(LsmSettings Lsm, CompactionSettings Compaction, BlobSettings Blobs)
+{
+    public BlockCodecSettings Codecs { get; init; } = new();
+
+    public FilterSettings Filters { get; init; } = new();
+
+    public PlacementSettings Placement { get; init; } = new() { ColdLevels = 0 };
+
+    /// <summary>The limit on the log in these is the store's, and is not looked at.</summary>
+    public FlushSettings Flushes { get; init; } = new();
+}

@@ -22,6 +22,9 @@ internal sealed class Memtable
 
     public ScaledBytes Bytes { get; private set; }
 
+    /// <summary>Bytes in the values of all its entries, overwritten ones included.</summary>
+    public long ValueBytes { get; private set; }
+
     /// <summary>The log position of its first entry.</summary>
     public long Since { get; set; }
 
@@ -46,6 +49,7 @@ internal sealed class Memtable
         _largest = Count == 0 ? key : Math.Max(_largest, key);
         Count++;
         Bytes += new ScaledBytes(bytes);
+        ValueBytes += entry.Length;
     }
 
     public bool Get(long key, out Entry entry)
@@ -77,6 +81,7 @@ internal sealed class Memtable
         _newest.Clear();
         Count = 0;
         Bytes = ScaledBytes.Zero;
+        ValueBytes = 0;
         _hashed = 0;
         _sorted = 0;
     }

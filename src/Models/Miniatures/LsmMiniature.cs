@@ -58,16 +58,17 @@ internal sealed class LsmMiniature(StoreContext context, LsmSettings lsm) : Mini
     public ScaledBytes Shrink(long realBytes) => Scale.ShrinkBytes(realBytes);
 
     /// <summary>
-    /// The size to aim for in a level that has room for no larger files than <paramref name="most"/>.
+    /// The size to aim for in a level that has room for no larger files than <paramref name="most"/>, and whose
+    /// real files are <paramref name="growth"/> times the usual size.
     /// </summary>
-    public ScaledBytes FileSizeUpTo(ScaledBytes? most) =>
-        most is { } limit ? ScaledBytes.Min(ScaledBytes.Max(limit, _oneRealFile), FileSize) : FileSize;
+    public ScaledBytes FileSizeFor(ScaledBytes? most, double growth) =>
+        ScaledBytes.Max(_oneRealFile * growth, ScaledBytes.Min(most ?? FileSize, FileSize));
 
     /// <summary>
     /// How many real files one stands for, if it has this much data and aimed for <paramref name="target"/>.
     /// </summary>
-    public double RealFilesIn(ScaledBytes data, ScaledBytes target) =>
-        target == _oneRealFile ? 1 : Math.Max(1, data / _oneRealFile);
+    public double RealFilesIn(ScaledBytes data, ScaledBytes target, double growth) =>
+        target == _oneRealFile * growth ? 1 : Math.Max(1, data / (_oneRealFile * growth));
 
     /// <summary>The widest gap in a merge's keys, in bytes of the level below, that may be there by chance.</summary>
     /// <remarks>

@@ -3,7 +3,7 @@ using IndexSim.Core;
 namespace IndexSim.Models;
 
 /// <summary>
-/// How far values shrink is a property of the data, <c>data.compressesTo</c>. A codec only decides what that costs.
+/// How far values shrink is a property of the data: <c>data.compressesTo</c>, or a codec's own <c>data.codecs</c>.
 /// </summary>
 public enum Codec
 {
@@ -16,6 +16,21 @@ public enum Codec
 
 public static class Codecs
 {
+    /// <summary>The share of a value that a codec leaves.</summary>
+    public static double ShareLeftBy(this DataSettings data, Codec codec) =>
+        data.StatedShare(codec) ?? data.CompressesTo;
+
+    /// <summary>The same, or null if <c>data.codecs</c> leaves the codec out.</summary>
+    public static double? StatedShare(this DataSettings data, Codec codec) =>
+        codec switch
+        {
+            Codec.None => 1,
+            Codec.Snappy => data.Codecs.Snappy,
+            Codec.Lz4 => data.Codecs.Lz4,
+            Codec.Zstd => data.Codecs.Zstd,
+            _ => data.Codecs.Zlib,
+        };
+
     public static void Compress(this Steps steps, Codec codec, double rawBytes) =>
         steps.Compute(rawBytes / Size.KiB * steps.Cpu.CompressKibibyte.Nanoseconds * Effort(codec).Compress);
 

@@ -29,7 +29,7 @@ internal static class ReferencePages
             ["devices.md"] = ModelsPage(
                 registry,
                 ComponentKind.Device,
-                "Each device also has `type` and `name`, and may have a `logDevice`."
+                "Each device also has `type` and `name`, and may have a `logDevice` and a `coldDevice`."
             ),
             ["workloads.md"] = ModelsPage(registry, ComponentKind.Workload, "A workload with no `type` is a `mix`."),
             ["policies.md"] = Page(

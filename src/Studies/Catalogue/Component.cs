@@ -38,7 +38,7 @@ public sealed record Component(ComponentKind Kind, string Name, string Descripti
     internal string[] OtherKeys =>
         this switch
         {
-            { Kind: ComponentKind.Device } => ["type", "name", DeviceFiles.LogKey],
+            { Kind: ComponentKind.Device } => ["type", "name", .. DeviceFiles.SideKeys],
             { Vocabulary: not null } => ["type", "name", "options"],
             _ => ["type", "name"],
         };

@@ -12,6 +12,7 @@ namespace IndexSim.Studies.Importing;
 internal sealed partial class EngineImport(string type, Server server)
 {
     private readonly OrderedDictionary<string, (string Name, Node Value)> _options = [];
+    private readonly OrderedDictionary<string, EngineImport> _families = [];
 
     public string Type => type;
 
@@ -40,11 +41,23 @@ internal sealed partial class EngineImport(string type, Server server)
         }
     }
 
+    /// <summary>Adds a column family, which has the options set so far and then its own.</summary>
+    public void AddFamily(string name, IEnumerable<(string Name, Node Value)> own)
+    {
+        _families[name] = new EngineImport(type, server);
+        _families[name].SetAll([.. _options.Values, .. own]);
+    }
+
     public bool Has(string name) => _options.ContainsKey(Spelling.Plain(name));
 
     /// <summary>Sets those of the options that the files omit, and returns their names.</summary>
     public string[] SetDefaults(IEnumerable<(string Name, string Value)> defaults)
     {
+        foreach (EngineImport family in _families.Values)
+        {
+            family.SetDefaults(defaults);
+        }
+
         (string Name, string Value)[] omitted = [.. defaults.Where(option => !Has(option.Name))];
         SetAll(omitted.Select(option => (option.Name, Node.String(option.Value, new Origin(File.Path)))));
         return [.. omitted.Select(option => option.Name)];
@@ -76,8 +89,42 @@ internal sealed partial class EngineImport(string type, Server server)
 
     private Node ToNode(string? name, ImportReport report)
     {
-        var origin = new Origin(File.Path);
-        Node given = Node.EmptyObject(origin) with { Members = [.. _options.Values] };
+        (Node kept, EngineOptions options) = Translate();
+        IEnumerable<string> used = kept.Without([.. options.NotModelled]).Members.Select(option => option.Key);
+        report.Account($"{server.Title} ({type})", used, options.Ignored);
+        report.Notes.AddRange(options.Notes.Select(note => $"{server.Title}: {note}"));
+
+        Node engine = Node.EmptyObject(kept.Origin).With("type", Node.String(type, kept.Origin));
+        if (name is not null)
+        {
+            engine = engine.With("name", Node.String(name, kept.Origin));
+        }
+
+        return engine.With("options", _families.Count == 0 ? kept : WithFamilies(kept, options.Notes, report));
+    }
+
+    private Node WithFamilies(Node kept, List<string> notes, ImportReport report)
+    {
+        List<(string Name, Node Options)> families = [];
+        foreach ((string name, EngineImport family) in _families)
+        {
+            (Node own, EngineOptions options) = family.Translate();
+            families.Add((name, FamilyOptions.Difference(own, kept)));
+            report.Notes.AddRange(options.Notes.Except(notes).Select(note => $"{server.Title}, {name}: {note}"));
+        }
+
+        report.Needed.Add(
+            $"workload.tables: {server.Title} does not say what is in its column families. "
+                + $"A table or index goes into the one that has its name ({string.Join(", ", _families.Keys)}), "
+                + "and any other has the engine's own options."
+        );
+        return kept.With(FamilyOptions.Key, Node.EmptyObject(kept.Origin) with { Members = families });
+    }
+
+    // Returns the options that the vocabulary knows.
+    private (Node Kept, EngineOptions Options) Translate()
+    {
+        Node given = Node.EmptyObject(new Origin(File.Path)) with { Members = [.. _options.Values] };
         var binder = new Binder(_ => null);
         var options = new EngineOptions(given, "", binder);
         new Registry().Find(type)!.Vocabulary!.Translate(options);
@@ -97,16 +144,6 @@ internal sealed partial class EngineImport(string type, Server server)
                     .Select(option => (option.Value.Name, Typed(option.Value.Value))),
             ],
         };
-        IEnumerable<string> used = kept.Without([.. options.NotModelled]).Members.Select(option => option.Key);
-        report.Account($"{server.Title} ({type})", used, options.Ignored);
-        report.Notes.AddRange(options.Notes.Select(note => $"{server.Title}: {note}"));
-
-        Node engine = Node.EmptyObject(origin).With("type", Node.String(type, origin));
-        if (name is not null)
-        {
-            engine = engine.With("name", Node.String(name, origin));
-        }
-
-        return engine.With("options", kept);
+        return (kept, options);
     }
 }

@@ -24,21 +24,18 @@ internal static class MyRocksImport
             engine.Set(name is FlushLog or BulkLoad or DisableWal ? name : Unprefixed(name), value);
         }
 
-        engine.SetAll(DefaultFamily(defaults, overrides));
+        foreach (string family in OtherFamilies(overrides))
+        {
+            engine.AddFamily(family, OfFamily(family, defaults, overrides));
+        }
+
+        engine.SetAll(OfFamily(DefaultFamily, defaults, overrides));
         string whose = flavour.IsMySql ? "Percona Server" : flavour.Name;
         string other = flavour.IsMySql ? "myrocks for MariaDB" : "myrocks-percona for Percona Server";
         report.Notes.Add(
             $"{server.Title}: MyRocks is imported as {engine.Type}, with {whose}'s defaults, "
                 + $"because {flavour.Reason}. If that is wrong, change the type to {other}."
         );
-        string[] others = [.. Families(overrides).Select(family => family.Name).Where(name => name != "default")];
-        if (others.Length > 0)
-        {
-            report.Notes.Add(
-                $"{server.Title}: Only the column family \"default\" is imported. The options of "
-                    + $"{string.Join(", ", others)} are not modelled, which spoils the figures of the indexes in them."
-            );
-        }
 
         if (!engine.Has("block_cache"))
         {

@@ -3,6 +3,7 @@ using IndexSim.Host;
 using IndexSim.Models;
 using IndexSim.Studies.Catalogue;
 using IndexSim.Studies.Settings;
+using IndexSim.Workloads;
 
 namespace IndexSim.Studies.Notes;
 
@@ -17,13 +18,23 @@ internal sealed class EngineCaveats(
     /// <summary>The keys that turn a codec on.</summary>
     public static Setting[] CodecKeys(EngineSettings settings, PolicyCatalogue policies)
     {
-        bool NamesCodec(Setting setting) => setting.Get(settings) is Codec and not Codec.None;
-        IEnumerable<Setting> codecs = Setting.Of(settings.GetType()).Where(setting => setting.Type == typeof(Codec));
-        Setting[] named = [.. codecs.Where(NamesCodec)];
+        Setting[] named = [.. Setting.Of(settings.GetType()).Where(setting => CodecsIn(setting, settings).Any())];
         return named.Length == 0 ? [] : [.. named.Except(UnusedKeys.In(settings, policies).Select(one => one.Setting))];
     }
 
-    public IEnumerable<string> Notes() => new[] { CodecNote(), CompactionNote(), StopNote() }.OfType<string>();
+    public IEnumerable<string> Notes() =>
+        new[] { CodecNote(), CompactionNote(), StopNote(), PolicyNote(), BulkLoadNote() }.OfType<string>();
+
+    private static IEnumerable<Codec> CodecsIn(Setting setting, EngineSettings settings)
+    {
+        IEnumerable<Codec> codecs = (setting.Get(settings), settings) switch
+        {
+            (Codec codec, _) => [codec],
+            (string, LsmEngineSettings lsm) when setting.Key == "levelCodecs" => lsm.Codecs.ByLevel(),
+            _ => [],
+        };
+        return codecs.Where(codec => codec != Codec.None);
+    }
 
     private string? CodecNote()
     {
@@ -33,15 +44,38 @@ internal sealed class EngineCaveats(
             return null;
         }
 
-        // A workload with rows of its own may say how each of its tables compresses.
+        const string Hidden =
+            "Sizes, bytes read and written, amplification and life do not show what a stronger codec saves.";
+        DataSettings data = scenario.Data;
+        if (scenario.Workload.Settings is LinkBenchSettings)
+        {
+            return $"Every codec shrinks the data alike, as the benchmark says. {Hidden}";
+        }
+
+        Codec[] unstated =
+        [
+            .. keys.SelectMany(key => CodecsIn(key, engine.Settings)).Where(codec => data.StatedShare(codec) is null),
+        ];
+        if (unstated.Length == 0)
+        {
+            return null;
+        }
+
+        string name = Names.Dashed(unstated[0]);
         string shrinking =
-            scenario.Data.CompressesTo < 1 || scenario.Data.PerRow is not null
-                ? "Every codec shrinks the data alike, as data.compressesTo or the benchmark says"
-                : "No codec shrinks the data while data.compressesTo is 1";
-        return $"A codec's own ratio is not modelled. {shrinking}, so the choice of codec changes only CPU time. "
-            + "Sizes, bytes read and written, amplification and life do not show what a stronger codec saves. "
-            + "Set data.compressesTo to what this codec achieves on your data.";
+            data.CompressesTo < 1
+                ? $"The data has no ratio for {name}, so it shrinks to data.compressesTo, as with any codec."
+                : $"The data has no ratio for {name}, and data.compressesTo is 1, so its values do not shrink.";
+        return $"{shrinking} {Hidden} Set data.codecs.{name} to the share of your data that this codec leaves.";
     }
+
+    private string? PolicyNote() =>
+        (engine.Settings as LsmEngineSettings)?.CustomCompaction?.Caveat(hasClock: scenario.Run.Mode == RunMode.Timed);
+
+    private string? BulkLoadNote() =>
+        engine.Settings is LsmEngineSettings { Lsm.AutoCompaction: false }
+            ? "Compactions are off, so there is no steady state: reads and space grow for as long as rows are written."
+            : null;
 
     private bool DiffersInCodec(Setting[] keys)
     {

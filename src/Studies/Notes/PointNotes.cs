@@ -36,7 +36,7 @@ internal sealed class PointNotes(
     {
         IdleKey[] own = [.. OwnKeys(engine, place), .. MemoryKeys.Idle(scenario.Host, engine, place)];
         IEnumerable<IdleKey> unnoted = own.Where(key => !shared.Any(other => other.Place.Holds(key.Place)));
-        Named<EngineSettings> noted = WithNotes(engine, place, unnoted);
+        Named<EngineSettings> noted = WithNotes(IdleFamilies.Remove(engine, scenario), place, unnoted);
         var caveats = new EngineCaveats(engine, scenario, registry.Policies, key => IsSwept(place.Inner(key)));
         return noted with
         {
@@ -49,6 +49,7 @@ internal sealed class PointNotes(
         WithNotes(device, place, OwnKeys(device, place)) with
         {
             Log = device.Log is { } log ? Device(log, place.Inner(DeviceFiles.LogKey)) : null,
+            Cold = device.Cold is { } cold ? Device(cold, place.Inner(DeviceFiles.ColdKey)) : null,
         };
 
     // An engine's file lists options that its author never chose, so the keys that they give are not named.

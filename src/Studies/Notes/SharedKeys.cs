@@ -45,6 +45,7 @@ internal sealed class SharedKeys(Scenario scenario, Node root, PolicyCatalogue p
         if (AllEngines(engine => EngineCaveats.CodecKeys(engine, policies).Length == 0))
         {
             yield return Key("compressesTo", "no engine here compresses");
+            yield return Key("codecs", "no engine here compresses");
         }
 
         if (AllEngines(engine => engine is BTreeSettings or HashTableSettings or RawSettings))
@@ -58,7 +59,7 @@ internal sealed class SharedKeys(Scenario scenario, Node root, PolicyCatalogue p
         string[] keys = ["secondaryIndexes", "valueDistribution", "valueSigma", "maxValueSize"];
         return scenario.Workload.Settings switch
         {
-            LinkBenchSettings => [.. keys, "compressesTo"],
+            LinkBenchSettings => [.. keys, "compressesTo", "codecs"],
             TransactionsSettings { Tables: var tables } =>
             [
                 .. keys,

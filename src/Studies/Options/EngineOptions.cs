@@ -86,6 +86,10 @@ internal sealed partial class EngineOptions(Node options, string path, Binder bi
         }
     }
 
+    /// <summary>Chooses a policy on account of an option. Its own keys are translated from other options.</summary>
+    public void SetPolicy(string setting, string type, Node keys, string because) =>
+        Settings = Settings.With(setting, keys.With("type", Node.String(type, options[because]!.Origin)));
+
     /// <summary>
     /// Reads an option with a function that throws <see cref="FormatException"/> for a bad value. Null if it is missing
     /// or bad.
@@ -125,6 +129,10 @@ internal sealed partial class EngineOptions(Node options, string path, Binder bi
         Node members = value.IsObject ? value : LastOfEachName(OptionString.LenientMembers(value), value.Origin);
         return new EngineOptions(members, Binder.Join(path, name), binder);
     }
+
+    /// <summary>The same, with no options in it if it was not given.</summary>
+    public EngineOptions NestedOrEmpty(string name) =>
+        Nested(name) ?? new EngineOptions(Node.EmptyObject(options.Origin), path, binder);
 
     /// <summary>Counts as ignored those of some <see cref="Nested"/> options that have not been asked for.</summary>
     public void IgnoreUnread(string name, EngineOptions nested) =>

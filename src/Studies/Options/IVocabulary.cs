@@ -1,3 +1,5 @@
+using IndexSim.Studies.Reading;
+
 namespace IndexSim.Studies.Options;
 
 /// <summary>Translates one real engine's options into the settings of the model under its preset.</summary>
@@ -7,6 +9,9 @@ internal interface IVocabulary
     bool IsForMySql => false;
 
     void Translate(EngineOptions options);
+
+    /// <summary>The column families that have options of their own, each with all of its options.</summary>
+    IEnumerable<(string Name, Node Options)> Families(Node options) => [];
 
     /// <summary>A preset names its vocabulary's class.</summary>
     static IVocabulary Named(string name) =>

@@ -14,6 +14,8 @@ internal class MyRocksVocabulary : IVocabulary
     public const string BulkLoad = "rocksdb_bulk_load";
     public const string DisableWal = "rocksdb_write_disable_wal";
 
+    public const string DefaultFamily = "default";
+
     private const string Prefix = "rocksdb_";
 
     public bool IsForMySql => true;
@@ -36,20 +38,32 @@ internal class MyRocksVocabulary : IVocabulary
     public static string Unprefixed(string name) =>
         name.StartsWith(Prefix, StringComparison.OrdinalIgnoreCase) ? name[Prefix.Length..] : name;
 
-    /// <summary>
-    /// The options of the column family "default", the last of a name winning. They win over the variables.
-    /// </summary>
-    public static IEnumerable<(string Name, Node Value)> DefaultFamily(Node? defaults, Node? overrides) =>
-        Families(overrides)
-            .Where(family => family.Name == "default")
+    /// <summary>The options of a column family, the last of a name winning. They win over the variables.</summary>
+    public static IEnumerable<(string Name, Node Value)> OfFamily(string name, Node? defaults, Node? overrides) =>
+        Overridden(overrides)
+            .Where(family => family.Name == name)
             .Select(family => family.Value)
             .Prepend(defaults)
             .OfType<Node>()
             .SelectMany(OptionString.Members)
             .SelectMany(OptionString.Flatten);
 
-    public static IReadOnlyList<(string Name, Node Value)> Families(Node? overrides) =>
-        overrides is null ? [] : OptionString.Members(overrides);
+    /// <summary>The families other than the default one that have options of their own.</summary>
+    public static IEnumerable<string> OtherFamilies(Node? overrides) =>
+        Overridden(overrides).Select(family => family.Name).Where(name => name != DefaultFamily).Distinct();
+
+    public IEnumerable<(string Name, Node Options)> Families(Node options)
+    {
+        // A family is translated as the default family of an engine that has no other.
+        Node? overrides = options[FamilyOverrides];
+        Node AsDefault(string name)
+        {
+            Node own = Node.EmptyObject(overrides!.Origin) with { Members = [.. OfFamily(name, null, overrides)] };
+            return options.With(FamilyOverrides, Node.EmptyObject(own.Origin).With(DefaultFamily, own));
+        }
+
+        return [.. OtherFamilies(overrides).Select(name => (name, AsDefault(name))), .. FamilyOptions.Of(options)];
+    }
 
     public void Translate(EngineOptions options)
     {
@@ -71,12 +85,7 @@ internal class MyRocksVocabulary : IVocabulary
             );
         }
 
-        (string Name, Node Value)[] family = [.. DefaultFamily(options[Defaults], options[FamilyOverrides])];
-        options.Notes.AddRange(
-            Families(options[FamilyOverrides])
-                .Where(other => other.Name != "default")
-                .Select(other => $"The column family {other.Name} has the options of the default one.")
-        );
+        (string Name, Node Value)[] family = [.. OfFamily(DefaultFamily, options[Defaults], options[FamilyOverrides])];
 
         // A server's variable loses to a family's option. A name with no prefix comes from no server, but from someone
         // who means it for every family, as with --set.
@@ -93,4 +102,7 @@ internal class MyRocksVocabulary : IVocabulary
             ]
         );
     }
+
+    private static IReadOnlyList<(string Name, Node Value)> Overridden(Node? overrides) =>
+        overrides is null ? [] : OptionString.Members(overrides);
 }

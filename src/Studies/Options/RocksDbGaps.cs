@@ -14,18 +14,37 @@ internal static class RocksDbGaps
     // RocksDB's default ttl, which is far longer than any simulated run.
     private const double ThirtyDays = 30 * 86_400;
 
+    /// <summary>Only FIFO compaction follows it.</summary>
+    public static CostlyOption Ttl { get; } = new("ttl", IsSoon, NoAging, Spoiled.Writes);
+
+    public static IReadOnlyList<CostlyOption> OfUniversal { get; } =
+    [
+        new("incremental", IsOn, "a merge takes whole runs", Spoiled.Tree),
+        new(
+            "stop_style",
+            IsNot("kCompactionStopStyleTotalSize", "1"),
+            "a run is compared with all the newer ones together",
+            Spoiled.Tree
+        ),
+        new("compression_size_percent", percent => Number(percent) >= 0, "every run is compressed", Spoiled.Tree),
+        new("max_read_amp", runs => Number(runs) >= 0, "the runs are held to the L0 trigger", Spoiled.Tree),
+    ];
+
+    public static IReadOnlyList<CostlyOption> OfFifo { get; } =
+    [
+        new("max_data_files_size", IsOn, "blob files do not count towards the limit", Spoiled.Tree),
+        new("use_kv_ratio_compaction", IsOn, "small files are merged once", Spoiled.Tree),
+    ];
+
     public static IReadOnlyList<CostlyOption> All { get; } =
     [
-        new("disable_auto_compactions", IsOn, "compactions still run, though only flushes would write", Spoiled.Tree),
         new("rate_limiter_bytes_per_sec", IsOn, Unlimited, Spoiled.Stalls),
         new("rate_limiter", IsOn, Unlimited, Spoiled.Stalls),
         new("sst_mgr_rate_bytes_per_sec", IsOn, "files are deleted at once", "spaceAmp and the latencies"),
         new("max_subcompactions", IsAbove(1), "each compaction runs on one thread", Spoiled.Stalls),
         new("compaction_filter", IsUsersFilter, NoFilter, Spoiled.Tree),
         new("compaction_filter_factory", IsUsersFilter, NoFilter, Spoiled.Tree),
-        new("ttl", IsSoon, NoAging, Spoiled.Writes),
         new("periodic_compaction_seconds", IsSoon, NoAging, Spoiled.Writes),
-        new("target_file_size_multiplier", IsAbove(1), "files are the same size in every level", Spoiled.Writes),
         new(
             "max_bytes_for_level_multiplier_additional",
             list => list.Split(':', ',').Any(IsAbove(1)),
@@ -34,7 +53,6 @@ internal static class RocksDbGaps
         ),
         new("min_write_buffer_number_to_merge", IsAbove(1), "each memtable is flushed alone", Spoiled.Writes),
         new("db_write_buffer_size", IsOn, "the memtables have no limit in common", Spoiled.Writes),
-        new("max_total_wal_size", IsOn, "a long log forces no flush", Spoiled.Writes),
         new("atomic_flush", IsOn, "each column family is flushed on its own", Spoiled.Writes),
         new("experimental_mempurge_threshold", IsOn, "every full memtable is flushed", Spoiled.Writes),
         new("inplace_update_support", IsOn, "every update adds an entry to the memtable", Spoiled.Writes),

@@ -1,15 +1,14 @@
 using IndexSim.Core;
 using IndexSim.Models;
+using IndexSim.Studies.Reading;
 
 namespace IndexSim.Studies.Options;
 
 /// <summary>RocksDB 8.5's options, as its OPTIONS file spells them.</summary>
 internal sealed class RocksDbVocabulary : IVocabulary
 {
-    private const string WholeKeys = "whole_key_filtering";
-
-    // A size that no database reaches, and that can still be multiplied by a fanout without overflowing.
-    private const double Endless = 1L << 50;
+    /// <summary>A size that no database reaches, and that a fanout can still multiply without overflowing.</summary>
+    public const double Endless = 1L << 50;
 
     // The most that the settings l0Trigger and compactionThreads take.
     private const double MostFiles = 1_000_000;
@@ -58,24 +57,7 @@ internal sealed class RocksDbVocabulary : IVocabulary
         ("arena_block_size", "arenaBlockSize"),
         ("max_compaction_bytes", "maxCompactionSize"),
         ("delayed_write_rate", "slowWriteRate"),
-    ];
-
-    private static readonly (string, Codec)[] Codecs =
-    [
-        ("kNoCompression", Codec.None),
-        ("kSnappyCompression", Codec.Snappy),
-        ("kLZ4Compression", Codec.Lz4),
-        ("kLZ4HCCompression", Codec.Zlib),
-        ("kZSTD", Codec.Zstd),
-        ("kZSTDNotFinalCompression", Codec.Zstd),
-        ("kZlibCompression", Codec.Zlib),
-        ("kBZip2Compression", Codec.Zlib),
-        ("kXpressCompression", Codec.Zlib),
-        ("none", Codec.None),
-        ("snappy", Codec.Snappy),
-        ("lz4", Codec.Lz4),
-        ("zstd", Codec.Zstd),
-        ("zlib", Codec.Zlib),
+        ("max_total_wal_size", "maxLogSize"),
     ];
 
     public void Translate(EngineOptions options)
@@ -108,15 +90,20 @@ internal sealed class RocksDbVocabulary : IVocabulary
             options.Set("sync", syncs ? SyncPolicy.Commit : SyncPolicy.None, "sync");
         }
 
-        TranslateCompaction(options);
+        RocksDbCompaction.Translate(options);
         TranslateThreads(options);
-        TranslateUniversal(options);
         TranslateStalls(options);
-        TranslateFilters(options);
-        TranslateCompression(options);
+        RocksDbFilters.Translate(options);
+        RocksDbCompression.Translate(options);
+        RocksDbVersions.Translate(options);
+
+        // Each family is translated apart, with all of its options.
+        _ = options[FamilyOptions.Key];
         options.NoteGaps(RocksDbGaps.All);
         options.NoteGaps([DirectWrites(options.Flag("use_direct_reads") ?? false)]);
     }
+
+    public IEnumerable<(string Name, Node Options)> Families(Node options) => FamilyOptions.Of(options);
 
     private static CostlyOption DirectWrites(bool areReadsDirect) =>
         new(
@@ -125,37 +112,6 @@ internal sealed class RocksDbVocabulary : IVocabulary
             "flushes and compactions use the OS cache exactly when reads do",
             Spoiled.Reads
         );
-
-    private static void TranslateCompaction(EngineOptions options)
-    {
-        const string Style = "compaction_style";
-        (CompactionStyle Style, bool IsModelled)? chosen = options.Choice(
-            Style,
-            ("kCompactionStyleLevel", (CompactionStyle.Leveled, true)),
-            ("kCompactionStyleUniversal", (CompactionStyle.Universal, true)),
-            ("kCompactionStyleFIFO", (CompactionStyle.Leveled, false)),
-            ("kCompactionStyleNone", (CompactionStyle.Leveled, false))
-        );
-        options.Set("compaction", chosen?.Style, Style);
-        if (chosen is { IsModelled: false })
-        {
-            options.NoteGap(Style, "compaction is leveled, which merges files and never drops one", Spoiled.Tree);
-        }
-
-        options.Set("levels", options.Number("num_levels") is { } levels ? Math.Max(levels, 2) : null, "num_levels");
-        options.Set(
-            "filePriority",
-            options.Choice(
-                "compaction_pri",
-                ("kMinOverlappingRatio", FilePriority.LeastOverlap),
-                ("kByCompensatedSize", FilePriority.Largest),
-                ("kOldestSmallestSeqFirst", FilePriority.Oldest),
-                ("kOldestLargestSeqFirst", FilePriority.Coldest),
-                ("kRoundRobin", FilePriority.RoundRobin)
-            ),
-            "compaction_pri"
-        );
-    }
 
     // A quarter of the jobs are flushes. But if either older option is set, which -1 is not, the jobs count for
     // nothing. This is GetBGJobLimits in RocksDB's db_impl_compaction_flush.cc.
@@ -185,38 +141,6 @@ internal sealed class RocksDbVocabulary : IVocabulary
         }
     }
 
-    private static void TranslateUniversal(EngineOptions options)
-    {
-        const string Universal = "compaction_options_universal";
-        if (options.Nested(Universal) is not { } universal)
-        {
-            return;
-        }
-
-        options.Set("sizeRatio", universal.Number("size_ratio") / 100, Universal);
-        options.Set("maxSpaceAmp", 1 + (universal.Number("max_size_amplification_percent") / 100), Universal);
-        if (universal.Number("min_merge_width") is { } width)
-        {
-            options.Set("minMergeWidth", Math.Max(width, 2), Universal);
-        }
-
-        options.Set("maxMergeWidth", universal.Number("max_merge_width"), Universal);
-
-        // All three are read whatever the first says, since an option that is never read counts as ignored.
-        bool isIncremental = universal.Flag("incremental") == true;
-        bool movesFiles = universal.Flag("allow_trivial_move") == true;
-        bool stopsAtSimilarSize = universal["stop_style"]?.Text == "kCompactionStopStyleSimilarSize";
-        if (isIncremental || movesFiles || stopsAtSimilarSize)
-        {
-            options.Notes.Add(
-                "Universal compaction is modelled without incremental merges, "
-                    + "trivial moves or kCompactionStopStyleSimilarSize."
-            );
-        }
-
-        options.IgnoreUnread(Universal, universal);
-    }
-
     // RocksDB raises each of the three triggers to the one before it.
     private static void TranslateStalls(EngineOptions options)
     {
@@ -242,110 +166,5 @@ internal sealed class RocksDbVocabulary : IVocabulary
 
         options.Set("l0Slowdown", slowdown > int.MaxValue ? int.MaxValue : slowdown, Slowdown);
         options.Set("l0Stop", stop > int.MaxValue ? int.MaxValue : stop, Stop);
-    }
-
-    private static void TranslateFilters(EngineOptions options)
-    {
-        options.Set("bloomBitsPerKey", options.Read("filter_policy", BitsPerKey), "filter_policy");
-        options.Set("bloomOnLastLevel", !options.Flag("optimize_filters_for_hits"), "optimize_filters_for_hits");
-        bool? hasPrefixes = options.Read("prefix_extractor", name => name is not ("" or "nullptr"));
-        options.Set("prefixFilters", hasPrefixes, "prefix_extractor");
-        if (options.Flag(WholeKeys) is false)
-        {
-            TranslatePartialKeys(options, hasPrefixes ?? false);
-        }
-
-        if (options["filter_policy"]?.Text.Contains("ribbon", StringComparison.OrdinalIgnoreCase) is true)
-        {
-            options.NoteGap(
-                "filter_policy",
-                "a Bloom filter with the same false-positive rate stands in, though a ribbon filter is 30% smaller",
-                "the filters' memory, and readsPerOp if they compete for the cache"
-            );
-        }
-
-        if (
-            options["filter_policy"]?.Text is { } policy
-            && !policy.Contains(':', StringComparison.Ordinal)
-            && policy is not ("" or "nullptr")
-        )
-        {
-            options.Notes.Add("filter_policy does not say how many bits a key has, so 10 are assumed.");
-        }
-    }
-
-    private static void TranslatePartialKeys(EngineOptions options, bool hasPrefixes)
-    {
-        if (hasPrefixes)
-        {
-            options.NoteGap(
-                WholeKeys,
-                "gets still use a filter of whole keys, though the real filters hold only prefixes",
-                "readsPerOp, readAmp and the filters' memory"
-            );
-        }
-        else
-        {
-            // With neither whole keys nor prefixes, a filter holds nothing.
-            options.Set("bloomBitsPerKey", 0, WholeKeys);
-        }
-    }
-
-    // Such as "bloomfilter:10:false". A ribbon filter's number is that of the Bloom filter with the same rate.
-    private static double BitsPerKey(string policy)
-    {
-        if (policy is "" or "nullptr")
-        {
-            return 0;
-        }
-
-        bool isKnown =
-            policy.Contains("bloom", StringComparison.OrdinalIgnoreCase)
-            || policy.Contains("ribbon", StringComparison.OrdinalIgnoreCase);
-        if (!isKnown)
-        {
-            throw new FormatException("Expected \"bloomfilter:10\" or \"nullptr\".");
-        }
-
-        return policy.Split(':') is [_, var bits, ..] ? Quantity.Read(bits, Unit.Number) : 10;
-    }
-
-    private static void TranslateCompression(EngineOptions options)
-    {
-        const string PerLevel = "compression_per_level";
-        const string Bottommost = "bottommost_compression";
-        options.Set("compression", options.Choice("compression", Codecs), "compression");
-        options.Set("blobCompression", options.Choice("blob_compression_type", Codecs), "blob_compression_type");
-
-        // The list wins over "compression". It is read as some plain levels, one codec, and perhaps another at the
-        // bottom. Entries beyond the last level are never used.
-        int depth = (int)Math.Clamp(options.Number("num_levels") ?? 7, 1, 100);
-        bool hasBottommost = options[Bottommost] is { Text: not "kDisableCompressionOption" };
-        if (options[PerLevel]?.Text != "" && options.Read(PerLevel, list => ByLevel(list, depth)) is { } levels)
-        {
-            options.Set("uncompressedLevels", levels.Plain, PerLevel);
-            options.Set("compression", levels.Upper, PerLevel);
-            options.Set("lastLevelCompression", levels.Last == levels.Upper ? null : levels.Last, PerLevel);
-            if (!levels.IsOneCodec)
-            {
-                options.NoteGap(
-                    PerLevel,
-                    $"every compressed level has {Names.Dashed(levels.Upper)}, and the oldest run has "
-                        + (hasBottommost ? Bottommost : $"{Names.Dashed(levels.Last)} however few the levels are")
-                        + ", though RocksDB gives each level the codec at its own depth",
-                    Spoiled.Cpu
-                );
-            }
-        }
-
-        options.Set("lastLevelCompression", hasBottommost ? options.Choice(Bottommost, Codecs) : null, Bottommost);
-    }
-
-    private static (int Plain, Codec Upper, Codec Last, bool IsOneCodec) ByLevel(string list, int depth)
-    {
-        Codec[] levels = [.. list.Split(':').Select(name => EngineOptions.Choose(name, Codecs)).Take(depth)];
-        int plain = levels.TakeWhile(codec => codec == Codec.None).Count();
-        Codec upper = levels.ElementAtOrDefault(plain);
-        return (plain, upper, levels[^1], levels.Skip(plain).All(codec => codec == upper));
     }
 }

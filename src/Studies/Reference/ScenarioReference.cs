@@ -23,6 +23,7 @@ public static class ScenarioReference
             ["name"] = "Its name in results. By default, its type.",
             ["options"] = "For a named engine, options in its own vocabulary.",
             [DeviceFiles.LogKey] = "Another device, which takes the write-ahead log.",
+            [DeviceFiles.ColdKey] = "Another device, which takes an LSM tree's deepest levels.",
         };
 
     /// <summary>Every key of one engine, device or workload.</summary>

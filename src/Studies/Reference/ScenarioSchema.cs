@@ -162,10 +162,10 @@ public static class ScenarioSchema
         keys["name"] = Typed("string", ScenarioReference.OtherKeyMeanings["name"]);
         if (model.Kind == ComponentKind.Device)
         {
-            keys[DeviceFiles.LogKey] = Described(
-                Reference("device"),
-                ScenarioReference.OtherKeyMeanings[DeviceFiles.LogKey]
-            );
+            foreach (string key in DeviceFiles.SideKeys)
+            {
+                keys[key] = Described(Reference("device"), ScenarioReference.OtherKeyMeanings[key]);
+            }
         }
         else if (model.Kind == ComponentKind.Engine)
         {

@@ -1,5 +1,6 @@
 using IndexSim.Core;
 using IndexSim.Host;
+using IndexSim.Models;
 using IndexSim.Studies.Scenarios;
 
 namespace IndexSim.Studies.Running;
@@ -48,7 +49,7 @@ internal static class CasePlanner
             foreach (Named<EngineSettings> engine in scenario.Engines)
             {
                 CaseSpec spec = Spec(scenario, engine.Settings, device.Settings);
-                string[] notes = [.. scenario.Notes, .. engine.Notes, .. Notes(device)];
+                string[] notes = [.. scenario.Notes, .. engine.Notes, .. Notes(device), .. ColdNotes(spec)];
                 yield return new Case(engine.Name, device.Name, index, point.ToJson(), spec, notes);
             }
         }
@@ -77,6 +78,7 @@ internal static class CasePlanner
         {
             Capacity = UsableSize(device, (room + grown.OtherData.Bytes) / (1 - grown.OtherData.Share)),
             LogCapacity = device.LogDevice is { } log ? UsableSize(log, room) : 0,
+            ColdCapacity = device.ColdDevice is { } cold ? UsableSize(cold, room) : 0,
         };
     }
 
@@ -94,7 +96,20 @@ internal static class CasePlanner
             .. device.Notes,
             .. device.Settings.Notes(),
             .. device.Log is { } log ? Notes(log).Select(note => $"Log device: {note}") : [],
+            .. device.Cold is { } cold ? Notes(cold).Select(note => $"Cold device: {note}") : [],
         ];
+
+    private static IEnumerable<string> ColdNotes(CaseSpec spec) =>
+        (spec.Device.ColdDevice, spec.Engine) switch
+        {
+            (null, _) => [],
+            (_, LsmEngineSettings) =>
+            [
+                "Fullness, flashAmp and life describe the first device alone. "
+                    + "The warm-up does not age the cold device, so its flash may be fresher than in service.",
+            ],
+            _ => ["Only an LSM tree has levels to put on coldDevice, so this engine leaves it empty."],
+        };
 
     private static Case AtScale(Case draft, long scale, Origin origin)
     {

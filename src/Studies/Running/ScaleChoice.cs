@@ -103,12 +103,9 @@ internal static class ScaleChoice
         long cache = spec.Host.CacheFor(spec.Engine, spec.Data);
         long byCache = spec.Engine.CacheShareOfMemory() > 0 && cache > 0 ? cache / SmallestCache : long.MaxValue;
         long byEngine = isCoarse ? spec.Engine.CoarsestScale(spec.Data) : spec.Engine.MaxScale(spec.Data);
-        long byLog = spec.Device.LogDevice is { } log
-            ? log.MaxScale(log.MemberCapacity(spec.LogCapacity))
-            : long.MaxValue;
-        long byDevice = spec.Device.MaxScale(spec.MemberCapacity);
+        long byDevice = spec.Devices().Min(one => one.Device.MaxScale(one.Device.MemberCapacity(one.Capacity)));
         long byRows = spec.Data.Rows / FewestRows;
-        return Math.Max(1, new[] { byEngine, byDevice, byLog, byRows, byCache }.Min());
+        return Math.Max(1, new[] { byEngine, byDevice, byRows, byCache }.Min());
     }
 
     private static MiniatureAccuracy Accuracy(CaseSpec spec) => spec.Engine.Planner(spec.Data).Accuracy;

@@ -15,8 +15,15 @@ namespace IndexSim.Studies.Scenarios;
 /// <param name="folder">The scenario's, where the files that it names are looked for.</param>
 internal sealed class ComponentBinder(Registry registry, Binder binder, string folder)
 {
-    public Named<EngineSettings>? BindEngine(Node node, string path) =>
-        BindOne<EngineSettings>(node, path, ComponentKind.Engine);
+    public Named<EngineSettings>? BindEngine(Node node, string path)
+    {
+        int problems = binder.Problems.Count;
+        Named<EngineSettings>? engine = BindOne<EngineSettings>(node, path, ComponentKind.Engine);
+        bool isSound = binder.Problems.Count == problems;
+        return isSound && engine is { Options: not null, Settings: LsmEngineSettings }
+            ? WithFamilies(engine, node, path)
+            : engine;
+    }
 
     public Named<WorkloadSettings>? BindWorkload(Node node, string path)
     {
@@ -51,28 +58,64 @@ internal sealed class ComponentBinder(Registry registry, Binder binder, string f
     {
         node = DeviceFiles.Flatten(node);
         Named<DeviceSettings>? device = BindOne<DeviceSettings>(node, path, ComponentKind.Device);
-        string logPath = Binder.Join(path, DeviceFiles.LogKey);
-        if (device is null || node[DeviceFiles.LogKey] is not { Kind: not JsonValueKind.Null } given)
+        if (device is null)
         {
-            return device;
+            return null;
         }
 
-        Named<DeviceSettings>? log = BindDevice(given.AsComponent(), logPath);
-        if (log is null)
-        {
-            return device;
-        }
-
-        if (log.Log is not null)
-        {
-            binder.Report(given, logPath, "A log device cannot have a log device of its own.");
-        }
-
+        Named<DeviceSettings>? log = BindSideDevice(node, path, DeviceFiles.LogKey);
+        Named<DeviceSettings>? cold = BindSideDevice(node, path, DeviceFiles.ColdKey);
         return device with
         {
             Log = log,
-            Settings = device.Settings with { LogDevice = log.Settings },
+            Cold = cold,
+            Settings = device.Settings with { LogDevice = log?.Settings, ColdDevice = cold?.Settings },
         };
+    }
+
+    private Named<DeviceSettings>? BindSideDevice(Node main, string mainPath, string key)
+    {
+        if (main[key] is not { Kind: not JsonValueKind.Null } given)
+        {
+            return null;
+        }
+
+        string path = Binder.Join(mainPath, key);
+        Named<DeviceSettings>? side = BindDevice(given.AsComponent(), path);
+        if (side is { Log: not null } or { Cold: not null })
+        {
+            string role = key == DeviceFiles.LogKey ? "log" : "cold";
+            string inner = side.Log is null ? "cold" : "log";
+            binder.Report(given, path, $"A {role} device cannot have a {inner} device of its own.");
+        }
+
+        return side;
+    }
+
+    // A column family is bound as a whole engine with that family's options.
+    private Named<EngineSettings> WithFamilies(Named<EngineSettings> engine, Node node, string path)
+    {
+        Dictionary<string, LsmEngineSettings> families = [];
+        List<string> notes = [.. engine.Notes];
+        foreach ((string name, Node options) in engine.Type.Vocabulary!.Families(engine.Options!))
+        {
+            Named<EngineSettings> family = BindOne<EngineSettings>(
+                node.With("options", options),
+                $"{path}({name})",
+                ComponentKind.Engine
+            )!;
+            families[name] = (LsmEngineSettings)family.Settings;
+            notes.AddRange(family.Notes.Except(engine.Notes).Select(note => $"Column family {name}: {note}"));
+        }
+
+        var settings = (LsmEngineSettings)engine.Settings;
+        return families.Count == 0
+            ? engine
+            : engine with
+            {
+                Settings = settings with { Families = families },
+                Notes = notes,
+            };
     }
 
     private Named<T>? BindOne<T>(Node node, string path, ComponentKind kind)

@@ -10,9 +10,13 @@ namespace IndexSim.Studies.Scenarios;
 internal static class DeviceFiles
 {
     public const string LogKey = "logDevice";
+    public const string ColdKey = "coldDevice";
 
     // Assumed to be deeper than any real chain of files, so that only a cycle reaches it.
     private const int DeepestNesting = 4;
+
+    /// <summary>The keys of a device that name another.</summary>
+    public static IReadOnlyList<string> SideKeys { get; } = [LogKey, ColdKey];
 
     /// <summary>The scenario with every device file read in, those of its sweep too.</summary>
     public static Node Inline(Node root)
@@ -57,7 +61,12 @@ internal static class DeviceFiles
 
         node = node with { Items = [.. node.Items.Select(item => Inline(item, from, depth, isType))] };
         node = node["type"] is { } type ? node.With("type", Inline(type, from, depth, isType: true)) : node;
-        return node[LogKey] is { } log ? node.With(LogKey, Inline(log, from, depth)) : node;
+        foreach (string key in SideKeys)
+        {
+            node = node[key] is { } side ? node.With(key, Inline(side, from, depth)) : node;
+        }
+
+        return node;
     }
 
     private static Node Read(Node name, string from, int depth)

@@ -90,7 +90,7 @@ internal sealed class KeySpeller(Registry registry)
             ("devices", true) => Types(ComponentKind.Device),
             ("workload", _) when place == Top || place.Contains(typeof(PhaseSettings)) => Types(ComponentKind.Workload),
             (_, true) => ScenarioSection.Find(key) is { } section ? [section.Type] : [],
-            ("type" or "logdevice", _) when place.Any(typeof(DeviceSettings).IsAssignableFrom) => place,
+            ("type" or "logdevice" or "colddevice", _) when place.Any(typeof(DeviceSettings).IsAssignableFrom) => place,
             _ =>
             [
                 .. place

@@ -11,6 +11,9 @@ public sealed record Named<TSettings>(string Name, Component Type, TSettings Set
     /// <summary>For a device, the one that takes its log.</summary>
     public Named<TSettings>? Log { get; init; }
 
+    /// <summary>For a device, the one that takes an LSM tree's deepest levels.</summary>
+    public Named<TSettings>? Cold { get; init; }
+
     internal Node? Options { get; init; }
 
     /// <summary>The keys whose values came from <see cref="Options"/>.</summary>

@@ -159,6 +159,8 @@ internal sealed class Overrides(Registry registry)
             node = node.Without(Place.Lengths);
         }
 
+        // An option that is set for an engine is meant for all its column families.
+        node = FamilyOptions.ChangeOwn(node, keys[0], family => Set(family, keys, value, path));
         return node.With(keys[0], Set(node[keys[0]], keys[1..], value, path));
     }
 

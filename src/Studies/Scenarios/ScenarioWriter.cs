@@ -1,6 +1,7 @@
 using System.Text.Json;
 using System.Text.Json.Nodes;
 using IndexSim.Host;
+using IndexSim.Models;
 using IndexSim.Studies.Reading;
 using IndexSim.Studies.Running;
 using IndexSim.Studies.Settings;
@@ -81,22 +82,22 @@ internal static class ScenarioWriter
     /// <summary>Text that is the same for two cases exactly when their results will be.</summary>
     public static string Fingerprint(CaseSpec spec)
     {
-        object[] log = spec.Device.LogDevice is null ? [] : [spec.Device.LogDevice];
         object[] settings =
         [
             spec.Data,
             spec.Host,
             spec.Engine,
-            spec.Device,
-            .. log,
+            .. spec.Devices().Select(one => one.Device),
             .. spec.Phases.Select(phase => phase.Workload),
             .. spec.Policies(),
         ];
         string[] lines =
         [
             .. settings.Select(SettingsFingerprint),
+            .. (spec.Engine as LsmEngineSettings)?.Families.Select(one => one.Key + SettingsFingerprint(one.Value))
+                ?? [],
             .. spec.Phases.Select(PhaseFingerprint),
-            $"{spec.Seed} {spec.Mode} {spec.Scale.Factor} {spec.Capacity} {spec.LogCapacity}",
+            $"{spec.Seed} {spec.Mode} {spec.Scale.Factor} {spec.Capacity} {spec.LogCapacity} {spec.ColdCapacity}",
         ];
         return string.Join('\n', lines);
     }
@@ -125,6 +126,11 @@ internal static class ScenarioWriter
         if (named.Log is not null)
         {
             json[DeviceFiles.LogKey] = Write(named.Log);
+        }
+
+        if (named.Cold is not null)
+        {
+            json[DeviceFiles.ColdKey] = Write(named.Cold);
         }
 
         if (named.Options is not null)

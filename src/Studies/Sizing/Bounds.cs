@@ -18,7 +18,8 @@ internal static class Bounds
         // Rows that are never loaded, or are deleted, take no space and need no reads.
         bool keepsItsRows =
             spec.Data.LoadOrder != LoadOrder.None && spec.Phases.All(each => each.Workload.Profile().Deletes == 0);
-        double bytes = keepsItsRows ? spec.Engine.LeastSpace(spec.Data) : 0;
+        bool isOnOneDevice = spec.Device.ColdDevice is null;
+        double bytes = keepsItsRows && isOnOneDevice ? spec.Engine.LeastSpace(spec.Data) : 0;
         double rate = requirements.Rate!.Value;
         return BySpace(spec, bytes, requirements.MaxFull) ?? ByCores(spec, rate) ?? ByDevice(spec, bytes, rate);
     }

@@ -24,6 +24,8 @@ internal sealed class HuntCommand(Terminal terminal) : Command<HuntCommand.Optio
 
     private static List<Trial> Draw(Hunt hunt, Options settings)
     {
+        Hunt.MakeFolder(settings.Save);
+        Hunt.MakeFolder(settings.Keep ?? settings.Save);
         List<Trial> all = [];
         foreach (IRealPreset preset in settings.Presets)
         {

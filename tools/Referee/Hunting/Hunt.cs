@@ -9,6 +9,19 @@ namespace IndexSim.Referee.Hunting;
 /// <summary>Looks for scenarios on which a model and its real engine disagree, and reports each as it ends.</summary>
 internal sealed class Hunt(Terminal terminal, CancellationToken cancellation)
 {
+    /// <summary>Finds out before a long hunt whether its cases can be saved.</summary>
+    public static void MakeFolder(string folder)
+    {
+        try
+        {
+            Directory.CreateDirectory(folder);
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException or ArgumentException)
+        {
+            throw new InputException(new Origin(folder), $"Cannot make this folder. {error.Message}");
+        }
+    }
+
     /// <summary>A scenario that the real engine refuses is reported, and counts for nothing.</summary>
     public List<Trial> Draw(IRealPreset preset, long seed, int count, string? keepIn)
     {
@@ -78,15 +91,6 @@ internal sealed class Hunt(Terminal terminal, CancellationToken cancellation)
 
     private string Save(Trial trial, string folder)
     {
-        try
-        {
-            Directory.CreateDirectory(folder);
-        }
-        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
-        {
-            throw new InputException(new Origin(folder), $"Cannot make this folder. {error.Message}");
-        }
-
         string path = Path.Combine(folder, $"{trial.Name}.json");
         new Destination(terminal, path).Write(trial.ToCase());
         return path;

@@ -12,7 +12,13 @@ namespace IndexSim.Models.Lsm.Blobs;
 /// one of the oldest files. A blob is garbage once no file of the tree refers to it, and a blob file goes when all of
 /// it is.
 /// </summary>
-internal sealed class BlobStore(Store store, BlobSettings settings, LsmMiniature miniature, int keySize)
+internal sealed class BlobStore(
+    Store store,
+    ObsoleteFiles obsolete,
+    BlobSettings settings,
+    LsmMiniature miniature,
+    int keySize
+)
 {
     /// <summary>From RocksDB's blob_log_format.h: two lengths, an expiry and two checksums.</summary>
     public const int RecordHeader = 32;
@@ -28,7 +34,6 @@ internal sealed class BlobStore(Store store, BlobSettings settings, LsmMiniature
     private readonly List<BlobFile> _files = [];
     private Blob[] _blobs = [];
     private uint _blobCount;
-    private long _lastNumber;
 
     public int StoredSize(int valueSize) => valueSize >= settings.MinBlobSize ? ReferenceSize : valueSize;
 
@@ -54,7 +59,7 @@ internal sealed class BlobStore(Store store, BlobSettings settings, LsmMiniature
     public void Extract(SortedKeys output, Compaction job)
     {
         int oldFiles = settings.BlobGc ? (int)(settings.BlobGcAge * _files.Count) : 0;
-        long cutoff = oldFiles == 0 ? 0 : _files[oldFiles - 1].Number;
+        long cutoff = oldFiles == 0 ? -1 : _files[oldFiles - 1].Number;
         int firstNew = _files.Count;
         foreach (ref Entry entry in output.Entries.AsSpan(0, output.Count))
         {
@@ -92,7 +97,7 @@ internal sealed class BlobStore(Store store, BlobSettings settings, LsmMiniature
 
     public LevelShape Describe() => new("blobs", _files.Count, miniature.AtFullSize(_files.Total(file => file.Size)));
 
-    private double Ratio => settings.BlobCompression == Codec.None ? 1 : store.Context.Data.CompressesTo;
+    private double Ratio => store.Context.Data.ShareLeftBy(settings.BlobCompression);
 
     private long Uncompressed(long bytes) => (long)(bytes / Ratio);
 
@@ -131,7 +136,7 @@ internal sealed class BlobStore(Store store, BlobSettings settings, LsmMiniature
         if (file.LiveBlobs == 0)
         {
             store.Context.Space.Add(-file.Bytes);
-            file.File.Truncate();
+            file.File = obsolete.Delete(file.File, file.Number);
             _files.Remove(file);
             _spareFiles.Push(file);
         }
@@ -140,8 +145,7 @@ internal sealed class BlobStore(Store store, BlobSettings settings, LsmMiniature
     private void OpenFile()
     {
         BlobFile file = _spareFiles.TryPop(out BlobFile? spare) ? spare : new BlobFile(store.Context.Files.Create());
-        _lastNumber++;
-        file.Number = _lastNumber;
+        file.Number = obsolete.NumberFile();
         file.Bytes = 0;
         _files.Add(file);
     }
@@ -181,7 +185,7 @@ internal sealed class BlobStore(Store store, BlobSettings settings, LsmMiniature
 
     private sealed class BlobFile(IFile file)
     {
-        public IFile File => file;
+        public IFile File { get; set; } = file;
 
         public long Number { get; set; }
 

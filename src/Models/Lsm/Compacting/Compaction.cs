@@ -7,6 +7,9 @@ namespace IndexSim.Models.Lsm.Compacting;
 /// <summary>The plan of one flush or compaction, and the files that it makes. Each thread reuses its own.</summary>
 public sealed class Compaction
 {
+    /// <summary>RocksDB's default for max_compaction_bytes, in files.</summary>
+    internal const double UsualFiles = 25;
+
     internal Compaction() => Clear();
 
     /// <summary>Run by run, newest first, and in key order within a run.</summary>
@@ -31,6 +34,9 @@ public sealed class Compaction
     /// <summary>Whether the inputs are relinked as they are, with no IO.</summary>
     public bool IsMove { get; set; }
 
+    /// <summary>Whether the inputs are deleted unread, and nothing takes their place.</summary>
+    internal bool IsDrop { get; set; }
+
     /// <summary>Whether the output is one file, however large, as in L0.</summary>
     internal bool IsOneFile { get; set; }
 
@@ -38,6 +44,9 @@ public sealed class Compaction
     /// The largest that output files should be, if a coarse miniature's would be too large for their level.
     /// </summary>
     internal ScaledBytes? FileSize { get; set; }
+
+    /// <summary>How many times the usual size the files of the output's level are.</summary>
+    internal double FileGrowth { get; set; }
 
     /// <summary>The files below the output, which its own files should line up with.</summary>
     internal FileSpan Grandparents { get; set; }
@@ -48,6 +57,9 @@ public sealed class Compaction
     /// <summary>The most that an output file and the grandparents under it should come to.</summary>
     internal ScaledBytes MaxOverlap { get; set; }
 
+    /// <summary>A key with which an output file has to start, if there is one.</summary>
+    internal long? SplitKey { get; set; }
+
     internal void Clear()
     {
         Inputs.Clear();
@@ -55,10 +67,13 @@ public sealed class Compaction
         Outputs.Clear();
         Io.Clear();
         FileSize = null;
+        SplitKey = null;
+        FileGrowth = 1;
         Range = KeyRange.Empty;
         InputBytes = ScaledBytes.Zero;
         OutputLevel = 0;
         IsMove = false;
+        IsDrop = false;
         IsOneFile = false;
         Grandparents = default;
         AlignsFiles = false;

@@ -1,4 +1,6 @@
+using IndexSim.Core;
 using IndexSim.Core.Units;
+using IndexSim.Models.Lsm.Files;
 using IndexSim.Models.Miniatures;
 
 namespace IndexSim.Models.Lsm.Compacting;
@@ -6,10 +8,19 @@ namespace IndexSim.Models.Lsm.Compacting;
 /// <summary>What a compaction policy may know about its tree.</summary>
 public sealed class CompactionContext
 {
+    private readonly Store _store;
     private readonly Func<ScaledBytes> _liveBytes;
 
-    internal CompactionContext(LsmSettings lsm, LsmMiniature miniature, Func<ScaledBytes> liveBytes)
+    internal CompactionContext(
+        Store store,
+        LsmSettings lsm,
+        LsmMiniature miniature,
+        BlockCodecs codecs,
+        Func<ScaledBytes> liveBytes
+    )
     {
+        _store = store;
+        Codecs = codecs;
         Lsm = lsm;
         Miniature = miniature;
         _liveBytes = liveBytes;
@@ -25,6 +36,12 @@ public sealed class CompactionContext
 
     internal LsmMiniature Miniature { get; }
 
+    internal BlockCodecs Codecs { get; }
+
     /// <summary>Makes a real size, such as one of the policy's settings, comparable with the tree's runs.</summary>
     public ScaledBytes Shrink(long realBytes) => Miniature.Shrink(realBytes);
+
+    /// <summary>Calls <paramref name="tick"/> once a period of real time. Count mode never does.</summary>
+    internal void Every(Duration period, Action tick) =>
+        _store.Context.Background.Every(_store.Miniature.Timer(period), tick);
 }

@@ -2,6 +2,7 @@ using System.Runtime.InteropServices;
 using IndexSim.Core;
 using IndexSim.Core.Units;
 using IndexSim.Models.Lsm.Files;
+using IndexSim.Models.Lsm.Leveled;
 
 namespace IndexSim.Models.Lsm.Compacting;
 
@@ -34,11 +35,17 @@ public abstract class CompactionPolicy
 
     internal bool WantsFullMerge { get; set; }
 
+    /// <summary>How many of the oldest runs belong on the cold device.</summary>
+    internal int ColdLevels { get; set; }
+
+    /// <summary>Null unless gets set off compactions.</summary>
+    private protected SeekCompaction? Seeks { get; init; }
+
     /// <summary>Where a merge of everything goes.</summary>
     private protected virtual int FullMergeLevel => Runs[^1].Level;
 
     /// <summary>Plans a compaction and reserves its inputs, if one is due and its files are free.</summary>
-    internal bool TryStart(Compaction job)
+    internal bool TryStart(Compaction job, bool isAutomatic = true)
     {
         if (WantsFullMerge && Runs.Count > 0)
         {
@@ -50,6 +57,7 @@ public abstract class CompactionPolicy
         }
 
         // Idle threads ask often, and the answer cannot change until the tree does.
+        _hasChanged &= isAutomatic;
         if (_hasChanged)
         {
             job.Clear();
@@ -65,7 +73,7 @@ public abstract class CompactionPolicy
     {
         if (job.IsFlush)
         {
-            AddRun(0, job);
+            InstallFlush(job);
         }
         else
         {
@@ -73,11 +81,30 @@ public abstract class CompactionPolicy
         }
 
         _hasChanged = true;
+        Seeks?.Forget();
         Reassess();
     }
 
     /// <summary>Whether a run older than the job's inputs meets a range. If not, tombstones there can go.</summary>
     internal virtual bool HasOlderData(Compaction job, KeyRange range) => job.Sources[^1].Run != RunList[^1];
+
+    /// <summary>Whether the job writes the level that has <see cref="LsmSettings.LastLevelCompression"/>.</summary>
+    internal virtual bool IsLastLevel(Compaction job) => !HasOlderData(job, job.Range);
+
+    internal Codec CodecFor(Compaction job, BlockCodecs codecs) =>
+        job.IsFlush ? codecs.At(0, isLast: false) : codecs.At(CodecDepthOf(job), IsLastLevel(job));
+
+    /// <summary>Which device the job's outputs belong on. A file cannot move to another without being copied.</summary>
+    internal FileKind KindFor(Compaction job) =>
+        ColdLevels > 0 && !job.IsFlush && RunsBelow(job) < ColdLevels ? FileKind.Cold : FileKind.Data;
+
+    /// <summary>A get looked here first, and had to go on. Returns whether that made a compaction due.</summary>
+    internal bool ChargeSeek(Run run, SortedFile file)
+    {
+        bool isDue = Seeks?.Charge(run, file) ?? false;
+        _hasChanged |= isDue;
+        return isDue;
+    }
 
     /// <summary>How many levels in use lie above the job's output.</summary>
     internal virtual int DepthOf(Compaction job) => job.OutputLevel;
@@ -138,6 +165,63 @@ public abstract class CompactionPolicy
 
         return end;
     }
+
+    /// <summary>
+    /// How many of the newest runs are best merged among themselves, and the bytes that this writes for each run that
+    /// it saves. A run joins for as long as that cost falls.
+    /// </summary>
+    private protected (int Count, ScaledBytes CostPerRunSaved) NewestWorthMerging(int mostRuns, ScaledBytes mostBytes)
+    {
+        int count = 0;
+        ScaledBytes bytes = ScaledBytes.Zero;
+        ScaledBytes cost = ScaledBytes.Unlimited;
+        while (count < mostRuns && !RunList[count].IsBusy)
+        {
+            bytes += RunList[count].Bytes;
+            if (count > 0 && (bytes / count > cost || bytes > mostBytes))
+            {
+                break;
+            }
+
+            cost = bytes / count;
+            count++;
+        }
+
+        return (count, cost);
+    }
+
+    /// <summary>Like <see cref="Bytes"/>, with what their tombstones add.</summary>
+    private protected ScaledBytes Weight(int first, int end)
+    {
+        ScaledBytes weight = ScaledBytes.Zero;
+        for (int i = first; i < end; i++)
+        {
+            weight += RunList[i].Weight;
+        }
+
+        return weight;
+    }
+
+    /// <summary>How many runs are older than a compaction's output.</summary>
+    private protected virtual int RunsBelow(Compaction job) => RunList.Count - 1 - RunList.IndexOf(job.Sources[^1].Run);
+
+    /// <summary>Whether all the job's inputs already lie on the device that its outputs belong on.</summary>
+    private protected bool StaysOnDevice(Compaction job)
+    {
+        FileKind kind = KindFor(job);
+        bool stays = true;
+        foreach (SortedFile input in job.Inputs)
+        {
+            stays &= input.Kind == kind;
+        }
+
+        return stays;
+    }
+
+    /// <summary>The depth whose codec a compaction's output has.</summary>
+    private protected virtual int CodecDepthOf(Compaction job) => DepthOf(job);
+
+    private protected virtual void InstallFlush(Compaction job) => AddRun(0, job);
 
     /// <summary>Replaces a job's source runs, which are adjacent and wholly merged, with one of its outputs.</summary>
     private protected virtual void Install(Compaction job)

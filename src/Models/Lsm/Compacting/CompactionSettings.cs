@@ -22,8 +22,14 @@ public abstract record CompactionSettings : PolicySettings
     /// <summary>Makes the policy for one tree.</summary>
     public abstract CompactionPolicy Create(CompactionContext context);
 
+    /// <summary>What a reader of this policy's results has to know, if anything. It becomes a warning.</summary>
+    public virtual string? Caveat(bool hasClock) => null;
+
     /// <summary>The tree as the textbook formulas see it, or null if they do not describe this policy.</summary>
     internal virtual TextbookTree? Textbook(LsmSettings lsm) => null;
+
+    /// <summary>About the most that one merge writes, if the live rows would make a run of this size.</summary>
+    internal virtual double LargestMerge(double runSize) => runSize;
 
     /// <summary>The most device space that the tree can need, if its live rows would make a run of this size.</summary>
     internal virtual double SpaceNeeded(LsmSettings lsm, double runSize, double inFlight)

@@ -15,8 +15,7 @@ namespace IndexSim.Models.Lsm.Compacting;
 /// </remarks>
 internal struct FileCutter(
     SortedKeys merged,
-    FileFormat format,
-    Codec codec,
+    Encoding encoding,
     Compaction job,
     ScaledBytes target,
     ScaledBytes chanceGap
@@ -26,6 +25,7 @@ internal struct FileCutter(
     private const int Stride = 16;
 
     private readonly FileSpan _below = job.Grandparents;
+    private readonly int _split = job.SplitKey is { } key && merged.Count > 0 ? merged.LowerBound(key) : 0;
 
     // Each file below has two boundaries: even numbers are where one starts, odd numbers just after it ends.
     private int _boundary;
@@ -38,7 +38,7 @@ internal struct FileCutter(
     public (int Count, long ValueBytes) Next(int first)
     {
         ScaledBytes largest = job.AlignsFiles && _below.Count > 0 ? 2 * target : target;
-        ReadOnlySpan<long> keys = merged.Keys.AsSpan(0, merged.Count);
+        ReadOnlySpan<long> keys = merged.Keys.AsSpan(0, first < _split ? _split : merged.Count);
         ReadOnlySpan<Entry> entries = merged.Entries;
         Cross(keys[first]);
         _boundariesPassed = 0;
@@ -90,7 +90,7 @@ internal struct FileCutter(
         return (place - first, valueBytes);
     }
 
-    private readonly ScaledBytes SizeOf(int entries, long valueBytes) => new(format.Bytes(entries, valueBytes, codec));
+    private readonly ScaledBytes SizeOf(int entries, long valueBytes) => new(encoding.Bytes(entries, valueBytes));
 
     private bool EndsBefore(long key, ScaledBytes bytes)
     {

@@ -13,6 +13,7 @@ internal sealed class MergeWorker(LsmEngine engine, bool flushes) : IWorker
     private readonly Compaction _job = new();
     private LsmTree? _tree;
     private double _comparisons;
+    private long _firstFile;
 
     public string Pool => flushes ? "flush" : "compaction";
 
@@ -39,6 +40,13 @@ internal sealed class MergeWorker(LsmEngine engine, bool flushes) : IWorker
             return false;
         }
 
+        _firstFile = engine.Files.Obsolete.BeginJob();
+        _comparisons = 0;
+        if (_job.IsDrop)
+        {
+            return true;
+        }
+
         if (_job.IsMove)
         {
             _job.Outputs.AddRange(_job.Inputs);
@@ -56,10 +64,11 @@ internal sealed class MergeWorker(LsmEngine engine, bool flushes) : IWorker
     {
         _tree = null;
         int depth = _job.OutputLevel == 0 ? 0 : Math.Max(0, tree.Policy.DepthOf(_job));
-        tree.Costs[depth].Insert += _job.IsMove ? 0 : _comparisons;
+        tree.Costs[depth].Insert += _comparisons;
         tree.Costs[depth].Written += _job.Io.Writes.Total;
         string? story = _steps.Watcher is null ? null : Story();
         tree.Policy.Finish(_job);
+        engine.Files.Obsolete.EndJob(_firstFile);
         foreach (SortedFile input in _job.Inputs)
         {
             input.IsBusy = false;
@@ -71,7 +80,8 @@ internal sealed class MergeWorker(LsmEngine engine, bool flushes) : IWorker
             }
         }
 
-        bool pinsMetadata = !tree.Settings.CacheMetadata || (tree.Settings.PinL0Metadata && _job.IsOneFile);
+        bool pinsMetadata =
+            !tree.Settings.CacheMetadata || (tree.Settings.PinL0Metadata && _job.IsOneFile && _job.OutputLevel == 0);
         foreach (SortedFile output in _job.Outputs)
         {
             engine.Files.Open(output, pinsMetadata);
@@ -92,6 +102,11 @@ internal sealed class MergeWorker(LsmEngine engine, bool flushes) : IWorker
         if (_job.IsMove)
         {
             return "files that overlap nothing move down unread";
+        }
+
+        if (_job.IsDrop)
+        {
+            return "the oldest files are deleted";
         }
 
         int read = _job.Inputs.Sum(file => file.Count);

@@ -97,25 +97,52 @@ internal sealed class RunWriter(FileStock files)
     {
         tree.Blobs?.Extract(merged, job);
         double filterBits = FilterBits.For(tree, job, isLast);
-        Codec codec = tree.Settings.CodecAt(tree.Policy.DepthOf(job), isLast);
+        Encoding encoding = tree.Format.Encode(tree.Policy.CodecFor(job, tree.Format.Codecs), isLast);
 
         LsmMiniature miniature = tree.Miniature;
-        ScaledBytes target = job.IsOneFile ? ScaledBytes.Unlimited : miniature.FileSizeUpTo(job.FileSize);
+        ScaledBytes target = job.IsOneFile
+            ? ScaledBytes.Unlimited
+            : miniature.FileSizeFor(job.FileSize, job.FileGrowth);
         ScaledBytes chanceGap = miniature.ChanceGap(job.InputBytes, merged.Count);
-        var cutter = new FileCutter(merged, tree.Format, codec, job, target, chanceGap);
+        var cutter = new FileCutter(merged, encoding, job, target, chanceGap);
         Cause cause = job.IsFlush ? Cause.Flush : Cause.Compaction;
+        FileKind kind = tree.Policy.KindFor(job);
         int first = 0;
         while (first < merged.Count)
         {
             (int count, long valueBytes) = cutter.Next(first);
-            FileSizes sizes = tree.Format.Sizes(count, valueBytes, codec, filterBits);
-            double realFiles = job.IsOneFile ? 1 : miniature.RealFilesIn(new ScaledBytes(sizes.Data), target);
-            SortedFile file = files.Create(merged, first, count, sizes, realFiles);
+            FileSizes sizes = DataSizes(tree, job, count, valueBytes, encoding) with
+            {
+                Filter = tree.Filters.Bytes(
+                    merged,
+                    first..(first + count),
+                    filterBits,
+                    job.IsFlush ? -1 : job.OutputLevel
+                ),
+                FilterBits = filterBits,
+            };
+            double realFiles = job.IsOneFile
+                ? 1
+                : miniature.RealFilesIn(new ScaledBytes(sizes.Data), target, job.FileGrowth);
+            SortedFile file = files.Create(merged, first, count, sizes, realFiles, kind);
             file.Flushes = job.IsFlush || tree.Policy.NeedsAges ? FlushesIn(job, file.Range) : default;
+            file.Surplus = tree.HasTombstones && tree.Settings.WeighsDeletes ? tree.Format.SurplusOf(file) : default;
             job.Outputs.Add(file);
-            job.Io.Writes.Add(new Transfer(file.File, sizes.Total, sizes.RawData, codec, cause));
+            job.Io.Writes.Add(new Transfer(file.File, sizes.Total, sizes.RawData, encoding.Codec, cause));
             first += count;
         }
+    }
+
+    // Old versions take their room in a flushed file, though no read or merge has to see them.
+    private static FileSizes DataSizes(LsmTree tree, Compaction job, int count, long valueBytes, Encoding encoding)
+    {
+        if (job.IsFlush && tree.FlushesOldVersions && tree.Blobs is null)
+        {
+            count = tree.OldestMemtable.Count;
+            valueBytes = tree.OldestMemtable.ValueBytes;
+        }
+
+        return tree.Format.Sizes(count, valueBytes, encoding);
     }
 
     // Entries carry no sequence numbers, so a file is taken to be as old and as new as the inputs that it overlaps.

@@ -1,5 +1,6 @@
 using System.Numerics;
 using IndexSim.Core;
+using IndexSim.Core.Units;
 using IndexSim.Models.Miniatures;
 
 namespace IndexSim.Models.Lsm.Files;
@@ -17,8 +18,8 @@ internal sealed class FileFormat
     private const int BlockTrailer = 9;
 
     private readonly LsmSettings _settings;
-    private readonly double _compressesTo;
-    private readonly double _fixedBytes;
+
+    private readonly int _valueSize;
     private readonly int _indexEntry;
     private readonly long _footer;
 
@@ -26,47 +27,69 @@ internal sealed class FileFormat
     /// What a block adds is shared out among the entries that it would hold if they were all of
     /// <paramref name="valueSize"/>.
     /// </summary>
-    public FileFormat(LsmSettings settings, int keySize, int valueSize, LsmMiniature miniature, double compressesTo)
+    public FileFormat(LsmTreeSettings tree, IndexSpec spec, int valueSize, LsmMiniature miniature, DataSettings data)
     {
-        _settings = settings;
-        _compressesTo = compressesTo;
+        _settings = tree.Lsm;
+        _valueSize = valueSize;
         _footer = miniature.FileFooter;
-        _indexEntry = settings.IndexEntrySize ?? (keySize + BlockHandle);
-        _fixedBytes = keySize + settings.EntryOverhead;
-        if (settings.RestartInterval > 0)
+        _indexEntry = _settings.IndexEntrySize ?? (spec.KeySize + BlockHandle);
+        Codecs = new BlockCodecs(tree, spec, data);
+        double fixedBytes = spec.KeySize + _settings.EntryOverhead;
+        if (_settings.RestartInterval > 0)
         {
             // An entry says how much of the last key it shares, how much it adds, and how long its value is.
-            int shared = Math.Min(settings.SharedPrefix, keySize - 1);
-            _fixedBytes += VarintSize(shared) + VarintSize(keySize - shared + 8) + VarintSize(valueSize) - shared;
-            double perBlock = EntriesPerBlock(_fixedBytes + valueSize);
-            double restarts = Math.Ceiling(perBlock / settings.RestartInterval);
+            double most = spec.IsSecondary ? SharedByRandomKeys(data.Rows) : spec.KeySize - 1;
+            double shared = Math.Min(_settings.SharedPrefix, most);
+            int unshared = spec.KeySize - (int)shared + 8;
+            fixedBytes += VarintSize((int)shared) + VarintSize(unshared) + VarintSize(valueSize) - shared;
+            double perBlock = EntriesPerBlock(fixedBytes + valueSize);
+            double restarts = Math.Ceiling(perBlock / _settings.RestartInterval);
             double blockOverhead = BlockTrailer + (restarts * (shared + RestartOffset));
-            _fixedBytes += blockOverhead / perBlock;
+            fixedBytes += blockOverhead / perBlock;
         }
+
+        Plain = new Encoding(Codec.None, fixedBytes, Ratio: 1);
     }
+
+    public BlockCodecs Codecs { get; }
+
+    /// <summary>What entries take with no codec.</summary>
+    public Encoding Plain { get; }
 
     public static int VarintSize(int value) => (BitOperations.Log2((uint)value) / 7) + 1;
 
-    /// <summary>
-    /// Bytes in the file. A codec works on whole blocks, so keys and headers are assumed to shrink as values do.
-    /// </summary>
-    public double Bytes(long entries, long valueBytes, Codec codec) =>
-        ((entries * _fixedBytes) + valueBytes) * (codec == Codec.None ? 1 : _compressesTo);
-
-    public FileSizes Sizes(int entries, long valueBytes, Codec codec, double filterBits)
+    /// <summary>The mean number of bytes that each of so many random keys shares with the one before.</summary>
+    public static double SharedByRandomKeys(long keys)
     {
-        double raw = Bytes(entries, valueBytes, Codec.None);
+        // A key starts a new prefix of some length as often as there are distinct prefixes of that length.
+        double shared = 0;
+        for (double prefixes = 256; prefixes < 256.0 * keys; prefixes *= 256)
+        {
+            double distinct = prefixes * (1 - Math.Exp(-keys / prefixes));
+            shared += 1 - (distinct / keys);
+        }
+
+        return shared;
+    }
+
+    public Encoding Encode(Codec codec, bool isOldest) => Codecs.Encode(codec, Plain, _valueSize, isOldest);
+
+    /// <summary>The sizes of a file without its filter.</summary>
+    public FileSizes Sizes(int entries, long valueBytes, Encoding encoding)
+    {
+        double raw = Plain.Bytes(entries, valueBytes);
         long blocks = (long)Math.Ceiling(entries / EntriesPerBlock(raw / entries));
-        long filter = (long)Math.Ceiling(entries * filterBits / 8);
-        return new FileSizes(
-            (long)Math.Ceiling(Bytes(entries, valueBytes, codec)),
-            blocks * _indexEntry,
-            filter,
-            _footer,
-            (long)raw,
-            codec,
-            filterBits
-        );
+        long data = (long)Math.Ceiling(encoding.Bytes(entries, valueBytes));
+        return new FileSizes(data, blocks * _indexEntry, Filter: 0, _footer, (long)raw, encoding, FilterBits: 0);
+    }
+
+    /// <summary>What RocksDB adds to a file that is mostly tombstones, for the values that they will free.</summary>
+    public ScaledBytes SurplusOf(SortedFile file)
+    {
+        // Its kDeletionWeightOnCompaction.
+        const int Weight = 2;
+        int excess = Math.Max(0, (2 * file.CountTombstones()) - file.Count);
+        return new ScaledBytes(Math.Round((double)Weight * excess * _valueSize * file.Sizes.Encoding.Ratio));
     }
 
     /// <summary>Cuts a file into blocks, and returns how many there are.</summary>
@@ -78,13 +101,13 @@ internal sealed class FileFormat
         while (first < file.Count)
         {
             (int end, long valueBytes) = FillBlock(file, first);
-            double length = Bytes(end - first, valueBytes, file.Sizes.Codec);
+            double length = file.Sizes.Encoding.Bytes(end - first, valueBytes);
             Arrays.Reserve(ref blocks, count + 1);
             blocks[count] = new Block
             {
                 Offset = (long)offset,
                 Length = Math.Max(1, (int)length),
-                RawLength = (int)Bytes(end - first, valueBytes, Codec.None),
+                RawLength = (int)Plain.Bytes(end - first, valueBytes),
                 End = end,
             };
             offset += length;
@@ -102,7 +125,7 @@ internal sealed class FileFormat
         while (end < file.Count)
         {
             int next = file.Entries[end].Length;
-            if (!TakesMore(Bytes(end - first, valueBytes, Codec.None), _fixedBytes + next))
+            if (!TakesMore(Plain.Bytes(end - first, valueBytes), Plain.EntryBytes + next))
             {
                 break;
             }

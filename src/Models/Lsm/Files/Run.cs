@@ -14,12 +14,18 @@ public sealed class Run
     // Each piece's last key, kept flat so that a search touches no piece.
     private readonly List<long> _lastKeys = [];
 
+    // How much the files' weight exceeds their size.
+    private ScaledBytes _surplus;
+
     internal Run() { }
 
     internal int Count => _pieces.Count;
 
     /// <summary>The size of the run's files.</summary>
     public ScaledBytes Bytes { get; private set; }
+
+    /// <inheritdoc cref="SortedFile.Weight"/>
+    internal ScaledBytes Weight => Bytes + _surplus;
 
     /// <inheritdoc cref="SortedFile.RealFiles"/>
     internal double RealFiles { get; private set; }
@@ -41,6 +47,13 @@ public sealed class Run
 
     /// <summary>The first piece that does not end before <paramref name="key"/>.</summary>
     internal int Find(long key) => SortedKeys.LowerBound(CollectionsMarshal.AsSpan(_lastKeys), key);
+
+    /// <summary>The one file whose range holds a key, if there is one.</summary>
+    internal SortedFile? FileFor(long key)
+    {
+        int place = Find(key);
+        return place < Count && File(place).Range.Low <= key ? File(place) : null;
+    }
 
     /// <summary>The files whose key ranges meet a range.</summary>
     internal FileSpan Overlapping(KeyRange range)
@@ -83,6 +96,7 @@ public sealed class Run
         for (int i = old.First; i < old.End; i++)
         {
             RealFiles -= File(i).RealFiles;
+            _surplus -= File(i).Surplus;
         }
 
         if (newCount != count)
@@ -97,6 +111,7 @@ public sealed class Run
             _lastKeys[old.First + i] = files[i].Range.High;
             Bytes += files[i].Bytes;
             RealFiles += files[i].RealFiles;
+            _surplus += files[i].Surplus;
         }
     }
 
@@ -106,6 +121,7 @@ public sealed class Run
         _lastKeys.Clear();
         Bytes = ScaledBytes.Zero;
         RealFiles = 0;
+        _surplus = ScaledBytes.Zero;
     }
 
     private static void Shift<T>(List<T> list, int from, int to, int newCount)

@@ -7,7 +7,7 @@ namespace IndexSim.Models.Lsm.Files;
 /// <summary>
 /// An immutable file of sorted entries in blocks, with a block index and perhaps a filter. The objects are reused.
 /// </summary>
-internal sealed class SortedFile(int capacity, IFile file) : SortedKeys(capacity)
+internal sealed class SortedFile(int capacity, IFile file, FileKind kind) : SortedKeys(capacity)
 {
     // A file's last id in the cache, far above any block's.
     private const int LastId = (1 << 28) - 1;
@@ -19,7 +19,12 @@ internal sealed class SortedFile(int capacity, IFile file) : SortedKeys(capacity
     private AbsentKeys _absent;
     private int[] _metadataFrames = [];
 
-    public IFile File => file;
+    public IFile File { get; set; } = file;
+
+    public FileKind Kind => kind;
+
+    /// <summary>Its place in the order in which the store's files were written.</summary>
+    public long Number { get; set; }
 
     /// <summary>Unique to each use of the object, and the first of its blocks' ids in the cache.</summary>
     public long Id { get; private set; }
@@ -29,6 +34,18 @@ internal sealed class SortedFile(int capacity, IFile file) : SortedKeys(capacity
     public FileSizes Sizes { get; private set; }
 
     public ScaledBytes Bytes { get; private set; }
+
+    /// <summary>What its tombstones add to its size when compactions are chosen.</summary>
+    public ScaledBytes Surplus { get; set; }
+
+    /// <summary>The size that it counts as when compactions are chosen.</summary>
+    public ScaledBytes Weight => Bytes + Surplus;
+
+    /// <summary>The gets that looked here first and had to go on, since it entered its level.</summary>
+    public int WastedSeeks { get; set; }
+
+    /// <summary>When its newest entry was flushed, if its policy keeps time.</summary>
+    public long WrittenAt { get; set; }
 
     /// <summary>How many real files it stands for: 1, unless a coarse miniature has fewer and larger ones.</summary>
     public double RealFiles { get; private set; }
@@ -99,23 +116,36 @@ internal sealed class SortedFile(int capacity, IFile file) : SortedKeys(capacity
         return block;
     }
 
+    public int CountTombstones()
+    {
+        int tombstones = 0;
+        foreach (Entry entry in Entries.AsSpan(0, Count))
+        {
+            tombstones += entry.IsTombstone ? 1 : 0;
+        }
+
+        return tombstones;
+    }
+
     public ref Block BlockAt(int number) => ref _blocks[number];
 
     /// <summary>The id in the cache of the item at a place in <see cref="MetadataFrames"/>.</summary>
     public long MetadataId(int item) => Id + LastId - item;
 }
 
-/// <summary>The parts of a file, in bytes, and the size of its data before <paramref name="Codec"/>.</summary>
+/// <summary>The parts of a file, in bytes, and the size of its data before its codec.</summary>
 internal readonly record struct FileSizes(
     long Data,
     long Index,
     long Filter,
     long Footer,
     long RawData,
-    Codec Codec,
+    Encoding Encoding,
     double FilterBits
 )
 {
+    public Codec Codec => Encoding.Codec;
+
     public long Total => Data + Index + Filter + Footer;
 
     /// <summary>

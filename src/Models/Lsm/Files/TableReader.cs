@@ -9,44 +9,58 @@ internal sealed class TableReader(
     Store store,
     LsmSettings settings,
     FileFormat format,
+    FileFilters filters,
     SearchCosts costs,
     FileStock stock
 )
 {
     private readonly Steps _steps = store.Context.Steps;
     private readonly CacheReader _reader = store.Reader;
-    private readonly BloomFilter _bloom = new(settings.BlockedBloom);
+    private readonly BloomFilter _bloom = filters.Bloom;
 
     /// <summary>A miniature's files are shorter than a real read-ahead, so a scan reads them as one.</summary>
     public bool IsMiniature { get; } = !store.Miniature.IsFullSize;
 
-    /// <summary>Looks for a key in the one file of a run that could hold it.</summary>
-    public bool Get(Run run, long key, out Entry entry)
+    /// <summary>Looks for a key in a file whose range holds it.</summary>
+    public bool Get(Run run, SortedFile file, long key, out Entry entry)
     {
-        entry = default;
-        int place = run.Find(key);
-        if (place == run.Count)
+        // Where the key would be only matters if a block is read.
+        if (!filters.HoldOnlyPrefixes && file.Absent.Contains(key) && !_bloom.IsFalsePositive(file, key))
         {
-            return false;
+            entry = default;
+            return MayHold(run, file, key, isPresent: false);
         }
 
-        SortedFile file = run.File(place);
-        return file.Range.Low <= key && Get(run, file, key, out entry);
-    }
-
-    /// <summary>Asks the file's filter, if it has one, about a key or a prefix.</summary>
-    public bool MayHold(Run run, SortedFile file, long key, bool isPresent)
-    {
-        if (file.Sizes.Filter == 0)
+        int place = file.LowerBound(key, file.Range.Low, file.Range.High);
+        bool found = file.Keys[place] == key;
+        entry = found ? file.Entries[place] : default;
+        if (!found && file.Sizes.Filter > 0)
         {
-            return true;
+            file.Absent.NoteVainSearch(file);
         }
 
-        ReadMetadata(run, file, key, isFilter: true);
-        bool passes = isPresent || _bloom.IsFalsePositive(file, key);
-        _steps.ProbeFilter(isPresent, passes);
-        return passes;
+        bool passes = filters.HoldOnlyPrefixes
+            ? MayHoldPrefix(run, file, filters.PrefixOf(key))
+            : MayHold(run, file, key, found);
+        if (passes)
+        {
+            FileReadAhead none = default;
+            Find(run, file, place);
+            if (!found && IsBeforeSeparator(file, place, key))
+            {
+                ReadBlock(file, place - 1, ref none);
+            }
+
+            ReadBlock(file, place, ref none);
+            costs.ConfirmKey();
+        }
+
+        return found;
     }
+
+    /// <summary>Asks the filter, if there is one, of a file that does not end before a prefix.</summary>
+    public bool MayHoldPrefix(Run run, SortedFile file, KeyRange prefix) =>
+        MayHold(run, file, prefix.Low, isPresent: file.Keys[file.LowerBound(prefix.Low)] <= prefix.High);
 
     /// <summary>Searches the file's index and then a block for the entry at a place.</summary>
     public void Find(Run run, SortedFile file, int place)
@@ -77,37 +91,17 @@ internal sealed class TableReader(
         return block.End;
     }
 
-    private bool Get(Run run, SortedFile file, long key, out Entry entry)
+    private bool MayHold(Run run, SortedFile file, long key, bool isPresent)
     {
-        // Where the key would be only matters if a block is read.
-        if (file.Absent.Contains(key) && !_bloom.IsFalsePositive(file, key))
+        if (file.Sizes.Filter == 0)
         {
-            entry = default;
-            return MayHold(run, file, key, isPresent: false);
+            return true;
         }
 
-        int place = file.LowerBound(key, file.Range.Low, file.Range.High);
-        bool found = file.Keys[place] == key;
-        entry = found ? file.Entries[place] : default;
-        if (!found && file.Sizes.Filter > 0)
-        {
-            file.Absent.NoteVainSearch(file);
-        }
-
-        if (MayHold(run, file, key, found))
-        {
-            FileReadAhead none = default;
-            Find(run, file, place);
-            if (!found && IsBeforeSeparator(file, place, key))
-            {
-                ReadBlock(file, place - 1, ref none);
-            }
-
-            ReadBlock(file, place, ref none);
-            costs.ConfirmKey();
-        }
-
-        return found;
+        ReadMetadata(run, file, key, isFilter: true);
+        bool passes = isPresent || _bloom.IsFalsePositive(file, key);
+        _steps.ProbeFilter(isPresent, passes);
+        return passes;
     }
 
     private void ReadWithReadAhead(SortedFile file, in Block block, ref FileReadAhead ahead)

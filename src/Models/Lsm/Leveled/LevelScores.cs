@@ -23,6 +23,9 @@ internal sealed class LevelScores(Run[] levels, LevelTargets targets, LeveledSet
     /// <summary>A compaction has taken files of a level or, with a negative size, has given them up.</summary>
     public void AddBusy(int level, ScaledBytes bytes) => _busyBytes[level] += bytes;
 
+    /// <summary>How far a level's idle files are over its target.</summary>
+    public ScaledBytes ExcessOf(int level) => levels[level].Bytes - _busyBytes[level] - targets[level];
+
     public void Update(ReadOnlySpan<Run> l0)
     {
         _scores[0] = ScoreOfL0(l0);
@@ -87,7 +90,7 @@ internal sealed class LevelScores(Run[] levels, LevelTargets targets, LeveledSet
             if (!run.IsBusy)
             {
                 files++;
-                bytes += run.Bytes;
+                bytes += run.Weight;
             }
         }
 
@@ -105,7 +108,7 @@ internal sealed class LevelScores(Run[] levels, LevelTargets targets, LeveledSet
         ScaledBytes baseTarget = targets[targets.BaseLevel];
         if (bytes > baseTarget)
         {
-            score = Math.Max(score, bytes / ScaledBytes.Max(baseTarget, levels[targets.BaseLevel].Bytes));
+            score = Math.Max(score, bytes / ScaledBytes.Max(baseTarget, levels[targets.BaseLevel].Weight));
         }
 
         return score > 1 ? score * ScoreScale : score;
@@ -113,7 +116,7 @@ internal sealed class LevelScores(Run[] levels, LevelTargets targets, LeveledSet
 
     private double Score(int level, ScaledBytes incoming)
     {
-        ScaledBytes size = levels[level].Bytes - _busyBytes[level];
+        ScaledBytes size = levels[level].Weight - _busyBytes[level];
         if (size == ScaledBytes.Zero)
         {
             return 0;

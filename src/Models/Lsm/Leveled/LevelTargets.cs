@@ -8,7 +8,7 @@ namespace IndexSim.Models.Lsm.Leveled;
 internal sealed class LevelTargets(LeveledSettings settings, CompactionContext context)
 {
     private readonly double _fanout = context.Lsm.Fanout;
-    private readonly ScaledBytes[] _targets = new ScaledBytes[settings.Levels];
+    private readonly ScaledBytes[] _targets = new ScaledBytes[settings.LevelCount];
 
     public ScaledBytes BaseSize { get; } = context.Shrink(settings.BaseLevelSize);
 

@@ -25,6 +25,9 @@ internal sealed record LeveledCompaction : CompactionSettings
     internal override TextbookTree Textbook(LsmSettings lsm) =>
         new(lsm.Fanout, MostCopies) { BaseLevelSize = Levels.BaseLevelSize };
 
+    // A few files, which are nothing beside the room for debt.
+    internal override double LargestMerge(double runSize) => 0;
+
     internal override double SpaceNeeded(LsmSettings lsm, double runSize, double inFlight)
     {
         double runs = Levels.DynamicLevels ? RunsWithDynamicTargets + (1 / (lsm.Fanout - 1)) : RunsWithFixedTargets;

@@ -11,19 +11,14 @@ namespace IndexSim.Models.Lsm.Leveled;
 /// least 1 runs: all overlapping L0 files into the base level, or one file into the next level. A file that overlaps
 /// nothing is moved.
 /// </summary>
-internal sealed class LeveledPolicy : CompactionPolicy
+internal sealed partial class LeveledPolicy : CompactionPolicy
 {
-    // RocksDB's kMinFilesForIntraL0Compaction.
-    private const int FewestToMergeInL0 = 4;
-
-    // RocksDB's default for max_compaction_bytes, in files.
-    private const double UsualFilesInCompaction = 25;
-
     // A coarse miniature only enlarges the files of a level that still keeps this many. Assumed.
     private const int FewestFiles = 8;
 
     private readonly LsmSettings _lsm;
     private readonly LeveledSettings _settings;
+    private readonly BlockCodecs _codecs;
     private readonly LevelTargets _targets;
     private readonly LevelScores _scores;
     private readonly ScaledBytes _maxCompaction;
@@ -31,6 +26,7 @@ internal sealed class LeveledPolicy : CompactionPolicy
     // L0's files are each a run at the front of Runs, so the first of these levels stays empty.
     private readonly Run[] _levels;
     private readonly PickQueue[] _queues;
+    private readonly LevelSweep? _sweep;
     private readonly List<Compaction> _running = [];
     private int _flushedFiles;
 
@@ -38,15 +34,19 @@ internal sealed class LeveledPolicy : CompactionPolicy
     {
         _lsm = context.Lsm;
         _settings = settings;
-        _levels = [.. Enumerable.Range(0, settings.Levels).Select(level => new Run { Level = level })];
+        _codecs = context.Codecs;
+        Seeks = settings.SeekCompaction ? new SeekCompaction(context.Miniature) : null;
+        _levels = [.. Enumerable.Range(0, settings.LevelCount).Select(level => new Run { Level = level })];
         _targets = new LevelTargets(settings, context);
         _scores = new LevelScores(_levels, _targets, settings, _lsm.L0Trigger);
 
-        double filesInCompaction = (double?)settings.MaxCompactionSize / _lsm.FileSize ?? UsualFilesInCompaction;
+        double filesInCompaction = (double?)settings.MaxCompactionSize / _lsm.FileSize ?? Compaction.UsualFiles;
         _maxCompaction = (filesInCompaction * context.Miniature.FileSize).Truncate();
 
         FilePickerSettings picker = settings.Picker;
         NeedsAges = picker.NeedsAges;
+        _sweep =
+            settings.SweepsExcess && picker is RoundRobinPicker ? new LevelSweep(_levels.Length, _maxCompaction) : null;
         _queues = [.. _levels.Zip(_levels.Skip(1), (level, below) => new PickQueue(level, below, picker.Create()))];
     }
 
@@ -65,6 +65,8 @@ internal sealed class LeveledPolicy : CompactionPolicy
     internal override int DepthOf(Run run) => DepthOf(run.Level);
 
     internal override ScaledBytes RunBytesAt(Compaction job) => _levels[job.OutputLevel].Bytes;
+
+    internal override bool IsLastLevel(Compaction job) => job.OutputLevel >= Math.Max(1, Runs[^1].Level);
 
     internal override bool HasOlderData(Compaction job, KeyRange range)
     {
@@ -98,15 +100,19 @@ internal sealed class LeveledPolicy : CompactionPolicy
                 continue;
             }
 
-            bool isPicked = level == 0 ? PickL0(job) || PickWithinL0(job) : PickFile(level, job);
+            bool isPicked = level == 0 ? PickL0(job) : PickFile(level, job);
             if (isPicked)
             {
-                _running.Add(job);
-                CountBusy(job, sign: 1);
+                Start(job);
                 return;
             }
 
             isL0Waiting |= level == 0;
+        }
+
+        if (Seeks?.Due is ({ } run, { } file) && (run.Level == 0 ? TakeL0(file.Range, job) : TakeFile(run, file, job)))
+        {
+            Start(job);
         }
     }
 
@@ -124,6 +130,30 @@ internal sealed class LeveledPolicy : CompactionPolicy
 
         _targets.Update(_levels);
         Debt = _scores.EstimateDebt(L0);
+    }
+
+    private protected override int RunsBelow(Compaction job)
+    {
+        int below = 0;
+        foreach (Run run in RunList)
+        {
+            below += run.Level > job.OutputLevel ? 1 : 0;
+        }
+
+        return job.OutputLevel == 0 ? int.MaxValue : below;
+    }
+
+    private protected override void InstallFlush(Compaction job)
+    {
+        int level = job.Outputs.Count == 0 ? 0 : LevelForFlush(job.Outputs[0].Range);
+        if (level == 0)
+        {
+            base.InstallFlush(job);
+            return;
+        }
+
+        job.OutputLevel = level;
+        Replace(_levels[level], job.Outputs[0].Range, CollectionsMarshal.AsSpan(job.Outputs));
     }
 
     private protected override void Install(Compaction job)
@@ -163,6 +193,12 @@ internal sealed class LeveledPolicy : CompactionPolicy
 
     private int DepthOf(int level) => level == 0 ? 0 : level - _targets.BaseLevel + 1;
 
+    private void Start(Compaction job)
+    {
+        _running.Add(job);
+        CountBusy(job, sign: 1);
+    }
+
     private void Replace(Run level, KeyRange range, ReadOnlySpan<SortedFile> files)
     {
         FileSpan old = level.Overlapping(range);
@@ -186,89 +222,54 @@ internal sealed class LeveledPolicy : CompactionPolicy
         {
             for (; first < end; first++)
             {
-                _scores.AddBusy(source.Level, sign * job.Inputs[first].Bytes);
+                _scores.AddBusy(source.Level, sign * job.Inputs[first].Weight);
             }
         }
     }
 
-    // Takes the oldest L0 file, every one that overlaps it directly or through others, and the files under them.
-    private bool PickL0(Compaction job)
-    {
-        KeyRange range = L0[^1].Range;
-        KeyRange before;
-        do
-        {
-            before = range;
-            foreach (Run run in L0)
-            {
-                if (range.Meets(run.Range))
-                {
-                    range = range.Union(run.Range);
-                }
-            }
-        } while (range != before);
+    private bool PickFile(int level, Compaction job) =>
+        _sweep is null ? PickBest(level, job) : Sweep(_sweep, level, job);
 
-        FileSpan below = _levels[_targets.BaseLevel].Overlapping(range);
-        if (_scores.IsL0Busy || !IsFree(below, range))
+    private bool Sweep(LevelSweep sweep, int level, Compaction job)
+    {
+        Run upper = _levels[level];
+        FileSpan taken = sweep.Next(upper, _levels[level + 1], _scores.ExcessOf(level));
+        FileSpan below = _levels[level + 1].Overlapping(taken.Range);
+        if (taken.IsAnyBusy || !IsFree(below, taken.Range))
         {
             return false;
         }
 
-        foreach (Run run in L0)
-        {
-            job.Add(run.Overlapping(range));
-        }
-
+        // Only the neighbours ahead of the cursor come along.
+        FileSpan widened = taken with { End = WithNeighbours(upper, taken.Range, below).End };
+        taken = !widened.IsAnyBusy && IsFree(below, widened.Range) ? widened : taken;
+        sweep.Pass(taken);
+        job.Add(taken);
         AddOutputLevel(job, below);
         return true;
     }
 
-    // While the base level is busy, merging the newest files among themselves at least keeps their number down.
-    private bool PickWithinL0(Compaction job)
+    private bool PickBest(int level, Compaction job)
     {
-        int count = 0;
-        ScaledBytes bytes = ScaledBytes.Zero;
-        ScaledBytes costPerFileSaved = ScaledBytes.Unlimited;
-        while (count < _flushedFiles && !Runs[count].IsBusy)
-        {
-            bytes += Runs[count].Bytes;
-            if (count > 0 && (bytes / count > costPerFileSaved || bytes > _maxCompaction))
-            {
-                break;
-            }
-
-            costPerFileSaved = bytes / count;
-            count++;
-        }
-
-        if (_flushedFiles < _lsm.L0Trigger + 2 || count < FewestToMergeInL0)
-        {
-            return false;
-        }
-
-        job.IsOneFile = true;
-        Reserve(job, 0, count);
-        return true;
-    }
-
-    private bool PickFile(int level, Compaction job)
-    {
-        Run upper = _levels[level];
-        Run lower = _levels[level + 1];
         SortedFile? file;
         do
         {
             file = _queues[level].Next();
-        } while (file is not null && (file.IsBusy || !IsFree(lower.Overlapping(file.Range), file.Range)));
+        } while (file is not null && !TakeFile(_levels[level], file, job));
 
         _queues[level].Rewind(file);
-        if (file is null)
+        return file is not null;
+    }
+
+    private bool TakeFile(Run upper, SortedFile file, Compaction job)
+    {
+        FileSpan below = _levels[upper.Level + 1].Overlapping(file.Range);
+        if (file.IsBusy || !IsFree(below, file.Range))
         {
             return false;
         }
 
-        FileSpan below = lower.Overlapping(file.Range);
-        FileSpan widened = WithNeighbours(upper, file, below);
+        FileSpan widened = WithNeighbours(upper, file.Range, below);
         bool canWiden = !widened.IsAnyBusy && IsFree(below, widened.Range);
         job.Add(canWiden ? widened : upper.Overlapping(file.Range));
         AddOutputLevel(job, below);
@@ -277,9 +278,9 @@ internal sealed class LeveledPolicy : CompactionPolicy
 
     // Neighbours come along if they add nothing to what is rewritten below: all that touch its range, or else those
     // that lie inside it.
-    private static FileSpan WithNeighbours(Run level, SortedFile file, FileSpan below)
+    private static FileSpan WithNeighbours(Run level, KeyRange taken, FileSpan below)
     {
-        KeyRange range = file.Range.Union(below.Range);
+        KeyRange range = taken.Union(below.Range);
         FileSpan touching = level.Overlapping(range);
         if (below.Run.Overlapping(touching.Range) == below)
         {
@@ -308,13 +309,22 @@ internal sealed class LeveledPolicy : CompactionPolicy
         job.OutputLevel = below.Run.Level;
         job.AlignsFiles = _settings.AlignFiles;
         job.MaxOverlap = _maxCompaction;
+        job.SplitKey = _sweep?.CursorOf(job.OutputLevel);
         job.FileSize = (_targets[job.OutputLevel] / FewestFiles).Truncate();
+        job.FileGrowth = FileGrowthAt(job.OutputLevel);
         for (int level = job.OutputLevel + 1; level < _levels.Length && job.Grandparents.Count == 0; level++)
         {
             job.Grandparents = _levels[level].Overlapping(job.Range);
         }
 
         job.IsMove = CanMove(job);
+    }
+
+    // With dynamic targets RocksDB counts from the base level as if it were L0, so its files grow one level later.
+    private double FileGrowthAt(int level)
+    {
+        int steps = level - (_settings.DynamicLevels ? _targets.BaseLevel : 0) - 1;
+        return Math.Pow(_settings.FileSizeMultiplier, Math.Max(0, steps));
     }
 
     private bool CanMove(Compaction job)
@@ -324,8 +334,7 @@ internal sealed class LeveledPolicy : CompactionPolicy
             return false;
         }
 
-        // A file that has to change its codec is rewritten, even if it overlaps nothing.
-        Codec codec = _lsm.CodecAt(DepthOf(job), isLast: !HasOlderData(job, job.Range));
-        return job.Inputs[0].Sizes.Codec == codec;
+        // A file that has to change its codec or its device is rewritten, even if it overlaps nothing.
+        return job.Inputs[0].Sizes.Codec == CodecFor(job, _codecs) && StaysOnDevice(job);
     }
 }

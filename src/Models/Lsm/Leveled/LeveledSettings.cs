@@ -19,7 +19,7 @@ public sealed record LeveledSettings
     [Setting("With fixed targets, whether L0 is also compacted once it holds baseLevelSize, however few its files.")]
     public bool L0BySize { get; init; } = true;
 
-    [Setting("The most levels, L0 included.", Min = 2, Max = 100)]
+    [Setting("The most levels, L0 included. Leveled compaction has two at least.", Min = 1, Max = 100)]
     public int Levels { get; init; } = 24;
 
     [Setting("Which file of a level is compacted next.")]
@@ -38,6 +38,33 @@ public sealed record LeveledSettings
         Min = 64
     )]
     public long? MaxCompactionSize { get; init; }
+
+    [Setting(
+        "The files of each level below the first are this many times as large as those above.",
+        Min = 1,
+        Max = 1000
+    )]
+    public int FileSizeMultiplier { get; init; } = 1;
+
+    [Setting(
+        "Whether L0's files merge among themselves while the level below is over twenty times their size, "
+            + "or twice the fanout if that is more. RocksDB does so from 9.0 on."
+    )]
+    public bool MergesSmallL0 { get; init; }
+
+    [Setting("A flushed file that overlaps nothing goes down as far as this level. LevelDB's is 2.", Max = 100)]
+    public int DeepestFlushLevel { get; init; }
+
+    [Setting("Whether a file is compacted once many gets have looked in it and had to go on, as in LevelDB.")]
+    public bool SeekCompaction { get; init; }
+
+    [Setting(
+        "With round robin, whether a compaction takes as many files as its level is over its target, as in RocksDB. "
+            + "If not, it takes one."
+    )]
+    public bool SweepsExcess { get; init; }
+
+    internal int LevelCount => Math.Max(Levels, 2);
 
     internal FilePickerSettings Picker => CustomFilePicker ?? FilePickerSettings.Of(FilePriority);
 }

@@ -30,14 +30,8 @@ public readonly ref struct FileCandidate
     public long NewestFlush => _file.Flushes.High;
 
     /// <summary>The share of its entries that are deletes. This looks at every entry.</summary>
-    public double TombstoneShare()
-    {
-        int tombstones = 0;
-        foreach (Entry entry in _file.Entries.AsSpan(0, _file.Count))
-        {
-            tombstones += entry.IsTombstone ? 1 : 0;
-        }
+    public double TombstoneShare() => (double)_file.CountTombstones() / _file.Count;
 
-        return (double)tombstones / _file.Count;
-    }
+    /// <inheritdoc cref="SortedFile.Weight"/>
+    internal ScaledBytes Weight => _file.Weight;
 }

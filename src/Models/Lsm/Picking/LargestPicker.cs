@@ -2,7 +2,7 @@ using IndexSim.Core;
 
 namespace IndexSim.Models.Lsm.Picking;
 
-/// <summary>RocksDB's kByCompensatedSize, without its weighting of deletes.</summary>
+/// <summary>RocksDB's kByCompensatedSize.</summary>
 [Component("largest", "Takes the largest file")]
 internal sealed record LargestPicker : FilePickerSettings
 {
@@ -12,6 +12,6 @@ internal sealed record LargestPicker : FilePickerSettings
 
     private sealed class Picker : FilePicker
     {
-        public override double Rank(FileCandidate file) => -file.Bytes.Value;
+        public override double Rank(FileCandidate file) => -file.Weight.Value;
     }
 }

@@ -15,6 +15,6 @@ internal sealed record LeastOverlapPicker : FilePickerSettings
 
     private sealed class Picker : FilePicker
     {
-        public override double Rank(FileCandidate file) => file.OverlapBelow / file.Bytes;
+        public override double Rank(FileCandidate file) => file.OverlapBelow / file.Weight;
     }
 }

@@ -66,7 +66,7 @@ public sealed partial record RollingLsmSettings : StoreSettings
 
     protected override Func<IndexSpec, IIndex> Build(Store store)
     {
-        var files = new FileStock(store);
+        var files = new FileStock(store, new ObsoleteFiles(store.Context.Files, waitsForJobs: false));
         return spec => new RollingTree(store, this, spec, files);
     }
 

@@ -255,7 +255,12 @@ internal sealed class RollingMerge : IWorker
     private SortedFile WriteBlock(SortedKeys keys, int first, int count)
     {
         long valueBytes = keys.ValueBytesIn(first, count);
-        FileSizes sizes = _tree.Format.Sizes(count, valueBytes, Codec.None, _tree.Settings.BloomBitsPerKey);
+        double bits = _tree.Settings.BloomBitsPerKey;
+        FileSizes sizes = _tree.Format.Sizes(count, valueBytes, _tree.Format.Plain) with
+        {
+            Filter = (long)Math.Ceiling(count * bits / 8),
+            FilterBits = bits,
+        };
         SortedFile block = _tree.Files.Create(keys, first, count, sizes, realFiles: 1);
         _tree.Files.Open(block, pinsMetadata: true);
         _tree.Store.Context.Space.Add(block.Bytes);

@@ -2,6 +2,7 @@ using IndexSim.Core;
 using IndexSim.Core.Metrics;
 using IndexSim.Core.Units;
 using IndexSim.Models.Lsm.Files;
+using IndexSim.Models.Lsm.Leveled;
 using IndexSim.Models.Miniatures;
 using IndexSim.Models.Shared;
 
@@ -30,15 +31,10 @@ internal sealed class RollingTree : IIndex, IStorePart, ISelfChecking
         _steps = store.Context.Steps;
         Miniature = new RollingMiniature(store.Context, settings);
         var fileMiniature = new LsmMiniature(store.Context, settings.Files);
-        Format = new FileFormat(
-            settings.Files,
-            spec.KeySize,
-            spec.ValueSize,
-            fileMiniature,
-            store.Context.Data.CompressesTo
-        );
+        var tree = new LsmTreeSettings(settings.Files, new LeveledCompaction(), new BlobSettings());
+        Format = new FileFormat(tree, spec, spec.ValueSize, fileMiniature, store.Context.Data);
         _costs = new SearchCosts(_steps, settings.Files, Miniature);
-        _reader = new TableReader(store, settings.Files, Format, _costs, files);
+        _reader = new TableReader(store, tree.Lsm, Format, new FileFilters(tree.Lsm, tree.Filters), _costs, files);
         _iterator = new MergingIterator(_reader, _steps, MergeMethod.Heap);
         int merges = settings.Merges(store.Context.Data);
         int rowSize = spec.KeySize + spec.ValueSize;
@@ -209,7 +205,7 @@ internal sealed class RollingTree : IIndex, IStorePart, ISelfChecking
         {
             Run run = Components[level];
             _steps.Search(run.Count);
-            if (_reader.Get(run, key, out entry))
+            if (run.FileFor(key) is { } file && _reader.Get(run, file, key, out entry))
             {
                 return true;
             }

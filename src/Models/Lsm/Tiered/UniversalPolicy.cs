@@ -11,6 +11,13 @@ internal sealed record UniversalCompaction : CompactionSettings
     [Setting("Everything is merged once the tree is this many times its oldest run.", Unit.Number, Min = 1, Max = 1e8)]
     public double MaxSpaceAmp { get; init; } = 2;
 
+    [Setting(
+        "The most levels. Each but L0 holds one run, and a merge goes to the deepest that is free.",
+        Min = 1,
+        Max = 100
+    )]
+    public int Levels { get; init; } = 7;
+
     [Inline]
     public UniversalSettings Merges { get; init; } = new();
 
@@ -36,9 +43,15 @@ internal sealed record UniversalCompaction : CompactionSettings
 /// </summary>
 internal sealed class UniversalPolicy(UniversalCompaction settings, int trigger) : UnleveledPolicy
 {
+    private readonly List<KeyRange> _ranges = [];
+
     public override int FlushedFiles => Runs.Count;
 
     public override int FlushesPerMerge => trigger;
+
+    private protected override int FullMergeLevel => settings.Levels - 1;
+
+    internal override bool IsLastLevel(Compaction job) => job.OutputLevel >= Runs[^1].Level;
 
     protected override void Pick(Compaction job)
     {
@@ -56,6 +69,35 @@ internal sealed class UniversalPolicy(UniversalCompaction settings, int trigger)
 
     protected override void Reassess() =>
         Debt = Runs.Count > trigger ? Bytes(0, Runs.Count - trigger + 1) : ScaledBytes.Zero;
+
+    private protected override int CodecDepthOf(Compaction job) => job.OutputLevel;
+
+    // The merge goes just above the next older run. In L0 a run is one file, so there it has to be rewritten.
+    private void Merge(Compaction job, int first, int end)
+    {
+        Reserve(job, first, end);
+        job.OutputLevel = end == Runs.Count ? FullMergeLevel : Math.Max(0, Runs[end].Level - 1);
+        job.IsOneFile = job.OutputLevel == 0;
+        job.IsMove = settings.Merges.MovesRuns && !job.IsOneFile && !InputsOverlap(job) && StaysOnDevice(job);
+    }
+
+    private bool InputsOverlap(Compaction job)
+    {
+        _ranges.Clear();
+        foreach (SortedFile file in job.Inputs)
+        {
+            _ranges.Add(file.Range);
+        }
+
+        _ranges.Sort(static (a, b) => a.Low.CompareTo(b.Low));
+        bool overlap = false;
+        for (int i = 1; i < _ranges.Count; i++)
+        {
+            overlap |= _ranges[i].Low <= _ranges[i - 1].High;
+        }
+
+        return overlap;
+    }
 
     private int IdleRuns()
     {
@@ -77,12 +119,12 @@ internal sealed class UniversalPolicy(UniversalCompaction settings, int trigger)
             return false;
         }
 
-        if (Bytes(first, oldest) < (settings.MaxSpaceAmp - 1) * Runs[oldest].Bytes)
+        if (Weight(first, oldest) < (settings.MaxSpaceAmp - 1) * Runs[oldest].Bytes)
         {
             return false;
         }
 
-        Reserve(job, first, Runs.Count);
+        Merge(job, first, Runs.Count);
         return true;
     }
 
@@ -94,7 +136,7 @@ internal sealed class UniversalPolicy(UniversalCompaction settings, int trigger)
             int end = SimilarRunsEnd(first, sizeRatio, most);
             if (!Runs[first].IsBusy && end - first >= settings.Merges.MinMergeWidth)
             {
-                Reserve(job, first, end);
+                Merge(job, first, end);
                 return true;
             }
         }
@@ -105,7 +147,7 @@ internal sealed class UniversalPolicy(UniversalCompaction settings, int trigger)
     // A run joins if it is not much larger than the newer ones together.
     private int SimilarRunsEnd(int first, double sizeRatio, long mostRuns)
     {
-        ScaledBytes bytes = Runs[first].Bytes;
+        ScaledBytes bytes = Runs[first].Weight;
         int end = first + 1;
         while (
             end < Runs.Count
@@ -114,7 +156,7 @@ internal sealed class UniversalPolicy(UniversalCompaction settings, int trigger)
             && Runs[end].Bytes <= bytes * (1 + sizeRatio)
         )
         {
-            bytes += Runs[end].Bytes;
+            bytes += Runs[end].Weight;
             end++;
         }
 

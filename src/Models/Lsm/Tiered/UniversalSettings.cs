@@ -17,4 +17,9 @@ public sealed record UniversalSettings
 
     [Setting("Universal: the most runs in a merge, other than one of everything. By default, any number.", Min = 2)]
     public long? MaxMergeWidth { get; init; }
+
+    [Setting(
+        "Universal: whether runs that do not overlap are joined without being rewritten, if a level is free for them."
+    )]
+    public bool MovesRuns { get; init; }
 }

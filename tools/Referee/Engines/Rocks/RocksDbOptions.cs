@@ -20,11 +20,12 @@ internal sealed class RocksDbOptions
         "block_cache_size",
         "sync",
         "disableWAL",
-        "column_families",
+        FamilyOptions.Key,
         "rocksdb_version",
     ];
 
     private readonly Node _given;
+    private readonly DbOptions _bare = new();
 
     public RocksDbOptions(RealCase realCase)
     {
@@ -32,8 +33,8 @@ internal sealed class RocksDbOptions
 
         // One plain LRU list, which every family shares, is what the preset describes.
         string cache = $"{{capacity={realCase.CacheBytes};num_shard_bits=0;high_pri_pool_ratio=0}}";
+        Set(_bare, "block_cache", cache);
         Database = new DbOptions().SetCreateIfMissing().EnableStatistics();
-        Set(Database, "block_cache", cache);
         SetAll(Database, _given);
     }
 
@@ -42,13 +43,11 @@ internal sealed class RocksDbOptions
     /// <summary>The options of the family that holds an index.</summary>
     public ColumnFamilyOptions Family(Core.IndexSpec index)
     {
+        Dictionary<string, Node> families = FamilyOptions.Of(_given).ToDictionary();
+        Node own = families.GetValueOrDefault(index.Name) ?? families.GetValueOrDefault(index.Family) ?? _given;
         var family = new ColumnFamilyOptions();
-        Parse(Database, "", family);
-        if (_given["column_families"] is { } families && (families[index.Family] ?? families[index.Name]) is { } own)
-        {
-            SetAll(family, own);
-        }
-
+        Parse(_bare, "", family);
+        SetAll(family, own);
         return family;
     }
 
