@@ -28,6 +28,8 @@ internal sealed class RandomEngines(Dice dice, Registry registry, int scale)
         { "vacuumScaleFactor", 0, 0.02 },
         { "evictionTarget", 0.5, 0.8 },
         { "dirtyTarget", 0.01, 0.1 },
+        { "checkpointPages", 10, 5000 },
+        { "rowidSize", 1, 9 },
         { "basementSize", "4KiB", "16KiB" },
         { "cleanerRate", 1, 100 },
         { "splitLoad", 0.5, 1 },

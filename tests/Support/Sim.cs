@@ -53,6 +53,8 @@ internal static class Sim
         $"'type': 'index-log', 'index': 'lsm', 'segmentSize': '8KiB', {TinyLsm}, "
             + "'baseLevelSize': '16KiB', 'gc': 'fifo'",
         "'type': 'index-log', 'index': 'hash', 'segmentSize': '8KiB', 'sync': 'commit'",
+        .. SqliteTests.TinyEngines,
+        .. LmdbTests.TinyEngines,
         .. HashTests.TinyEngines,
         .. LogStoreTests.TinyEngines,
     ];

@@ -2,6 +2,7 @@ using IndexSim.Core;
 using IndexSim.Host;
 using IndexSim.Models;
 using IndexSim.Studies.Catalogue;
+using IndexSim.Studies.Options;
 using IndexSim.Studies.Settings;
 using IndexSim.Workloads;
 
@@ -23,7 +24,15 @@ internal sealed class EngineCaveats(
     }
 
     public IEnumerable<string> Notes() =>
-        new[] { CodecNote(), CompactionNote(), StopNote(), PolicyNote(), BulkLoadNote() }.OfType<string>();
+        new[]
+        {
+            CodecNote(),
+            CompactionNote(),
+            StopNote(),
+            PolicyNote(),
+            BulkLoadNote(),
+            ReadAheadNote(),
+        }.OfType<string>();
 
     private static IEnumerable<Codec> CodecsIn(Setting setting, EngineSettings settings)
     {
@@ -102,6 +111,16 @@ internal sealed class EngineCaveats(
     private string? StopNote() =>
         scenario.Run.Mode == RunMode.Count && engine.Settings is LsmEngineSettings && IsOwn("l0Stop")
             ? "Count mode never stops writes, so l0Stop has no effect on them."
+            : null;
+
+    // LMDB's vocabulary has a note of its own for a flag that is given.
+    private string? ReadAheadNote() =>
+        engine.Type.Name == "lmdb"
+        && engine.Options?["MDB_NORDAHEAD"] is null
+        && scenario.Data.Bytes > scenario.Host.CacheFor(engine.Settings, scenario.Data)
+            ? "The data does not fit in memory, and a miss is taken to read one page, as it does with MDB_NORDAHEAD. "
+                + "Without that flag the operating system reads many pages around each miss, which spoils "
+                + $"{Spoiled.Reads}."
             : null;
 
     private bool IsOwn(string key) =>

@@ -1,0 +1,70 @@
+using IndexSim.Core;
+
+namespace IndexSim.Models.Embedded;
+
+/// <summary>
+/// Lets one operation write at a time, in the order in which they came. An operation that writes takes the lock before
+/// its first read, and holds it until its last write or its commit has ended. Readers pass by.
+/// </summary>
+/// <remarks>It has to be the last part of its store, so that it is released after the others have committed.</remarks>
+internal sealed class WriterLock(Steps steps) : IStorePart
+{
+    private Token _released;
+    private long _holder = -1;
+
+    /// <summary>The same index, with the lock around its calls.</summary>
+    public IIndex Guard<T>(T index)
+        where T : IIndex, ISelfChecking => new GuardedIndex<T>(this, index);
+
+    public void Commit() => Release();
+
+    private void Take()
+    {
+        if (steps.IsWriting && _holder != steps.Turn)
+        {
+            _holder = steps.Turn;
+            steps.Wait(_released);
+        }
+    }
+
+    // An operation is applied whole, so the next writer sees only the last of its releases.
+    private void Release() => _released = steps.Mark();
+
+    private sealed class GuardedIndex<T>(WriterLock writer, T index) : IIndex, ISelfChecking
+        where T : IIndex, ISelfChecking
+    {
+        public bool Get(long key, out Entry entry)
+        {
+            writer.Take();
+            return index.Get(key, out entry);
+        }
+
+        public void Put(long key, Entry entry)
+        {
+            writer.Take();
+            index.Put(key, entry);
+            writer.Release();
+        }
+
+        public void Delete(long key)
+        {
+            writer.Take();
+            index.Delete(key);
+            writer.Release();
+        }
+
+        public void Seek(long key)
+        {
+            writer.Take();
+            index.Seek(key);
+        }
+
+        public bool Next(out long key, out Entry entry) => index.Next(out key, out entry);
+
+        public IndexShape Describe() => index.Describe();
+
+        public IReadOnlyList<PictureRow> Draw() => index.Draw();
+
+        public void CheckInvariants() => index.CheckInvariants();
+    }
+}
