@@ -1,4 +1,4 @@
 namespace IndexSim.Referee.Engines;
 
-/// <summary>A server is not installed. The message says how to install it.</summary>
+/// <summary>A server or a library is not installed. The message says how to install it.</summary>
 internal sealed class MissingProgramException(string message) : Exception(message);
