@@ -18,7 +18,9 @@ internal static class GoldenScenarios
     [
         "hash-linear",
         "hash-extendible",
+        "hash-indirect",
         "berkeleydb-hash",
+        "gdbm",
         "silt",
         "bitcask",
         "faster",

@@ -21,6 +21,9 @@ public class HashTests
         "'type': 'hash-linear', 'pageSize': 512, 'logSize': '64KiB'",
         "'type': 'hash-linear', 'pageSize': '1KiB', 'logSize': '64KiB', 'splitOnOverflow': true, 'sync': 'commit'",
         "'type': 'hash-extendible', 'pageSize': 512, 'logSize': '64KiB', 'maxSlotsPerBucket': 4",
+        "'type': 'berkeleydb-hash', 'pageSize': 512, 'logSize': '64KiB', 'splitRows': 6",
+        "'type': 'gdbm', 'blockSize': 512",
+        "'type': 'gdbm', 'blockSize': 512, 'coalesceFreeSpace': true, 'centralFreeList': true, 'sync': 'commit'",
         "'type': 'silt', 'partitions': 2, 'logSlots': 64, 'hashStoresPerMerge': 4, 'tagBits': 6, 'mergeThreads': 2",
     ];
 

@@ -70,15 +70,13 @@ internal sealed class BucketFile(BufferPool pool, TableLayout layout, IndexSpec 
         return page;
     }
 
-    /// <summary>Returns whether the bucket needed another overflow page.</summary>
-    public bool Add(BucketPage bucket, long key, Entry entry)
+    /// <summary>Returns the page that took the row.</summary>
+    public BucketPage Add(BucketPage bucket, long key, Entry entry)
     {
-        BucketPage? page = FirstWithRoom(bucket, entry);
-        bool overflows = page is null;
-        page ??= AddOverflowPage(bucket);
+        BucketPage page = FirstWithRoom(bucket, entry) ?? AddOverflowPage(bucket);
         page.Insert(page.LowerBound(key), key, entry);
         Change(page, Bytes(entry.Length));
-        return overflows;
+        return page;
     }
 
     /// <summary>Rewrites a row where it lies, if it fits there.</summary>

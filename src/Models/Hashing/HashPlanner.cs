@@ -4,13 +4,17 @@ using IndexSim.Models.Pages;
 
 namespace IndexSim.Models.Hashing;
 
-/// <param name="pages">The buckets' pages.</param>
+/// <param name="settings">The table.</param>
 /// <param name="data">The rows.</param>
 /// <param name="splitLoad">The load that linear hashing is held at, if it is.</param>
-internal sealed class HashPlanner(PageSettings pages, DataSettings data, double? splitLoad) : PagePlanner(pages, data)
+internal sealed class HashPlanner(HashTableSettings settings, DataSettings data, double? splitLoad)
+    : PagePlanner(settings.Pages, data)
 {
     // Down to a load of 0.8, the room that is planned for a tree is enough for the buckets.
     private const double PagesPerFullPageInTree = 1.25;
+
+    /// <summary>The most rows that a page may have without causing a split, if there is a limit.</summary>
+    public int? SplitRows { get; init; }
 
     public override double SpaceNeeded
     {
@@ -18,8 +22,16 @@ internal sealed class HashPlanner(PageSettings pages, DataSettings data, double?
         {
             double sparseOverflowPages = Data.Bytes / 2;
             double pointersToLargeValues = 2 * Data.Entries * HeapIndex.PointerSize;
-            return base.SpaceNeeded + sparseOverflowPages + pointersToLargeValues + SparseBuckets();
+            return base.SpaceNeeded + sparseOverflowPages + pointersToLargeValues + SparseBuckets() + UnfilledPages();
         }
+    }
+
+    private double UnfilledPages()
+    {
+        bool hasPrivatePages = settings.PrivateValuePages && Data.LargestValue > settings.LargestInline;
+        double lastOfEachValue = hasPrivatePages ? Data.Rows : 0;
+        double halfOfSplitRows = 2 * Data.Entries / SplitRows ?? 0;
+        return (lastOfEachValue + halfOfSplitRows) * Pages.PageSize;
     }
 
     private double SparseBuckets()

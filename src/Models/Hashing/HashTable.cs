@@ -1,13 +1,13 @@
 using IndexSim.Core;
 using IndexSim.Core.Metrics;
 using IndexSim.Core.Units;
-using IndexSim.Models.BTrees;
 using IndexSim.Models.Miniatures;
+using IndexSim.Models.Pages;
 
 namespace IndexSim.Models.Hashing;
 
 /// <summary>
-/// What linear and extendible hashing share: rows in bucket pages behind the buffer pool, and large values in a heap
+/// What linear and extendible hashing share: rows in bucket pages behind the buffer pool, and large values in pages
 /// that the buckets point into. The two differ in how a hash finds its bucket and in which bucket splits. Neither
 /// shrinks: a delete frees an empty overflow page, but buckets are never merged.
 /// </summary>
@@ -16,7 +16,7 @@ internal abstract class HashTable : IIndex, ISelfChecking
     // Sizes have fractions, so their running sums are off by a rounding error, far below this many bytes.
     private const double Tolerance = 0.01;
 
-    private readonly Heap? _heap;
+    private readonly ILargeValues? _large;
     private readonly int _keySize;
     private readonly int _largestInline;
 
@@ -37,7 +37,8 @@ internal abstract class HashTable : IIndex, ISelfChecking
 
         if (spec.LargestValue > _largestInline)
         {
-            _heap = Heap.ForOverflow(pool, settings.Pages.Layout);
+            TableLayout layout = settings.Pages.Layout;
+            _large = settings.PrivateValuePages ? new PrivateValues(pool, layout) : new PackedValues(pool, layout);
         }
     }
 
@@ -53,13 +54,16 @@ internal abstract class HashTable : IIndex, ISelfChecking
     /// <summary>Memory that it takes to find a bucket.</summary>
     protected virtual ScaledBytes DirectoryBytes => ScaledBytes.Zero;
 
+    public static CaseStoppedException CannotScan() =>
+        new(Status.Unsupported, "A hash table keeps no key order, so it cannot scan. Use a B-tree or an LSM.");
+
     public bool Get(long key, out Entry entry)
     {
         BucketPage? page = File.Find(BucketOf(key), key, out int place);
         entry = page?.Entries[place] ?? default;
-        if (IsInHeap(entry))
+        if (IsLarge(entry))
         {
-            entry = _heap!.Read(entry.Tag);
+            entry = _large!.Read(entry.Tag);
         }
 
         return page is not null;
@@ -70,18 +74,18 @@ internal abstract class HashTable : IIndex, ISelfChecking
         BucketPage bucket = BucketOf(key);
         BucketPage? page = File.Find(bucket, key, out int place);
         Entry old = page?.Entries[place] ?? default;
-        if (_heap is not null && entry.Length > _largestInline)
+        if (_large is not null && entry.Length > _largestInline)
         {
-            uint row = IsInHeap(old) ? _heap.Update(old.Tag, entry) : _heap.Insert(entry);
-            entry = new Entry(HeapIndex.PointerSize, row, EntryKind.Reference);
-            if (entry == old)
+            uint row = IsLarge(old) ? _large.Update(old.Tag, entry) : _large.Insert(entry);
+            entry = new Entry(_large.PointerSize, row, EntryKind.Reference);
+            if (entry == old && !_large.RewritesPointer)
             {
                 return;
             }
         }
-        else if (IsInHeap(old))
+        else if (IsLarge(old))
         {
-            _heap!.Delete(old.Tag);
+            _large!.Delete(old.Tag);
         }
 
         if (page is null)
@@ -105,20 +109,16 @@ internal abstract class HashTable : IIndex, ISelfChecking
             return;
         }
 
-        if (IsInHeap(page.Entries[place]))
+        if (IsLarge(page.Entries[place]))
         {
-            _heap!.Delete(page.Entries[place].Tag);
+            _large!.Delete(page.Entries[place].Tag);
         }
 
         File.Remove(bucket, page, place);
         Store.Log.Record(_keySize);
     }
 
-    public void Seek(long key) =>
-        throw new CaseStoppedException(
-            Status.Unsupported,
-            "A hash table keeps no key order, so it cannot scan. Use a B-tree or an LSM."
-        );
+    public void Seek(long key) => throw CannotScan();
 
     public bool Next(out long key, out Entry entry) => throw new InvalidOperationException("No scan was started.");
 
@@ -142,9 +142,9 @@ internal abstract class HashTable : IIndex, ISelfChecking
         // The one read that a get is allowed goes to the last page on its way, so every page that leads to another has
         // to be cached.
         double leading = pages - buckets;
-        if (_heap is { LiveRows: > 0 })
+        if (_large is { Count: > 0 })
         {
-            levels.Add(_heap.Describe());
+            levels.Add(_large.Describe());
             structure[Metric.HeapPages.Key] = levels[^1].Count;
             leading = pages;
         }
@@ -161,7 +161,7 @@ internal abstract class HashTable : IIndex, ISelfChecking
         Invariant.Require(pages.All(CountsItsBytes), "pages count their bytes");
         Invariant.Require(pages.All(page => page.Used < File.Usable + Tolerance), "no page is overfull");
         Invariant.Require(
-            pages.Sum(page => page.Entries.Take(page.Count).Count(IsInHeap)) == (_heap?.LiveRows ?? 0),
+            pages.Sum(page => page.Entries.Take(page.Count).Count(IsLarge)) == (_large?.Count ?? 0),
             "each large value has one pointer"
         );
         foreach (BucketPage bucket in Buckets)
@@ -174,7 +174,7 @@ internal abstract class HashTable : IIndex, ISelfChecking
             Invariant.Require(bucket.Chain().Skip(1).All(page => page.Count > 0), "no overflow page is empty");
         }
 
-        _heap?.CheckInvariants();
+        _large?.CheckInvariants();
     }
 
     protected abstract BucketPage BucketOf(long key);
@@ -186,7 +186,7 @@ internal abstract class HashTable : IIndex, ISelfChecking
 
     protected abstract string Label(int bucket);
 
-    private bool IsInHeap(Entry entry) => _heap is not null && entry.Kind == EntryKind.Reference;
+    private bool IsLarge(Entry entry) => _large is not null && entry.Kind == EntryKind.Reference;
 
     private PictureRow DrawBucket(int bucket) =>
         new(Label(bucket), [.. Buckets[bucket].Chain().Select(page => page.Names())]);

@@ -2,6 +2,7 @@ using IndexSim.Core;
 using IndexSim.Core.Settings;
 using IndexSim.Core.Stores;
 using IndexSim.Core.Teaching;
+using IndexSim.Core.Units;
 using IndexSim.Models.Hashing;
 
 namespace IndexSim.Models;
@@ -20,10 +21,28 @@ public abstract partial record HashTableSettings : StoreSettings
     [Inline]
     public PageSettings Pages { get; init; } = new();
 
+    [Setting("Whether a value of over a quarter of a page gets pages of its own, and does not share those of a heap.")]
+    public bool PrivateValuePages { get; init; }
+
+    [Setting("A cache of under 500 MiB is given this share more than was asked for, as in Berkeley DB.", Unit.Share)]
+    public double SmallCacheBonus { get; init; }
+
     /// <summary>A longer value lies outside its bucket. A quarter of a page is Berkeley DB's limit.</summary>
     internal int LargestInline => Pages.PageSize / 4;
 
-    public override EnginePlanner Planner(DataSettings data) => new HashPlanner(Pages, data, splitLoad: null);
+    public override EnginePlanner Planner(DataSettings data) => new HashPlanner(this, data, splitLoad: null);
+
+    private protected BufferPool NewPool(Store store)
+    {
+        const long SmallCache = 500L * Size.MiB;
+        var pool = new BufferPool(store, Pages);
+        if (pool.Miniature.AtFullSize(new ScaledBytes(store.Context.Memory.Cache)) < SmallCache)
+        {
+            store.Cache.UsableShare *= 1 + SmallCacheBonus;
+        }
+
+        return pool;
+    }
 
     private protected override IEnumerable<UnusedSettings> Unused()
     {
@@ -55,21 +74,31 @@ public sealed partial record LinearHashSettings : HashTableSettings
     [Setting("Whether a bucket is split each time that any bucket takes an overflow page, and not by splitLoad.")]
     public bool SplitOnOverflow { get; init; }
 
+    [Setting(
+        "With splitOnOverflow, a bucket is also split whenever an insert leaves more rows than this in one page.",
+        Min = 1,
+        Max = 65_535
+    )]
+    public int? SplitRows { get; init; }
+
     /// <summary>The load that splits keep the table at, unless overflows cause them.</summary>
     private double? HeldLoad => SplitOnOverflow ? null : SplitLoad;
 
-    public override EnginePlanner Planner(DataSettings data) => new HashPlanner(Pages, data, HeldLoad);
+    public override EnginePlanner Planner(DataSettings data) =>
+        new HashPlanner(this, data, HeldLoad) { SplitRows = SplitOnOverflow ? SplitRows : null };
 
     public override EngineTextbook Textbook() => new(context => new HashFormulas(context, this).Linear(HeldLoad));
 
     protected override Func<IndexSpec, IIndex> Build(Store store)
     {
-        var pool = new BufferPool(store, Pages);
+        BufferPool pool = NewPool(store);
         return spec => new LinearHash(pool, spec, this);
     }
 
     private protected override IEnumerable<UnusedSettings> Unused() =>
-        SplitOnOverflow ? [.. base.Unused(), new("splitOnOverflow is true", nameof(SplitLoad))] : base.Unused();
+        SplitOnOverflow
+            ? [.. base.Unused(), new("splitOnOverflow is true", nameof(SplitLoad))]
+            : [.. base.Unused(), new("splitOnOverflow is false", nameof(SplitRows))];
 }
 
 [Component("hash-extendible", "Extendible hashing: a directory that doubles")]
@@ -87,7 +116,7 @@ public sealed partial record ExtendibleHashSettings : HashTableSettings
 
     protected override Func<IndexSpec, IIndex> Build(Store store)
     {
-        var pool = new BufferPool(store, Pages);
+        BufferPool pool = NewPool(store);
         return spec => new ExtendibleHash(pool, spec, this);
     }
 }

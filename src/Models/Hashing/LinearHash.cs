@@ -46,7 +46,9 @@ internal sealed class LinearHash : HashTable
 
     protected override void Add(long key, Entry entry)
     {
-        bool overflowed = File.Add(BucketOf(key), key, entry);
+        int pages = File.Pages;
+        BucketPage page = File.Add(BucketOf(key), key, entry);
+        bool overflowed = File.Pages > pages || page.Count > _settings.SplitRows;
         if (overflowed && _settings.SplitOnOverflow)
         {
             Split(key);
