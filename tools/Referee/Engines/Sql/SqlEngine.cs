@@ -160,7 +160,7 @@ internal abstract class SqlEngine(RealCase realCase) : RealEngine
             Write write => Send(write),
             _ => null,
         };
-        Invariant.Require(rows == statement?.Rows, "the real engine has the rows that the workload gave it");
+        Session.CheckRows(rows ?? 0, statement?.Rows ?? 0);
         RowsChanged += statement is Change && !_isLoading ? statement.Rows : 0;
     }
 
@@ -173,7 +173,10 @@ internal abstract class SqlEngine(RealCase realCase) : RealEngine
             fields[table.Fields.IndexOf(column)] = Parameter(column, key);
         }
 
-        var row = new SqlRow(KeyOf(write), fields, _values.Draw(table.PayloadSize(write.ValueSize)).ToArray());
+        var row = new SqlRow(KeyOf(write), fields, _values.Draw(table.PayloadSize(write.ValueSize)).ToArray())
+        {
+            KeepsPayload = write.KeepsPayload,
+        };
         if (!_isLoading)
         {
             return write.IsNew ? Session.Insert(table, row) : Session.Update(table, row);

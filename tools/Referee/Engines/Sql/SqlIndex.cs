@@ -35,7 +35,8 @@ internal sealed class SqlIndex(SqlEngine engine, SqlTable table, SqlColumn colum
     {
         if (IsPrimary)
         {
-            engine.Begin(new Write(table, key, entry.Length, IsNew: !_entries.ContainsKey(key)) { Rows = 1 });
+            bool isNew = !_entries.TryGetValue(key, out Entry old);
+            engine.Begin(new Write(table, key, entry.Length, isNew) { Rows = 1, KeepsPayload = entry == old });
         }
         else
         {

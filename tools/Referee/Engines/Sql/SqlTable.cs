@@ -27,4 +27,8 @@ internal sealed record SqlColumn(string Name, int Size, IndexSpec Index)
 }
 
 /// <summary>A row to write, with its columns as a statement's parameters. A field that stays as it is is null.</summary>
-internal sealed record SqlRow(object Key, object?[] Fields, byte[] Payload);
+internal sealed record SqlRow(object Key, object?[] Fields, byte[] Payload)
+{
+    /// <inheritdoc cref="Write.KeepsPayload"/>
+    public bool KeepsPayload { get; init; }
+}

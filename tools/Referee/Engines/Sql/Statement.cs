@@ -25,4 +25,7 @@ internal sealed record Delete(SqlTable Table, long Key) : Change(Table, Key);
 internal sealed record Write(SqlTable Table, long Key, int ValueSize, bool IsNew) : Change(Table, Key)
 {
     public List<(SqlColumn Column, long Key)> Fields { get; } = [];
+
+    /// <summary>Whether the workload changes only indexed fields.</summary>
+    public bool KeepsPayload { get; init; }
 }
