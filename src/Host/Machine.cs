@@ -43,6 +43,7 @@ internal sealed class Machine
             new StoreContext(spec.Data, scale, Steps, Files, Background, Memory, Space)
             {
                 Ghosts = spec.WatchesColdPages ? new GhostList(Steps) : null,
+                HasClock = spec.Mode == RunMode.Timed,
             }
         );
         Dataset = spec.Phases[0].Workload.OpenDataset(new DatasetContext(spec.Data, scale, spec.Seed, Store, Steps));

@@ -53,12 +53,16 @@ public class PageMechanismTests
     public void Undo_is_written_when_purge_is_held_back_and_is_not_part_of_the_database()
     {
         CaseResult held = Tree("update", "2MiB", "'undo': true, 'undoSegments': 1, 'purge': false");
-        CaseResult purged = Tree("update", "2MiB", "'undo': true, 'undoSegments': 1");
+        CaseResult purged = Tree("update", "2MiB", "'undo': true, 'undoSegments': 1, 'purgeBatch': 50");
 
-        Sim.Near((1.3 * 100) + 300, held.Metric("writtenPerOp.undo"), 0.02);
+        // A page takes 38 transactions of 186 + 26 + 116 B.
+        Sim.Near(16384 / 38.0, held.Metric("writtenPerOp.undo"), 0.02);
         Assert.InRange(purged["writtenPerOp.undo"] ?? 0, 0, 5);
         Assert.Equal(purged.Metric("databaseSize"), held.Metric("databaseSize"));
-        Sim.Near(30, purged.Metric("writtenPerOp.wal") - held.Metric("writtenPerOp.wal"), 0.01);
+        
+        // In each 50 transactions purge frees two pages, at 100 B each. Starting a page logs 200 B.
+        double pageUpkeep = (2 * (100 + 200) / 50.0) - (200 / 38.0);
+        Sim.Near(30 + pageUpkeep, purged.Metric("writtenPerOp.wal") - held.Metric("writtenPerOp.wal"), 0.01);
     }
 
     [Fact]

@@ -32,6 +32,15 @@ internal sealed record MidpointSettings : CachePolicySettings
         private readonly FrameQueues _queues = cache.Queues;
         private long _youngBytes;
 
+        // The old list never has more than its share, so the first items of an empty cache are young.
+        public override void Added(int frame)
+        {
+            if (_youngBytes + _queues.SizeOf(frame) <= cache.YoungShare * cache.Bytes)
+            {
+                Touched(frame);
+            }
+        }
+
         public override void Touched(int frame)
         {
             _queues.MoveToFront(frame, Young);

@@ -15,4 +15,7 @@ public sealed record StoreContext(
 {
     /// <summary>For the store's cache to report to, if its coldest pages are being watched.</summary>
     public GhostList? Ghosts { get; init; }
+
+    /// <summary>Whether the run is timed, so that timers will fire once it is warmed up.</summary>
+    public bool HasClock { get; init; } = true;
 }

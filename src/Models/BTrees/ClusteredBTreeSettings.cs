@@ -2,6 +2,7 @@ using IndexSim.Core;
 using IndexSim.Core.Settings;
 using IndexSim.Core.Stores;
 using IndexSim.Models.BTrees;
+using IndexSim.Models.InnoDb;
 
 namespace IndexSim.Models;
 
@@ -14,21 +15,36 @@ public sealed partial record ClusteredBTreeSettings : BTreeSettings
     [Inline]
     public UndoSettings UndoLog { get; init; } = new();
 
+    [Inline]
+    public InnoDbSettings InnoDb { get; init; } = new();
+
+    internal bool HasFixedBlocks => InnoDb.InnoDbRules && Pages is { CachesCompressed: true, PageCompression: not Codec.None };
+
     public override EnginePlanner Planner(DataSettings data) => new ClusteredBTreePlanner(this, data);
 
     protected override Func<IndexSpec, IIndex> Build(Store store)
     {
         var pool = new BufferPool(store, Pages);
         UndoLog? undo = UndoLog.Undo ? new UndoLog(pool, UndoLog, Purge) : null;
-        return spec => ClusteredTables.Open(pool, Pages.Layout, spec, undo);
+        return InnoDb.InnoDbRules
+            ? spec => new InnoDbIndex(pool, spec, InnoDb, undo)
+            : spec => ClusteredTables.Open(pool, Pages.Layout, spec, undo);
     }
 
-    private protected override IEnumerable<UnusedSettings> Unused() =>
-        UndoLog.Undo
-            ? base.Unused()
-            :
-            [
-                .. base.Unused(),
-                UnusedSettings.AllOf<UndoSettings>("undo is false", except: nameof(UndoSettings.Undo)),
-            ];
+    private protected override IEnumerable<UnusedSettings> Unused()
+    {
+        List<UnusedSettings> unused = [.. base.Unused()];
+        if (!UndoLog.Undo)
+        {
+            unused.Add(UnusedSettings.AllOf<UndoSettings>("undo is false", except: nameof(UndoSettings.Undo)));
+        }
+
+        if (!HasFixedBlocks)
+        {
+            string reason = InnoDb.InnoDbRules ? "the pool holds no compressed pages" : "innoDbRules is false";
+            unused.Add(UnusedSettings.AllOf<InnoDbSettings>(reason, except: nameof(InnoDbSettings.InnoDbRules)));
+        }
+
+        return unused;
+    }
 }

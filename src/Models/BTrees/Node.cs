@@ -9,6 +9,8 @@ namespace IndexSim.Models.BTrees;
 /// </summary>
 internal sealed class Node(int page, int capacity) : TreePage(capacity)
 {
+    public const long NoKey = -1;
+
     // Only written, so that the loads in Preload are not optimised away.
     private long _preloaded;
 
@@ -19,7 +21,7 @@ internal sealed class Node(int page, int capacity) : TreePage(capacity)
 
     public Node? Previous { get; private set; }
 
-    /// <summary>The key that was inserted last, or -1.</summary>
+    /// <summary>The key that was inserted last, or <see cref="NoKey"/>.</summary>
     public long LastInsert { get; set; }
 
     public void Reset(int level)
@@ -29,7 +31,7 @@ internal sealed class Node(int page, int capacity) : TreePage(capacity)
         ValueBytes = 0;
         Next = null;
         Previous = null;
-        LastInsert = -1;
+        LastInsert = NoKey;
     }
 
     public void Link(Node? next)

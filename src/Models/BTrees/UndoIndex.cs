@@ -5,7 +5,7 @@ namespace IndexSim.Models.BTrees;
 /// <summary>
 /// An index whose rows' old versions go to an undo log. A deleted entry keeps its place, marked, until it is purged.
 /// </summary>
-internal sealed class UndoIndex(IIndex index, IndexSpec spec, UndoLog undo, Store store) : IIndex, ISelfChecking
+internal sealed class UndoIndex(IIndex index, IndexSpec spec, UndoLog undo, Store store) : IIndex, IPurgeable, ISelfChecking
 {
     public bool Get(long key, out Entry entry)
     {
@@ -24,7 +24,7 @@ internal sealed class UndoIndex(IIndex index, IndexSpec spec, UndoLog undo, Stor
         if (!spec.IsSecondary && !store.IsLoading)
         {
             bool exists = Get(key, out Entry old);
-            undo.Record(this, key, spec.KeySize, exists ? old : null);
+            undo.Record(this, key, spec.KeySize, exists ? old.Length : null);
         }
 
         index.Put(key, entry);
@@ -41,11 +41,11 @@ internal sealed class UndoIndex(IIndex index, IndexSpec spec, UndoLog undo, Stor
             }
 
             // The value stays in the marked row.
-            undo.Record(this, key, spec.KeySize, default(Entry));
+            undo.Record(this, key, spec.KeySize, oldBytes: 0);
         }
 
         index.Put(key, new Entry(old.Length, old.Tag, EntryKind.Tombstone));
-        undo.PurgeLater(this, key, spec.IsSecondary);
+        undo.PurgeLater(this, key, checksRow: spec.IsSecondary);
     }
 
     /// <summary>Removes a marked entry, unless its key has been written again since.</summary>
@@ -56,6 +56,8 @@ internal sealed class UndoIndex(IIndex index, IndexSpec spec, UndoLog undo, Stor
             index.Delete(key);
         }
     }
+
+    public void ReadRow(long key) => index.Get(key, out _);
 
     public void Seek(long key) => index.Seek(key);
 

@@ -2,7 +2,7 @@ using IndexSim.Core;
 
 namespace IndexSim.Models;
 
-/// <summary>The undo log of a clustered B-tree. The sizes default to those measured on InnoDB.</summary>
+/// <summary>The undo log of a clustered B-tree. The sizes default to those of InnoDB.</summary>
 public sealed record UndoSettings
 {
     [Setting(
@@ -18,23 +18,23 @@ public sealed record UndoSettings
     public int UndoSegments { get; init; } = 128;
 
     [Setting(
-        "Undo page bytes for each byte of an old value. An undo page is left when about three quarters full.",
+        "Undo page bytes for each byte of an old value.",
         Unit.Number,
         Min = 1,
         Max = 4
     )]
-    public double UndoExpansion { get; init; } = 1.3;
+    public double UndoExpansion { get; init; } = 1;
 
-    [Setting("Undo page bytes for each row updated or deleted, beyond the old value.", Unit.Bytes, Max = 4096)]
-    public int UndoRowOverhead { get; init; } = 50;
+    [Setting("Undo page bytes for each row updated or deleted, beyond its key and old value.", Unit.Bytes, Max = 4096)]
+    public int UndoRowOverhead { get; init; } = 26;
 
     [Setting("Undo page bytes for each transaction.", Unit.Bytes, Max = 4096)]
-    public int UndoTransactionOverhead { get; init; } = 250;
+    public int UndoTransactionOverhead { get; init; } = 186;
 
     [Setting("Log bytes for purging one transaction's undo.", Unit.Bytes, Max = 4096)]
     public int PurgeLogOverhead { get; init; } = 30;
 
-    [Setting("Marked entries that gather before the purge thread removes them.", Min = 1, Max = 1e6)]
+    [Setting("Rows that are changed between one run of the purge thread and the next.", Min = 1, Max = 1e6)]
     public int PurgeBatch { get; init; } = 1000;
 
     internal double RowBytes(int valueSize) => (UndoExpansion * valueSize) + UndoRowOverhead;

@@ -25,10 +25,23 @@ internal sealed class PageMiniature(StoreContext context) : Miniature(context)
     public ScaledBytes ReservedFrames(PageSettings pages) =>
         Scale.ShrinkBytes((long)pages.ReservedFrames * pages.PageSize);
 
+    public long EvictionBatch(PageSettings pages) => Scale.Shrink(pages.EvictionBatch);
+
     /// <summary>Each segment keeps two pages in the pool, so there are fewer in a smaller pool.</summary>
     public long UndoSegments(UndoSettings undo) => Scale.Shrink(undo.UndoSegments);
 
     public long PurgeBatch(UndoSettings undo) => Scale.Shrink(undo.PurgeBatch);
+
+    /// <summary>
+    /// The share of purge's runs that free each segment's last page. A miniature has at least one segment, and would
+    /// otherwise free too many pages for its rows.
+    /// </summary>
+    public double ShareOfUndoReleases(UndoSettings undo)
+    {
+        double realPerRow = (double)undo.UndoSegments / undo.PurgeBatch;
+        double ownPerRow = (double)UndoSegments(undo) / PurgeBatch(undo);
+        return Math.Min(1, realPerRow / ownPerRow);
+    }
 
     public long VacuumThreshold(HeapSettings heap) => Scale.Shrink(heap.VacuumThreshold);
 

@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Caching;
 using IndexSim.Models.Miniatures;
 using IndexSim.Models.Pages;
 
@@ -13,14 +14,16 @@ public sealed class BufferPool : IStorePart
     // Frame 0 is never a page, so it heads the circular list of dirty frames.
     private const int Head = 0;
 
-    // What InnoDB keeps of its unzip_LRU list when it is bound by IO.
-    private const double UncompressedShare = 0.1;
+    // When InnoDB is bound by IO, it keeps an uncompressed copy for one in this many of the pages in its pool.
+    private const int PagesPerCopy = 10;
 
     private readonly Cache _cache;
     private readonly PageCleaner _cleaner;
+    private readonly long _evictionBatch;
     private readonly List<PagedFile> _files = [];
     private DirtyPage[] _frames = new DirtyPage[1];
     private long _dirtiedByLoad;
+    private long _dirtyBytes;
 
     public BufferPool(Store store, PageSettings settings)
     {
@@ -31,14 +34,14 @@ public sealed class BufferPool : IStorePart
         Checkpoints = new Checkpoints(this);
         _cleaner = new PageCleaner(this);
         ChangeBuffer = settings.ChangeBufferShare > 0 ? new ChangeBuffer(this) : null;
-        _cache.Evicting = Evict;
+        _cache.Evicting = EvictAndCleanAhead;
+        _evictionBatch = Miniature.EvictionBatch(settings);
         _cache.YoungShare = 1 - settings.OldPageShare;
         _cache.UsableShare = (double)settings.PageSize / (settings.PageSize + settings.FrameOverhead);
         _cache.Reserved = Miniature.ReservedFrames(settings).Whole;
         if (settings.CachesCompressed && settings.PageCompression != Codec.None)
         {
-            Uncompressed = new Cache(CachePolicy.Lru, () => (long)(UncompressedShare * store.Context.Memory.Cache));
-            _cache.UsableShare *= 1 - UncompressedShare;
+            Uncompressed = new Cache(CachePolicy.Lru, RoomForCopies);
         }
 
         store.Add(this);
@@ -70,6 +73,8 @@ public sealed class BufferPool : IStorePart
     /// <summary>Copies of compressed pages that are ready to use, if the pool keeps pages compressed.</summary>
     internal Cache? Uncompressed { get; }
 
+    internal int CopyBytesPerPage => Settings.PageSize / PagesPerCopy;
+
     internal PageMiniature Miniature { get; }
 
     internal int DirtyPages { get; private set; }
@@ -82,7 +87,7 @@ public sealed class BufferPool : IStorePart
 
     internal bool IsCheckpointDue => DirtyPages > 0 && Checkpoints.Wants(Oldest.Order, Oldest.Since);
 
-    internal bool IsTooDirty => Settings.MaxDirtyShare < 1 && Debt > Settings.MaxDirtyShare * _cache.Capacity;
+    internal bool IsTooDirty => Settings.MaxDirtyShare < 1 && _dirtyBytes > Settings.MaxDirtyShare * _cache.Capacity;
 
     /// <summary>How many times a clean page has become dirty.</summary>
     internal long Dirtied { get; private set; }
@@ -131,6 +136,7 @@ public sealed class BufferPool : IStorePart
             _frames[Head].Previous = frame;
             Dirtied++;
             DirtyPages++;
+            _dirtyBytes += file.CachedSize;
         }
 
         if (IsCheckpointDue || _cleaner.MayLowerDirtyShare)
@@ -152,6 +158,7 @@ public sealed class BufferPool : IStorePart
         _frames[page.Next].Previous = page.Previous;
         page.File = null;
         DirtyPages--;
+        _dirtyBytes -= file.CachedSize;
         Checkpoints.Cleaned(page.Order);
         return new PageWrite(file, page.Page, page.Since, cause);
     }
@@ -170,6 +177,32 @@ public sealed class BufferPool : IStorePart
         {
             _cleaner.WriteBehind(write);
         }
+    }
+
+    // The cleaner goes on towards the young end until it has written its batch, or has passed enough clean pages.
+    private void EvictAndCleanAhead(int victim)
+    {
+        long written = 0;
+        long clean = DirtiedAt(victim) is null ? _evictionBatch : 0;
+        for (int frame = victim; frame != FrameQueues.None; frame = _cache.Queues.Newer(frame))
+        {
+            if (written == _evictionBatch || 2 * clean >= _evictionBatch)
+            {
+                return;
+            }
+
+            bool isDirty = DirtiedAt(frame) is not null;
+            written += isDirty ? 1 : 0;
+            clean += isDirty ? 0 : 1;
+            Evict(frame);
+        }
+    }
+
+    // Each cached page has paid for its share of a copy, and the copies also get whatever the pages leave free.
+    private long RoomForCopies()
+    {
+        long pages = _cache.Bytes / (Math.Min(Settings.CompressedPageUnit, Settings.PageSize) + CopyBytesPerPage);
+        return (pages * CopyBytesPerPage) + _cache.Capacity - _cache.Bytes;
     }
 
     private struct DirtyPage

@@ -49,8 +49,10 @@ internal sealed class PageCleaner : IWorker
 
     public bool HasCheckpointed { get; private set; }
 
-    public bool MayLowerDirtyShare =>
-        _pool.IsTooDirty && (_budget >= 1 || _pool.Settings.CleanerIops is null || !_steps.IsTimed);
+    public bool MayLowerDirtyShare => _pool.IsTooDirty && (_pool.Settings.CleanerIops is null || HasBudget);
+
+    // The budget comes from a timer, so count mode has none. The warm-up of a timed run does without it.
+    private bool HasBudget => _pool.Store.Context.HasClock && (_budget >= 1 || !_steps.IsTimed);
 
     public void WriteBehind(PageWrite write)
     {
@@ -117,7 +119,7 @@ internal sealed class PageCleaner : IWorker
         }
     }
 
-    // A page that has never been written needs no copy, because the log alone can rebuild it. InnoDB pads a table's
+    // A page that is new, or has been logged whole, needs no copy: the log alone can rebuild it. InnoDB pads a table's
     // compressed page to a whole slot of the buffer.
     private void WriteCopies(ReadOnlySpan<PageWrite> writes)
     {

@@ -85,6 +85,13 @@ public sealed record PageSettings : ICheckedSettings, IConditionalSettings
     public int ReservedFrames { get; init; }
 
     [Setting(
+        "When the next page to leave the pool is dirty, the most dirty pages that are written from that end of it.",
+        Min = 1,
+        Max = 1e6
+    )]
+    public int EvictionBatch { get; init; } = 1;
+
+    [Setting(
         "The share of the pool that the midpoint policy keeps for pages used only once.",
         Unit.Share,
         Min = 0.05,
@@ -99,14 +106,14 @@ public sealed record PageSettings : ICheckedSettings, IConditionalSettings
     )]
     public double ChangeBufferShare { get; init; }
 
-    [Setting("Compresses pages to data.compressesTo on their way to the file.")]
+    [Setting("Compresses pages on their way to the file, as far as data.codecs or data.compressesTo says.")]
     public Codec PageCompression { get; init; } = Codec.None;
 
     [Setting("A compressed page is rounded up to a multiple of this.", Unit.Bytes, Min = 512, Max = 16 * Size.MiB)]
     public int CompressedPageUnit { get; init; } = 4 * Size.KiB;
 
     [Setting(
-        "Whether the pool holds pages compressed, with a tenth of it for uncompressed copies, "
+        "Whether the pool holds pages compressed, with uncompressed copies of a tenth of them, "
             + "as InnoDB's does for tables with a key block size."
     )]
     public bool CachesCompressed { get; init; }
@@ -122,7 +129,7 @@ public sealed record PageSettings : ICheckedSettings, IConditionalSettings
 
     [Setting(
         "Pages a second that the cleaner may write on account of maxDirtyShare. By default there is no limit. "
-            + "Timed mode only.",
+            + "Count mode has no seconds, so there a limit stops those writes.",
         Min = 1,
         Kind = FigureKind.Rate
     )]
@@ -209,7 +216,10 @@ public sealed record PageSettings : ICheckedSettings, IConditionalSettings
         }
     }
 
-    IEnumerable<string> IConditionalSettings.Timed() => [nameof(CleanerIops), nameof(CheckpointInterval)];
+    IEnumerable<string> IConditionalSettings.Timed() =>
+        CleanerIops is null
+            ? [nameof(CheckpointInterval)]
+            : [nameof(CheckpointInterval), nameof(CleanerIops), nameof(MaxDirtyShare)];
 
     internal long LogSizeFor(DataSettings data) => LogSize ?? RecoveryLog.DefaultSize(data);
 }

@@ -9,7 +9,7 @@ namespace IndexSim.Models;
 public sealed class PagedFile
 {
     // A page that is cached compressed takes changes in a log of its own. When that is full, the client compresses the
-    // page again and logs its image. How many changes fit is assumed.
+    // page again and logs its image. How many changes fit is assumed, unless the owner fills fixed blocks itself.
     private const int ChangesPerCompression = 32;
 
     private readonly BufferPool _pool;
@@ -17,8 +17,9 @@ public sealed class PagedFile
     private readonly IFile _file;
     private readonly long _firstId;
     private readonly int _pageSize;
-    private readonly int _cachedSize;
     private readonly Codec _codec;
+    private readonly bool _compressesOnChange;
+    private readonly bool _keepsFreedPages;
     private readonly Stack<int> _free = new();
     private PageState[] _pages = [];
     private long _changes;
@@ -29,10 +30,13 @@ public sealed class PagedFile
         _store = pool.Store;
         _pageSize = pool.Settings.PageSize;
         Use = use;
+        _keepsFreedPages = layout.KeepsFreedPages;
         bool isPlain = use == PageUse.Undo || spec is { IsCompressible: false };
         _codec = isPlain ? Codec.None : layout.PageCompression;
-        StoredSize = isPlain ? _pageSize : layout.StoredSize(spec?.CompressesTo ?? _store.Context.Data.CompressesTo);
-        _cachedSize = pool.Uncompressed is null ? _pageSize : StoredSize;
+        double shareLeft = spec?.CompressesTo ?? _store.Context.Data.ShareLeftBy(_codec);
+        StoredSize = isPlain ? _pageSize : layout.StoredSize(shareLeft);
+        _compressesOnChange = _codec != Codec.None && pool.Uncompressed is not null && !layout.HasFixedBlocks;
+        CachedSize = pool.Uncompressed is null ? _pageSize : StoredSize + pool.CopyBytesPerPage;
         _file = _store.Context.Files.Create();
         _firstId = _store.Cache.NewIds();
     }
@@ -46,6 +50,9 @@ public sealed class PagedFile
 
     /// <summary>The bytes that a page takes in the file.</summary>
     internal int StoredSize { get; }
+
+    /// <summary>The bytes of the pool that a page takes, with its share of any uncompressed copies.</summary>
+    internal int CachedSize { get; }
 
     /// <summary>Returns a new page, which is in the pool and dirty.</summary>
     public int Allocate()
@@ -62,7 +69,11 @@ public sealed class PagedFile
         _pages[page].LoggedAt = _store.IsLoading ? 0 : _pool.Checkpoints.Number;
         if (!_store.IsLoading)
         {
-            _pages[page].Frame = _store.Cache.Add(_firstId + page, _cachedSize);
+            if (!_store.Cache.Touch(_pages[page].Frame, _firstId + page))
+            {
+                _pages[page].Frame = _store.Cache.Add(_firstId + page, CachedSize);
+            }
+
             _pool.MarkDirty(_pages[page].Frame, this, page);
         }
 
@@ -75,7 +86,10 @@ public sealed class PagedFile
         if (IsCached(page))
         {
             _pool.Clean(_pages[page].Frame, Cause.Eviction);
-            _store.Cache.Remove(_pages[page].Frame);
+            if (!_keepsFreedPages)
+            {
+                _store.Cache.Remove(_pages[page].Frame);
+            }
         }
 
         _pool.ChangeBuffer?.Take(ref _pages[page].Changes);
@@ -98,7 +112,7 @@ public sealed class PagedFile
             _file,
             Offset(page),
             StoredSize,
-            _cachedSize
+            CachedSize
         );
         if (_codec != Codec.None && NeedsDecompressing(page, missed))
         {
@@ -125,7 +139,7 @@ public sealed class PagedFile
             Read(page);
         }
 
-        if (_codec != Codec.None && _pool.Uncompressed is not null)
+        if (_compressesOnChange)
         {
             ChangeCompressedPage();
         }
@@ -171,11 +185,14 @@ public sealed class PagedFile
         {
             int copy = 0;
             _pool.Evict(_pages[page].Frame);
-            _store.Fetch(ref copy, _firstId + page, _file, Offset(page), StoredSize, _cachedSize);
+            _store.Fetch(ref copy, _firstId + page, _file, Offset(page), StoredSize, CachedSize);
         }
     }
 
-    /// <summary>Whether the page has not been written since it was allocated.</summary>
+    /// <summary>The log has been given all of the page, so its next write needs no copy.</summary>
+    internal void NoteLoggedWhole(int page) => _pages[page].IsNew = true;
+
+    /// <summary>Whether the page has not been written since it was allocated, or since all of it was logged.</summary>
     internal bool IsNew(int page) => _pages[page].IsNew;
 
     internal ref BufferedChanges ChangesOf(int page) => ref _pages[page].Changes;

@@ -61,6 +61,12 @@ internal sealed record TableLayout
 
     public int CompressedPageUnit { get; init; }
 
+    /// <summary>Whether every compressed page takes one unit, and its owner sees to it that the rows fit.</summary>
+    public bool HasFixedBlocks { get; init; }
+
+    /// <summary>Whether a freed page keeps its frame until it is evicted or allocated again. It is not written.</summary>
+    public bool KeepsFreedPages { get; init; }
+
     public int LengthOverhead(int valueSize) => valueSize >= LongValueSize ? LongValueOverhead : 0;
 
     /// <summary>The bytes that a page takes in its file.</summary>
@@ -71,7 +77,7 @@ internal sealed record TableLayout
             return PageSize;
         }
 
-        long compressed = (long)Math.Ceiling(PageSize * compressesTo);
+        long compressed = HasFixedBlocks ? CompressedPageUnit : (long)Math.Ceiling(PageSize * compressesTo);
         return (int)Math.Min(PageSize, Size.RoundUp(compressed, CompressedPageUnit));
     }
 }

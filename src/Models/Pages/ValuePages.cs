@@ -63,7 +63,9 @@ internal sealed class ValuePages(PagedFile file, Func<int, long> pageCount)
 
     private int NewPage()
     {
+        // A page that is being filled counts as used, and not as merely read.
         int page = file.Allocate();
+        file.Touch(page);
         Arrays.Reserve(ref _pages, page + 1);
         _pages[page] = (None, default);
         return page;

@@ -30,7 +30,7 @@ internal class InnoDbVocabulary : IVocabulary
         TranslateFlushing(options);
         TranslateFileAccess(options);
         TranslateCompression(options);
-        options.Copy("innodb_purge_batch_size", "purgeBatch");
+        TranslateCompressedRows(options);
         options.Copy("innodb_rollback_segments", "undoSegments");
         options.Set("mergeThreshold", options.Number("merge_threshold") / 100, "merge_threshold");
 
@@ -67,6 +67,13 @@ internal class InnoDbVocabulary : IVocabulary
     {
         options.CopyAmount("innodb_buffer_pool_size", "cacheSize");
         options.Set("oldPageShare", options.Number("innodb_old_blocks_pct") / 100, "innodb_old_blocks_pct");
+
+        // The page cleaner frees this many frames whenever fewer than half as many are free.
+        const double MeanShareFree = 0.75;
+        if (!IsMySql && options.Number("innodb_lru_scan_depth") is { } depth)
+        {
+            options.Set("reservedFrames", Math.Round(MeanShareFree * depth), "innodb_lru_scan_depth");
+        }
 
         // With no delay, the access that reads a page in also makes it young.
         if (options.Number("innodb_old_blocks_time") is { } delay)
@@ -108,6 +115,11 @@ internal class InnoDbVocabulary : IVocabulary
             ?? (IsMySql && files is not null ? 48 * Size.MiB : null);
         options.Set("logSize", fileSize * (files ?? (IsMySql ? 2 : 1)), "innodb_log_file_size");
         options.CopyAmount("innodb_redo_log_capacity", "logSize");
+        if (!IsMySql && fileSize * (files ?? 1) is > 0 and var logSize)
+        {
+            options.Set("checkpointAge", CheckpointAge(logSize, PageSize(options)), "innodb_log_file_size");
+        }
+
         SyncPolicy? sync = options.Choice(
             "innodb_flush_log_at_trx_commit",
             ("0", SyncPolicy.Interval),
@@ -122,12 +134,28 @@ internal class InnoDbVocabulary : IVocabulary
         }
     }
 
+    // MariaDB's limit keeps back a tenth of the log, 48 pages, and a tenth again. Flushing starts at 7/8 of that limit,
+    // and a busy server swings between the two.
+    private static double CheckpointAge(double logSize, double pageSize)
+    {
+        const double LeastAge = 0.1;
+        double limit = 0.9 * ((0.9 * logSize) - (48 * pageSize));
+        return Math.Round(Math.Max(LeastAge, 15.0 / 16 * limit / logSize), 3);
+    }
+
+    private static double PageSize(EngineOptions options) => options.Bytes("innodb_page_size") ?? 16 * Size.KiB;
+
     private void TranslateFlushing(EngineOptions options)
     {
         const string Limit = "innodb_max_dirty_pages_pct";
         const string LowWater = "innodb_max_dirty_pages_pct_lwm";
         options.Set("doublewrite", options.Read("innodb_doublewrite", CopiesPages), "innodb_doublewrite");
         options.CopyAmount("innodb_io_capacity", "cleanerIops", most: int.MaxValue);
+
+        if (!IsMySql)
+        {
+            options.CopyAmount("innodb_io_capacity_max", "evictionBatch", most: 1e6);
+        }
 
         // Flushing starts at the low-water mark if there is one, and the server lowers that mark to the limit.
         double? limit = options.Number(Limit);
@@ -190,11 +218,23 @@ internal class InnoDbVocabulary : IVocabulary
         ) ?? Codec.Zlib;
         bool isDefault = options.Flag("innodb_compression_default") ?? false;
         options.Set("pageCompression", options.Flag("page_compressed") ?? isDefault ? codec : null, "page_compressed");
-        if (options.Number("key_block_size") is > 0 and var kibibytes)
+        }
+
+    private static void TranslateCompressedRows(EngineOptions options)
+    {
+        const string Failures = "innodb_compression_failure_threshold_pct";
+        const string Padding = "innodb_compression_pad_pct_max";
+        bool isCompressed = options.Read("row_format", format => Spelling.Same(format, "compressed")) ?? false;
+        double halfPage = PageSize(options) / 2;
+        double? stated = options.Number("key_block_size") is > 0 and var kibibytes ? kibibytes * Size.KiB : null;
+        if (stated is not null || isCompressed)
         {
-            options.Set("pageCompression", Codec.Zlib, "key_block_size");
-            options.Set("cachesCompressed", true, "key_block_size");
-            options.Set("compressedPageUnit", kibibytes * Size.KiB, "key_block_size");
+            string cause = stated is null ? "row_format" : "key_block_size";
+            options.Set("pageCompression", Codec.Zlib, cause);
+            options.Set("cachesCompressed", true, cause);
+            options.Set("compressedPageUnit", stated ?? halfPage, cause);
+            options.Set("compressionFailureShare", options.Number(Failures) / 100, Failures);
+            options.Set("compressionPadShare", options.Number(Padding) / 100, Padding);
         }
     }
 }

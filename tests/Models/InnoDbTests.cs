@@ -1,0 +1,175 @@
+using IndexSim.Models;
+
+namespace IndexSim.Tests;
+
+/// <summary>Each of InnoDB's rules, against a figure worked out by hand.</summary>
+public class InnoDbTests
+{
+    // Without undo and with a tiny pool, every figure is that of the leaves.
+    private const string Updates = """
+        'data': { 'rows': 27000, 'keySize': 8, 'valueSize': 300, 'compressesTo': 0.4 },
+        'workload': { 'mix': { 'update': 1 }, 'clients': 1 }, 'host': { 'cache': '256KiB' },
+        'engines': [{ 'type': 'innodb', 'undo': false, 'sync': 'none', 'reservedFrames': 0, 'evictionBatch': 1 }],
+        'run': { 'mode': 'count', 'scale': 1, 'warmup': 10000, 'operations': 10000 }
+        """;
+
+    private const string Block4 = "engines.options.key_block_size=4";
+    private const string Inserts = "workload.mix={ \"insert\": 1 }";
+
+    // A row takes its share of the value, 1.87% more for the repeats, 4.6 B of key and a slot of 15 B. A block of 4 KiB
+    // has 3,922 B for them, and a page of 16 KiB holds 49 rows before they are compressed.
+    [Theory]
+    [InlineData(1, 12)]
+    [InlineData(0.4, 27)]
+    [InlineData(0.1, 49)]
+    public void A_compressed_page_holds_what_fits_both_the_page_and_the_block(double compressesTo, int rowsPerLeaf)
+    {
+        CaseResult result = Sim.Run(
+            Updates,
+            Block4,
+            "engines.compressionFailureShare=0",
+            $"data.compressesTo={compressesTo}"
+        );
+
+        Assert.Equal(Math.Ceiling(27000.0 / rowsPerLeaf), result.Metric("structure.leafPages"));
+        Sim.Near(4096 * result.Metric("structure.leafPages"), result.Metric("databaseSize"), 0.01);
+    }
+
+    [Fact]
+    public void A_codecs_own_ratio_decides_what_fits() =>
+        Assert.Equal(27000 / 12, Sim.Run(Updates, Block4, "data.codecs.zlib=1").Metric("structure.leafPages"));
+
+    [Fact]
+    public void An_update_of_a_packed_block_logs_it_twice_and_reads_both_neighbours()
+    {
+        CaseResult result = Sim.Run(Updates, Block4);
+
+        // The first image lacks the row, which takes 145 B.
+        Sim.Near((2 * 4096) - 145, result.Metric("writtenPerOp.wal"), 0.03);
+        Sim.Near(3, result.Metric("readsPerOp"), 0.05);
+        
+        // Only a page that was changed again while it waited to be written needs a copy.
+        Assert.InRange(result["writtenPerOp.doublewrite"] ?? 0, 0, 0.01 * 16384);
+    }
+
+    [Fact]
+    public void A_block_with_room_is_compressed_again_when_its_log_is_full()
+    {
+        // 49 rows take 7,290 B of 8 KiB, which leaves room for two changes of 311 B.
+        CaseResult result = Sim.Run(Updates, "engines.options.key_block_size=8");
+        double eachUpdate = 11 + 311 + 15 + 14 + 90;
+
+        Sim.Near(eachUpdate + (7290 / 2.0), result.Metric("writtenPerOp.wal"), 0.02);
+        Sim.Near(16384 / 2.0 * result.Metric("pageWritesPerOp"), result.Metric("writtenPerOp.doublewrite"), 0.05);
+    }
+
+    [Fact]
+    public void Padding_grows_while_compressions_fail_and_shrinks_when_they_stop()
+    {
+        var padding = new Models.InnoDb.CompressionPadding(new InnoDbSettings(), pageSize: 16384);
+        void Compress(int rounds, int failuresInEach)
+        {
+            for (int i = 0; i < rounds * 128; i++)
+            {
+                padding.Count(fits: i % 128 >= failuresInEach);
+            }
+        }
+
+        Compress(rounds: 3, failuresInEach: 8);
+        Assert.Equal(3 * 128, padding.Bytes);
+        Compress(rounds: 5, failuresInEach: 7);
+        Assert.Equal(2 * 128, padding.Bytes);
+        Compress(rounds: 100, failuresInEach: 128);
+        Assert.Equal(8192 - 128, padding.Bytes);
+    }
+
+    [Fact]
+    public void A_split_reads_both_neighbours_and_writes_two_more_pages()
+    {
+        string[] largeRows = [Inserts, "data.valueSize=2000", "data.loadOrder=random", "run.warmup=0"];
+        double before = Sim.Run(Updates, [.. largeRows, "run.operations=1"]).Metric("structure.leafPages");
+        CaseResult result = Sim.Run(Updates, [.. largeRows, "host.cache=1MiB", "run.operations=3000"]);
+        double splits = (result.Metric("structure.leafPages") - before) / 3000;
+
+        // A few inserts go to the next leaf in place of a split, and they read the neighbours too.
+        Assert.InRange(result.Metric("readsPerOp"), 0.99 + (2 * splits), 1.1 + (2 * splits));
+        Assert.InRange(result.Metric("pageWritesPerOp"), 0.95 + (2 * splits), 1.1 + (2 * splits));
+    }
+
+    [Fact]
+    public void A_split_logs_the_rows_that_it_moves()
+    {
+        double Logged(string order) =>
+            Sim.Run(Updates, Inserts, $"data.loadOrder={order}", "run.operations=50000").Metric("writtenPerOp.wal");
+
+        // Ascending keys move nothing. Otherwise a page is added for each 32 rows, and half of a page's 49 move to it.
+        Sim.Near(11 + 11 + 308 + 90, Logged("sequential"), 0.01);
+        Sim.Near(24.5 / 32 * (308 + 14), Logged("random") - Logged("sequential"), 0.1);
+    }
+
+    [Theory]
+    [InlineData(8000, 0)]
+    [InlineData(8200, 1)]
+    [InlineData(16400, 2)]
+    public void A_value_of_over_half_a_page_has_pages_of_its_own(int valueSize, int pages)
+    {
+        CaseResult result = Sim.Run(Updates, "data.rows=2000", $"data.valueSize={valueSize}");
+        Assert.Equal(2000 * pages, result["structure.heapPages"] ?? 0);
+    }
+
+    [Fact]
+    public void An_old_value_keeps_its_pages_until_it_is_purged()
+    {
+        string[] largeRows = ["data.rows=3000", "data.valueSize=9000", "engines.undo=true", "engines.purgeBatch=300"];
+        double Pages(string purge) =>
+            Sim.Run(Updates, [.. largeRows, $"engines.purge={purge}"]).Metric("structure.heapPages");
+
+        Assert.Equal(3000 + 20000, Pages("false"));
+        Assert.Equal(3000 + (20000 % 300), Pages("true"));
+    }
+
+    [Fact]
+    public void An_undo_page_is_left_once_it_is_three_quarters_full()
+    {
+        CaseResult result = Sim.Run(Updates, "engines.undo=true", "engines.undoSegments=1", "engines.purge=false", "host.cache=4MiB", "engines.logSize=1GiB");
+
+        // 24 transactions of 186 + 26 + 308 B pass 12,189 B.
+        Sim.Near(16384 / 24.0, result.Metric("writtenPerOp.undo"), 0.03);
+    }
+
+    [Fact]
+    public void Pages_that_are_written_ahead_of_eviction_may_be_dirtied_again()
+    {
+        // The pool has 253 frames. Of the 100 that are written together, 50 on average are still there and clean.
+        double Writes(int batch) =>
+            Sim.Run(Updates, "host.cache=4MiB", "engines.cachePolicy=lru", $"engines.evictionBatch={batch}")
+                .Metric("pageWritesPerOp");
+        Sim.Near(50.0 / 587, Writes(100) - Writes(1), 0.2);
+    }
+
+    [Fact]
+    public void Count_mode_gives_the_cleaner_no_budget_for_the_dirty_limit()
+    {
+        CaseResult result = Sim.Run(Updates, "host.cache=32MiB", "engines.maxDirtyShare=0.1");
+
+        Assert.Equal(0, result.Metric("pageWritesPerOp"));
+        Assert.Contains(result.Warnings, warning => warning.Contains("maxDirtyShare", StringComparison.Ordinal));
+    }
+
+    [Fact]
+    public void Options_set_the_block_the_free_frames_and_the_age_of_the_log()
+    {
+        Study study = Sim.Parse(
+            """
+            'devices': ['nvme-ssd'], 'engines': [{ 'type': 'innodb', 'options': {
+                'row_format': 'COMPRESSED', 'innodb_page_size': '8k', 'innodb_compression_pad_pct_max': 25,
+                'innodb_lru_scan_depth': 1024, 'innodb_io_capacity_max': 400, 'innodb_log_file_size': '4M' } }]
+            """
+        );
+        var engine = (ClusteredBTreeSettings)Assert.Single(study.Cases).Spec.Engine;
+
+        Assert.Equal((4096, 0.25), (engine.Pages.CompressedPageUnit, engine.InnoDb.CompressionPadShare));
+        Assert.Equal((768, 400), (engine.Pages.ReservedFrames, engine.Pages.EvictionBatch));
+        Sim.Near(15.0 / 16 * 0.9 * (3.6 - 0.375) / 4, engine.Pages.CheckpointAge, 0.001);
+    }
+}

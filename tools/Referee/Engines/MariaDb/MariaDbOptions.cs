@@ -1,0 +1,105 @@
+using System.Text.RegularExpressions;
+using IndexSim.Studies.Reading;
+
+namespace IndexSim.Referee.Engines.MariaDb;
+
+/// <summary>Turns a case's options into the server's arguments and a table's options.</summary>
+internal sealed partial class MariaDbOptions
+{
+    private const string OldBlocksTime = "innodb_old_blocks_time";
+    private const string MergeThreshold = "merge_threshold";
+
+    // What the preset stands for, where that is not the server's default. A scenario's own options come after these.
+    // The defaults of the first two suit a pool of gigabytes. They would keep a small pool empty, or write all of it at once.
+    private static readonly string[] Assumed =
+    [
+        "--innodb-lru-scan-depth=100",
+        "--innodb-io-capacity-max=100",
+        "--innodb-flush-neighbors=0",
+    ];
+
+    // These change no count of pages or of log bytes. They keep the server from reading on its own, and from waiting
+    // for the disk, so that its page cleaner ends its work as soon as it can.
+    private static readonly string[] Forced =
+    [
+        "--innodb-buffer-pool-load-at-startup=OFF",
+        "--innodb-buffer-pool-dump-at-shutdown=OFF",
+        "--innodb-stats-auto-recalc=OFF",
+        "--innodb-file-per-table=ON",
+        "--innodb-flush-log-at-trx-commit=0",
+        "--innodb-flush-method=nosync",
+        "--innodb-use-native-aio=OFF",
+        "--innodb-purge-threads=1",
+        "--innodb-fast-shutdown=0",
+        "--max-allowed-packet=1G",
+    ];
+
+    // In count mode timers never fire. These stop the flushing that the server rations by the second, whose amount would
+    // depend on this machine's speed: that for the share of dirty pages, and that for a log which is not yet nearly full.
+    private static readonly string[] NoTimedFlushing =
+    [
+        "--innodb-max-dirty-pages-pct=99.999",
+        "--innodb-max-dirty-pages-pct-lwm=0",
+        "--innodb-adaptive-flushing=OFF",
+        "--innodb-adaptive-flushing-lwm=70",
+        "--innodb-io-capacity=100",
+    ];
+
+    private static readonly string[] TableOptions = ["row_format", "key_block_size", "page_compressed"];
+
+    private readonly Dictionary<string, string> _given = [];
+    private readonly long _poolSize;
+
+    public MariaDbOptions(RealCase realCase)
+    {
+        _poolSize = realCase.CacheBytes;
+        foreach ((string name, Node value) in realCase.Options.Members)
+        {
+            _given[name.ToLowerInvariant().Replace('-', '_')] = value.Text;
+        }
+    }
+
+    /// <summary>For the run that is measured.</summary>
+    public IEnumerable<string> Server =>
+        [
+            .. Assumed,
+            .. Variables(),
+            .. NoTimedFlushing,
+            .. WithoutClock(),
+            $"--innodb-buffer-pool-size={_poolSize}",
+            .. Forced,
+        ];
+
+    /// <summary>For the load, which is not measured and so may be quick.</summary>
+    public IEnumerable<string> Loader =>
+        [.. Server, "--innodb-buffer-pool-size=512M", "--innodb-log-file-size=512M", "--innodb-doublewrite=OFF"];
+
+    public string Table => $"ENGINE=InnoDB {string.Join(' ', TableOptions.Where(_given.ContainsKey).Select(Assignment))}";
+
+    public string? Comment => _given.ContainsKey(MergeThreshold) ? Assignment(MergeThreshold).ToUpperInvariant() : null;
+
+    [GeneratedRegex(@"^\w+=\w+(\.\w+)?$")]
+    private static partial Regex PlainAssignment();
+
+    [GeneratedRegex("(dir|directory|path|filename)$")]
+    private static partial Regex NamesPlace();
+
+    // Only InnoDB's variables change what is measured. None may point the server at files outside its folder.
+    private IEnumerable<string> Variables() =>
+        from name in _given.Keys
+        where name.StartsWith("innodb_", StringComparison.Ordinal) && !NamesPlace().IsMatch(name)
+        select $"--{Assignment(name)}";
+
+    // Count mode has no clock, and takes any later operation to be past the delay. With the real second, the pages that
+    // are promoted would depend on this machine's speed. Two ticks of the server's clock outlast one statement.
+    private IEnumerable<string> WithoutClock() =>
+        _given.GetValueOrDefault(OldBlocksTime) == "0" ? [] : [$"--{OldBlocksTime}=2"];
+
+    private string Assignment(string name)
+    {
+        string assignment = $"{name}={_given[name]}";
+        return PlainAssignment().IsMatch(assignment)
+            ? assignment
+            : throw RealCase.Unsupported($"The referee gives MariaDB only words and numbers, and not {assignment}.");
+    }
+}
