@@ -63,6 +63,9 @@ public sealed record IndexSpec(string Name, int KeySize, int ValueSize, Func<lon
     /// <summary>Whether the schema declares this primary key. A heap keeps no index for a table without one.</summary>
     public bool IsDeclared { get; init; } = true;
 
+    /// <summary>Whether rows can have the same value in the columns of this secondary index.</summary>
+    public bool HasRepeatedKeys { get; init; }
+
     /// <summary>How many adjacent bytes of a value an update changes, if it does not replace them all.</summary>
     public int? BytesUpdated { get; init; }
 

@@ -28,7 +28,14 @@ internal sealed class SqlTable
         long rows = Math.Max(1, (long)(context.Data.Rows * settings.Rows / copies));
         LoadOrder order = context.Data.LoadOrder == LoadOrder.Random ? LoadOrder.Random : LoadOrder.Sequential;
         Keys = new KeySpace(context.Scale.Shrink(rows), order, context.Seed + number);
-        _primary = _store.Open(new IndexSpec(settings.Name, keySize, _valueSize, () => LiveRows) { Slots = slots });
+        _primary = _store.Open(
+            new IndexSpec(settings.Name, keySize, _valueSize, () => LiveRows)
+            {
+                Slots = slots,
+                IsDeclared = settings.PrimaryKey,
+                BytesUpdated = settings.BytesUpdated,
+            }
+        );
         _secondaries = [.. settings.Indexes.Select(index => OpenSecondary(index, keySize, rows, context.Scale))];
     }
 
@@ -111,7 +118,8 @@ internal sealed class SqlTable
             return;
         }
 
-        _primary.Put(Keys.KeyOf(row), new Entry(_valueSize, old.Tag + 1));
+        // The tag is the version of the columns that no index has.
+        _primary.Put(Keys.KeyOf(row), new Entry(_valueSize, index >= 0 ? old.Tag : old.Tag + 1));
         if (index >= 0)
         {
             Secondary secondary = _secondaries[index];
@@ -147,6 +155,7 @@ internal sealed class SqlTable
             new IndexSpec(settings.Name, keySize, settings.CoveredSize, () => LiveRows, primaryKeySize)
             {
                 Slots = _slots,
+                HasRepeatedKeys = settings.Repeats || settings.Values is not null,
             }
         );
         long values = Math.Min(scale.Shrink(settings.Values ?? rows), _slots / 2);

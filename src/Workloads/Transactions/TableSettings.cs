@@ -16,6 +16,20 @@ public sealed record TableSettings
     [Setting("Bytes in its other columns. By default data.valueSize.", Unit.Bytes, Max = 16 * Size.MiB)]
     public int? ValueSize { get; init; }
 
+    [Setting(
+        "Whether it has a primary key. Without one, rows can only be inserted, a heap keeps no index for them, "
+            + "and other engines number them with a key of keySize."
+    )]
+    public bool PrimaryKey { get; init; } = true;
+
+    [Setting(
+        "How many adjacent bytes an update changes, for an engine that logs only those. By default, the whole value.",
+        Unit.Bytes,
+        Min = 1,
+        Max = 16 * Size.MiB
+    )]
+    public int? BytesUpdated { get; init; }
+
     [Setting("Its secondary indexes.", Max = 16)]
     public IReadOnlyList<IndexSettings> Indexes { get; init; } = [];
 }
@@ -34,6 +48,11 @@ public sealed record IndexSettings
         Min = 1
     )]
     public long? Values { get; init; }
+
+    [Setting(
+        "Whether rows share values by chance even if values is not given, as when they draw from 1 to their number."
+    )]
+    public bool Repeats { get; init; }
 
     [Setting(
         "Bytes of other columns that it carries. With any, a read through it needs no row.",

@@ -65,7 +65,7 @@ public sealed record StatementSettings
     [Setting("The table's name. By default, the first.")]
     public string? Table { get; init; }
 
-    [Setting("For a get or scan, the index that it goes through. For an update, the index whose columns change.")]
+    [Setting("For a get or scan, the index that it goes through. For an update, the one whose columns alone change.")]
     public string? Index { get; init; }
 
     [Setting("Whether an update adds 1 to the indexed value, in place of drawing a new one.")]

@@ -77,6 +77,11 @@ public sealed record TransactionsSettings : WorkloadSettings, IConditionalSettin
             yield return new(nameof(Tables), "List one table or more, each with a name of its own.");
         }
 
+        foreach (TableSettings table in Tables.Where(table => !table.PrimaryKey && table.Indexes.Count > 0))
+        {
+            yield return new(nameof(Tables), $"The table {table.Name} needs a primary key, since it has indexes.");
+        }
+
         bool hasNoWeight = Transactions.Sum(transaction => transaction.Weight) == 0;
         bool repeatsName = Transactions.DistinctBy(transaction => transaction.Name).Count() < Transactions.Count;
         if (hasNoWeight || repeatsName)
@@ -102,6 +107,13 @@ public sealed record TransactionsSettings : WorkloadSettings, IConditionalSettin
                 yield return new(
                     nameof(Transactions),
                     $"There is no table called \"{statement.Table}\". The tables are: {names}."
+                );
+            }
+            else if (!Tables[table].PrimaryKey && statement.Do != Verb.Insert)
+            {
+                yield return new(
+                    nameof(Transactions),
+                    $"The table {Tables[table].Name} has no primary key, so statements can only insert into it."
                 );
             }
             else if (statement.Index is not null && IndexOf(statement) < 0)
