@@ -123,7 +123,7 @@ public class ConfigImportTests
     [InlineData(MyRocks + "rocksdb_bulk_load=1", "rocksdb_bulk_load")]
     [InlineData(MySql8 + "binlog_row_image=MINIMAL", "binlog_row_image")]
     [InlineData(MySql8 + "sync_binlog=100", "sync_binlog")]
-    [InlineData("wal_compression = lz4", "wal_compression")]
+    [InlineData("max_wal_size = 2GB\narchive_mode = on", "archive_mode")]
     public void An_option_that_changes_cost_is_named_apart_by_the_import_and_by_each_run(string text, string option)
     {
         ImportRun import = ImportRun.Of(text);

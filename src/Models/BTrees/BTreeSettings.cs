@@ -3,6 +3,8 @@ using IndexSim.Core.Settings;
 using IndexSim.Core.Stores;
 using IndexSim.Core.Teaching;
 using IndexSim.Models.BTrees;
+using IndexSim.Models.Postgres;
+using IndexSim.Models.Postgres.Logging;
 
 namespace IndexSim.Models;
 
@@ -40,6 +42,11 @@ public sealed partial record NonClusteredBTreeSettings : BTreeSettings
     [Inline]
     public HeapSettings Heap { get; init; } = new();
 
+    [Inline]
+    public RowVersionSettings Versions { get; init; } = new();
+
+    internal override int LogPageSize => Heap.RowVersions ? RecordLog.PageSize : base.LogPageSize;
+
     private protected override bool HasHeap => true;
 
     public override EnginePlanner Planner(DataSettings data) => new NonClusteredBTreePlanner(this, data);
@@ -52,12 +59,58 @@ public sealed partial record NonClusteredBTreeSettings : BTreeSettings
     protected override Func<IndexSpec, IIndex> Build(Store store)
     {
         var pool = new BufferPool(store, Pages);
-        return spec => BTreeTables.NonClustered(pool, Pages.Layout, spec, Heap, Purge);
+        return Heap.RowVersions
+            ? new Instance(pool, this).Open
+            : spec => BTreeTables.NonClustered(pool, Pages.Layout, spec, Heap);
     }
 
-    private protected override IEnumerable<UnusedSettings> Unused()
+    private protected override IEnumerable<UnusedSettings> Unused() =>
+        [.. base.Unused(), .. Heap.RowVersions ? UnusedWithVersions() : UnusedInPlace()];
+
+    private IEnumerable<UnusedSettings> UnusedInPlace()
     {
-        string[] vacuumKeys = [nameof(Heap.Vacuum), nameof(Heap.VacuumScaleFactor), nameof(Heap.VacuumThreshold)];
-        return Heap.RowVersions ? base.Unused() : [.. base.Unused(), new("rowVersions is false", vacuumKeys)];
+        const string Reason = "rowVersions is false";
+        yield return new(Reason, nameof(Heap.Vacuum), nameof(Heap.VacuumScaleFactor), nameof(Heap.VacuumThreshold));
+        yield return UnusedSettings.AllOf<RowVersionSettings>(Reason);
+    }
+
+    private IEnumerable<UnusedSettings> UnusedWithVersions()
+    {
+        yield return new(
+            "the indexes of a heap of row versions follow PostgreSQL's own rules",
+            nameof(Pages.SplitAtRuns),
+            nameof(Pages.MergeThreshold),
+            nameof(Pages.ReadsNeighbourLeaf),
+            nameof(Pages.ReadAheadPages),
+            nameof(Pages.ReadAheadThreshold)
+        );
+
+        string[] insertKeys = [nameof(Versions.VacuumInsertScaleFactor), nameof(Versions.VacuumInsertThreshold)];
+        if (!Heap.Vacuum || !Purge)
+        {
+            string[] deadKeys = [nameof(Heap.VacuumScaleFactor), nameof(Heap.VacuumThreshold)];
+            string[] keys =
+            [
+                .. deadKeys,
+                .. insertKeys,
+                nameof(Versions.VacuumAfterInserts),
+                nameof(Versions.VacuumMemory),
+            ];
+            yield return new(Purge ? "vacuum is false" : "purge is false", keys);
+        }
+        else if (!Versions.VacuumAfterInserts)
+        {
+            yield return new("vacuumAfterInserts is false", insertKeys);
+        }
+
+        if (!Pages.FullPageWrites && !Versions.LogHints)
+        {
+            yield return new("no page image is logged", nameof(Versions.ImageCompression));
+        }
+
+        if (!Pages.FullCheckpoints)
+        {
+            yield return new("fullCheckpoints is false", nameof(Versions.LogSegmentSize));
+        }
     }
 }

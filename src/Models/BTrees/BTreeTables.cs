@@ -9,13 +9,7 @@ internal static class BTreeTables
     /// <summary>
     /// Rows lie in a heap. A secondary index's keys end with a pointer there, and not with the primary key.
     /// </summary>
-    public static IIndex NonClustered(
-        BufferPool pool,
-        TableLayout layout,
-        IndexSpec spec,
-        HeapSettings heap,
-        bool purges
-    )
+    public static IIndex NonClustered(BufferPool pool, TableLayout layout, IndexSpec spec, HeapSettings heap)
     {
         if (spec.IsSecondary)
         {
@@ -24,6 +18,6 @@ internal static class BTreeTables
         }
 
         var tree = new BTree(pool, layout, heap.Align(spec.KeySize), HeapIndex.PointerSize);
-        return new HeapIndex(tree, new Heap(pool, layout, spec.KeySize, heap, purges), largestInline: -1);
+        return new HeapIndex(tree, new Heap(pool, layout, spec.KeySize, heap), largestInline: -1);
     }
 }

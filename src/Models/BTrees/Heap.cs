@@ -4,7 +4,8 @@ using IndexSim.Models.Pages;
 namespace IndexSim.Models.BTrees;
 
 /// <summary>
-/// Rows in pages, in no order. Freed space is reused, and a row larger than a page takes a chain of pages.
+/// Rows in pages, in no order, which are overwritten in place. Freed space is reused, and a row larger than a
+/// page takes a chain of pages.
 /// </summary>
 internal sealed class Heap : ISelfChecking
 {
@@ -14,10 +15,8 @@ internal sealed class Heap : ISelfChecking
     private readonly TableLayout _layout;
     private readonly HeapSettings _settings;
     private readonly PagedFile _file;
-    private readonly Vacuum? _vacuum;
     private readonly int _keySize;
     private readonly int _usable;
-    private readonly bool _purges;
     private readonly Stack<uint> _freeRows = new();
 
     // Pages that may have room, the one being filled on top.
@@ -30,33 +29,22 @@ internal sealed class Heap : ISelfChecking
     /// <param name="pool">Where the pages live.</param>
     /// <param name="layout">How they are compressed.</param>
     /// <param name="keySize">The bytes of key that are stored with each value.</param>
-    /// <param name="settings">How rows are laid out and updated.</param>
-    /// <param name="purges">Whether dead versions may be removed.</param>
-    public Heap(BufferPool pool, TableLayout layout, int keySize, HeapSettings settings, bool purges)
+    /// <param name="settings">How rows are laid out.</param>
+    public Heap(BufferPool pool, TableLayout layout, int keySize, HeapSettings settings)
     {
         _pool = pool;
         _layout = layout;
         _keySize = keySize;
         _settings = settings;
-        _purges = purges;
         _file = pool.CreateFile(PageUse.Heap, layout);
         _usable = pool.Settings.PageSize - (settings.HeapPageOverhead ?? pool.Settings.PageOverhead);
-        _vacuum = settings is { RowVersions: true, Vacuum: true } && purges ? new Vacuum(this, pool, settings) : null;
     }
 
     public long LiveRows => _rowCount - _freeRows.Count;
 
-    /// <summary>
-    /// Whether a row that an update leaves in its page needs no new index entry. Every update changes the secondary
-    /// keys, if there are any.
-    /// </summary>
-    public bool KeepsIndexEntries => !_settings.RowVersions || _pool.Store.Context.Data.SecondaryIndexes.Count == 0;
-
-    public int Pages => _file.Length;
-
-    /// <summary>A heap for values that are too large for a leaf or a bucket. They are overwritten in place.</summary>
+    /// <summary>A heap for values that are too large for a leaf or a bucket.</summary>
     public static Heap ForOverflow(BufferPool pool, TableLayout layout) =>
-        new(pool, layout, keySize: 0, new HeapSettings { HeapRowOverhead = layout.RowOverhead }, purges: true);
+        new(pool, layout, keySize: 0, new HeapSettings { HeapRowOverhead = layout.RowOverhead });
 
     public LevelShape Describe()
     {
@@ -99,7 +87,7 @@ internal sealed class Heap : ISelfChecking
     {
         (int first, Entry old) = _rows[row];
         int growth = Bytes(entry) - Bytes(old);
-        if (!TryKeepInPage(first, Bytes(entry), growth))
+        if (!FitsInPlace(first, growth))
         {
             uint moved = Insert(entry);
             Delete(row);
@@ -114,11 +102,6 @@ internal sealed class Heap : ISelfChecking
         _pages[first].Used += growth;
         _rows[row].Entry = entry;
         _pool.Store.Log.Record(_keySize + entry.Length);
-        if (_settings.RowVersions)
-        {
-            Bury(first, Bytes(old), isIndexed: !KeepsIndexEntries);
-        }
-
         return row;
     }
 
@@ -130,36 +113,7 @@ internal sealed class Heap : ISelfChecking
         _rows[row].Page = None;
         _freeRows.Push(row);
         _pages[page].Used -= Bytes(entry);
-        if (_settings.RowVersions)
-        {
-            Bury(page, Bytes(entry), isIndexed: true);
-        }
-        else
-        {
-            Release(page);
-        }
-    }
-
-    /// <summary>
-    /// Removes a page's dead versions and offers its room to inserts. Returns false if it has had none since the last
-    /// sweep.
-    /// </summary>
-    public bool Sweep(int page)
-    {
-        if (!_pages[page].NeedsSweep)
-        {
-            return false;
-        }
-
-        _file.Modify(page);
-        _pool.Store.Log.Record(0);
-        _vacuum!.Count(-_pages[page].DeadRows);
-        _pages[page].Dead = 0;
-        _pages[page].DeadRows = 0;
-        _pages[page].UnindexedDeadRows = 0;
-        _pages[page].NeedsSweep = false;
         Release(page);
-        return true;
     }
 
     public void CheckInvariants()
@@ -168,34 +122,15 @@ internal sealed class Heap : ISelfChecking
         IGrouping<int, int>[] pages = [.. liveRows.GroupBy(row => row.Page, row => Bytes(row.Entry))];
         Invariant.Require(pages.All(page => page.Sum() == _pages[page.Key].Used), "heap pages count their bytes");
         Invariant.Require(pages.All(page => page.Count() == 1 || page.Sum() <= _usable), "no heap page is overfull");
-        Invariant.Require(
-            _pages.All(page => page.Used + page.Dead <= _usable || page.Next != None),
-            "dead versions fit in their page"
-        );
         long withRows = pages.Sum(page => Size.Units(page.Sum(), _usable));
-        long awaitingVacuum = _pages
-            .Where(page => page.Used == 0 && page.NeedsSweep)
-            .Sum(page => Math.Max(1, Size.Units(page.Dead, _usable)));
-        Invariant.Require(
-            withRows + awaitingVacuum == _file.PagesInUse,
-            "every heap page in use holds a row or awaits vacuum"
-        );
+        Invariant.Require(withRows == _file.PagesInUse, "every heap page in use holds a row");
     }
 
     private int Bytes(Entry entry) =>
         _settings.RowBytes(_keySize + entry.Length + _layout.LengthOverhead(entry.Length));
 
-    // A new version needs room beside the old one, and an overwrite only for what the row grows by.
-    private bool TryKeepInPage(int page, int bytes, int growth)
-    {
-        bool isChain = _pages[page].Next != None;
-        if (_settings.RowVersions)
-        {
-            return !isChain && MakeRoom(page, bytes);
-        }
-
-        return growth == 0 || (!isChain && _pages[page].Used + growth <= _usable);
-    }
+    private bool FitsInPlace(int page, int growth) =>
+        growth == 0 || (_pages[page].Next == None && _pages[page].Used + growth <= _usable);
 
     private void Release(int page)
     {
@@ -211,37 +146,6 @@ internal sealed class Heap : ISelfChecking
             _file.Free(page);
             page = _pages[page].Next;
         }
-    }
-
-    private void Bury(int page, int bytes, bool isIndexed)
-    {
-        ref HeapPage state = ref _pages[page];
-        state.Dead += bytes;
-        state.NeedsSweep = true;
-        state.DeadRows++;
-        if (!isIndexed)
-        {
-            state.UnindexedDeadRows++;
-        }
-
-        _vacuum?.Count(1);
-    }
-
-    // Pruning frees the dead versions' bytes at once. Those that an index points at still count towards the next
-    // vacuum.
-    private bool MakeRoom(int page, int bytes)
-    {
-        ref HeapPage state = ref _pages[page];
-        if (_purges && state.Dead > 0 && state.Used + state.Dead + bytes > _usable)
-        {
-            _pool.Store.Log.Record(0);
-            _vacuum?.Count(-state.UnindexedDeadRows);
-            state.Dead = 0;
-            state.DeadRows -= state.UnindexedDeadRows;
-            state.UnindexedDeadRows = 0;
-        }
-
-        return state.Used + state.Dead + bytes <= _usable;
     }
 
     private int Place(int bytes)
@@ -260,7 +164,7 @@ internal sealed class Heap : ISelfChecking
         while (_roomy.TryPeek(out int page))
         {
             ref HeapPage state = ref _pages[page];
-            if (state.IsOffered && state.Used + state.Dead + bytes <= limit)
+            if (state.IsOffered && state.Used + bytes <= limit)
             {
                 return page;
             }
@@ -306,11 +210,7 @@ internal sealed class Heap : ISelfChecking
     private struct HeapPage
     {
         public int Used;
-        public int Dead;
-        public int DeadRows;
-        public int UnindexedDeadRows;
         public int Next;
-        public bool NeedsSweep;
         public bool IsOffered;
     }
 }

@@ -12,6 +12,14 @@ internal sealed class HeapIndex(BTree tree, Heap heap, int largestInline) : IInd
     /// <summary>A page number and a slot, as in PostgreSQL.</summary>
     public const int PointerSize = 6;
 
+    /// <summary>The one read that a get is allowed goes to the heap, so the whole tree has to be cached.</summary>
+    public static IndexShape Shape(IndexShape index, LevelShape heap) =>
+        new(
+            index.Levels.Sum(level => level.Bytes),
+            new Dictionary<string, double>(index.Structure) { [Metric.HeapPages.Key] = heap.Count },
+            [.. index.Levels, heap]
+        );
+
     public bool Get(long key, out Entry entry)
     {
         bool found = tree.Get(key, out entry);
@@ -33,7 +41,7 @@ internal sealed class HeapIndex(BTree tree, Heap heap, int largestInline) : IInd
             heap.Delete(old.Tag);
         }
 
-        if (!wasInHeap || entry != old || !heap.KeepsIndexEntries)
+        if (!wasInHeap || entry != old)
         {
             tree.Exchange(key, entry, out _);
         }
@@ -56,17 +64,7 @@ internal sealed class HeapIndex(BTree tree, Heap heap, int largestInline) : IInd
         return found;
     }
 
-    // The one read that a get is allowed goes to the heap, so the whole tree has to be cached.
-    public IndexShape Describe()
-    {
-        IndexShape index = tree.Describe();
-        LevelShape rows = heap.Describe();
-        return new IndexShape(
-            index.Levels.Sum(level => level.Bytes),
-            new Dictionary<string, double>(index.Structure) { [Metric.HeapPages.Key] = rows.Count },
-            [.. index.Levels, rows]
-        );
-    }
+    public IndexShape Describe() => Shape(tree.Describe(), heap.Describe());
 
     public IReadOnlyList<PictureRow> Draw() => tree.Draw();
 

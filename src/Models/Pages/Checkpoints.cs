@@ -21,6 +21,7 @@ internal sealed class Checkpoints
     private long _overdueUpTo;
     private int _pages;
     private int _written;
+    private Action? _beginElsewhere;
 
     public Checkpoints(BufferPool pool)
     {
@@ -40,14 +41,27 @@ internal sealed class Checkpoints
     public ScaledBytes LogSize { get; }
 
     /// <summary>The log bytes from one checkpoint to the next.</summary>
-    public ScaledBytes Distance { get; }
+    public ScaledBytes Distance { get; private set; }
+
+    /// <summary>Whether a thread with an order of its own writes the pages.</summary>
+    public bool IsHandedOver => _beginElsewhere is not null;
 
     /// <summary>Counts checkpoints, from 1 for the one that ends the load.</summary>
     public int Number { get; private set; } = 1;
 
     private double Progress => Math.Max(_log.BytesSince(_startedAt) / Distance, (double)_ticks / _ticksPerInterval);
 
-    private bool IsBehindSchedule => _written * _settings.CheckpointSpread <= _pages * Progress;
+    /// <summary>Leaves the pages of each full checkpoint to a thread with an order of its own.</summary>
+    /// <param name="begin">Tells the thread that one has begun.</param>
+    /// <param name="distance">The log bytes between two checkpoints.</param>
+    public void HandOver(Action begin, ScaledBytes distance)
+    {
+        _beginElsewhere = begin;
+        Distance = distance;
+    }
+
+    /// <summary>Whether a full checkpoint that has done this many of its pages should do another now.</summary>
+    public bool IsBehind(int done, int pages) => done * _settings.CheckpointSpread <= pages * Progress;
 
     /// <summary>
     /// Whether the oldest dirty page, given by its place in the order of dirtying and its log position, should be
@@ -55,7 +69,7 @@ internal sealed class Checkpoints
     /// </summary>
     public bool Wants(long order, long since) =>
         order < _overdueUpTo
-        || (order < _upTo && IsBehindSchedule)
+        || (order < _upTo && IsBehind(_written, _pages))
         || (!_settings.FullCheckpoints && _log.BytesSince(since) > Distance);
 
     public void Cleaned(long order)
@@ -78,15 +92,23 @@ internal sealed class Checkpoints
     {
         Number++;
         _startedAt = _log.Position;
-        if (writesAll)
+        if (!writesAll)
         {
-            _overdueUpTo = _upTo;
-            _upTo = _pool.Dirtied;
-            _pages = _pool.DirtyPages;
-            _written = 0;
-            _ticks = 0;
-            _pool.Store.Context.Background.Wake();
+            return;
         }
+
+        _ticks = 0;
+        _pool.Store.Context.Background.Wake();
+        if (_beginElsewhere is not null)
+        {
+            _beginElsewhere();
+            return;
+        }
+
+        _overdueUpTo = _upTo;
+        _upTo = _pool.Dirtied;
+        _pages = _pool.DirtyPages;
+        _written = 0;
     }
 
     private void Tick()
@@ -96,7 +118,7 @@ internal sealed class Checkpoints
         {
             Start(writesAll: true);
         }
-        else if (_pool.IsCheckpointDue)
+        else if (IsHandedOver || _pool.IsCheckpointDue)
         {
             _pool.Store.Context.Background.Wake();
         }

@@ -59,6 +59,9 @@ public abstract record StoreSettings : EngineSettings, IConditionalSettings
 
     internal virtual bool HasOneWriter => false;
 
+    /// <summary>A sync writes whole pages of the log, and the last of them again the next time.</summary>
+    internal virtual int LogPageSize => Size.Page;
+
     public sealed override double CacheShareOfMemory() => CacheShare;
 
     public sealed override long? ConfiguredCache() => CacheSize;

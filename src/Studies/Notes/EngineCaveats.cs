@@ -1,6 +1,7 @@
 using IndexSim.Core;
 using IndexSim.Host;
 using IndexSim.Models;
+using IndexSim.Models.Postgres;
 using IndexSim.Studies.Catalogue;
 using IndexSim.Studies.Options;
 using IndexSim.Studies.Settings;
@@ -39,6 +40,8 @@ internal sealed class EngineCaveats(
         IEnumerable<Codec> codecs = (setting.Get(settings), settings) switch
         {
             (Codec codec, _) => [codec],
+            (PostgresCodec.Lz4, _) => [Codec.Lz4],
+            (PostgresCodec.Zstd, _) => [Codec.Zstd],
             (string, LsmEngineSettings lsm) when setting.Key == "levelCodecs" => lsm.Codecs.ByLevel(),
             _ => [],
         };

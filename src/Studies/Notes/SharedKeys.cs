@@ -42,7 +42,9 @@ internal sealed class SharedKeys(Scenario scenario, Node root, PolicyCatalogue p
             yield return Key(unused.Setting.Key, unused.Reason);
         }
 
-        if (AllEngines(engine => EngineCaveats.CodecKeys(engine, policies).Length == 0))
+        // PostgreSQL compresses large values with a codec of its own.
+        bool mayUsePglz = !AllEngines(engine => engine is not NonClusteredBTreeSettings { Heap.RowVersions: true });
+        if (!mayUsePglz && AllEngines(engine => EngineCaveats.CodecKeys(engine, policies).Length == 0))
         {
             yield return Key("compressesTo", "no engine here compresses");
             yield return Key("codecs", "no engine here compresses");

@@ -5,33 +5,17 @@ namespace IndexSim.Studies.Options;
 /// <summary>PostgreSQL's parameters that change cost, and that the model does not follow.</summary>
 internal static class PostgresGaps
 {
-    private const string NoHints = "setting a hint bit logs no page";
     private const string FreeVacuum = "vacuum starts as soon as it is due, and is not throttled";
-    private const string LogAndCheckpoints = "walAmp, writeAmp, bytesWrittenPerOp and throughput";
     private const string Bloat = "spaceAmp, writeAmp and throughput";
 
     public static IReadOnlyList<CostlyOption> All { get; } =
     [
-        new(
-            "wal_compression",
-            IsOn,
-            "full-page images are not compressed, so the log is too large and checkpoints are too many",
-            LogAndCheckpoints
-        ),
-        new(
-            "wal_level",
-            level => Spelling.Same(level, "logical"),
-            "the log holds only what recovery needs",
-            Spoiled.Log
-        ),
-        new("wal_log_hints", IsOn, NoHints, LogAndCheckpoints),
-        new("data_checksums", IsOn, NoHints, LogAndCheckpoints),
         new("archive_mode", IsOn, "the log is not copied to an archive", "bytesWrittenPerOp and throughput"),
         new("commit_delay", IsOn, "a commit does not wait for others to join it", Spoiled.Speed),
         new("synchronous_standby_names", IsOn, "a commit waits for no standby", Spoiled.Speed),
         new("debug_io_direct", IsOn, "files go through the OS cache, unless directIo is set", Spoiled.Reads),
         new("bgwriter_lru_maxpages", IsNot("0", "100"), "there is no background writer", Spoiled.Writes),
-        new("autovacuum_naptime", IsNot("60", "60s", "1min"), FreeVacuum, Bloat),
+        new("autovacuum_naptime", IsNot("1", "1s", "60", "60s", "1min"), FreeVacuum, Bloat),
         new("autovacuum_vacuum_cost_delay", IsNot("0", "2", "2ms"), FreeVacuum, Bloat),
         new("autovacuum_vacuum_cost_limit", IsNot("-1", "200"), FreeVacuum, Bloat),
     ];

@@ -2,13 +2,14 @@ using System.Globalization;
 using System.Text.RegularExpressions;
 using IndexSim.Core;
 using IndexSim.Models;
+using IndexSim.Models.Postgres;
 using IndexSim.Studies.Settings;
 
 namespace IndexSim.Studies.Options;
 
 /// <summary>
-/// PostgreSQL 15's parameters and a table's fillfactor. Sizes are binary, and a bare number is in the parameter's own
-/// base unit.
+/// PostgreSQL 15's parameters and the storage parameters of its tables and indexes. Sizes are binary, and a bare number
+/// is in the parameter's own base unit.
 /// </summary>
 internal sealed partial class PostgresVocabulary : IVocabulary
 {
@@ -31,17 +32,80 @@ internal sealed partial class PostgresVocabulary : IVocabulary
         ("d", 86400),
     ];
 
+    // The last two are old names for replica.
+    private static readonly (string Name, bool Value)[] LevelIsLogical =
+    [
+        ("minimal", false),
+        ("replica", false),
+        ("logical", true),
+        ("archive", false),
+        ("hot_standby", false),
+    ];
+
     public void Translate(EngineOptions options)
     {
         double? block = Bytes(options, "block_size", 1);
         options.Set("pageSize", block, "block_size");
         options.Set("cacheSize", Bytes(options, "shared_buffers", block ?? (8 * Size.KiB)), "shared_buffers");
         TranslateLog(options);
+        TranslateLogContents(options);
+        TranslateTable(options);
+        TranslateVacuum(options);
+        options.NoteGaps(PostgresGaps.All);
+    }
+
+    private static void TranslateTable(EngineOptions options)
+    {
         options.Set("heapFill", options.Number("fillfactor") / 100, "fillfactor");
+        options.Set("deduplicate", options.Read("deduplicate_items", ReadFlag), "deduplicate_items");
+        options.Set(
+            "toastCompression",
+            options.Choice("default_toast_compression", ("pglz", PostgresCodec.Pglz), ("lz4", PostgresCodec.Lz4)),
+            "default_toast_compression"
+        );
+    }
+
+    private static void TranslateVacuum(EngineOptions options)
+    {
+        // A table can opt out of autovacuum, but cannot turn it on.
         options.Set("vacuum", options.Read("autovacuum", ReadFlag), "autovacuum");
+        options.Set(
+            "vacuum",
+            options.Read("autovacuum_enabled", ReadFlag) is false ? false : null,
+            "autovacuum_enabled"
+        );
         options.Copy("autovacuum_vacuum_scale_factor", "vacuumScaleFactor");
         options.Copy("autovacuum_vacuum_threshold", "vacuumThreshold");
-        options.NoteGaps(PostgresGaps.All);
+        options.Copy("autovacuum_vacuum_insert_scale_factor", "vacuumInsertScaleFactor");
+        const string InsertThreshold = "autovacuum_vacuum_insert_threshold";
+        if (IsMinusOne(options, InsertThreshold))
+        {
+            options.Set("vacuumAfterInserts", false, InsertThreshold);
+        }
+        else
+        {
+            options.Copy(InsertThreshold, "vacuumInsertThreshold");
+        }
+
+        // The later one wins. Vacuum uses no more than a gigabyte, whatever it is given.
+        foreach (string name in (string[])["maintenance_work_mem", "autovacuum_work_mem"])
+        {
+            if (!IsMinusOne(options, name) && Bytes(options, name, Size.KiB) is { } bytes)
+            {
+                options.Set("vacuumMemory", Math.Clamp(bytes, Size.MiB, Size.GiB), name);
+            }
+        }
+    }
+
+    private static void TranslateLogContents(EngineOptions options)
+    {
+        options.Set("imageCompression", options.Read("wal_compression", ReadImageCodec), "wal_compression");
+        options.Set("logSegmentSize", Bytes(options, "wal_segment_size", 1), "wal_segment_size");
+        options.Set("logicalLog", options.Choice("wal_level", LevelIsLogical), "wal_level");
+        foreach (string name in (string[])["wal_log_hints", "data_checksums"])
+        {
+            options.Set("logHints", options.Read(name, ReadFlag) is true ? true : null, name);
+        }
     }
 
     private static void TranslateLog(EngineOptions options)
@@ -63,6 +127,28 @@ internal sealed partial class PostgresVocabulary : IVocabulary
         }
 
         options.Set("sync", options.Read("fsync", ReadFlag) is false ? SyncPolicy.None : null, "fsync");
+    }
+
+    private static bool IsMinusOne(EngineOptions options, string name) => options[name]?.Text.Trim() == "-1";
+
+    private static PostgresCodec ReadImageCodec(string text)
+    {
+        (string, PostgresCodec)[] codecs =
+        [
+            ("pglz", PostgresCodec.Pglz),
+            ("lz4", PostgresCodec.Lz4),
+            ("zstd", PostgresCodec.Zstd),
+            ("on", PostgresCodec.Pglz),
+            ("off", PostgresCodec.None),
+        ];
+        try
+        {
+            return ReadFlag(text) ? PostgresCodec.Pglz : PostgresCodec.None;
+        }
+        catch (FormatException)
+        {
+            return EngineOptions.Choose(text, codecs);
+        }
     }
 
     // With no standby, every level but off waits for the local log.

@@ -16,6 +16,7 @@ internal sealed class AppendLog : IWorker, IStorePart
     private readonly Background _background;
     private readonly Cause _cause;
     private readonly bool _syncsCommits;
+    private readonly int _syncUnit;
     private readonly ScaledBytes _chunk;
     private readonly ScaledBytes _bufferSize;
     private readonly Watermark _syncWanted;
@@ -32,6 +33,7 @@ internal sealed class AppendLog : IWorker, IStorePart
         _cause = cause;
         SyncPolicy sync = ownPolicy ?? store.Settings.Sync;
         _syncsCommits = sync == SyncPolicy.Commit && cause != Cause.LogGc;
+        _syncUnit = cause == Cause.Wal ? store.Settings.LogPageSize : Size.Page;
         _chunk = store.Miniature.LogChunk;
         _bufferSize = store.Miniature.LogBuffer(BufferSize);
         _syncWanted = _background.NewSignal();
@@ -155,8 +157,8 @@ internal sealed class AppendLog : IWorker, IStorePart
             long to = segment.Bytes - Math.Max(0, segment.End - _syncStarted);
             if (segment.Written < to)
             {
-                long from = StartOfPage(segment.Written);
-                long length = Size.RoundUp(to, Size.Page) - from;
+                long from = segment.Written / _syncUnit * _syncUnit;
+                long length = Size.RoundUp(to, _syncUnit) - from;
                 segment.File.Write(from, (int)length, cause: null);
                 Advance(segment, to, length);
             }
