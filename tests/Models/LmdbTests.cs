@@ -109,6 +109,10 @@ public class LmdbTests
     }
 
     [Fact]
+    public void A_run_that_is_shorter_than_a_transaction_gets_a_warning() =>
+        Assert.Contains(Run("", "workload.rowsPerTransaction=20000").Warnings, one => one.Contains("Run for longer"));
+
+    [Fact]
     public void A_key_of_over_511_bytes_is_refused() =>
         Assert.Equal(Status.Unsupported, Run("", "data.keySize=512").Phase.Status);
 

@@ -16,6 +16,10 @@ public class ModelPropertyTests
 
     public static MatrixTheoryData<string, string> EnginesAndModes => new(Sim.TinyEngines, ["timed", "count"]);
 
+    // SQLite's walAmp counts what it hands to the operating system, which SqliteTests follows to the device.
+    public static MatrixTheoryData<string, string> BalancedEnginesAndModes =>
+        new(Sim.TinyEngines.Except(SqliteTests.TinyEngines), ["timed", "count"]);
+
     // Background threads advance a slice at a time in random order, so reads and writes meet jobs in every state.
     [Theory]
     [MemberData(nameof(Histories))]
@@ -80,7 +84,7 @@ public class ModelPropertyTests
     }
 
     [Theory]
-    [MemberData(nameof(EnginesAndModes))]
+    [MemberData(nameof(BalancedEnginesAndModes))]
     public void Bytes_balance_between_the_model_and_the_device(string engine, string mode)
     {
         Machine machine = Sim.Load(
@@ -122,6 +126,7 @@ public class ModelPropertyTests
 
         Assert.InRange(machine.Dataset.LiveRows, 1000, 2000);
         Assert.All(machine.Dataset.Indexes, index => Assert.Equal(machine.Dataset.LiveRows, Scan(index, 0).Count()));
+        Assert.All(machine.Dataset.Indexes.OfType<ISelfChecking>(), index => index.CheckInvariants());
     }
 
     // Pools and arrays still grow now and then, when a job or a queue is the largest so far. A steady allocation would

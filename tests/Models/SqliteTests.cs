@@ -98,6 +98,16 @@ public class SqliteTests
         Sim.Near(Frame, result.Metric("walAmp") * Row, 0.001);
     }
 
+    [Theory]
+    [InlineData(1, 10)]
+    [InlineData(5000, 2)]
+    public void A_write_cycle_lasts_until_a_commit_takes_a_checkpoint(int rowsPerTransaction, double cycles)
+    {
+        string[] run = [$"workload.rowsPerTransaction={rowsPerTransaction}", "data.rows=74000"];
+
+        Sim.Near(cycles, Run(Log, run).Metric("writeCycles"), 0.01);
+    }
+
     [Fact]
     public void A_transaction_logs_each_page_once() =>
         Sim.Near(0.632 * Frame, Run(Log, "workload.rowsPerTransaction=1000").Metric("walAmp") * Row, 0.02);
@@ -116,6 +126,16 @@ public class SqliteTests
         Assert.Equal(pages, result.Metric("pageWritesPerOp"));
         Assert.Equal(journalBytes, (result["walAmp"] ?? 0) * Row, 0.01);
     }
+
+    // A sync writes whole pages of the operating system's. A frame lies in two, and a journal of two records in three,
+    // whose first is written again with the count.
+    [Theory]
+    [InlineData(Log, 1.006 + 0.632)]
+    [InlineData("'journal_mode': 'WAL', 'synchronous': 'FULL'", 2 + 0.632)]
+    [InlineData("'synchronous': 'NORMAL'", 3 + 2)]
+    [InlineData("'synchronous': 'FULL'", 3 + 1 + 2)]
+    public void The_device_gets_the_journal_and_the_pages(string options, double pages) =>
+        Sim.Near(pages * Page, Run(options).Metric("bytesWrittenPerOp"), 0.01);
 
     [Fact]
     public void A_transaction_that_overfills_the_cache_writes_pages_early()

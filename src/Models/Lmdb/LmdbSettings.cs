@@ -56,6 +56,7 @@ public sealed record LmdbSettings : StoreSettings
         var environment = new LmdbEnvironment(store, this);
         var writer = new WriterLock(store.Context.Steps);
         store.Add(environment);
+        store.Add(new CycleGauge(store));
         store.Add(writer);
         return spec => writer.Guard(environment.Open(spec));
     }

@@ -61,6 +61,9 @@ internal sealed class Pager
 
     public HeldPages Held { get; }
 
+    /// <inheritdoc cref="IJournal.Checkpoints"/>
+    public double? Checkpoints => _journal.Checkpoints;
+
     /// <summary>Which of each page's twins the running call uses.</summary>
     public long Twin { get; set; }
 

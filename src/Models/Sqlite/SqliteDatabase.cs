@@ -29,16 +29,6 @@ internal sealed class SqliteDatabase : IStorePart
 
     public CellFormats Formats { get; }
 
-    /// <summary>A checkpoint comes after this much at the soonest, when no two rows share a page.</summary>
-    public long WriteCycle
-    {
-        get
-        {
-            int rowBytes = Math.Min(Context.Data.KeySize + Context.Data.ValueSize, Settings.PageSize);
-            return Settings.HasLog ? (long)Settings.CheckpointPages * rowBytes : 0;
-        }
-    }
-
     /// <summary>Whether this is a table whose rows have rowids, and whose key is too long to be one.</summary>
     public bool NeedsKeyIndex(IndexSpec spec) =>
         !Settings.WithoutRowid && !spec.IsSecondary && spec.IsDeclared && spec.KeySize > sizeof(long);

@@ -92,6 +92,7 @@ public sealed record SqliteSettings : StoreSettings
         var database = new SqliteDatabase(store, this);
         var writer = new WriterLock(store.Context.Steps);
         store.Add(database);
+        store.Add(new CycleGauge(store, () => database.Pager.Checkpoints));
         store.Add(writer);
         return spec =>
             database.NeedsKeyIndex(spec)

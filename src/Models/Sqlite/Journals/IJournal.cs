@@ -5,6 +5,9 @@ namespace IndexSim.Models.Sqlite.Journals;
 /// <summary>Takes a transaction's pages to storage, in such a way that a crash keeps all of them or none.</summary>
 internal interface IJournal
 {
+    /// <summary>How many there have been, with the share of the next that is due. Null if there are none.</summary>
+    double? Checkpoints => null;
+
     /// <summary>Called when a clean page becomes dirty. Returns whether it can be spilled only after a sync.</summary>
     bool BeforeChange(RealPage page, bool hasOldContents) => false;
 

@@ -20,6 +20,7 @@ internal sealed class PageLog : IJournal
     private readonly Dictionary<RealPage, long> _newestFrame = [];
     private long _frames;
     private long _committedFrames;
+    private long _checkpoints;
 
     public PageLog(Store store, SqliteSettings settings, PageFile database)
     {
@@ -29,6 +30,9 @@ internal sealed class PageLog : IJournal
         _log = new JournalFile(store.Context, settings.Syncs || settings.Sync == SyncPolicy.Interval);
         SyncTimer.AddTo(store, _log.Sync);
     }
+
+    public double? Checkpoints =>
+        _settings.CheckpointPages > 0 ? _checkpoints + ((double)_committedFrames / _settings.CheckpointPages) : null;
 
     public bool TryRead(RealPage page)
     {
@@ -92,6 +96,7 @@ internal sealed class PageLog : IJournal
             _database.Sync();
         }
 
+        _checkpoints++;
         _newestFrame.Clear();
         _frames = 0;
         _committedFrames = 0;
