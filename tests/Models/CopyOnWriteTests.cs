@@ -66,14 +66,13 @@ public class CopyOnWriteTests
         Sim.Near(0.632 + 0.008, result.Metric("pageWritesPerOp"), 0.08);
     }
 
-    [Fact]
-    public void A_compressed_leaf_is_rounded_up_to_the_allocation_unit()
+    [Theory]
+    [InlineData("data.compressesTo=0.5")]
+    [InlineData("data.codecs.zstd=0.5")]
+    public void A_compressed_leaf_is_rounded_up_to_the_allocation_unit(string share)
     {
         // 64 + 31 x (22 + 53) is 2,389 B.
-        CaseResult result = Run(
-            "'wal': false, 'dirtyTarget': 0, 'allocationSize': 512, 'compression': 'zstd'",
-            "data.compressesTo=0.5"
-        );
+        CaseResult result = Run("'wal': false, 'dirtyTarget': 0, 'allocationSize': 512, 'compression': 'zstd'", share);
 
         Assert.Equal(2560, result.Metric("bytesWrittenPerOp"));
     }

@@ -161,7 +161,7 @@ internal sealed class CowPager
     }
 
     public double Compressed(int valueBytes) =>
-        Settings.Compression == Codec.None ? valueBytes : valueBytes * Store.Context.Data.CompressesTo;
+        valueBytes * Store.Context.Data.ShareLeftBy(Settings.Compression);
 
     /// <summary>Takes a page out of the cache without writing it.</summary>
     public void Forget(CowPage page)
