@@ -49,7 +49,9 @@ public class TransactionTests
             'data': { 'rows': 8000 },
             'workload': { 'type': '{{name}}', 'clients': 2 },
             'run': { 'scale': 4, 'warmup': 0, 'operations': {{operations}} },
-            'engines': ['innodb', 'postgres', 'wiredtiger', 'myrocks', 'lsm-tiered', 'tokudb', 'index-log']
+            'engines': [
+              'innodb', 'postgres', 'wiredtiger', 'sqlite', 'lmdb', 'myrocks', 'lsm-tiered', 'tokudb', 'index-log'
+            ]
             """
         );
 

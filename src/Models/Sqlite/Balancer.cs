@@ -1,3 +1,4 @@
+using System.Runtime.InteropServices;
 using IndexSim.Core;
 using IndexSim.Models.Embedded;
 
@@ -123,7 +124,7 @@ internal sealed class Balancer
 
     private void PushRootDown()
     {
-        NumberedPage child = NewPage(Root.Level);
+        NumberedPage child = NewPage(Root.Level, near: Root.Number);
         CopyAll(Root, child);
         Root.Clear(child.Level + 1);
         Root.Children.Add(child);
@@ -149,10 +150,16 @@ internal sealed class Balancer
         bool poolsDividers = _format.HasInnerEntries || parent.Level > 1;
         Pool(parent, first, count, poolsDividers);
         List<int> ends = _dealer.Deal(_format.Usable(_pool.Level), poolsDividers, evenly: !_isPacking);
+        while (_siblings.Count < ends.Count)
+        {
+            _siblings.Add(NewPage(_pool.Level, near: _siblings[^1].Number));
+        }
+
+        SortSiblings(ends.Count);
         int start = 0;
         for (int i = 0; i < ends.Count; i++)
         {
-            NumberedPage page = i < count ? _siblings[i] : NewPage(_pool.Level);
+            NumberedPage page = _siblings[i];
             Fill(page, start, ends[i]);
             parent.Children.Insert(first + i, page);
             if (i < ends.Count - 1)
@@ -173,6 +180,10 @@ internal sealed class Balancer
             PullRootUp();
         }
     }
+
+    // The siblings that stay are put in the order of the file, which helps scans.
+    private void SortSiblings(int count) =>
+        CollectionsMarshal.AsSpan(_siblings)[..count].Sort(static (a, b) => a.Number - b.Number);
 
     // Takes some children and the dividers between them out of their parent, and lays their cells out in one row.
     private void Pool(NumberedPage parent, int first, int count, bool poolsDividers)
@@ -216,11 +227,11 @@ internal sealed class Balancer
         }
     }
 
-    private NumberedPage NewPage(int level)
+    private NumberedPage NewPage(int level, int near = 0)
     {
         NumberedPage page = _spare.TryPop(out NumberedPage? spare) ? spare : new NumberedPage();
         page.Clear(level);
-        page.Number = _freeList.Allocate();
+        page.Number = _freeList.Allocate(near);
         return page;
     }
 

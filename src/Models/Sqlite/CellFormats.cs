@@ -15,14 +15,18 @@ internal sealed class CellFormats(StoreContext context, SqliteSettings settings)
     private const int IntegerType = 1;
 
     private readonly SqliteMiniature _miniature = new(context);
-    private readonly int _fieldBytes = context.Data.SmallestValue;
-    private readonly int _fieldTypes = context.Data.SecondaryIndexes.Sum(field => BlobType(field.KeySize));
+
+    // Those of the table that was opened last, whose indexes follow it.
+    private Fields _fields = new();
 
     public CellFormat Of(IndexSpec spec)
     {
         if (spec.IsSecondary)
         {
-            return Index(spec.KeySize - spec.PrimaryKeySize, spec.PrimaryKeySize);
+            int fieldSize = spec.KeySize - spec.PrimaryKeySize;
+            _fields.Bytes += fieldSize;
+            _fields.Types += BlobType(fieldSize);
+            return Index(fieldSize, spec.PrimaryKeySize);
         }
 
         // A column that is the rowid has a type in the record, and no bytes.
@@ -50,16 +54,27 @@ internal sealed class CellFormats(StoreContext context, SqliteSettings settings)
 
     private static int Blob(int length) => BlobType(length) + length;
 
-    // In a record, a signed integer takes 1, 2, 3, 4, 6 or 8 B.
+    // In a record, a signed integer takes 1, 2, 3, 4, 6 or 8 B. Zero and one are types of their own.
     private static int IntegerSize(long value)
     {
+        if (value <= 1)
+        {
+            return 0;
+        }
+
         int bytes = 1 + ((BitOperations.Log2((ulong)value) + 1) / 8);
         return bytes <= 4 ? bytes : (int)Size.RoundUp(bytes, 2);
     }
 
-    private Func<long, Entry, int> Row(int keyColumn) =>
-        (_, entry) =>
-            HeaderLength + keyColumn + _fieldTypes + BlobType(Math.Max(0, entry.Length - _fieldBytes)) + entry.Length;
+    private Func<long, Entry, int> Row(int keyColumn)
+    {
+        Fields fields = _fields = new Fields();
+        return (_, entry) =>
+        {
+            int types = fields.Types + BlobType(Math.Max(0, entry.Length - fields.Bytes));
+            return HeaderLength + keyColumn + types + entry.Length;
+        };
+    }
 
     private long RowidOf(long key) => Rowid((long)_miniature.AtFullSize(Key.SlotOf(key)));
 
@@ -70,4 +85,12 @@ internal sealed class CellFormats(StoreContext context, SqliteSettings settings)
             : Rowid(Hash.Below(Hash.Mix((ulong)key), context.Data.Rows));
 
     private long Rowid(long row) => settings.RowidSize is { } size ? 1L << (7 * (size - 1)) : row;
+
+    /// <summary>What a table's indexed columns take of its values, and of its records' headers.</summary>
+    private sealed class Fields
+    {
+        public int Bytes { get; set; }
+
+        public int Types { get; set; }
+    }
 }

@@ -42,7 +42,8 @@ internal sealed class FreeList
     }
 
     /// <summary>Returns a page that is dirty, and in the cache.</summary>
-    public int Allocate()
+    /// <param name="near">A page to which it should be close, or 0.</param>
+    public int Allocate(int near)
     {
         _space.Add(_settings.PageSize);
         _pager.WriteShared(Pager.Header);
@@ -52,8 +53,10 @@ internal sealed class FreeList
             return _pager.File.Length++;
         }
 
-        int page = _pages[^1];
         int trunk = _pages[NewestTrunk];
+        int place = Choose(near);
+        int page = _pages[place];
+        _pages[place] = _pages[^1];
         _pages.RemoveAt(Count - 1);
         _pager.WriteShared(trunk);
         if (page == trunk || _freedInTransaction.Contains(page))
@@ -85,4 +88,19 @@ internal sealed class FreeList
     }
 
     public void EndTransaction() => _freedInTransaction.Clear();
+
+    // Of the newest trunk's pages this takes the first or the nearest, and the trunk itself once it lists none.
+    private int Choose(int near)
+    {
+        int best = Math.Min(NewestTrunk + 1, Count - 1);
+        for (int place = best + 1; place < Count && near > 0; place++)
+        {
+            if (Math.Abs(_pages[place] - near) < Math.Abs(_pages[best] - near))
+            {
+                best = place;
+            }
+        }
+
+        return best;
+    }
 }

@@ -18,7 +18,7 @@ internal sealed class OverflowChains(Pager pager, FreeList freeList)
         int last = None;
         for (int i = 0; i < pages; i++)
         {
-            int page = freeList.Allocate();
+            int page = freeList.Allocate(near: last);
             Arrays.Reserve(ref _next, page + 1);
             _next[page] = None;
             (i == 0 ? ref first : ref _next[last]) = page;

@@ -31,7 +31,7 @@ internal sealed class SqliteDatabase : IStorePart
 
     /// <summary>Whether this is a table whose rows have rowids, and whose key is too long to be one.</summary>
     public bool NeedsKeyIndex(IndexSpec spec) =>
-        !Settings.WithoutRowid && !spec.IsSecondary && spec.IsDeclared && spec.KeySize > sizeof(long);
+        !spec.IsSecondary && spec.IsDeclared && Settings.IndexesKeysOf(spec.KeySize);
 
     public SqliteTree Open(IndexSpec spec) => Open(Formats.Of(spec));
 

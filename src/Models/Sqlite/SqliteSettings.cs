@@ -3,7 +3,6 @@ using IndexSim.Core;
 using IndexSim.Core.Settings;
 using IndexSim.Core.Stores;
 using IndexSim.Core.Teaching;
-using IndexSim.Models.BTrees;
 using IndexSim.Models.Embedded;
 
 namespace IndexSim.Models.Sqlite;
@@ -19,6 +18,9 @@ public enum JournalMode
 
     /// <summary>Each commit overwrites the rollback journal's header.</summary>
     Persist,
+
+    /// <summary>The rollback journal is kept in memory, and so does not survive a crash.</summary>
+    Memory,
 
     /// <summary>New pages go to a write-ahead log, from which a checkpoint copies them to the database.</summary>
     Wal,
@@ -84,8 +86,10 @@ public sealed record SqliteSettings : StoreSettings
 
     public override EnginePlanner Planner(DataSettings data) => new SqlitePlanner(this, data);
 
-    public override EngineTextbook Textbook() =>
-        new(context => new BTreeFormulas(context, PageSize, hasHeap: false) { WriteReason = WriteReason() }.All());
+    public override EngineTextbook Textbook() => new(context => new SqliteFormulas(this, context).All());
+
+    /// <summary>Whether a table with such a primary key needs an index of it, since it cannot be the rowid.</summary>
+    internal bool IndexesKeysOf(int keySize) => !WithoutRowid && keySize > sizeof(long);
 
     protected override Func<IndexSpec, IIndex> Build(Store store)
     {
@@ -130,13 +134,5 @@ public sealed record SqliteSettings : StoreSettings
         {
             yield return new("withoutRowid is true", nameof(RowidSize));
         }
-    }
-
-    private string WriteReason()
-    {
-        string sharing = HasLog
-            ? "A checkpoint writes a page once, however often it is in the log, whose bytes are in walAmp."
-            : "Each commit also writes the file's first page, and the rows of one transaction share pages.";
-        return $"{sharing} Indexes and overflow pages add to it.";
     }
 }

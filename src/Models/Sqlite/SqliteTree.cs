@@ -50,6 +50,12 @@ internal sealed class SqliteTree : IIndex, ISelfChecking
     public void Put(long key, Entry entry)
     {
         int? found = Find(key);
+        if (found is not null && _format.HasInnerEntries)
+        {
+            // An UPDATE finds its row, and then files the new record by its key.
+            Descend(key);
+        }
+
         int level = found ?? 0;
         NumberedPage page = _path.Pages[level];
         int place = _path.Places[level];

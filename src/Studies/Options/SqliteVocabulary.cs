@@ -67,17 +67,16 @@ internal sealed class SqliteVocabulary : IVocabulary
 
     private static void TranslateJournal(EngineOptions options)
     {
-        // A journal in memory costs no IO, just as none does.
-        (bool IsInFile, JournalMode Mode)? journal = options.Choice(
+        (bool IsKept, JournalMode Mode)? journal = options.Choice(
             "journal_mode",
             ("DELETE", (true, JournalMode.Delete)),
             ("TRUNCATE", (true, JournalMode.Truncate)),
             ("PERSIST", (true, JournalMode.Persist)),
             ("WAL", (true, JournalMode.Wal)),
-            ("MEMORY", (false, JournalMode.Delete)),
+            ("MEMORY", (true, JournalMode.Memory)),
             ("OFF", (false, JournalMode.Delete))
         );
-        options.Set("wal", journal?.IsInFile, "journal_mode");
+        options.Set("wal", journal?.IsKept, "journal_mode");
         options.Set("journal", journal?.Mode, "journal_mode");
     }
 

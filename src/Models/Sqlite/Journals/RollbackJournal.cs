@@ -34,6 +34,8 @@ internal sealed class RollbackJournal : IJournal
         SyncTimer.AddTo(store, database.Sync);
     }
 
+    private bool IsInFile => _settings.Wal && _settings.Journal != JournalMode.Memory;
+
     public bool BeforeChange(RealPage page, bool hasOldContents)
     {
         if (!_settings.Wal || !_changed.Add(page))
@@ -41,14 +43,10 @@ internal sealed class RollbackJournal : IJournal
             return false;
         }
 
-        if (_journal.Length == 0)
+        if (IsInFile)
         {
-            _journal.Append(HeaderSector);
-        }
-
-        if (hasOldContents)
-        {
-            _journal.Append(_settings.PageSize + RecordOverhead);
+            int header = _journal.Length == 0 ? HeaderSector : 0;
+            _journal.Append(header + (hasOldContents ? _settings.PageSize + RecordOverhead : 0));
         }
 
         // A new page needs only the first header, which has the file's old length.
@@ -58,7 +56,7 @@ internal sealed class RollbackJournal : IJournal
     public void PrepareSpills()
     {
         _hasSpilled = true;
-        if (_settings.Syncs)
+        if (IsInFile && _settings.Syncs)
         {
             // The records that follow are counted in a header of their own.
             MakeDurable();
@@ -76,7 +74,9 @@ internal sealed class RollbackJournal : IJournal
 
     public void Commit()
     {
-        if (_settings.Wal)
+        _changed.Clear();
+        _hasSpilled = false;
+        if (IsInFile)
         {
             MakeDurable();
         }
@@ -87,7 +87,7 @@ internal sealed class RollbackJournal : IJournal
             _database.Sync();
         }
 
-        if (_settings.Wal)
+        if (IsInFile)
         {
             MakeVoid();
         }
@@ -111,8 +111,6 @@ internal sealed class RollbackJournal : IJournal
 
     private void MakeVoid()
     {
-        _changed.Clear();
-        _hasSpilled = false;
         if (_settings.Journal == JournalMode.Truncate)
         {
             _journal.Truncate();

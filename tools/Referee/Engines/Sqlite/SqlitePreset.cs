@@ -17,7 +17,18 @@ internal sealed class SqlitePreset : IRealPreset
         var draw = new ScenarioDraw(dice, keySizes: [8, 8, 8, 16, 24, 48], largestValue: 12_000);
         int pageSize = dice.OneOf(1024, 4096, 4096, 4096, 8192, 16_384, 65_536);
         bool withoutRowid = dice.Chance(0.4);
-        string journal = dice.OneOf("WAL", "WAL", "WAL", "WAL", "DELETE", "DELETE", "TRUNCATE", "PERSIST", "OFF");
+        string journal = dice.OneOf(
+            "WAL",
+            "WAL",
+            "WAL",
+            "WAL",
+            "DELETE",
+            "DELETE",
+            "TRUNCATE",
+            "PERSIST",
+            "MEMORY",
+            "OFF"
+        );
         string synchronous = dice.OneOf("OFF", "OFF", "NORMAL", "FULL");
         draw.Options["page_size"] = pageSize;
         draw.Options["without_rowid"] = withoutRowid;
