@@ -41,10 +41,7 @@ public class RocksDbTests
         Assert.Equal(12, settings.Lsm.BloomBitsPerKey);
         Assert.False(settings.Lsm.BloomOnLastLevel);
         Assert.Null(settings.Lsm.ArenaBlockSize);
-        Assert.Equal(
-            [Codec.None, Codec.Lz4, Codec.Zstd],
-            [settings.Lsm.CodecAt(1, false), settings.Lsm.CodecAt(2, false), settings.Lsm.CodecAt(3, true)]
-        );
+        Assert.Equal([Codec.None, Codec.None, Codec.Lz4, Codec.Zstd], settings.Codecs.ByLevel());
         Assert.Equal((40, 40), (settings.Lsm.L0Slowdown, settings.Lsm.L0Stop));
         Assert.Equal(
             (CompactionStyle.Universal, 0.2, 1.25),
@@ -87,7 +84,7 @@ public class RocksDbTests
             "sweep.engines.compression=[\"none\",\"zlib\"]"
         );
 
-        Sim.Near(0.51, results[1].Metric("databaseSize") / results[0].Metric("databaseSize"), 0.02);
+        Sim.Near(0.5, results[1].Metric("databaseSize") / results[0].Metric("databaseSize"), 0.02);
         Assert.True(results[1].Metric("cpuPerOp") > results[0].Metric("cpuPerOp") + 5e-6);
     }
 

@@ -43,6 +43,10 @@ internal static class Sim
             + "'syncBinlog': true, 'uncompressedLevels': 1, 'merge': 'sibling-heap'",
         "'type': 'innodb', 'pageSize': 2048, 'undoSegments': 2, 'binlog': true, 'options': { 'key_block_size': 1 }",
         $"'type': 'leveldb', {TinyLsm}, 'baseLevelSize': '8KiB', 'maxCompactionSize': '20KiB'",
+        $"'type': 'rocksdb', {TinyLsm}, 'compaction': 'universal', 'levels': 4, 'movesRuns': true, "
+            + "'bloomBitsPerKey': 6, 'ribbonFromLevel': 0, 'maxLogSize': '8KiB'",
+        $"'type': 'rocksdb', {TinyLsm}, 'baseLevelSize': '8KiB', 'fileSizeMultiplier': 2, 'mergesSmallL0': true, "
+            + "'bloomBitsPerKey': 6, 'prefixFilters': true, 'wholeKeyFilters': false, 'keysPerPrefix': 4",
         $"'type': 'cassandra', {TinyLsm}, 'minRunSize': '3KiB', 'maxThreshold': 6",
         $"'type': 'lsm-lazy', {TinyLsm}",
         $"'type': 'lsm-lazy', {TinyLsm}, 'runsPerLevel': 2, 'runsInLastLevel': 2",

@@ -85,6 +85,8 @@ public abstract partial record LsmEngineSettings : StoreSettings
             Placement = Placement,
         };
 
+    private LsmTreeSettings[] Trees => [Tree, .. Families.Values.Select(family => family.Tree)];
+
     private static IReadOnlyDictionary<string, LsmEngineSettings> NoFamilies { get; } =
         new Dictionary<string, LsmEngineSettings>();
 
@@ -104,14 +106,17 @@ public abstract partial record LsmEngineSettings : StoreSettings
             },
         };
 
-    public override EnginePlanner Planner(DataSettings data) =>
-        new LsmPlanner([Tree, .. Families.Values.Select(family => family.Tree)], data);
+    public override EnginePlanner Planner(DataSettings data) => new LsmPlanner(Trees, data);
 
     /// <summary>
     /// The name of the column family that holds an index: the one with the index's own name if there is such a family,
     /// and else the one that the schema gives.
     /// </summary>
     public string FamilyOf(IndexSpec index) => Families.ContainsKey(index.Name) ? index.Name : index.Family;
+
+    /// <summary>What a reader of the results has to know about the trees' compaction.</summary>
+    public IEnumerable<string> Caveats(bool hasClock) =>
+        Trees.Select(tree => tree.Caveat(hasClock)).OfType<string>().Distinct();
 
     public override EngineTextbook Textbook() => LsmFormulas.Textbook(Tree);
 

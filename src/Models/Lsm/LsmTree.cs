@@ -48,7 +48,7 @@ internal sealed class LsmTree : IIndex, ISelfChecking
 
         int storedValueSize = Blobs?.StoredSize(spec.ValueSize) ?? spec.ValueSize;
         Format = new FileFormat(settings, spec, storedValueSize, Miniature, _store.Context.Data);
-        Filters = new FileFilters(Settings, settings.Filters);
+        Filters = new FileFilters(Settings, settings.Filters, Miniature.IsFullSize);
         FlushesOldVersions = settings.Flushes.FlushesOldVersions;
 
         // A miniature's memtable has shrunk and its transactions have not, so one would overfill it by far too much.

@@ -21,4 +21,9 @@ internal sealed record LsmTreeSettings(LsmSettings Lsm, CompactionSettings Compa
 
     /// <summary>The limit on the log in these is the store's, and is not looked at.</summary>
     public FlushSettings Flushes { get; init; } = new();
+
+    public string? Caveat(bool hasClock) =>
+        Lsm.AutoCompaction
+            ? Compaction.Caveat(hasClock)
+            : "Compactions are off, so there is no steady state: reads and space grow for as long as rows are written.";
 }

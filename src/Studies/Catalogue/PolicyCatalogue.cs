@@ -3,6 +3,7 @@ using IndexSim.Core;
 using IndexSim.Core.Settings;
 using IndexSim.Devices;
 using IndexSim.Models;
+using IndexSim.Models.Lsm.Compacting;
 using IndexSim.Studies.Reading;
 
 namespace IndexSim.Studies.Catalogue;
@@ -32,12 +33,15 @@ internal sealed class PolicyCatalogue
     /// <exception cref="ArgumentException">The policy's family has one of that name.</exception>
     public PolicyCatalogue With(PolicyComponent added)
     {
-        if (All.Any(one => one.Defaults.Family == added.Defaults.Family && Spelling.Same(one.Name, added.Name)))
+        PolicyComponent? namesake = All.FirstOrDefault(one =>
+            one.Defaults.Family == added.Defaults.Family && Spelling.Same(one.Name, added.Name)
+        );
+        if (namesake is not null && !Yields(namesake))
         {
             throw new ArgumentException($"The name {added.Name} is taken by another {added.Defaults.Family}.");
         }
 
-        return new PolicyCatalogue([.. All, added]);
+        return new PolicyCatalogue([.. All.Where(one => one != namesake), added]);
     }
 
     /// <summary>The policies that a setting can choose among. There are none unless it chooses a policy.</summary>
@@ -59,6 +63,10 @@ internal sealed class PolicyCatalogue
     /// <summary>Every policy that an engine or a device uses.</summary>
     public IEnumerable<PolicySettings> ChosenIn(object settings) =>
         Setting.Of(settings.GetType()).Select(setting => ChosenBy(setting, settings)).OfType<PolicySettings>();
+
+    // FIFO compaction was built in after plug-ins could be written, so a plug-in's own takes its place.
+    private static bool Yields(PolicyComponent policy) =>
+        policy is { Name: "fifo", Defaults: CompactionSettings } && BuiltIn.All.Contains(policy);
 
     // Built-in policies are internal, since a program selects them by an enum or by name.
     private static IEnumerable<PolicyComponent> FindBuiltIn() =>

@@ -13,7 +13,21 @@ namespace IndexSim.Studies;
 /// <summary>The engines, devices, workloads and policies that scenarios can use.</summary>
 public sealed class Registry
 {
+    // These were built in after plug-ins could be written. A plug-in that has one of their names must keep working, so
+    // it takes the built-in's place.
+    private static readonly string[] LaterTypes =
+    [
+        "btree-journal",
+        "btree-mapped",
+        "gdbm",
+        "hash-indirect",
+        "lmdb",
+        "pgbench",
+        "sqlite",
+    ];
+
     private readonly List<Component> _components = [];
+    private readonly HashSet<Component> _yielding = [];
 
     /// <summary>Starts with everything that is built in.</summary>
     public Registry()
@@ -33,6 +47,8 @@ public sealed class Registry
         {
             AddPreset(name, preset);
         }
+
+        _yielding = [.. _components.Where(component => LaterTypes.Contains(component.Name))];
     }
 
     /// <summary>The engines, devices and workloads.</summary>
@@ -106,6 +122,11 @@ public sealed class Registry
 
     private void Add(Component component)
     {
+        if (Named(component.Name) is { } builtIn && _yielding.Remove(builtIn))
+        {
+            _components.Remove(builtIn);
+        }
+
         if (Named(component.Name) is not null)
         {
             throw new ArgumentException($"The name {component.Name} is taken.");

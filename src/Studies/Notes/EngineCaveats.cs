@@ -25,15 +25,7 @@ internal sealed class EngineCaveats(
     }
 
     public IEnumerable<string> Notes() =>
-        new[]
-        {
-            CodecNote(),
-            CompactionNote(),
-            StopNote(),
-            PolicyNote(),
-            BulkLoadNote(),
-            ReadAheadNote(),
-        }.OfType<string>();
+        new[] { CodecNote(), CompactionNote(), StopNote(), ReadAheadNote() }.OfType<string>().Concat(TreeNotes());
 
     private static IEnumerable<Codec> CodecsIn(Setting setting, EngineSettings settings)
     {
@@ -81,13 +73,8 @@ internal sealed class EngineCaveats(
         return $"{shrinking} {Hidden} Set data.codecs.{name} to the share of your data that this codec leaves.";
     }
 
-    private string? PolicyNote() =>
-        (engine.Settings as LsmEngineSettings)?.CustomCompaction?.Caveat(hasClock: scenario.Run.Mode == RunMode.Timed);
-
-    private string? BulkLoadNote() =>
-        engine.Settings is LsmEngineSettings { Lsm.AutoCompaction: false }
-            ? "Compactions are off, so there is no steady state: reads and space grow for as long as rows are written."
-            : null;
+    private IEnumerable<string> TreeNotes() =>
+        (engine.Settings as LsmEngineSettings)?.Caveats(hasClock: scenario.Run.Mode == RunMode.Timed) ?? [];
 
     private bool DiffersInCodec(Setting[] keys)
     {

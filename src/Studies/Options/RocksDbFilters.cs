@@ -55,9 +55,10 @@ internal static class RocksDbFilters
         options.Set("keysPerPrefix", missing > 0 ? rows : null, Extractor);
         if (hasWholeKeys is false)
         {
+            string sharing = missing == 0 ? "each row has its own prefix" : $"{rows:N0} rows share a prefix";
             options.Notes.Add(
-                $"The filters hold only prefixes, and keys are assumed to start with an id of {IdSize} B, "
-                    + $"so that a prefix has {rows:N0} of the rows. If yours differ, set keysPerPrefix beside the type."
+                $"The filters hold only prefixes. Keys are assumed to start with an id of {IdSize} B, so {sharing}. "
+                    + "If yours differ, set keysPerPrefix beside the type."
             );
         }
     }

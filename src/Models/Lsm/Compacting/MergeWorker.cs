@@ -15,6 +15,9 @@ internal sealed class MergeWorker(LsmEngine engine, bool flushes) : IWorker
     private double _comparisons;
     private long _firstFile;
 
+    // The outputs that the job has begun to write, and their size.
+    private (int Files, long Bytes) _begun;
+
     public string Pool => flushes ? "flush" : "compaction";
 
     public bool Work()
@@ -24,6 +27,7 @@ internal sealed class MergeWorker(LsmEngine engine, bool flushes) : IWorker
             return false;
         }
 
+        NumberBegunOutputs();
         if (!_job.Io.PlaySlice(engine.Store.Context, _comparisons))
         {
             Finish(_tree!);
@@ -42,6 +46,7 @@ internal sealed class MergeWorker(LsmEngine engine, bool flushes) : IWorker
 
         _firstFile = engine.Files.Obsolete.BeginJob();
         _comparisons = 0;
+        _begun = default;
         if (_job.IsDrop)
         {
             return true;
@@ -58,6 +63,17 @@ internal sealed class MergeWorker(LsmEngine engine, bool flushes) : IWorker
         long entries = flushes ? engine.Writer.Flush(_tree, _job) : engine.Writer.Compact(_tree, _job);
         _comparisons = entries * (1 + Math.Log2(Math.Max(1, _job.Sources.Count)));
         return true;
+    }
+
+    // A file is numbered when it is begun, so a long job's last files are newer than the jobs that began after it.
+    private void NumberBegunOutputs()
+    {
+        while (!_job.IsMove && _begun.Files < _job.Outputs.Count && _begun.Bytes <= _job.Io.Writes.Done)
+        {
+            SortedFile file = _job.Outputs[_begun.Files];
+            file.Number = engine.Files.Obsolete.NumberFile();
+            _begun = (_begun.Files + 1, _begun.Bytes + file.Sizes.Total);
+        }
     }
 
     private void Finish(LsmTree tree)

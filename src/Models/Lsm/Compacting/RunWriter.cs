@@ -106,20 +106,17 @@ internal sealed class RunWriter(FileStock files)
         ScaledBytes chanceGap = miniature.ChanceGap(job.InputBytes, merged.Count);
         var cutter = new FileCutter(merged, encoding, job, target, chanceGap);
         Cause cause = job.IsFlush ? Cause.Flush : Cause.Compaction;
+        int filterLevel = job.IsFlush ? -1 : job.OutputLevel;
         FileKind kind = tree.Policy.KindFor(job);
         int first = 0;
         while (first < merged.Count)
         {
             (int count, long valueBytes) = cutter.Next(first);
+            (long filter, double bits) = tree.Filters.For(merged, first..(first + count), filterBits, filterLevel);
             FileSizes sizes = DataSizes(tree, job, count, valueBytes, encoding) with
             {
-                Filter = tree.Filters.Bytes(
-                    merged,
-                    first..(first + count),
-                    filterBits,
-                    job.IsFlush ? -1 : job.OutputLevel
-                ),
-                FilterBits = filterBits,
+                Filter = filter,
+                FilterBits = bits,
             };
             double realFiles = job.IsOneFile
                 ? 1

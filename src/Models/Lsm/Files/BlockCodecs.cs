@@ -26,6 +26,12 @@ internal sealed class BlockCodecs(LsmTreeSettings tree, IndexSpec spec, DataSett
     // One of Snappy's tokens copies at most this much.
     private const int LongestSnappyCopy = 64;
 
+    // A restart point leaves its offset of 4 B, and a token of 3 B for the prefix that its key repeats.
+    private const int RestartBytes = 7;
+
+    // The files on which a header's bytes were measured had a restart point for this many entries.
+    private const int MeasuredRestartInterval = 16;
+
     private readonly IReadOnlyList<Codec> _byLevel = tree.Codecs.ByLevel();
 
     public Codec At(int depth, bool isLast)
@@ -59,7 +65,8 @@ internal sealed class BlockCodecs(LsmTreeSettings tree, IndexSpec spec, DataSett
         bool repeats = share < 1 && valueSize > 0 && valueSize == spec.ValueSize;
         double pieces = Math.Ceiling((double)valueSize / PieceSize);
         double ratio = repeats ? share + (pieces * RepeatBytes(codec, share) / valueSize) : 1;
-        double entryBytes = HeaderBytes(codec) + FreshKeyBytes() + (isOldest ? 0 : VaryingBytes);
+        double entryBytes =
+            HeaderBytes(codec) + FurtherRestartBytes() + FreshKeyBytes() + (isOldest ? 0 : VaryingBytes);
         var packed = new Encoding(codec, entryBytes / ratio, ratio);
         bool isWorthIt = packed.Bytes(1, valueSize) <= LargestShareKept * plain.Bytes(1, valueSize);
         return isWorthIt ? packed : plain with { Codec = codec };
@@ -84,6 +91,11 @@ internal sealed class BlockCodecs(LsmTreeSettings tree, IndexSpec spec, DataSett
             Codec.Zstd => 3,
             _ => 4,
         };
+
+    private double FurtherRestartBytes() =>
+        tree.Lsm.RestartInterval is > 0 and < MeasuredRestartInterval and var interval
+            ? RestartBytes * ((1.0 / interval) - (1.0 / MeasuredRestartInterval))
+            : 0;
 
     // Keys that share a prefix are taken to be a counter and padding, and others to be random.
     private double FreshKeyBytes()

@@ -36,7 +36,7 @@ internal sealed class FileStock(Store store, ObsoleteFiles obsolete)
 
         file.Count = 0;
         file.Append(source, first, count);
-        file.Number = obsolete.NumberFile();
+
         file.Seal(store.Cache.NewIds(), sizes, realFiles);
         return file;
     }

@@ -34,7 +34,8 @@ internal sealed class RollingTree : IIndex, IStorePart, ISelfChecking
         var tree = new LsmTreeSettings(settings.Files, new LeveledCompaction(), new BlobSettings());
         Format = new FileFormat(tree, spec, spec.ValueSize, fileMiniature, store.Context.Data);
         _costs = new SearchCosts(_steps, settings.Files, Miniature);
-        _reader = new TableReader(store, tree.Lsm, Format, new FileFilters(tree.Lsm, tree.Filters), _costs, files);
+        var filters = new FileFilters(tree.Lsm, tree.Filters, fileMiniature.IsFullSize);
+        _reader = new TableReader(store, tree.Lsm, Format, filters, _costs, files);
         _iterator = new MergingIterator(_reader, _steps, MergeMethod.Heap);
         int merges = settings.Merges(store.Context.Data);
         int rowSize = spec.KeySize + spec.ValueSize;

@@ -33,6 +33,13 @@ internal sealed record UniversalCompaction : CompactionSettings
     public override CompactionPolicy Create(CompactionContext context) =>
         new UniversalPolicy(this, context.Lsm.L0Trigger);
 
+    public override string? Caveat(bool hasClock) =>
+        Merges.MovesRuns && !hasClock
+            ? "Once every level holds a run, merges rewrite files in L0 and cannot move them. Count mode does such a "
+                + "merge after every flush, where a busy server lets flushes pile up. A long load can therefore "
+                + "write ten times less than this. Use timed mode, or more levels."
+            : null;
+
     internal override TextbookTree Textbook(LsmSettings lsm) => new(lsm.Fanout, MostCopies);
 }
 

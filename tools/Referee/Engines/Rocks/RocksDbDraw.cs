@@ -10,7 +10,10 @@ internal sealed class RocksDbDraw(Dice dice)
     // That of the package, which the preset has to be told of, since it follows an older one.
     private const string Version = "11.12";
 
-    private static readonly string[] Codecs = ["kSnappyCompression", "kLZ4Compression", "kZSTD", "kZlibCompression"];
+    // Few people use zlib, and it takes the real engine ten times as long.
+    private const double ShareWithZlib = 0.08;
+
+    private static readonly string[] Codecs = ["kSnappyCompression", "kLZ4Compression", "kZSTD"];
 
     private readonly ScenarioDraw _draw = new(dice, keySizes: [16, 16, 24, 48], largestValue: 3000);
 
@@ -120,7 +123,7 @@ internal sealed class RocksDbDraw(Dice dice)
         }
 
         _draw.Data["compressesTo"] = dice.OneOf(0.2, 0.35, 0.5, 0.7, 1);
-        string codec = dice.OneOf(Codecs);
+        string codec = dice.Chance(ShareWithZlib) ? "kZlibCompression" : dice.OneOf(Codecs);
         Options["compression"] = codec;
         _draw.Sometimes(0.25, "bottommost_compression", "kZSTD");
         _draw.Sometimes(0.25, "compression_per_level", $"kNoCompression:kNoCompression:{codec}");
