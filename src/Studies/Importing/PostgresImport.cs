@@ -16,6 +16,12 @@ internal static class PostgresImport
             engine.Set(line.Name.ToLowerInvariant(), line.Rest == "" ? throw line.Malformed() : line.Value());
         }
 
+        // The size of a segment is chosen when a cluster is made, so the files leave it out.
+        if (engine.Has("max_wal_size"))
+        {
+            engine.SetDefaults([("wal_segment_size", "16MB")]);
+        }
+
         report.Notes.Add($"{server.Title}: Omitted parameters have PostgreSQL 15's defaults.");
         engine.SetDefaultCache("shared_buffers", "128MB", report);
         return engine;

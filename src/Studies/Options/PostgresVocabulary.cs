@@ -13,6 +13,8 @@ namespace IndexSim.Studies.Options;
 /// </summary>
 internal sealed partial class PostgresVocabulary : IVocabulary
 {
+    private const double DefaultCompletionTarget = 0.9;
+
     private static readonly (string Name, double Value)[] SizeUnits =
     [
         ("B", 1),
@@ -110,10 +112,13 @@ internal sealed partial class PostgresVocabulary : IVocabulary
 
     private static void TranslateLog(EngineOptions options)
     {
-        options.Set("logSize", Bytes(options, "max_wal_size", Size.MiB), "max_wal_size");
+        double? logSize = Bytes(options, "max_wal_size", Size.MiB);
+        options.Set("logSize", logSize, "max_wal_size");
         options.Set("fullPageWrites", options.Read("full_page_writes", ReadFlag), "full_page_writes");
         options.Set("checkpointInterval", Time(options, "checkpoint_timeout", 1), "checkpoint_timeout");
-        if (options.Number("checkpoint_completion_target", Unit.Share) is { } target)
+        double? completion = options.Number("checkpoint_completion_target", Unit.Share);
+        NoteSegments(options, logSize / (1 + (completion ?? DefaultCompletionTarget)));
+        if (completion is { } target)
         {
             options.Set("checkpointSpread", target, "checkpoint_completion_target");
             options.Set("checkpointAge", Math.Min(1 / (1 + target), 0.99), "checkpoint_completion_target");
@@ -127,6 +132,23 @@ internal sealed partial class PostgresVocabulary : IVocabulary
         }
 
         options.Set("sync", options.Read("fsync", ReadFlag) is false ? SyncPolicy.None : null, "fsync");
+    }
+
+    private static void NoteSegments(EngineOptions options, double? distance)
+    {
+        const double UsualSegment = 16 * Size.MiB;
+        const double ShareWorthNoting = 0.03;
+        if (
+            options["wal_segment_size"] is null
+            && distance % UsualSegment > ShareWorthNoting * distance
+            && distance > UsualSegment
+        )
+        {
+            options.Notes.Add(
+                "The log is taken to have segments of 1 MB. Most servers have 16 MB, and with this max_wal_size they "
+                    + "start checkpoints sooner and log more. For such a server, set the option wal_segment_size to 16MB."
+            );
+        }
     }
 
     private static bool IsMinusOne(EngineOptions options, string name) => options[name]?.Text.Trim() == "-1";

@@ -28,7 +28,7 @@ internal sealed class FreeSpaceMap(int pageSize)
         _room[page] = (byte)Math.Min(freeBytes / _step, byte.MaxValue);
     }
 
-    /// <summary>Brings the upper level up to date.</summary>
+    /// <summary>Brings the upper level up to date, and has searches start again from the first page.</summary>
     public void Publish()
     {
         for (int mapPage = 0; mapPage < _mapPages; mapPage++)
@@ -37,6 +37,7 @@ internal sealed class FreeSpaceMap(int pageSize)
         }
 
         _nextMapPage = 0;
+        Array.Clear(_nextSlot);
     }
 
     /// <summary>A page with room, or -1. The search starts in the map page of a page that has been recorded.</summary>

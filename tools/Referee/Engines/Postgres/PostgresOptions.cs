@@ -71,6 +71,8 @@ internal sealed class PostgresOptions
         [
             // Count mode has no clock, so what only a timer starts is turned off.
             "bgwriter_lru_maxpages=0",
+            // initdb lowers this default along with the size of a segment.
+            "max_wal_size=1GB",
             .. _options.ExceptBy(OtherOptions, option => option.Key).Select(option => $"{option.Key}={option.Value}"),
             "checkpoint_timeout=1d",
             $"shared_buffers={_case.CacheBytes / PageSize}",
