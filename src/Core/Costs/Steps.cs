@@ -29,6 +29,9 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
     /// </summary>
     public long ScatteredKey { get; set; }
 
+    /// <summary>Whether the workload has set <see cref="ScatteredKey"/>, which may be to 0.</summary>
+    public bool IsScattered { get; set; }
+
     /// <summary>Whether the running operation writes, which its reads cannot otherwise tell.</summary>
     public bool IsWriting { get; set; }
 
@@ -52,6 +55,7 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
         Tally = tally;
         Turn++;
         ScatteredKey = 0;
+        IsScattered = false;
         IsWriting = false;
         _list = list;
         _unplayedCpu = 0;

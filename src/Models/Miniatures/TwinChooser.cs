@@ -36,12 +36,16 @@ internal sealed class TwinChooser(StoreContext context) : Miniature(context)
 
         if (Key.SlotOf(key) != Key.SlotOf(_lastKey) + 1)
         {
-            // A hot key is in the same real page whenever it is drawn.
-            long draw = _steps.ScatteredKey != 0 ? _steps.ScatteredKey : -_steps.Turn;
-            _lastPosition = Hash.Share(Hash.Mix(key, draw));
+            _lastPosition = Draw(key);
         }
 
         _lastKey = key;
         Position = _lastPosition;
     }
+
+    // A hot key is in the same real page whenever it is drawn, and those that share a simulated key lie far apart.
+    private double Draw(long key) =>
+        _steps.IsScattered
+            ? (Hash.Share(Hash.Mix((ulong)key)) + ((double)_steps.ScatteredKey / Scale.Factor)) % 1
+            : Hash.Share(Hash.Mix(key, _steps.Turn));
 }

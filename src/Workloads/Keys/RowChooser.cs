@@ -62,6 +62,7 @@ internal sealed class RowChooser(
     private long ScatteredRank(long realItems)
     {
         (long rank, steps.ScatteredKey) = Math.DivRem(_zipf.Next(random, realItems), scale.Factor);
+        steps.IsScattered = true;
         return rank;
     }
 
