@@ -105,6 +105,9 @@ public sealed class Cache
     /// <summary>The read that is filling a frame, for others to wait on.</summary>
     public ref Token Loading(int frame) => ref Queues[frame].Loading;
 
+    /// <summary>Evicts an item ahead of its turn.</summary>
+    public void Evict(int frame) => Evict(frame, Capacity - Queues[frame].Size);
+
     public void Remove(int frame)
     {
         _replacement.Removing(frame);

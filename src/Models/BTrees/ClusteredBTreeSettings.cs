@@ -26,9 +26,14 @@ public sealed partial record ClusteredBTreeSettings : BTreeSettings
     {
         var pool = new BufferPool(store, Pages);
         UndoLog? undo = UndoLog.Undo ? new UndoLog(pool, UndoLog, Purge) : null;
-        return InnoDb.InnoDbRules
-            ? spec => new InnoDbIndex(pool, spec, InnoDb, undo)
-            : spec => ClusteredTables.Open(pool, Pages.Layout, spec, undo);
+        if (!InnoDb.InnoDbRules)
+        {
+            return spec => ClusteredTables.Open(pool, Pages.Layout, spec, undo);
+        }
+
+        // The tables share one map, although each has its own in the server.
+        var map = new SpaceMap(pool);
+        return spec => new InnoDbIndex(pool, spec, InnoDb, map, undo);
     }
 
     private protected override IEnumerable<UnusedSettings> Unused()

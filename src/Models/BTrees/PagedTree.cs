@@ -323,7 +323,8 @@ internal abstract class PagedTree : ISelfChecking
         source.MoveTail(place, target);
     }
 
-    // A query starts before its key, which for a leaf's first is in the leaf before, and ends at the row after it.
+    // A search starts before its key, which for a leaf's first is in the leaf before. It steps past the end of the leaf
+    // if the key is not there, and a query that does not write also steps past the row that it found.
     private void ReadNeighbourIfAtEdge(bool found)
     {
         Node leaf = Path[0];
@@ -332,7 +333,7 @@ internal abstract class PagedTree : ISelfChecking
             ReadIfAny(leaf.Previous);
         }
 
-        if (Places[0] == (found ? leaf.Count - 1 : leaf.Count))
+        if (Places[0] == (found && !Steps.IsWriting ? leaf.Count - 1 : leaf.Count))
         {
             ReadIfAny(leaf.Next);
         }

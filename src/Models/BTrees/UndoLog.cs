@@ -12,7 +12,7 @@ namespace IndexSim.Models.BTrees;
 /// </summary>
 internal sealed class UndoLog : IStorePart, IWorker
 {
-    // Entries or pages purged before time is allowed to pass.
+    // Entries or transactions purged before time is allowed to pass.
     private const int Slice = 8;
     private const int NoPage = -1;
 
@@ -26,25 +26,25 @@ internal sealed class UndoLog : IStorePart, IWorker
     private readonly Store _store;
     private readonly UndoSettings _settings;
     private readonly PagedFile _file;
+    private readonly SpaceMap _map;
     private readonly bool _purges;
     private readonly int _usable;
     private readonly long _batch;
     private readonly double _shareOfReleases;
     private readonly Segment[] _segments;
     private readonly Queue<MarkedEntry> _marked = new();
-    private readonly Queue<(Segment Segment, int Page)> _fullPages = new();
+    private readonly Queue<int> _fullPages = new();
+    private readonly Queue<Transaction> _history = new();
     private readonly UndoMiniature? _miniature;
     private (IPurgeable? Table, long Key) _lastRow;
     private int _current;
     private int _lastKept;
 
-    // The page that has the header of the open transaction.
-    private int _firstPage = NoPage;
+    private Transaction? _open;
 
-    // What has gathered since purge was last started, and what that run has yet to do.
+    // The rows that have changed since purge was last started, and the transactions that it has yet to do.
     private long _rows;
-    private int _transactions;
-    private Backlog _due;
+    private int _due;
     private double _releasesOwed;
 
     public UndoLog(BufferPool pool, UndoSettings settings, bool purges)
@@ -54,6 +54,7 @@ internal sealed class UndoLog : IStorePart, IWorker
         _purges = purges;
         _usable = pool.Settings.UsableBytes;
         _file = pool.CreateFile(PageUse.Undo, pool.Settings.Layout with { KeepsFreedPages = true });
+        _map = new SpaceMap(pool);
         _segments = [.. Enumerable.Range(0, (int)pool.Miniature.UndoSegments(settings)).Select(_ => new Segment(_file.Allocate()))];
         _batch = pool.Miniature.PurgeBatch(settings);
         _shareOfReleases = pool.Miniature.ShareOfUndoReleases(settings);
@@ -69,8 +70,6 @@ internal sealed class UndoLog : IStorePart, IWorker
 
     public string Pool => "purge";
 
-    private bool IsInTransaction => _firstPage != NoPage;
-
     /// <summary>
     /// Notes how to take back a write to a row. For an insert, which has no <paramref name="oldBytes"/>, the key is
     /// enough.
@@ -80,10 +79,7 @@ internal sealed class UndoLog : IStorePart, IWorker
         _lastRow = (table, key);
         _rows++;
         Segment segment = _segments[_current];
-        if (!IsInTransaction)
-        {
-            Begin(segment);
-        }
+        _open ??= Begin(segment);
 
         int overhead = oldBytes is null ? InsertOverhead : _settings.UndoRowOverhead;
         _store.Log.Record(keySize + (oldBytes ?? 0) + Math.Max(0, overhead - Links));
@@ -96,7 +92,7 @@ internal sealed class UndoLog : IStorePart, IWorker
             double part = Math.Min(bytes, _usable);
             if (segment.Used + part > _usable)
             {
-                AddPage(segment);
+                AddPage(_open);
             }
 
             segment.Used += part;
@@ -107,172 +103,165 @@ internal sealed class UndoLog : IStorePart, IWorker
     /// <summary>Queues a marked entry or an old value. A secondary entry checks the row that was last written.</summary>
     public void PurgeLater(IPurgeable owner, long key, bool checksRow)
     {
-        if (_purges)
+        if (_purges && _open is not null)
         {
+            _open.Entries++;
             _marked.Enqueue(new MarkedEntry(owner, key, checksRow ? _lastRow.Table : null, _lastRow.Key));
         }
     }
 
     public void Commit()
     {
-        if (!IsInTransaction)
+        if (_open is null)
         {
             return;
         }
 
-        End(_segments[_current]);
+        End(_open);
+        _open = null;
         _current = (_current + 1) % _segments.Length;
         if (_purges && _rows >= _batch)
         {
-            StartPurge();
+            _rows = 0;
+            _due = _history.Count;
+            _store.Context.Background.Wake();
         }
     }
 
     public bool Work()
     {
-        if (_due == default)
+        if (_due == 0)
         {
             return false;
         }
 
-        for (int i = 0; i < Slice && _due != default; i++)
+        for (int i = 0; i < Slice && _due > 0; i++)
         {
-            PurgeNext();
+            PurgeNext(_history.Peek());
         }
 
         return true;
     }
 
-    private void Begin(Segment segment)
+    private Transaction Begin(Segment segment)
     {
         ReloadAsAtFullSize(segment);
         if (segment.Page == NoPage)
         {
-            // Making a segment of the file logs about as much again as taking its page.
+            // The new page starts a segment of the file, which takes as much of its map again.
             Change(segment.Header);
             NewPage(segment);
-            _store.Log.Append(Redo.Page);
+            _map.Change();
         }
 
-        _firstPage = segment.Page;
         segment.Used += _settings.UndoTransactionOverhead;
-        segment.IsPurged = false;
+        return new Transaction(segment, segment.Page);
     }
 
     // The transaction joins its segment's history, which is a list that runs through the transactions' headers.
-    private void End(Segment segment)
+    private void End(Transaction transaction)
     {
+        Segment segment = transaction.Segment;
+        bool hasGrown = segment.Page != transaction.FirstPage;
         Change(segment.Header);
-        if (_firstPage != segment.Page)
+        _file.Modify(transaction.FirstPage);
+        if (segment.Newest is { } before)
         {
-            Change(_firstPage);
-            LeaveToPurge(segment, _firstPage);
+            _file.Modify(before.FirstPage);
         }
 
-        if (segment.Newest != NoPage && segment.Newest != _firstPage)
+        if (hasGrown || segment.Used >= ReusedBelow * _usable)
         {
-            Change(segment.Newest);
+            LeavePage(transaction);
         }
 
-        if (_firstPage != segment.Page || segment.Used >= ReusedBelow * _usable)
+        segment.Newest = transaction;
+        if (_purges)
         {
-            LeaveToPurge(segment, segment.Page);
-            segment.Page = NoPage;
+            _history.Enqueue(transaction);
         }
-
-        segment.Newest = _firstPage;
-        _firstPage = NoPage;
-        _transactions += _purges ? 1 : 0;
     }
 
-    private void AddPage(Segment segment)
+    private void AddPage(Transaction transaction)
     {
-        if (segment.Page != _firstPage)
-        {
-            LeaveToPurge(segment, segment.Page);
-        }
-
-        Change(_firstPage);
-        NewPage(segment);
+        LeavePage(transaction);
+        Change(transaction.FirstPage);
+        NewPage(transaction.Segment);
     }
 
     private void NewPage(Segment segment)
     {
+        _map.Change();
         segment.Page = _file.Allocate();
         segment.Used = 0;
-        _store.Log.Append(Redo.Page);
         _miniature?.ReplacePage();
     }
 
-    private void LeaveToPurge(Segment segment, int page)
+    // The page is freed when this transaction is purged, since it is the last that wrote there.
+    private void LeavePage(Transaction transaction)
     {
         if (_purges)
         {
-            _fullPages.Enqueue((segment, page));
-        }
-    }
-
-    private void StartPurge()
-    {
-        _releasesOwed += _shareOfReleases;
-        bool releases = _releasesOwed >= 1;
-        _releasesOwed -= releases ? 1 : 0;
-        if (releases)
-        {
-            Array.ForEach(_segments, segment => segment.IsPurged = true);
+            _fullPages.Enqueue(transaction.Segment.Page);
+            transaction.FullPages++;
         }
 
-        int segments = releases ? _segments.Length : _due.Segments;
-        _due = new Backlog(_marked.Count, _fullPages.Count, segments, _due.Transactions + _transactions);
-        _rows = 0;
-        _transactions = 0;
-        _store.Context.Background.Wake();
+        transaction.Segment.Page = NoPage;
     }
 
-    private void PurgeNext()
+    private void PurgeNext(Transaction transaction)
     {
-        if (_due.Entries > 0)
+        if (transaction.Entries > 0)
         {
-            _due.Entries--;
+            transaction.Entries--;
             MarkedEntry entry = _marked.Dequeue();
             entry.Table?.ReadRow(entry.Row);
             entry.Owner.Purge(entry.Key);
+            return;
         }
-        else if (_due.Pages > 0)
+
+        // It leaves the history. Purge reads an undo page without making it young.
+        Segment segment = transaction.Segment;
+        Change(segment.Header);
+        _file.Modify(transaction.FirstPage);
+        _store.Log.Append(_settings.PurgeLogOverhead);
+        for (int i = 0; i < transaction.FullPages; i++)
         {
-            _due.Pages--;
-            (Segment segment, int page) = _fullPages.Dequeue();
-            Free(segment, page);
+            Free(_fullPages.Dequeue());
         }
-        else if (_due.Segments > 0)
+
+        if (segment.Newest == transaction)
         {
-            _due.Segments--;
-            Release(_segments[_due.Segments]);
+            segment.Newest = null;
+            ReleaseIfIdle(segment);
         }
-        else
-        {
-            _due.Transactions--;
-            _store.Log.Append(_settings.PurgeLogOverhead);
-        }
+
+        _history.Dequeue();
+        _due--;
     }
 
-    // A page with room is freed too, unless a transaction has come to it since purge started.
-    private void Release(Segment segment)
+    // A page with room is freed too once its last transaction is purged.
+    private void ReleaseIfIdle(Segment segment)
     {
-        if (segment.IsPurged && segment.Page != NoPage)
+        if (segment.Page == NoPage || _open?.Segment == segment)
         {
-            Free(segment, segment.Page);
+            return;
+        }
+
+        _releasesOwed += _shareOfReleases;
+        if (_releasesOwed >= 1)
+        {
+            _releasesOwed--;
+            Free(segment.Page);
             segment.Page = NoPage;
         }
     }
 
-    private void Free(Segment segment, int page)
+    private void Free(int page)
     {
-        _file.Read(page);
-        Change(segment.Header);
+        _map.Change();
+        _file.Modify(page);
         _file.Free(page);
-        _store.Log.Append(Redo.Page);
-        segment.Newest = segment.Newest == page ? NoPage : segment.Newest;
     }
 
     private void ReloadAsAtFullSize(Segment segment)
@@ -310,7 +299,20 @@ internal sealed class UndoLog : IStorePart, IWorker
     /// <summary>An entry to purge. One in a secondary index also names the table and the row that it is for.</summary>
     private readonly record struct MarkedEntry(IPurgeable Owner, long Key, IPurgeable? Table, long Row);
 
-    private record struct Backlog(int Entries, int Pages, int Segments, int Transactions);
+    /// <param name="segment">Its rollback segment.</param>
+    /// <param name="firstPage">The undo page that has its header.</param>
+    private sealed class Transaction(Segment segment, int firstPage)
+    {
+        public Segment Segment => segment;
+
+        public int FirstPage => firstPage;
+
+        /// <summary>How many of the queued entries are its own.</summary>
+        public int Entries { get; set; }
+
+        /// <summary>How many of the queued pages are its own.</summary>
+        public int FullPages { get; set; }
+    }
 
     private sealed class Segment(int header)
     {
@@ -321,9 +323,7 @@ internal sealed class UndoLog : IStorePart, IWorker
 
         public double Used { get; set; }
 
-        /// <summary>The page with the header of the last transaction, until that is purged.</summary>
-        public int Newest { get; set; } = NoPage;
-
-        public bool IsPurged { get; set; }
+        /// <summary>The last transaction that committed, until it is purged.</summary>
+        public Transaction? Newest { get; set; }
     }
 }

@@ -18,11 +18,11 @@ internal sealed class InnoDbIndex : IIndex, IPurgeable, ISelfChecking
     private (long Turn, uint Page) _lastValueRead = (-1, 0);
     private Entry _lastValue;
 
-    public InnoDbIndex(BufferPool pool, IndexSpec spec, InnoDbSettings settings, UndoLog? undo)
+    public InnoDbIndex(BufferPool pool, IndexSpec spec, InnoDbSettings settings, SpaceMap map, UndoLog? undo)
     {
         TableLayout layout = pool.Settings.Layout with { HasFixedBlocks = pool.Uncompressed is not null };
-        _tree = new InnoDbTree(pool, layout with { KeepsFreedPages = true }, spec, settings);
-        _offPage = spec.LargestValue > _tree.LargestValue ? new OffPageValues(pool, layout, spec) : null;
+        _tree = new InnoDbTree(pool, layout with { KeepsFreedPages = true }, spec, settings, map);
+        _offPage = spec.LargestValue > _tree.LargestValue ? new OffPageValues(pool, layout, spec, map) : null;
         _store = pool.Store;
         _undo = undo;
     }

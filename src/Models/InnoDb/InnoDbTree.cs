@@ -15,15 +15,17 @@ internal sealed class InnoDbTree : PagedTree
     private const int FieldSize = 8;
 
     private readonly PageFormat _format;
+    private readonly SpaceMap _map;
     private readonly int _valueSize;
     private readonly int _bytesUpdated;
 
-    public InnoDbTree(BufferPool pool, TableLayout layout, IndexSpec spec, InnoDbSettings settings)
+    public InnoDbTree(BufferPool pool, TableLayout layout, IndexSpec spec, InnoDbSettings settings, SpaceMap map)
         : base(pool, layout, spec.KeySize, spec.ValueSize, spec)
     {
         _format = layout.HasFixedBlocks && spec.IsCompressible
             ? new CompressedFormat(this, pool, spec, settings)
             : new PlainFormat(this, Store.Log);
+        _map = map;
         _valueSize = spec.ValueSize;
         _bytesUpdated = spec.BytesUpdated ?? int.MaxValue;
         LargestValue = (int)(_format.RecordLimit - RowBytes(Root));
@@ -106,7 +108,7 @@ internal sealed class InnoDbTree : PagedTree
 
         ModifyIfAny(moved == left ? left.Previous : right.Next);
         _format.Remove(parent, parent.Entries[place + 1]);
-        Store.Log.Append(Redo.Page);
+        _map.Change();
         left.LastInsert = Node.NoKey;
         Join(parent, place);
         return true;
@@ -309,7 +311,7 @@ internal sealed class InnoDbTree : PagedTree
     {
         _format.Create(node);
         File.Touch(node.Page);
-        Store.Log.Append(Redo.Page);
+        _map.Change();
     }
 
     // As CREATE INDEX does: the sorted entries go into new pages, which are in file order.

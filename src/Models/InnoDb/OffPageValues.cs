@@ -19,14 +19,16 @@ internal sealed class OffPageValues : IPurgeable
 
     private readonly BufferPool _pool;
     private readonly ValuePages _pages;
+    private readonly SpaceMap _map;
     private readonly ZlibSize? _zlib;
     private readonly Codec _codec;
     private readonly int _payload;
 
-    public OffPageValues(BufferPool pool, TableLayout layout, IndexSpec spec)
+    public OffPageValues(BufferPool pool, TableLayout layout, IndexSpec spec, SpaceMap map)
     {
         PagedFile file = pool.CreateFile(PageUse.Heap, layout, spec);
         _pool = pool;
+        _map = map;
         _pages = new ValuePages(file, PageCount);
         _codec = layout.HasFixedBlocks && spec.IsCompressible ? layout.PageCompression : Codec.None;
         _zlib = _codec == Codec.None ? null : new ZlibSize(spec, pool.Store.Context.Data, _codec);
@@ -41,7 +43,8 @@ internal sealed class OffPageValues : IPurgeable
             _pool.Store.Context.Steps.Compress(_codec, value.Length);
         }
 
-        _pool.Store.Log.Append(Stored(value.Length) + (int)(PageCount(value.Length) * Redo.Page));
+        _pool.Store.Log.Append(Stored(value.Length));
+        _map.Change((int)PageCount(value.Length));
         return new Entry(PointerSize, _pages.Add(value), EntryKind.Reference);
     }
 
@@ -49,7 +52,7 @@ internal sealed class OffPageValues : IPurgeable
 
     public void Purge(long key)
     {
-        _pool.Store.Log.Append((int)(PageCount(_pages.Peek((uint)key).Length) * Redo.Page));
+        _map.Change((int)PageCount(_pages.Peek((uint)key).Length));
         _pages.Free((uint)key);
     }
 

@@ -23,7 +23,4 @@ internal static class Redo
 
     /// <summary>In a compressed page, the header's fields and the directory are logged one by one.</summary>
     public const int CompressedUpkeep = 40;
-
-    /// <summary>The file's map and lists change when a page is taken or given back, and so do its links.</summary>
-    public const int Page = 100;
 }

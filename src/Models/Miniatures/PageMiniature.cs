@@ -33,7 +33,7 @@ internal sealed class PageMiniature(StoreContext context) : Miniature(context)
     public long PurgeBatch(UndoSettings undo) => Scale.Shrink(undo.PurgeBatch);
 
     /// <summary>
-    /// The share of purge's runs that free each segment's last page. A miniature has at least one segment, and would
+    /// The share of the times that purge frees a segment's last page. A miniature has at least one segment, and would
     /// otherwise free too many pages for its rows.
     /// </summary>
     public double ShareOfUndoReleases(UndoSettings undo)

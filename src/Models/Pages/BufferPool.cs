@@ -1,5 +1,4 @@
 using IndexSim.Core;
-using IndexSim.Core.Caching;
 using IndexSim.Models.Miniatures;
 using IndexSim.Models.Pages;
 
@@ -19,7 +18,6 @@ public sealed class BufferPool : IStorePart
 
     private readonly Cache _cache;
     private readonly PageCleaner _cleaner;
-    private readonly long _evictionBatch;
     private readonly List<PagedFile> _files = [];
     private DirtyPage[] _frames = new DirtyPage[1];
     private long _dirtiedByLoad;
@@ -34,14 +32,18 @@ public sealed class BufferPool : IStorePart
         Checkpoints = new Checkpoints(this);
         _cleaner = new PageCleaner(this);
         ChangeBuffer = settings.ChangeBufferShare > 0 ? new ChangeBuffer(this) : null;
-        _cache.Evicting = EvictAndCleanAhead;
-        _evictionBatch = Miniature.EvictionBatch(settings);
+        _cache.Evicting = Evict;
         _cache.YoungShare = 1 - settings.OldPageShare;
         _cache.UsableShare = (double)settings.PageSize / (settings.PageSize + settings.FrameOverhead);
         _cache.Reserved = Miniature.ReservedFrames(settings).Whole;
         if (settings.CachesCompressed && settings.PageCompression != Codec.None)
         {
             Uncompressed = new Cache(CachePolicy.Lru, RoomForCopies);
+        }
+
+        if (store.Settings.EvictsInOrder && Miniature.EvictionBatch(settings) is > 1 and var batch)
+        {
+            Tail = new TailCleaner(this, batch);
         }
 
         store.Add(this);
@@ -82,6 +84,8 @@ public sealed class BufferPool : IStorePart
     internal Checkpoints Checkpoints { get; }
 
     internal ChangeBuffer? ChangeBuffer { get; }
+
+    internal TailCleaner? Tail { get; }
 
     internal IReadOnlyList<PagedFile> Files => _files;
 
@@ -176,25 +180,6 @@ public sealed class BufferPool : IStorePart
         if (Clean(frame, cause) is { } write)
         {
             _cleaner.WriteBehind(write);
-        }
-    }
-
-    // The cleaner goes on towards the young end until it has written its batch, or has passed enough clean pages.
-    private void EvictAndCleanAhead(int victim)
-    {
-        long written = 0;
-        long clean = DirtiedAt(victim) is null ? _evictionBatch : 0;
-        for (int frame = victim; frame != FrameQueues.None; frame = _cache.Queues.Newer(frame))
-        {
-            if (written == _evictionBatch || 2 * clean >= _evictionBatch)
-            {
-                return;
-            }
-
-            bool isDirty = DirtiedAt(frame) is not null;
-            written += isDirty ? 1 : 0;
-            clean += isDirty ? 0 : 1;
-            Evict(frame);
         }
     }
 

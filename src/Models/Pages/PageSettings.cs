@@ -85,7 +85,8 @@ public sealed record PageSettings : ICheckedSettings, IConditionalSettings
     public int ReservedFrames { get; init; }
 
     [Setting(
-        "When the next page to leave the pool is dirty, the most dirty pages that are written from that end of it.",
+        "The most dirty pages that the cleaner writes in one pass over the pool's old end, in which it evicts the "
+            + "clean ones. At 1, or with a policy other than lru and midpoint, pages leave one by one.",
         Min = 1,
         Max = 1e6
     )]

@@ -31,7 +31,7 @@ public sealed class PagedFile
         _pageSize = pool.Settings.PageSize;
         Use = use;
         _keepsFreedPages = layout.KeepsFreedPages;
-        bool isPlain = use == PageUse.Undo || spec is { IsCompressible: false };
+        bool isPlain = !IsData || spec is { IsCompressible: false };
         _codec = isPlain ? Codec.None : layout.PageCompression;
         double shareLeft = spec?.CompressesTo ?? _store.Context.Data.ShareLeftBy(_codec);
         StoredSize = isPlain ? _pageSize : layout.StoredSize(shareLeft);
@@ -54,6 +54,8 @@ public sealed class PagedFile
     /// <summary>The bytes of the pool that a page takes, with its share of any uncompressed copies.</summary>
     internal int CachedSize { get; }
 
+    private bool IsData => Use is PageUse.Index or PageUse.Heap;
+
     /// <summary>Returns a new page, which is in the pool and dirty.</summary>
     public int Allocate()
     {
@@ -64,13 +66,14 @@ public sealed class PagedFile
             _file.Extend(Offset(Length));
         }
 
-        _store.Context.Space.Add(Use == PageUse.Undo ? 0 : StoredSize);
+        _store.Context.Space.Add(IsData ? StoredSize : 0);
         _pages[page].IsNew = true;
         _pages[page].LoggedAt = _store.IsLoading ? 0 : _pool.Checkpoints.Number;
         if (!_store.IsLoading)
         {
             if (!_store.Cache.Touch(_pages[page].Frame, _firstId + page))
             {
+                _pool.Tail?.MakeRoom(CachedSize);
                 _pages[page].Frame = _store.Cache.Add(_firstId + page, CachedSize);
             }
 
@@ -94,7 +97,7 @@ public sealed class PagedFile
 
         _pool.ChangeBuffer?.Take(ref _pages[page].Changes);
         _free.Push(page);
-        _store.Context.Space.Add(Use == PageUse.Undo ? 0 : -StoredSize);
+        _store.Context.Space.Add(IsData ? -StoredSize : 0);
     }
 
     public bool IsCached(int page) => _store.Cache.Holds(_pages[page].Frame, _firstId + page);
@@ -104,6 +107,11 @@ public sealed class PagedFile
         if (_store.IsLoading)
         {
             return;
+        }
+
+        if (_pool.Tail is { } tail && !IsCached(page))
+        {
+            tail.MakeRoom(CachedSize);
         }
 
         bool missed = _store.Fetch(

@@ -57,6 +57,9 @@ public abstract record StoreSettings : EngineSettings, IConditionalSettings
 
     internal CachePolicySettings Replacement => CustomCachePolicy ?? CachePolicySettings.Of(CachePolicy);
 
+    /// <summary>Whether the policy's next victims can be told from the order of the cache's first queue.</summary>
+    internal bool EvictsInOrder => CustomCachePolicy is null && CachePolicy != CachePolicy.Clock;
+
     internal virtual bool HasOneWriter => false;
 
     /// <summary>A sync writes whole pages of the log, and the last of them again the next time.</summary>

@@ -1,0 +1,74 @@
+using IndexSim.Core;
+using IndexSim.Core.Caching;
+
+namespace IndexSim.Models.Pages;
+
+/// <summary>
+/// Frees frames in batches, as MariaDB's page cleaner does. It goes from the pool's old end towards the young one,
+/// evicts the clean pages that it meets, and has the dirty ones written. Those stay until a later pass finds them clean.
+/// </summary>
+internal sealed class TailCleaner
+{
+    // The cleaner starts when half of its frames are free and stops when all are, so on average three quarters are.
+    // A batch is then two thirds of that average.
+    private const double BatchPerMeanFree = 2.0 / 3;
+
+    // Assumed: however small the pool, one batch takes no more of it than this.
+    private const double LargestShare = 0.25;
+
+    private readonly BufferPool _pool;
+    private readonly Cache _cache;
+    private readonly long _mostWrites;
+    private readonly long _batchBytes;
+    private readonly List<int> _victims = [];
+
+    public TailCleaner(BufferPool pool, long mostWrites)
+    {
+        _pool = pool;
+        _cache = pool.Store.Cache;
+        _mostWrites = mostWrites;
+        _batchBytes = (long)Math.Min(BatchPerMeanFree * _cache.Reserved, LargestShare * _cache.Capacity);
+        _cache.Reserved -= _batchBytes / 2;
+    }
+
+    private long FreeBytes => _cache.Capacity - _cache.Bytes;
+
+    /// <summary>If the first pass only writes, the second evicts what it wrote.</summary>
+    public void MakeRoom(int bytes)
+    {
+        for (int pass = 0; pass < 2 && FreeBytes < bytes; pass++)
+        {
+            Pass(Math.Max(bytes, _batchBytes) - FreeBytes);
+        }
+    }
+
+    private void Pass(long bytesWanted)
+    {
+        FrameQueues queues = _cache.Queues;
+        long writes = 0;
+        _victims.Clear();
+        for (int frame = queues.Oldest(0); frame != FrameQueues.None && bytesWanted > 0; frame = queues.Newer(frame))
+        {
+            if (_pool.DirtiedAt(frame) is null)
+            {
+                _victims.Add(frame);
+                bytesWanted -= queues.SizeOf(frame);
+            }
+            else if (writes < _mostWrites)
+            {
+                _pool.WriteBack(frame, Cause.Eviction);
+                writes++;
+            }
+            else
+            {
+                break;
+            }
+        }
+
+        // An eviction may move other frames, so none happens during the walk.
+        foreach (int frame in _victims)
+        {
+            _cache.Evict(frame);
+        }
+    }
+}
