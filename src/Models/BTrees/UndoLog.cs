@@ -220,10 +220,10 @@ internal sealed class UndoLog : IStorePart, IWorker
             return;
         }
 
-        // It leaves the history. Purge reads an undo page without making it young.
+        // It leaves the history. Purge holds on to an undo page for as long as it has transactions there.
         Segment segment = transaction.Segment;
         Change(segment.Header);
-        _file.Modify(transaction.FirstPage);
+        _file.PinAndModify(transaction.FirstPage);
         _store.Log.Append(_settings.PurgeLogOverhead);
         for (int i = 0; i < transaction.FullPages; i++)
         {
@@ -233,6 +233,7 @@ internal sealed class UndoLog : IStorePart, IWorker
         if (segment.Newest == transaction)
         {
             segment.Newest = null;
+            _file.Unpin(transaction.FirstPage);
             ReleaseIfIdle(segment);
         }
 

@@ -31,7 +31,10 @@ internal sealed class InnoDbIndex : IIndex, IPurgeable, ISelfChecking
 
     public bool Get(long key, out Entry entry)
     {
-        bool found = _tree.Get(key, out entry) && !entry.IsTombstone;
+        // A write that finds no row goes on as an INSERT, which does not search as a query does.
+        bool isInsert = _store.Context.Steps.IsWriting && (!_tree.Peek(key, out Entry row) || row.IsTombstone);
+        entry = default;
+        bool found = !isInsert && _tree.Get(key, out entry) && !entry.IsTombstone;
         entry = found ? Resolve(entry) : default;
         return found;
     }

@@ -39,6 +39,10 @@ public sealed class BufferPool : IStorePart
         if (settings.CachesCompressed && settings.PageCompression != Codec.None)
         {
             Uncompressed = new Cache(CachePolicy.Lru, RoomForCopies);
+
+            // The frames that the cleaner frees are soon taken by copies, so pages get none. It frees a third more than
+            // are free on average.
+            _cache.Reserved += _cache.Reserved / 3;
         }
 
         if (store.Settings.EvictsInOrder && Miniature.EvictionBatch(settings) is > 1 and var batch)
@@ -66,7 +70,7 @@ public sealed class BufferPool : IStorePart
     // With a small cache, eviction writes every page before the checkpoint comes to it, and the log sets no rhythm.
     // Full-page writes do follow that rhythm, whatever the cache.
     public long WriteCycle =>
-        Store.Settings.Wal && (_cleaner.HasCheckpointed || (Settings.FullPageWrites && Dirtied > _dirtiedByLoad))
+        Store.Settings.Wal && !Checkpoints.IsHandedOver && (_cleaner.HasCheckpointed || (Settings.FullPageWrites && Dirtied > _dirtiedByLoad))
             ? Checkpoints.Distance.Whole
             : 0;
 

@@ -86,6 +86,7 @@ public sealed class PagedFile
     /// <summary>The page can be allocated again. The file does not shrink.</summary>
     public void Free(int page)
     {
+        Unpin(page);
         if (IsCached(page))
         {
             _pool.Clean(_pages[page].Frame, Cause.Eviction);
@@ -180,6 +181,22 @@ public sealed class PagedFile
         _store.Cache.Remove(_pages[page].Frame);
     }
 
+    /// <summary>Changes a page, and keeps it in the pool until it is unpinned or freed. It does not count as used.</summary>
+    internal void PinAndModify(int page)
+    {
+        bool isRead = !IsCached(page);
+        Modify(page);
+        _pool.Tail?.Pin(_pages[page].Frame, isRead);
+    }
+
+    internal void Unpin(int page)
+    {
+        if (IsCached(page))
+        {
+            _pool.Tail?.Unpin(_pages[page].Frame);
+        }
+    }
+
     /// <summary>Counts as a use of the page if it is cached, and costs nothing.</summary>
     internal void Touch(int page) => _store.Cache.Touch(_pages[page].Frame, _firstId + page);
 
@@ -204,16 +221,6 @@ public sealed class PagedFile
     internal bool IsNew(int page) => _pages[page].IsNew;
 
     internal ref BufferedChanges ChangesOf(int page) => ref _pages[page].Changes;
-
-    /// <summary>
-    /// Reads a slice of the file past the pool, as a maintenance scan does. Returns the page that follows it.
-    /// </summary>
-    internal int Stream(int first)
-    {
-        int pages = (int)Math.Clamp(_store.Context.Steps.Slice / StoredSize, 1, Length - first);
-        _file.ReadStream(Offset(first), pages * StoredSize);
-        return first + pages;
-    }
 
     internal void Write(int page, Cause cause)
     {

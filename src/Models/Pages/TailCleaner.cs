@@ -22,6 +22,10 @@ internal sealed class TailCleaner
     private readonly long _batchBytes;
     private readonly List<int> _victims = [];
 
+    // Each pinned frame, with the bytes that will have been evicted when it comes to the old end.
+    private readonly Dictionary<int, double> _pinned = [];
+    private long _evictedBytes;
+
     public TailCleaner(BufferPool pool, long mostWrites)
     {
         _pool = pool;
@@ -29,6 +33,7 @@ internal sealed class TailCleaner
         _mostWrites = mostWrites;
         _batchBytes = (long)Math.Min(BatchPerMeanFree * _cache.Reserved, LargestShare * _cache.Capacity);
         _cache.Reserved -= _batchBytes / 2;
+        _cache.Evicting += Unpin;
     }
 
     private long FreeBytes => _cache.Capacity - _cache.Bytes;
@@ -42,33 +47,60 @@ internal sealed class TailCleaner
         }
     }
 
+    /// <summary>
+    /// Keeps a page in the pool without making it young. It drifts to the old end, where each pass writes it if it is
+    /// dirty. One that has just been read starts from the midpoint, whatever the policy.
+    /// </summary>
+    public void Pin(int frame, bool isJustRead)
+    {
+        double way = isJustRead ? _pool.Settings.OldPageShare * _cache.Capacity : double.PositiveInfinity;
+        _pinned.TryAdd(frame, _evictedBytes + way);
+    }
+
+    public void Unpin(int frame) => _pinned.Remove(frame);
+
     private void Pass(long bytesWanted)
+    {
+        foreach ((int frame, double arrival) in _pinned)
+        {
+            if (_evictedBytes >= arrival)
+            {
+                _pool.WriteBack(frame, Cause.Eviction);
+            }
+        }
+
+        FindVictims(bytesWanted);
+
+        // An eviction may move other frames, so none happens during the walk.
+        foreach (int frame in _victims)
+        {
+            _evictedBytes += _cache.Queues.SizeOf(frame);
+            _cache.Evict(frame);
+        }
+    }
+
+    private void FindVictims(long bytesWanted)
     {
         FrameQueues queues = _cache.Queues;
         long writes = 0;
         _victims.Clear();
         for (int frame = queues.Oldest(0); frame != FrameQueues.None && bytesWanted > 0; frame = queues.Newer(frame))
         {
-            if (_pool.DirtiedAt(frame) is null)
+            if (_pool.DirtiedAt(frame) is not null)
+            {
+                if (writes == _mostWrites)
+                {
+                    return;
+                }
+
+                _pool.WriteBack(frame, Cause.Eviction);
+                writes++;
+            }
+            else if (!_pinned.ContainsKey(frame))
             {
                 _victims.Add(frame);
                 bytesWanted -= queues.SizeOf(frame);
             }
-            else if (writes < _mostWrites)
-            {
-                _pool.WriteBack(frame, Cause.Eviction);
-                writes++;
-            }
-            else
-            {
-                break;
-            }
-        }
-
-        // An eviction may move other frames, so none happens during the walk.
-        foreach (int frame in _victims)
-        {
-            _cache.Evict(frame);
         }
     }
 }
