@@ -1,6 +1,5 @@
 using System.Globalization;
 using System.Text.RegularExpressions;
-using IndexSim.Models;
 using IndexSim.Models.Lsm;
 using IndexSim.Models.Lsm.Compacting;
 using IndexSim.Models.Lsm.Files;

@@ -1,6 +1,5 @@
 using IndexSim.Core;
 using IndexSim.Models.BTrees;
-using IndexSim.Models.Pages;
 
 namespace IndexSim.Models.InnoDb;
 

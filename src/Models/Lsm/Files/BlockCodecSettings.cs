@@ -1,5 +1,4 @@
 using IndexSim.Core;
-using IndexSim.Core.Settings;
 
 namespace IndexSim.Models.Lsm.Files;
 

@@ -1,4 +1,3 @@
-using IndexSim.Core;
 using IndexSim.Core.Units;
 using IndexSim.Models.Lsm.Files;
 
