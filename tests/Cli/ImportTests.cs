@@ -40,7 +40,6 @@ public sealed class ImportTests : IDisposable
             output
         );
         Assert.Equal(0, exit);
-        Assert.Contains("only \"default\" is imported", error, StringComparison.Ordinal);
         Assert.Contains("does not record the size of the block cache", error, StringComparison.Ordinal);
         Assert.Equal(
             ["rocksdb OPTIONS-leveled", "rocksdb OPTIONS-myrocks", "innodb", "postgres"],
@@ -60,7 +59,8 @@ public sealed class ImportTests : IDisposable
             + "rocksdb_block_size=4096\nrocksdb_override_cf_options=a={num_levels=3};default={num_levels=6}\n"
             + "rocksdb_flush_log_at_trx_commit=2",
         "{'type':'myrocks','options':{'block_size':'16k','rocksdb_flush_log_at_trx_commit':2,'write_buffer_size':'8m',"
-            + "'filter_policy':'bloomfilter:10:false','num_levels':6,'block_cache_size':'512M'}}"
+            + "'filter_policy':'bloomfilter:10:false','num_levels':6,'block_cache_size':'512M',"
+            + "'column_families':{'a':{'num_levels':3}}}}"
     )]
     [InlineData(
         "shared_buffers = 1GB\nshared_buffers '2GB' # more\nfsync off\nport = 1",
@@ -68,7 +68,7 @@ public sealed class ImportTests : IDisposable
     )]
     [InlineData(
         "[CFOptions \"a\"]\nnum_levels=3\n[CFOptions \"default\"]\nnum_levels=5\n[CFOptions \"b\"]\nnum_levels=4",
-        "{'type':'rocksdb','options':{'num_levels':5}}"
+        "{'type':'rocksdb','options':{'num_levels':5,'column_families':{'a':{'num_levels':3},'b':{'num_levels':4}}}}"
     )]
     public void Engine_files_are_read_as_their_engines_read_them(string text, string engine) =>
         Same(engine, Import(_shell.Write("file", text))["engines"]![0]);

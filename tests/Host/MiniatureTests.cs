@@ -122,7 +122,7 @@ public class MiniatureTests
             'data': { 'rows': '300k', 'valueSize': 2000 },
             'host': { 'cache': '{{cache}}' },
             'workload': { 'mix': { 'get': 19, 'update': 1 } },
-            'engines': 'innodb',
+            'engines': { 'type': 'innodb', 'cachePolicy': 'lru' },
             'run': { 'mode': 'count', 'warmup': '800k', 'operations': '400k' },
             'sweep': { 'run.scale': [1, 16] }
             """

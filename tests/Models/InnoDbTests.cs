@@ -1,4 +1,5 @@
 using IndexSim.Models;
+using IndexSim.Models.InnoDb;
 
 namespace IndexSim.Tests;
 
@@ -47,7 +48,7 @@ public class InnoDbTests
         // The first image lacks the row, which takes 145 B.
         Sim.Near((2 * 4096) - 145, result.Metric("writtenPerOp.wal"), 0.03);
         Sim.Near(3, result.Metric("readsPerOp"), 0.05);
-        
+
         // Only a page that was changed again while it waited to be written needs a copy.
         Assert.InRange(result["writtenPerOp.doublewrite"] ?? 0, 0, 0.01 * 16384);
     }
@@ -91,9 +92,14 @@ public class InnoDbTests
         CaseResult result = Sim.Run(Updates, [.. largeRows, "host.cache=1MiB", "run.operations=3000"]);
         double splits = (result.Metric("structure.leafPages") - before) / 3000;
 
+        // The file's two map pages are never made young. At most, they come and go with each 24 of the pool's 64
+        // frames.
+        double pages = 1 + (2 * splits);
+        double mapPages = 2 * (pages + splits) / 24;
+
         // A few inserts go to the next leaf in place of a split, and they read the neighbours too.
-        Assert.InRange(result.Metric("readsPerOp"), 0.99 + (2 * splits), 1.1 + (2 * splits));
-        Assert.InRange(result.Metric("pageWritesPerOp"), 0.95 + (2 * splits), 1.1 + (2 * splits));
+        Assert.InRange(result.Metric("readsPerOp"), pages - 0.01, pages + mapPages + 0.1);
+        Assert.InRange(result.Metric("pageWritesPerOp"), pages - 0.05, pages + mapPages + 0.1);
     }
 
     [Fact]
@@ -131,7 +137,14 @@ public class InnoDbTests
     [Fact]
     public void An_undo_page_is_left_once_it_is_three_quarters_full()
     {
-        CaseResult result = Sim.Run(Updates, "engines.undo=true", "engines.undoSegments=1", "engines.purge=false", "host.cache=4MiB", "engines.logSize=1GiB");
+        CaseResult result = Sim.Run(
+            Updates,
+            "engines.undo=true",
+            "engines.undoSegments=1",
+            "engines.purge=false",
+            "host.cache=4MiB",
+            "engines.logSize=1GiB"
+        );
 
         // 24 transactions of 186 + 26 + 308 B pass 12,189 B.
         Sim.Near(16384 / 24.0, result.Metric("writtenPerOp.undo"), 0.03);

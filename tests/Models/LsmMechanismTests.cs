@@ -144,6 +144,17 @@ public class LsmMechanismTests
     }
 
     [Fact]
+    public void A_share_that_was_measured_with_the_codec_gets_no_further_tokens()
+    {
+        double Size(string share) =>
+            Run("rocksdb", "'compression': 'lz4'", "'mix': { 'get': 1 }", "data.valueSize=100", share)
+                .Metric("databaseSize");
+
+        // LZ4 spends 5.5 B on the repeat in a piece of 100 B.
+        Sim.Near(Size("data.compressesTo=0.5"), Size("data.codecs.lz4=0.555"), 0.001);
+    }
+
+    [Fact]
     public void The_last_level_lies_on_the_cold_device_and_the_costs_stay_the_same()
     {
         CaseResult one = Run("rocksdb", "'compression': 'none'", Uniform);

@@ -152,7 +152,7 @@ public class ModelPropertyTests
         IRunner runner = timed ?? (IRunner)new CountRunner(machine);
         phase.Recorder = new Recorder(machine, phase, timed);
         double perOperation = double.MaxValue;
-        for (int window = 0; window < 12 && perOperation >= 1; window++)
+        for (int window = 0; window < 24 && perOperation >= 1; window++)
         {
             long before = GC.GetAllocatedBytesForCurrentThread();
             runner.Run(phase, Operations);

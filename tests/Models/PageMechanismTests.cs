@@ -59,7 +59,7 @@ public class PageMechanismTests
         Sim.Near(16384 / 38.0, held.Metric("writtenPerOp.undo"), 0.02);
         Assert.InRange(purged["writtenPerOp.undo"] ?? 0, 0, 5);
         Assert.Equal(purged.Metric("databaseSize"), held.Metric("databaseSize"));
-        
+
         // In each 50 transactions purge frees two pages, at 100 B each. Starting a page logs 200 B.
         double pageUpkeep = (2 * (100 + 200) / 50.0) - (200 / 38.0);
         Sim.Near(30 + pageUpkeep, purged.Metric("writtenPerOp.wal") - held.Metric("writtenPerOp.wal"), 0.01);

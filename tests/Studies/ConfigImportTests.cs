@@ -16,12 +16,12 @@ public class ConfigImportTests
     [InlineData(MySql8 + "innodb_max_dirty_pages_pct=75", "mysql-8", "MaxDirtyShare=0.1")]
     [InlineData(MySql8 + "innodb_max_dirty_pages_pct_lwm=0", "mysql-8", "MaxDirtyShare=0.9")]
     [InlineData(MySql8 + "innodb_flush_method=O_DSYNC", "mysql-8", "DirectIo=False")]
-    [InlineData(MySql8 + "innodb_flush_method=4", "mysql-8", "DirectIo=True PurgeBatch=300")]
+    [InlineData(MySql8 + "innodb_flush_method=4", "mysql-8", "DirectIo=True")]
     [InlineData("[mysqld]\ngtid_mode=ON\ninnodb_log_file_size=1M", "mysql-8", "LogSize=2097152 Binlog=True")]
     [InlineData("[mysqld]\ngtid_mode=ON\nquery_cache_size=0", "mysql-8", "Binlog=False MaxDirtyShare=0.75")]
     [InlineData("[mysqld-8.4]\nport=1\n[mysqld-5.7]\nskip-log-bin", "mysql-8", "DirectIo=True Binlog=True")]
     [InlineData("[mysqld]\ninnodb_dedicated_server", "mysql-8", "LogSize=4294967296 CacheShare=0.75 CacheSize=")]
-    [InlineData("[mysqld]\nport=1", "innodb", "Binlog=False CacheSize=134217728 PurgeBatch=127 SecondaryLoadFill=")]
+    [InlineData("[mysqld]\nport=1", "innodb", "Binlog=False CacheSize=134217728 SecondaryLoadFill=")]
     [InlineData("[mysqld]\nlog_bin=OFF", "innodb", "Binlog=True")]
     [InlineData("[mysqld]\ninnodb_flush_method=fdatasync", "innodb", "DirectIo=False")]
     [InlineData("[mariadbd]\ninnodb_data_file_buffering=1", "innodb", "DirectIo=False")]
@@ -113,12 +113,8 @@ public class ConfigImportTests
     }
 
     [Theory]
-    [InlineData(Family + "disable_auto_compactions=true", "disable_auto_compactions")]
-    [InlineData(Family + "compaction_style=kCompactionStyleFIFO", "compaction_style")]
     [InlineData(Family + "no_block_cache=true", "no_block_cache")]
-    [InlineData(Family + "filter_policy=ribbonfilter:10", "filter_policy")]
-    [InlineData(Family + "prefix_extractor=capped:12\nwhole_key_filtering=0", "whole_key_filtering")]
-    [InlineData(Family + "compression_per_level=kLZ4Compression:kSnappyCompression:kZSTD", "compression_per_level")]
+    [InlineData(Family + "partition_filters=true", "partition_filters")]
     [InlineData(MyRocks + "rocksdb_rate_limiter_bytes_per_sec=52428800", "rate_limiter_bytes_per_sec")]
     [InlineData(MyRocks + "rocksdb_bulk_load=1", "rocksdb_bulk_load")]
     [InlineData(MySql8 + "binlog_row_image=MINIMAL", "binlog_row_image")]
@@ -137,12 +133,8 @@ public class ConfigImportTests
     [Fact]
     public void The_same_option_is_harmless_while_it_is_off()
     {
-        ImportRun import = ImportRun.Of(Family + "disable_auto_compactions=false\nttl=2592000");
-        Assert.EndsWith(
-            "disable_auto_compactions, ttl",
-            Assert.Single(import.Report.Ignored),
-            StringComparison.Ordinal
-        );
+        ImportRun import = ImportRun.Of(Family + "no_block_cache=false\nttl=2592000");
+        Assert.EndsWith("no_block_cache, ttl", Assert.Single(import.Report.Ignored), StringComparison.Ordinal);
         Assert.DoesNotContain("not modelled", import.Notes, StringComparison.Ordinal);
     }
 

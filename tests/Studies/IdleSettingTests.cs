@@ -36,7 +36,7 @@ public class IdleSettingTests
     [InlineData($"{PinnedPool}, 'host': {{ 'memory': '64GiB' }}", "add --set engines.cacheSize=auto.")]
     [InlineData("'engines': { 'type': 'lsm-tiered', 'l0Trigger': 2 }", "l0Trigger has no effect on merges.")]
     [InlineData("'engines': { 'type': 'cassandra', 'fanout': 3 }", "fanout has no effect on merges.")]
-    [InlineData("'engines': { 'type': 'lsm-leveled', 'compression': 'zstd' }", "while data.compressesTo is 1")]
+    [InlineData("'engines': { 'type': 'lsm-leveled', 'compression': 'zstd' }", "and data.compressesTo is 1")]
     [InlineData("'engines': 'index-log', 'sweep': { 'engines.uniqueChecks': [false, true] }", "the index is btree.")]
     [InlineData("'sweep': { 'workload.theta': [0.5, 0.99] }", "because the distribution is uniform.")]
     public void Every_case_gets_a_note_that_survives_in_the_resolved_scenario(string scenario, string note)
@@ -84,15 +84,15 @@ public class IdleSettingTests
     }
 
     [Fact]
-    public void Two_codecs_give_one_size_and_a_note_says_so()
+    public void Two_codecs_with_no_ratio_of_their_own_give_one_size_and_a_note_says_so()
     {
         IReadOnlyList<CaseResult> results = Sim.RunAll(
-            $"{Small}, 'engines': 'rocksdb', 'sweep': {{ 'engines.compression': ['lz4', 'zstd'] }}",
+            $"{Small}, 'engines': 'lsm-leveled', 'sweep': {{ 'engines.compression': ['lz4', 'zstd'] }}",
             "data.compressesTo=0.5"
         );
 
         Assert.Equal(results[0].Metric("databaseSize"), results[1].Metric("databaseSize"));
-        Assert.All(results, result => Assert.Contains("ratio is not modelled", Assert.Single(Notes(result.Case))));
+        Assert.All(results, result => Assert.Contains("has no ratio for", Assert.Single(Notes(result.Case))));
     }
 
     [Fact]

@@ -32,6 +32,9 @@ public enum Counter
     /// In a transaction that may also write, the part of <see cref="BytesMissed"/> that is due to its gets and scans.
     /// </summary>
     BytesMissedByQueries,
+
+    /// <summary>Entries that purge was too late for, less those that it has since caught up with.</summary>
+    PurgeBacklog,
 }
 
 /// <summary>What one kind of operation, or all background work, has cost so far.</summary>

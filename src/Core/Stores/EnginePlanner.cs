@@ -18,6 +18,9 @@ public class EnginePlanner(DataSettings data)
     /// <summary>The most device space that the data can come to need, for a device with no stated capacity.</summary>
     public virtual double SpaceNeeded => 2 * data.Bytes;
 
+    /// <summary>The space that is needed beyond that when background jobs overlap, as they do in timed mode.</summary>
+    public virtual double SpaceForOverlap => 0;
+
     /// <summary>Less than the data can ever take: compressed, with every key shared with its neighbour.</summary>
     public virtual double LeastSpace => (double)data.Rows * data.ValueSize * data.Codecs.Least(data.CompressesTo);
 

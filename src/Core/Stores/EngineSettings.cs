@@ -45,6 +45,9 @@ public abstract record EngineSettings : ICheckedSettings
     /// <inheritdoc cref="EnginePlanner.SpaceNeeded"/>
     public virtual double SpaceNeeded(DataSettings data) => Planner(data).SpaceNeeded;
 
+    /// <inheritdoc cref="EnginePlanner.SpaceForOverlap"/>
+    public double SpaceForOverlap(DataSettings data) => Planner(data).SpaceForOverlap;
+
     /// <inheritdoc cref="EnginePlanner.LeastSpace"/>
     public virtual double LeastSpace(DataSettings data) => Planner(data).LeastSpace;
 

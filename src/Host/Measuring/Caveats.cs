@@ -35,6 +35,7 @@ internal sealed class Caveats(Machine machine, PhaseState phase, Recorder record
             PartOfCycle() ?? Drift(),
             ShortStalls(),
             UndoAtThreshold(),
+            PurgeBehind(),
             FewOperations() ?? CutShort(),
             NoClock(),
         ];
@@ -110,6 +111,12 @@ internal sealed class Caveats(Machine machine, PhaseState phase, Recorder record
         return Invariant($"Undo pages are {share:0%} of the writes. Whether they stay cached can turn on a small ")
             + "change, so a miniature's writeAmp can be off by half. Check it at a smaller run.scale.";
     }
+
+    private string? PurgeBehind() =>
+        _last.Total[Counter.PurgeBacklog] > NotableShare * _last.Total[Counter.Operations]
+            ? "Purge cannot keep up with the writers. A real server's undo log would keep growing, and its pages would "
+                + "be written and read again. That is not modelled, so diskSize and writeAmp are too low."
+            : null;
 
     private string? FewOperations()
     {

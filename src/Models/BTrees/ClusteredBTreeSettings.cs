@@ -18,7 +18,8 @@ public sealed partial record ClusteredBTreeSettings : BTreeSettings
     [Inline]
     public InnoDbSettings InnoDb { get; init; } = new();
 
-    internal bool HasFixedBlocks => InnoDb.InnoDbRules && Pages is { CachesCompressed: true, PageCompression: not Codec.None };
+    internal bool HasFixedBlocks =>
+        InnoDb.InnoDbRules && Pages is { CachesCompressed: true, PageCompression: not Codec.None };
 
     public override EnginePlanner Planner(DataSettings data) => new ClusteredBTreePlanner(this, data);
 
@@ -35,6 +36,8 @@ public sealed partial record ClusteredBTreeSettings : BTreeSettings
         var map = new SpaceMap(pool);
         return spec => new InnoDbIndex(pool, spec, InnoDb, map, undo);
     }
+
+    private protected override IEnumerable<string> Timed() => [nameof(UndoLog.PurgeThreads)];
 
     private protected override IEnumerable<UnusedSettings> Unused()
     {

@@ -5,7 +5,10 @@ namespace IndexSim.Models.BTrees;
 /// <summary>
 /// An index whose rows' old versions go to an undo log. A deleted entry keeps its place, marked, until it is purged.
 /// </summary>
-internal sealed class UndoIndex(IIndex index, IndexSpec spec, UndoLog undo, Store store) : IIndex, IPurgeable, ISelfChecking
+internal sealed class UndoIndex(IIndex index, IndexSpec spec, UndoLog undo, Store store)
+    : IIndex,
+        IPurgeable,
+        ISelfChecking
 {
     public bool Get(long key, out Entry entry)
     {

@@ -35,6 +35,9 @@ internal sealed class UndoLog : IStorePart, IWorker
     private readonly Queue<MarkedEntry> _marked = new();
     private readonly Queue<int> _fullPages = new();
     private readonly Queue<Transaction> _history = new();
+
+    // Purged transactions are used again, so that a steady state allocates nothing.
+    private readonly Stack<Transaction> _spare = new();
     private readonly UndoMiniature? _miniature;
     private (IPurgeable? Table, long Key) _lastRow;
     private int _current;
@@ -47,6 +50,11 @@ internal sealed class UndoLog : IStorePart, IWorker
     private int _due;
     private double _releasesOwed;
 
+    // The undo of a purge that has fallen behind would grow without end. Here a transaction that is still due when the
+    // next batch starts gives up its pages, and only its entries wait.
+    private int _overdue;
+    private long _lateEntries;
+
     public UndoLog(BufferPool pool, UndoSettings settings, bool purges)
     {
         _store = pool.Store;
@@ -55,7 +63,12 @@ internal sealed class UndoLog : IStorePart, IWorker
         _usable = pool.Settings.UsableBytes;
         _file = pool.CreateFile(PageUse.Undo, pool.Settings.Layout with { KeepsFreedPages = true });
         _map = new SpaceMap(pool);
-        _segments = [.. Enumerable.Range(0, (int)pool.Miniature.UndoSegments(settings)).Select(_ => new Segment(_file.Allocate()))];
+        _segments =
+        [
+            .. Enumerable
+                .Range(0, (int)pool.Miniature.UndoSegments(settings))
+                .Select(_ => new Segment(_file.Allocate())),
+        ];
         _batch = pool.Miniature.PurgeBatch(settings);
         _shareOfReleases = pool.Miniature.ShareOfUndoReleases(settings);
         if (!pool.Miniature.IsFullSize)
@@ -65,7 +78,10 @@ internal sealed class UndoLog : IStorePart, IWorker
         }
 
         _store.Add(this);
-        _store.Context.Background.Add(this);
+        for (int thread = 0; thread < settings.PurgeThreads; thread++)
+        {
+            _store.Context.Background.Add(this);
+        }
     }
 
     public string Pool => "purge";
@@ -100,7 +116,9 @@ internal sealed class UndoLog : IStorePart, IWorker
         }
     }
 
-    /// <summary>Queues a marked entry or an old value. A secondary entry checks the row that was last written.</summary>
+    /// <summary>
+    /// Queues a marked entry or an old value. A secondary entry checks the row that was last written.
+    /// </summary>
     public void PurgeLater(IPurgeable owner, long key, bool checksRow)
     {
         if (_purges && _open is not null)
@@ -123,6 +141,7 @@ internal sealed class UndoLog : IStorePart, IWorker
         if (_purges && _rows >= _batch)
         {
             _rows = 0;
+            _overdue = _due;
             _due = _history.Count;
             _store.Context.Background.Wake();
         }
@@ -130,17 +149,13 @@ internal sealed class UndoLog : IStorePart, IWorker
 
     public bool Work()
     {
-        if (_due == 0)
+        int done = 0;
+        for (; done < Slice && (_due > 0 || _lateEntries > 0); done++)
         {
-            return false;
+            PurgeNext();
         }
 
-        for (int i = 0; i < Slice && _due > 0; i++)
-        {
-            PurgeNext(_history.Peek());
-        }
-
-        return true;
+        return done > 0;
     }
 
     private Transaction Begin(Segment segment)
@@ -155,7 +170,9 @@ internal sealed class UndoLog : IStorePart, IWorker
         }
 
         segment.Used += _settings.UndoTransactionOverhead;
-        return new Transaction(segment, segment.Page);
+        Transaction transaction = _spare.TryPop(out Transaction? spare) ? spare : new Transaction(segment);
+        transaction.Start(segment);
+        return transaction;
     }
 
     // The transaction joins its segment's history, which is a list that runs through the transactions' headers.
@@ -165,9 +182,9 @@ internal sealed class UndoLog : IStorePart, IWorker
         bool hasGrown = segment.Page != transaction.FirstPage;
         Change(segment.Header);
         _file.Modify(transaction.FirstPage);
-        if (segment.Newest is { } before)
+        if (segment.NewestPage != NoPage)
         {
-            _file.Modify(before.FirstPage);
+            _file.Modify(segment.NewestPage);
         }
 
         if (hasGrown || segment.Used >= ReusedBelow * _usable)
@@ -175,10 +192,15 @@ internal sealed class UndoLog : IStorePart, IWorker
             LeavePage(transaction);
         }
 
-        segment.Newest = transaction;
+        segment.NewestPage = transaction.FirstPage;
         if (_purges)
         {
+            segment.Unpurged++;
             _history.Enqueue(transaction);
+        }
+        else
+        {
+            _spare.Push(transaction);
         }
     }
 
@@ -209,18 +231,46 @@ internal sealed class UndoLog : IStorePart, IWorker
         transaction.Segment.Page = NoPage;
     }
 
-    private void PurgeNext(Transaction transaction)
+    private void PurgeNext()
     {
-        if (transaction.Entries > 0)
+        if (_overdue > 0)
+        {
+            _overdue--;
+            AddToBacklog(_history.Peek().Entries);
+            Release(_history.Peek());
+        }
+        else if (_lateEntries > 0)
+        {
+            AddToBacklog(-1);
+            PurgeEntry();
+        }
+        else if (_history.Peek() is { Entries: > 0 } transaction)
         {
             transaction.Entries--;
-            MarkedEntry entry = _marked.Dequeue();
-            entry.Table?.ReadRow(entry.Row);
-            entry.Owner.Purge(entry.Key);
-            return;
+            PurgeEntry();
         }
+        else
+        {
+            Release(_history.Peek());
+        }
+    }
 
-        // It leaves the history. Purge holds on to an undo page for as long as it has transactions there.
+    private void AddToBacklog(int entries)
+    {
+        _lateEntries += entries;
+        _store.Context.Steps.Count(Counter.PurgeBacklog, entries);
+    }
+
+    private void PurgeEntry()
+    {
+        MarkedEntry entry = _marked.Dequeue();
+        entry.Table?.ReadRow(entry.Row);
+        entry.Owner.Purge(entry.Key);
+    }
+
+    // The transaction leaves the history. Purge holds on to an undo page for as long as it has transactions there.
+    private void Release(Transaction transaction)
+    {
         Segment segment = transaction.Segment;
         Change(segment.Header);
         _file.PinAndModify(transaction.FirstPage);
@@ -230,14 +280,15 @@ internal sealed class UndoLog : IStorePart, IWorker
             Free(_fullPages.Dequeue());
         }
 
-        if (segment.Newest == transaction)
+        segment.Unpurged--;
+        if (segment.Unpurged == 0)
         {
-            segment.Newest = null;
+            segment.NewestPage = NoPage;
             _file.Unpin(transaction.FirstPage);
             ReleaseIfIdle(segment);
         }
 
-        _history.Dequeue();
+        _spare.Push(_history.Dequeue());
         _due--;
     }
 
@@ -300,19 +351,26 @@ internal sealed class UndoLog : IStorePart, IWorker
     /// <summary>An entry to purge. One in a secondary index also names the table and the row that it is for.</summary>
     private readonly record struct MarkedEntry(IPurgeable Owner, long Key, IPurgeable? Table, long Row);
 
-    /// <param name="segment">Its rollback segment.</param>
-    /// <param name="firstPage">The undo page that has its header.</param>
-    private sealed class Transaction(Segment segment, int firstPage)
+    private sealed class Transaction(Segment segment)
     {
-        public Segment Segment => segment;
+        public Segment Segment { get; private set; } = segment;
 
-        public int FirstPage => firstPage;
+        /// <summary>The undo page that has its header.</summary>
+        public int FirstPage { get; private set; }
 
         /// <summary>How many of the queued entries are its own.</summary>
         public int Entries { get; set; }
 
         /// <summary>How many of the queued pages are its own.</summary>
         public int FullPages { get; set; }
+
+        public void Start(Segment segment)
+        {
+            Segment = segment;
+            FirstPage = segment.Page;
+            Entries = 0;
+            FullPages = 0;
+        }
     }
 
     private sealed class Segment(int header)
@@ -324,7 +382,10 @@ internal sealed class UndoLog : IStorePart, IWorker
 
         public double Used { get; set; }
 
-        /// <summary>The last transaction that committed, until it is purged.</summary>
-        public Transaction? Newest { get; set; }
+        /// <summary>The first page of the last transaction that committed, until that is purged.</summary>
+        public int NewestPage { get; set; } = NoPage;
+
+        /// <summary>The transactions in its history.</summary>
+        public int Unpurged { get; set; }
     }
 }

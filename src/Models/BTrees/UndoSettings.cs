@@ -17,12 +17,7 @@ public sealed record UndoSettings
     )]
     public int UndoSegments { get; init; } = 128;
 
-    [Setting(
-        "Undo page bytes for each byte of an old value.",
-        Unit.Number,
-        Min = 1,
-        Max = 4
-    )]
+    [Setting("Undo page bytes for each byte of an old value.", Unit.Number, Min = 1, Max = 4)]
     public double UndoExpansion { get; init; } = 1;
 
     [Setting("Undo page bytes for each row updated or deleted, beyond its key and old value.", Unit.Bytes, Max = 4096)]
@@ -34,8 +29,11 @@ public sealed record UndoSettings
     [Setting("Log bytes for purging one transaction's undo.", Unit.Bytes, Max = 4096)]
     public int PurgeLogOverhead { get; init; } = 30;
 
-    [Setting("Rows that are changed between one run of the purge thread and the next.", Min = 1, Max = 1e6)]
+    [Setting("Rows that are changed between one run of purge and the next.", Min = 1, Max = 1e6)]
     public int PurgeBatch { get; init; } = 1000;
+
+    [Setting("Threads that purge.", Min = 1, Max = 32)]
+    public int PurgeThreads { get; init; } = 1;
 
     internal double RowBytes(int valueSize) => (UndoExpansion * valueSize) + UndoRowOverhead;
 }

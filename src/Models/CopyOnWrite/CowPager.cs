@@ -160,8 +160,7 @@ internal sealed class CowPager
         Blocks.File.Read(block.Offset, block.Bytes);
     }
 
-    public double Compressed(int valueBytes) =>
-        valueBytes * Store.Context.Data.ShareLeftBy(Settings.Compression);
+    public double Compressed(int valueBytes) => valueBytes * Store.Context.Data.ShareLeftBy(Settings.Compression);
 
     /// <summary>Takes a page out of the cache without writing it.</summary>
     public void Forget(CowPage page)

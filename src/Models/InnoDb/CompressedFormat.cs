@@ -59,7 +59,8 @@ internal sealed class CompressedFormat : PageFormat
 
     public override bool CanRewrite(Node leaf, Entry old, Entry entry)
     {
-        bool hasRoom = LogHasRoom(leaf, entry)
+        bool hasRoom =
+            LogHasRoom(leaf, entry)
             || (!ReachesPadding(leaf, SizeOf(leaf, entry)) && TryEmptyLog(leaf) && LogHasRoom(leaf, entry));
         return hasRoom && Layout.UsableBytes - HeapOf(leaf).Bytes >= Math.Max(LeastGain, SizeOf(leaf, entry));
     }

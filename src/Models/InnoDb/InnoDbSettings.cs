@@ -1,6 +1,6 @@
 using IndexSim.Core;
 
-namespace IndexSim.Models;
+namespace IndexSim.Models.InnoDb;
 
 /// <summary>The rules by which InnoDB fills, splits and compresses its pages.</summary>
 public sealed record InnoDbSettings

@@ -22,9 +22,10 @@ internal sealed class InnoDbTree : PagedTree
     public InnoDbTree(BufferPool pool, TableLayout layout, IndexSpec spec, InnoDbSettings settings, SpaceMap map)
         : base(pool, layout, spec.KeySize, spec.ValueSize, spec)
     {
-        _format = layout.HasFixedBlocks && spec.IsCompressible
-            ? new CompressedFormat(this, pool, spec, settings)
-            : new PlainFormat(this, Store.Log);
+        _format =
+            layout.HasFixedBlocks && spec.IsCompressible
+                ? new CompressedFormat(this, pool, spec, settings)
+                : new PlainFormat(this, Store.Log);
         _map = map;
         _valueSize = spec.ValueSize;
         _bytesUpdated = spec.BytesUpdated ?? int.MaxValue;
@@ -40,7 +41,9 @@ internal sealed class InnoDbTree : PagedTree
     /// <summary>Finds a key as a write does, which goes straight to its leaf.</summary>
     public bool Peek(long key, out Entry entry) => Find(key, out entry);
 
-    /// <summary>The bytes of the old value that an update changes. A row that keeps its version changes one field.</summary>
+    /// <summary>
+    /// The bytes of the old value that an update changes. A row that keeps its version changes one field.
+    /// </summary>
     public int Changed(Entry old, Entry entry)
     {
         int changed = old == entry ? FieldSize : _bytesUpdated;
@@ -156,7 +159,8 @@ internal sealed class InnoDbTree : PagedTree
         SplitAndInsert(node, key, entry);
     }
 
-    // A value of another length makes a new record. So does one that is kept elsewhere, or that a block has no room for.
+    // A value of another length makes a new record. So does one that is kept elsewhere, or that a block has no room
+    // for.
     private void Update(long key, Entry old, Entry entry)
     {
         Node leaf = Path[0];

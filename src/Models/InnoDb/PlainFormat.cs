@@ -81,5 +81,6 @@ internal sealed class PlainFormat(PagedTree tree, WriteAheadLog log) : PageForma
         Log.Record((int)Tree.Bytes(node));
     }
 
-    private void LogMove(Node node) => Log.Append((node.Count * (LoggedPerRecord + Redo.MovedRecord)) + node.ValueBytes);
+    private void LogMove(Node node) =>
+        Log.Append((node.Count * (LoggedPerRecord + Redo.MovedRecord)) + node.ValueBytes);
 }

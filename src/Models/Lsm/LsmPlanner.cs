@@ -32,6 +32,8 @@ internal sealed class LsmPlanner(IReadOnlyList<LsmTreeSettings> trees, DataSetti
 
     public override double SpaceNeeded => trees.Max(SpaceNeededBy);
 
+    public override double SpaceForOverlap => trees.Max(ObsoleteSpaceOf);
+
     // FIFO compaction deletes live rows to stay within its size.
     public override double LeastSpace => trees.Any(tree => tree.Compaction is FifoCompaction) ? 0 : base.LeastSpace;
 
@@ -51,9 +53,14 @@ internal sealed class LsmPlanner(IReadOnlyList<LsmTreeSettings> trees, DataSetti
             return blobFiles + (MostVersions * run) + SpaceInFlight(lsm);
         }
 
-        // While the largest merge runs, each other thread can write as much, and leave it all obsolete.
-        double obsolete = lsm.KeepsObsoleteFiles ? (lsm.CompactionThreads - 1) * tree.Compaction.LargestMerge(run) : 0;
-        return blobFiles + obsolete + tree.Compaction.SpaceNeeded(lsm, run, SpaceInFlight(lsm));
+        return blobFiles + tree.Compaction.SpaceNeeded(lsm, run, SpaceInFlight(lsm));
+    }
+
+    // While the largest merge runs, each other thread can write as much, and leave it all obsolete.
+    private double ObsoleteSpaceOf(LsmTreeSettings tree)
+    {
+        double largest = tree.Compaction.LargestMerge(tree.Lsm.RunSize(Data.Bytes, Data.Entries));
+        return tree.Lsm.KeepsObsoleteFiles ? (tree.Lsm.CompactionThreads - 1) * largest : 0;
     }
 
     // The log, and flushed files up to the stop.

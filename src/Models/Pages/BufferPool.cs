@@ -70,7 +70,9 @@ public sealed class BufferPool : IStorePart
     // With a small cache, eviction writes every page before the checkpoint comes to it, and the log sets no rhythm.
     // Full-page writes do follow that rhythm, whatever the cache.
     public long WriteCycle =>
-        Store.Settings.Wal && !Checkpoints.IsHandedOver && (_cleaner.HasCheckpointed || (Settings.FullPageWrites && Dirtied > _dirtiedByLoad))
+        Store.Settings.Wal
+        && !Checkpoints.IsHandedOver
+        && (_cleaner.HasCheckpointed || (Settings.FullPageWrites && Dirtied > _dirtiedByLoad))
             ? Checkpoints.Distance.Whole
             : 0;
 

@@ -181,7 +181,9 @@ public sealed class PagedFile
         _store.Cache.Remove(_pages[page].Frame);
     }
 
-    /// <summary>Changes a page, and keeps it in the pool until it is unpinned or freed. It does not count as used.</summary>
+    /// <summary>
+    /// Changes a page, and keeps it in the pool until it is unpinned or freed. It does not count as used.
+    /// </summary>
     internal void PinAndModify(int page)
     {
         bool isRead = !IsCached(page);

@@ -64,7 +64,9 @@ internal sealed record TableLayout
     /// <summary>Whether every compressed page takes one unit, and its owner sees to it that the rows fit.</summary>
     public bool HasFixedBlocks { get; init; }
 
-    /// <summary>Whether a freed page keeps its frame until it is evicted or allocated again. It is not written.</summary>
+    /// <summary>
+    /// Whether a freed page keeps its frame until it is evicted or allocated again. It is not written.
+    /// </summary>
     public bool KeepsFreedPages { get; init; }
 
     public int LengthOverhead(int valueSize) => valueSize >= LongValueSize ? LongValueOverhead : 0;

@@ -5,7 +5,8 @@ namespace IndexSim.Models.Pages;
 
 /// <summary>
 /// Frees frames in batches, as MariaDB's page cleaner does. It goes from the pool's old end towards the young one,
-/// evicts the clean pages that it meets, and has the dirty ones written. Those stay until a later pass finds them clean.
+/// evicts the clean pages that it meets, and has the dirty ones written. Those stay until a later pass finds them
+/// clean.
 /// </summary>
 internal sealed class TailCleaner
 {

@@ -31,6 +31,7 @@ internal class InnoDbVocabulary : IVocabulary
         TranslateFileAccess(options);
         TranslateCompression(options);
         TranslateCompressedRows(options);
+        options.Copy("innodb_purge_threads", "purgeThreads");
         options.Copy("innodb_rollback_segments", "undoSegments");
         options.Set("mergeThreshold", options.Number("merge_threshold") / 100, "merge_threshold");
 
@@ -218,7 +219,7 @@ internal class InnoDbVocabulary : IVocabulary
         ) ?? Codec.Zlib;
         bool isDefault = options.Flag("innodb_compression_default") ?? false;
         options.Set("pageCompression", options.Flag("page_compressed") ?? isDefault ? codec : null, "page_compressed");
-        }
+    }
 
     private static void TranslateCompressedRows(EngineOptions options)
     {

@@ -146,7 +146,7 @@ internal sealed partial class PostgresVocabulary : IVocabulary
         {
             options.Notes.Add(
                 "The log is taken to have segments of 1 MB. Most servers have 16 MB, and with this max_wal_size they "
-                    + "start checkpoints sooner and log more. For such a server, set the option wal_segment_size to 16MB."
+                    + "start checkpoints sooner and log more. For such a server, set wal_segment_size to 16MB."
             );
         }
     }

@@ -73,7 +73,8 @@ internal static class CasePlanner
         DataSettings grown = CaseSize.Grown(spec, phase =>
             phase.Duration is not null && phase.Workload.Rate is null ? 4 : 1
         );
-        double room = Headroom * engine.SpaceNeeded(grown);
+        double overlap = spec.Mode == RunMode.Timed ? engine.SpaceForOverlap(grown) : 0;
+        double room = Headroom * (engine.SpaceNeeded(grown) + overlap);
         return spec with
         {
             Capacity = UsableSize(device, (room + grown.OtherData.Bytes) / (1 - grown.OtherData.Share)),

@@ -63,8 +63,7 @@ internal sealed class BlockCodecs(LsmTreeSettings tree, IndexSpec spec, DataSett
 
         // A reference to a blob is shorter than its value, and has nothing that repeats.
         bool repeats = share < 1 && valueSize > 0 && valueSize == spec.ValueSize;
-        double pieces = Math.Ceiling((double)valueSize / PieceSize);
-        double ratio = repeats ? share + (pieces * RepeatBytes(codec, share) / valueSize) : 1;
+        double ratio = repeats ? share + TokenShare(codec, share, valueSize) : 1;
         double entryBytes =
             HeaderBytes(codec) + FurtherRestartBytes() + FreshKeyBytes() + (isOldest ? 0 : VaryingBytes);
         var packed = new Encoding(codec, entryBytes / ratio, ratio);
@@ -91,6 +90,13 @@ internal sealed class BlockCodecs(LsmTreeSettings tree, IndexSpec spec, DataSett
             Codec.Zstd => 3,
             _ => 4,
         };
+
+    // A share that was measured with this codec has its tokens in it.
+    private double TokenShare(Codec codec, double freshShare, int valueSize)
+    {
+        double pieces = Math.Ceiling((double)valueSize / PieceSize);
+        return data.StatedShare(codec) is null ? pieces * RepeatBytes(codec, freshShare) / valueSize : 0;
+    }
 
     private double FurtherRestartBytes() =>
         tree.Lsm.RestartInterval is > 0 and < MeasuredRestartInterval and var interval

@@ -176,6 +176,4 @@ internal sealed class MariaDbEngine : SqlEngine
             );
         }
     }
-
-    
 }

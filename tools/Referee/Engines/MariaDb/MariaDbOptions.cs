@@ -10,7 +10,8 @@ internal sealed partial class MariaDbOptions
     private const string MergeThreshold = "merge_threshold";
 
     // What the preset stands for, where that is not the server's default. A scenario's own options come after these.
-    // The defaults of the first two suit a pool of gigabytes. They would keep a small pool empty, or write all of it at once.
+    // The defaults of the first two suit a pool of gigabytes. They would keep a small pool empty, or write all of it at
+    // once.
     private static readonly string[] Assumed =
     [
         "--innodb-lru-scan-depth=100",
@@ -34,8 +35,9 @@ internal sealed partial class MariaDbOptions
         "--max-allowed-packet=1G",
     ];
 
-    // In count mode timers never fire. These stop the flushing that the server rations by the second, whose amount would
-    // depend on this machine's speed: that for the share of dirty pages, and that for a log which is not yet nearly full.
+    // In count mode timers never fire. These stop the flushing that the server rations by the second, whose amount
+    // would depend on this machine's speed: that for the share of dirty pages, and that for a log which is not yet
+    // nearly full.
     private static readonly string[] NoTimedFlushing =
     [
         "--innodb-max-dirty-pages-pct=99.999",
@@ -74,7 +76,8 @@ internal sealed partial class MariaDbOptions
     public IEnumerable<string> Loader =>
         [.. Server, "--innodb-buffer-pool-size=512M", "--innodb-log-file-size=512M", "--innodb-doublewrite=OFF"];
 
-    public string Table => $"ENGINE=InnoDB {string.Join(' ', TableOptions.Where(_given.ContainsKey).Select(Assignment))}";
+    public string Table =>
+        $"ENGINE=InnoDB {string.Join(' ', TableOptions.Where(_given.ContainsKey).Select(Assignment))}";
 
     public string? Comment => _given.ContainsKey(MergeThreshold) ? Assignment(MergeThreshold).ToUpperInvariant() : null;
 

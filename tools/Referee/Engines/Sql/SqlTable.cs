@@ -26,7 +26,9 @@ internal sealed record SqlColumn(string Name, int Size, IndexSpec Index)
     public bool IsInteger => Size is sizeof(int) or sizeof(long);
 }
 
-/// <summary>A row to write, with its columns as a statement's parameters. A field that stays as it is is null.</summary>
+/// <summary>
+/// A row to write, with its columns as a statement's parameters. A field that stays as it is is null.
+/// </summary>
 internal sealed record SqlRow(object Key, object?[] Fields, byte[] Payload)
 {
     /// <inheritdoc cref="Write.KeepsPayload"/>
