@@ -56,7 +56,7 @@ internal static class GoldenScenarios
         ["lsm-rolling"] = "'memtableSize': '128KiB', 'blockSize': '32KiB', 'components': 3",
         ["rocksdb"] = Leveled + ", 'maxReadAhead': '64KiB'",
         ["rocksdb.universal"] = Lsm + ", 'compaction': 'universal', 'cacheMetadata': true",
-        ["rocksdb.fifo"] = Lsm + ", 'compaction': 'fifo', 'maxSize': '1536KiB'",
+        ["rocksdb.fifo"] = Lsm + ", 'compaction': { 'type': 'fifo', 'maxSize': '1536KiB' }",
         ["rocksdb.blobs"] = Leveled + ", 'blobFiles': true, 'blobGc': true, 'blobFileSize': '256KiB'",
         ["myrocks"] = Leveled + ", 'binlog': true",
         ["myrocks-percona"] = Leveled + ", 'binlog': true",
