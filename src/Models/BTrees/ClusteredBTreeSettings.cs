@@ -3,6 +3,7 @@ using IndexSim.Core.Settings;
 using IndexSim.Core.Stores;
 using IndexSim.Models.BTrees;
 using IndexSim.Models.InnoDb;
+using IndexSim.Models.Pages;
 
 namespace IndexSim.Models;
 
@@ -26,6 +27,7 @@ public sealed partial record ClusteredBTreeSettings : BTreeSettings
     protected override Func<IndexSpec, IIndex> Build(Store store)
     {
         var pool = new BufferPool(store, Pages);
+        pool.Order = InnoDb.InnoDbRules && EvictsInOrder ? new PoolOrder(pool) : null;
         UndoLog? undo = UndoLog.Undo ? new UndoLog(pool, UndoLog, Purge) : null;
         if (!InnoDb.InnoDbRules)
         {

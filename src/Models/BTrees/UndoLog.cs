@@ -34,6 +34,7 @@ internal sealed class UndoLog : IStorePart, IWorker
     private readonly Segment[] _segments;
     private readonly Queue<MarkedEntry> _marked = new();
     private readonly Queue<int> _fullPages = new();
+    private readonly FreedUndoPages _freed;
     private readonly Queue<Transaction> _history = new();
 
     // Purged transactions are used again, so that a steady state allocates nothing.
@@ -49,6 +50,8 @@ internal sealed class UndoLog : IStorePart, IWorker
     private long _rows;
     private int _due;
     private double _releasesOwed;
+    private bool _hasStarted;
+    private bool _mustReadHeaders;
 
     // The undo of a purge that has fallen behind would grow without end. Here a transaction that is still due when the
     // next batch starts gives up its pages, and only its entries wait.
@@ -70,6 +73,7 @@ internal sealed class UndoLog : IStorePart, IWorker
                 .Select(_ => new Segment(_file.Allocate())),
         ];
         _batch = pool.Miniature.PurgeBatch(settings);
+        _freed = new FreedUndoPages(pool, _file);
         _shareOfReleases = pool.Miniature.ShareOfUndoReleases(settings);
         if (!pool.Miniature.IsFullSize)
         {
@@ -136,6 +140,7 @@ internal sealed class UndoLog : IStorePart, IWorker
         }
 
         End(_open);
+        _freed.FollowCheckpoint();
         _open = null;
         _current = (_current + 1) % _segments.Length;
         if (_purges && _rows >= _batch)
@@ -149,6 +154,12 @@ internal sealed class UndoLog : IStorePart, IWorker
 
     public bool Work()
     {
+        if (_mustReadHeaders)
+        {
+            _mustReadHeaders = false;
+            ReadHeaders();
+            return true;
+        }
         int done = 0;
         for (; done < Slice && (_due > 0 || _lateEntries > 0); done++)
         {
@@ -160,6 +171,12 @@ internal sealed class UndoLog : IStorePart, IWorker
 
     private Transaction Begin(Segment segment)
     {
+        if (!_hasStarted)
+        {
+            _hasStarted = true;
+            _mustReadHeaders = true;
+            _store.Context.Background.Wake();
+        }
         ReloadAsAtFullSize(segment);
         if (segment.Page == NoPage)
         {
@@ -214,7 +231,7 @@ internal sealed class UndoLog : IStorePart, IWorker
     private void NewPage(Segment segment)
     {
         _map.Change();
-        segment.Page = _file.Allocate();
+        segment.Page = _freed.Allocate();
         segment.Used = 0;
         _miniature?.ReplacePage();
     }
@@ -290,6 +307,16 @@ internal sealed class UndoLog : IStorePart, IWorker
 
         _spare.Push(_history.Dequeue());
         _due--;
+        _mustReadHeaders |= _due == 0;
+    }
+
+    // The server looks at every segment when it starts, and after each run of purge.
+    private void ReadHeaders()
+    {
+        foreach (Segment segment in _segments)
+        {
+            _file.Read(segment.Header);
+        }
     }
 
     // A page with room is freed too once its last transaction is purged.
@@ -312,8 +339,7 @@ internal sealed class UndoLog : IStorePart, IWorker
     private void Free(int page)
     {
         _map.Change();
-        _file.Modify(page);
-        _file.Free(page);
+        _freed.Add(page);
     }
 
     private void ReloadAsAtFullSize(Segment segment)

@@ -310,11 +310,9 @@ internal sealed class InnoDbTree : PagedTree
         return right;
     }
 
-    // A new page starts at the young end of the pool.
     private void Adopt(Node node)
     {
         _format.Create(node);
-        File.Touch(node.Page);
         _map.Change();
     }
 

@@ -25,6 +25,8 @@ internal sealed class PageMiniature(StoreContext context) : Miniature(context)
     public ScaledBytes ReservedFrames(PageSettings pages) =>
         Scale.ShrinkBytes((long)pages.ReservedFrames * pages.PageSize);
 
+    public long Frames(long frames) => Scale.Shrink(frames);
+
     public long EvictionBatch(PageSettings pages) => Scale.Shrink(pages.EvictionBatch);
 
     /// <summary>Each segment keeps two pages in the pool, so there are fewer in a smaller pool.</summary>

@@ -93,6 +93,9 @@ public sealed class BufferPool : IStorePart
 
     internal TailCleaner? Tail { get; }
 
+    /// <summary>If there is none, the cache's policy is told of every use of a page.</summary>
+    internal PoolOrder? Order { get; set; }
+
     internal IReadOnlyList<PagedFile> Files => _files;
 
     internal bool IsCheckpointDue => DirtyPages > 0 && Checkpoints.Wants(Oldest.Order, Oldest.Since);
@@ -101,6 +104,9 @@ public sealed class BufferPool : IStorePart
 
     /// <summary>How many times a clean page has become dirty.</summary>
     internal long Dirtied { get; private set; }
+
+    /// <summary>The place in that count of the last page that a checkpoint wrote.</summary>
+    internal long CheckpointedTo { get; private set; }
 
     private ref DirtyPage Oldest => ref _frames[_frames[Head].Next];
 
@@ -173,7 +179,11 @@ public sealed class BufferPool : IStorePart
         return new PageWrite(file, page.Page, page.Since, cause);
     }
 
-    internal PageWrite CleanOldest() => Clean(_frames[Head].Next, Cause.Checkpoint)!.Value;
+    internal PageWrite CleanOldest()
+    {
+        CheckpointedTo = Oldest.Order;
+        return Clean(_frames[Head].Next, Cause.Checkpoint)!.Value;
+    }
 
     internal long? DirtiedAt(int frame) =>
         frame < _frames.Length && _frames[frame].File is not null ? _frames[frame].Order : null;

@@ -71,10 +71,11 @@ public sealed class PagedFile
         _pages[page].LoggedAt = _store.IsLoading ? 0 : _pool.Checkpoints.Number;
         if (!_store.IsLoading)
         {
-            if (!_store.Cache.Touch(_pages[page].Frame, _firstId + page))
+            if (!TryUse(page))
             {
                 _pool.Tail?.MakeRoom(CachedSize);
                 _pages[page].Frame = _store.Cache.Add(_firstId + page, CachedSize);
+                _pool.Order?.Added(_pages[page].Frame, _firstId + page, isNew: true);
             }
 
             _pool.MarkDirty(_pages[page].Frame, this, page);
@@ -86,14 +87,10 @@ public sealed class PagedFile
     /// <summary>The page can be allocated again. The file does not shrink.</summary>
     public void Free(int page)
     {
-        Unpin(page);
-        if (IsCached(page))
+        Discard(page);
+        if (!_keepsFreedPages && IsCached(page))
         {
-            _pool.Clean(_pages[page].Frame, Cause.Eviction);
-            if (!_keepsFreedPages)
-            {
-                _store.Cache.Remove(_pages[page].Frame);
-            }
+            _store.Cache.Remove(_pages[page].Frame);
         }
 
         _pool.ChangeBuffer?.Take(ref _pages[page].Changes);
@@ -110,19 +107,18 @@ public sealed class PagedFile
             return;
         }
 
-        if (_pool.Tail is { } tail && !IsCached(page))
+        bool missed = !TryUse(page);
+        if (missed)
         {
-            tail.MakeRoom(CachedSize);
+            _pool.Tail?.MakeRoom(CachedSize);
+            _store.Fetch(ref _pages[page].Frame, _firstId + page, _file, Offset(page), StoredSize, CachedSize);
+            _pool.Order?.Added(_pages[page].Frame, _firstId + page, isNew: false);
+        }
+        else
+        {
+            _store.Context.Steps.WaitForPage(_store.Cache.Loading(_pages[page].Frame));
         }
 
-        bool missed = _store.Fetch(
-            ref _pages[page].Frame,
-            _firstId + page,
-            _file,
-            Offset(page),
-            StoredSize,
-            CachedSize
-        );
         if (_codec != Codec.None && NeedsDecompressing(page, missed))
         {
             _store.Context.Steps.Decompress(_codec, _pageSize);
@@ -159,6 +155,25 @@ public sealed class PagedFile
         {
             _pages[page].LoggedAt = _pool.Checkpoints.Number;
             _store.Log.Append(_pageSize);
+        }
+    }
+
+    /// <summary>The page's contents are no longer needed, so it will not be written. It keeps its frame.</summary>
+    internal void Discard(int page)
+    {
+        Unpin(page);
+        if (IsCached(page))
+        {
+            _pool.Clean(_pages[page].Frame, Cause.Eviction);
+        }
+    }
+
+    /// <summary>Takes a discarded page's frame, if it has one. That counts as an eviction.</summary>
+    internal void Drop(int page)
+    {
+        if (IsCached(page))
+        {
+            _store.Cache.Evict(_pages[page].Frame);
         }
     }
 
@@ -239,6 +254,22 @@ public sealed class PagedFile
             _pages[page].LoggedAt = 0;
             Write(page, Cause.Checkpoint);
         }
+    }
+
+    private bool TryUse(int page)
+    {
+        if (_pool.Order is null)
+        {
+            return _store.Cache.Touch(_pages[page].Frame, _firstId + page);
+        }
+
+        bool isCached = IsCached(page);
+        if (isCached)
+        {
+            _pool.Order.Used(_pages[page].Frame, _firstId + page);
+        }
+
+        return isCached;
     }
 
     private void ChangeCompressedPage()
