@@ -20,14 +20,15 @@ internal sealed class BlockCodecs(LsmTreeSettings tree, IndexSpec spec, DataSett
     // LevelDB and RocksDB store a block as it is unless its codec saves an eighth.
     private const double LargestShareKept = 7.0 / 8;
 
-    // The bytes that differ between sequence numbers, which the last level sets to 0, or between ids in no order.
+    // The bytes that differ between sequence numbers, which the last level sets to 0.
     private const int VaryingBytes = 3;
 
     // One of Snappy's tokens copies at most this much.
     private const int LongestSnappyCopy = 64;
 
-    // A restart point leaves its offset of 4 B, and a token of 3 B for the prefix that its key repeats.
-    private const int RestartBytes = 7;
+    // A restart point leaves its offset, and a token for the prefix that its key repeats. Random fields repeat none.
+    private const int RestartOffset = 4;
+    private const int PrefixToken = 3;
 
     // The files on which a header's bytes were measured had a restart point for this many entries.
     private const int MeasuredRestartInterval = 16;
@@ -65,7 +66,7 @@ internal sealed class BlockCodecs(LsmTreeSettings tree, IndexSpec spec, DataSett
         bool repeats = share < 1 && valueSize > 0 && valueSize == spec.ValueSize;
         double ratio = repeats ? share + TokenShare(codec, share, valueSize) : 1;
         double entryBytes =
-            HeaderBytes(codec) + FurtherRestartBytes() + FreshKeyBytes() + (isOldest ? 0 : VaryingBytes);
+            HeaderBytes(codec) + FurtherRestartBytes() + FreshKeyBytes(codec) + (isOldest ? 0 : VaryingBytes);
         var packed = new Encoding(codec, entryBytes / ratio, ratio);
         bool isWorthIt = packed.Bytes(1, valueSize) <= LargestShareKept * plain.Bytes(1, valueSize);
         return isWorthIt ? packed : plain with { Codec = codec };
@@ -100,11 +101,11 @@ internal sealed class BlockCodecs(LsmTreeSettings tree, IndexSpec spec, DataSett
 
     private double FurtherRestartBytes() =>
         tree.Lsm.RestartInterval is > 0 and < MeasuredRestartInterval and var interval
-            ? RestartBytes * ((1.0 / interval) - (1.0 / MeasuredRestartInterval))
+            ? (RestartOffset + (spec.IsSecondary ? 0 : PrefixToken)) * ((1.0 / interval) - (1.0 / MeasuredRestartInterval))
             : 0;
 
     // Keys that share a prefix are taken to be a counter and padding, and others to be random.
-    private double FreshKeyBytes()
+    private double FreshKeyBytes(Codec codec)
     {
         if (tree.Lsm.SharedPrefix == 0)
         {
@@ -112,6 +113,14 @@ internal sealed class BlockCodecs(LsmTreeSettings tree, IndexSpec spec, DataSett
         }
 
         int field = spec.KeySize - spec.PrimaryKeySize;
-        return spec.IsSecondary ? Math.Max(0, field - FileFormat.SharedByRandomKeys(data.Rows)) + VaryingBytes : 0;
+        double freshField = Math.Max(0, field - FileFormat.SharedByRandomKeys(data.Rows));
+        return spec.IsSecondary ? freshField + IdBytes(codec) : 0;
+    }
+
+    // The ids in a secondary index come in no order. Without an entropy code, one takes whole bytes and a token's first.
+    private double IdBytes(Codec codec)
+    {
+        double information = Math.Log(Math.Max(1, data.Rows), newBase: 256);
+        return codec is Codec.Snappy or Codec.Lz4 ? Math.Ceiling(information) + 1 : information;
     }
 }

@@ -9,8 +9,10 @@ internal sealed class InnoDbPreset : IRealPreset
 {
     // These keep a scenario to a few seconds.
     private const int MostEntries = 250_000;
-    private const int Warmup = 6000;
     private const int Operations = 14_000;
+
+    // Until purge first runs, the pool is as the server's start left it. With a fifth of writes, that takes 25,000.
+    private const int Warmup = 26_000;
 
     // The server takes no smaller pool, and under 512 pages it has no list of old pages.
     private const int SmallestPool = 6 * Size.MiB;
