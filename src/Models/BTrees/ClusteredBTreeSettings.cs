@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Caching;
 using IndexSim.Core.Settings;
 using IndexSim.Core.Stores;
 using IndexSim.Models.BTrees;
@@ -22,12 +23,18 @@ public sealed partial record ClusteredBTreeSettings : BTreeSettings
     internal bool HasFixedBlocks =>
         InnoDb.InnoDbRules && Pages is { CachesCompressed: true, PageCompression: not Codec.None };
 
+    // InnoDB's list always has an old part. Under lru, a page leaves it at its first use.
+    internal override CachePolicySettings Replacement =>
+        HasInnoDbList ? CachePolicySettings.Of(CachePolicy.Midpoint) : base.Replacement;
+
+    private bool HasInnoDbList => InnoDb.InnoDbRules && EvictsInOrder;
+
     public override EnginePlanner Planner(DataSettings data) => new ClusteredBTreePlanner(this, data);
 
     protected override Func<IndexSpec, IIndex> Build(Store store)
     {
         var pool = new BufferPool(store, Pages);
-        pool.Order = InnoDb.InnoDbRules && EvictsInOrder ? new PoolOrder(pool) : null;
+        pool.Order = HasInnoDbList ? new PoolOrder(pool) : null;
         UndoLog? undo = UndoLog.Undo ? new UndoLog(pool, UndoLog, Purge) : null;
         if (!InnoDb.InnoDbRules)
         {

@@ -290,7 +290,8 @@ internal sealed class UndoLog : IStorePart, IWorker
     {
         Segment segment = transaction.Segment;
         Change(segment.Header);
-        _file.PinAndModify(transaction.FirstPage);
+        _file.Pin(transaction.FirstPage);
+        _file.Modify(transaction.FirstPage);
         _store.Log.Append(_settings.PurgeLogOverhead);
         for (int i = 0; i < transaction.FullPages; i++)
         {

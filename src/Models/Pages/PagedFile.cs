@@ -107,28 +107,15 @@ public sealed class PagedFile
             return;
         }
 
-        bool missed = !TryUse(page);
-        if (missed)
+        if (!TryUse(page))
         {
-            _pool.Tail?.MakeRoom(CachedSize);
-            _store.Fetch(ref _pages[page].Frame, _firstId + page, _file, Offset(page), StoredSize, CachedSize);
-            _pool.Order?.Added(_pages[page].Frame, _firstId + page, isNew: false);
-        }
-        else
-        {
-            _store.Context.Steps.WaitForPage(_store.Cache.Loading(_pages[page].Frame));
+            Fetch(page);
+            _pool.Order?.Used(_pages[page].Frame, _firstId + page);
+            return;
         }
 
-        if (_codec != Codec.None && NeedsDecompressing(page, missed))
-        {
-            _store.Context.Steps.Decompress(_codec, _pageSize);
-        }
-
-        if (missed && _pages[page].Changes.Bytes > 0)
-        {
-            _store.Log.Record(_pool.ChangeBuffer!.Take(ref _pages[page].Changes));
-            Modify(page);
-        }
+        _store.Context.Steps.WaitForPage(_store.Cache.Loading(_pages[page].Frame));
+        DecompressIfNeeded(page, missed: false);
     }
 
     /// <summary>Makes a page dirty, reading it first if it is not in the pool.</summary>
@@ -141,7 +128,7 @@ public sealed class PagedFile
 
         if (!IsCached(page))
         {
-            Read(page);
+            Fetch(page);
         }
 
         if (_compressesOnChange)
@@ -196,14 +183,15 @@ public sealed class PagedFile
         _store.Cache.Remove(_pages[page].Frame);
     }
 
-    /// <summary>
-    /// Changes a page, and keeps it in the pool until it is unpinned or freed. It does not count as used.
-    /// </summary>
-    internal void PinAndModify(int page)
+    /// <summary>Keeps a page in the pool until it is unpinned or freed. That does not count as a use.</summary>
+    internal void Pin(int page)
     {
-        bool isRead = !IsCached(page);
-        Modify(page);
-        _pool.Tail?.Pin(_pages[page].Frame, isRead);
+        if (!IsCached(page))
+        {
+            Fetch(page);
+        }
+
+        _pool.Tail?.Pin(_pages[page].Frame);
     }
 
     internal void Unpin(int page)
@@ -270,6 +258,27 @@ public sealed class PagedFile
         }
 
         return isCached;
+    }
+
+    private void Fetch(int page)
+    {
+        _pool.Tail?.MakeRoom(CachedSize);
+        _store.Fetch(ref _pages[page].Frame, _firstId + page, _file, Offset(page), StoredSize, CachedSize);
+        _pool.Order?.Added(_pages[page].Frame, _firstId + page, isNew: false);
+        DecompressIfNeeded(page, missed: true);
+        if (_pages[page].Changes.Bytes > 0)
+        {
+            _store.Log.Record(_pool.ChangeBuffer!.Take(ref _pages[page].Changes));
+            Modify(page);
+        }
+    }
+
+    private void DecompressIfNeeded(int page, bool missed)
+    {
+        if (_codec != Codec.None && NeedsDecompressing(page, missed))
+        {
+            _store.Context.Steps.Decompress(_codec, _pageSize);
+        }
     }
 
     private void ChangeCompressedPage()

@@ -15,7 +15,7 @@ internal sealed class PoolOrder
 
     private readonly Cache _cache;
     private readonly Steps _steps;
-    private readonly bool _hasOldList;
+    private readonly bool _waitsForSecondUse;
     private readonly int _pageSize;
     private FrameHistory[] _frames = [];
     private long _shortListLeft;
@@ -25,7 +25,7 @@ internal sealed class PoolOrder
     {
         _cache = pool.Store.Cache;
         _steps = pool.Store.Context.Steps;
-        _hasOldList = pool.Store.Settings.CachePolicy == CachePolicy.Midpoint;
+        _waitsForSecondUse = pool.Store.Settings.CachePolicy == CachePolicy.Midpoint;
         _pageSize = pool.Settings.PageSize;
         _shortListLeft = pool.Miniature.Frames(ShortList);
         _cache.Evicting += CountEviction;
@@ -39,28 +39,32 @@ internal sealed class PoolOrder
     public void Added(int frame, long id, bool isNew)
     {
         Arrays.Reserve(ref _frames, frame + 1);
-        _frames[frame] = new FrameHistory { AddedIn = _steps.Turn, MovedAt = _evictions };
+        _frames[frame] = new FrameHistory { AddedIn = _steps.Turn };
         _shortListLeft--;
         if (isNew || _shortListLeft >= 0)
         {
-            _cache.Touch(frame, id);
+            Move(frame, id);
         }
     }
 
     public void Used(int frame, long id)
     {
-        ref FrameHistory history = ref _frames[frame];
-        if (_evictions > 0 && IsDueToMove(frame, history))
+        if (_evictions > 0 && IsDueToMove(frame, _frames[frame]))
         {
-            history.MovedAt = _evictions;
-            _cache.Touch(frame, id);
+            Move(frame, id);
         }
+    }
+
+    private void Move(int frame, long id)
+    {
+        _frames[frame].MovedAt = _evictions;
+        _cache.Touch(frame, id);
     }
 
     // The uses that the operation which read a page makes of it count as one.
     private bool IsDueToMove(int frame, FrameHistory history)
     {
-        bool isOld = _hasOldList && _cache.Queues.Mark(frame) == 0;
+        bool isOld = _waitsForSecondUse && _cache.Queues.Mark(frame) == 0;
         return isOld ? history.AddedIn != _steps.Turn : _evictions - history.MovedAt >= EvictionsWhileYoung;
     }
 

@@ -23,9 +23,7 @@ internal sealed class TailCleaner
     private readonly long _batchBytes;
     private readonly List<int> _victims = [];
 
-    // Each pinned frame, with the bytes that will have been evicted when it comes to the old end.
-    private readonly Dictionary<int, double> _pinned = [];
-    private long _evictedBytes;
+    private readonly HashSet<int> _pinned = [];
 
     public TailCleaner(BufferPool pool, long mostWrites)
     {
@@ -48,34 +46,18 @@ internal sealed class TailCleaner
         }
     }
 
-    /// <summary>
-    /// Keeps a page in the pool without making it young. It drifts to the old end, where each pass writes it if it is
-    /// dirty. One that has just been read starts from the midpoint, whatever the policy.
-    /// </summary>
-    public void Pin(int frame, bool isJustRead)
-    {
-        double way = isJustRead ? _pool.Settings.OldPageShare * _cache.Capacity : double.PositiveInfinity;
-        _pinned.TryAdd(frame, _evictedBytes + way);
-    }
+    /// <summary>A pinned page drifts to the old end and stays there, where each pass writes it if it is dirty.</summary>
+    public void Pin(int frame) => _pinned.Add(frame);
 
     public void Unpin(int frame) => _pinned.Remove(frame);
 
     private void Pass(long bytesWanted)
     {
-        foreach ((int frame, double arrival) in _pinned)
-        {
-            if (_evictedBytes >= arrival)
-            {
-                _pool.WriteBack(frame, Cause.Eviction);
-            }
-        }
-
         FindVictims(bytesWanted);
 
         // An eviction may move other frames, so none happens during the walk.
         foreach (int frame in _victims)
         {
-            _evictedBytes += _cache.Queues.SizeOf(frame);
             _cache.Evict(frame);
         }
     }
@@ -97,7 +79,7 @@ internal sealed class TailCleaner
                 _pool.WriteBack(frame, Cause.Eviction);
                 writes++;
             }
-            else if (!_pinned.ContainsKey(frame))
+            else if (!_pinned.Contains(frame))
             {
                 _victims.Add(frame);
                 bytesWanted -= queues.SizeOf(frame);

@@ -55,7 +55,7 @@ public abstract record StoreSettings : EngineSettings, IConditionalSettings
     [Setting("Whether files bypass the operating system's cache.")]
     public bool DirectIo { get; init; }
 
-    internal CachePolicySettings Replacement => CustomCachePolicy ?? CachePolicySettings.Of(CachePolicy);
+    internal virtual CachePolicySettings Replacement => CustomCachePolicy ?? CachePolicySettings.Of(CachePolicy);
 
     /// <summary>Whether the policy's next victims can be told from the order of the cache's first queue.</summary>
     internal bool EvictsInOrder => CustomCachePolicy is null && CachePolicy != CachePolicy.Clock;

@@ -42,6 +42,9 @@ internal sealed class InnoDbPreset : IRealPreset
         double cache = Math.Max(dice.Spread(0.1, 1.6) * rows * draw.RowSize, (FewestFrames + scanDepth) * pageSize);
         long pool = Size.RoundUp(Math.Max(SmallestPool, (long)cache), Size.MiB);
         JsonObject scenario = draw.Finish(Name, rows, pool, Warmup, Operations);
+
+        // Without purge every old version stays, which is more than an automatic capacity has room for.
+        scenario["devices"] = new JsonArray(new JsonObject { ["type"] = "nvme-ssd", ["capacity"] = "4GiB" });
         DrawKeys(scenario["engines"]![0]!.AsObject(), draw, dice);
         return scenario;
     }
