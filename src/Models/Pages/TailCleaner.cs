@@ -46,7 +46,7 @@ internal sealed class TailCleaner
         }
     }
 
-    /// <summary>A pinned page drifts to the old end and stays there, where each pass writes it if it is dirty.</summary>
+    /// <summary>A pinned page drifts to the old end and stays, and each pass writes it if it is dirty.</summary>
     public void Pin(int frame) => _pinned.Add(frame);
 
     public void Unpin(int frame) => _pinned.Remove(frame);

@@ -101,7 +101,8 @@ internal sealed class BlockCodecs(LsmTreeSettings tree, IndexSpec spec, DataSett
 
     private double FurtherRestartBytes() =>
         tree.Lsm.RestartInterval is > 0 and < MeasuredRestartInterval and var interval
-            ? (RestartOffset + (spec.IsSecondary ? 0 : PrefixToken)) * ((1.0 / interval) - (1.0 / MeasuredRestartInterval))
+            ? (RestartOffset + (spec.IsSecondary ? 0 : PrefixToken))
+                * ((1.0 / interval) - (1.0 / MeasuredRestartInterval))
             : 0;
 
     // Keys that share a prefix are taken to be a counter and padding, and others to be random.
@@ -117,7 +118,7 @@ internal sealed class BlockCodecs(LsmTreeSettings tree, IndexSpec spec, DataSett
         return spec.IsSecondary ? freshField + IdBytes(codec) : 0;
     }
 
-    // The ids in a secondary index come in no order. Without an entropy code, one takes whole bytes and a token's first.
+    // A secondary index's ids come in no order. Without an entropy code, one takes whole bytes and a token's first.
     private double IdBytes(Codec codec)
     {
         double information = Math.Log(Math.Max(1, data.Rows), newBase: 256);
