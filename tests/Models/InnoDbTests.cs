@@ -153,11 +153,12 @@ public class InnoDbTests
     [Fact]
     public void Pages_that_are_written_ahead_of_eviction_may_be_dirtied_again()
     {
-        // The pool has 253 frames. Of the 100 that are written together, 50 on average are still there and clean.
+        // Of the 100 pages that are written together, 50 on average are still in the pool and clean. No neighbour is
+        // read, since a clean page among them would end the batch early.
+        string[] plainLru = ["host.cache=4MiB", "engines.cachePolicy=lru", "engines.readsNeighbourLeaf=false"];
         double Writes(int batch) =>
-            Sim.Run(Updates, "host.cache=4MiB", "engines.cachePolicy=lru", $"engines.evictionBatch={batch}")
-                .Metric("pageWritesPerOp");
-        Sim.Near(50.0 / 587, Writes(100) - Writes(1), 0.2);
+            Sim.Run(Updates, [.. plainLru, $"engines.evictionBatch={batch}"]).Metric("pageWritesPerOp");
+        Sim.Near(50.0 / 587, Writes(100) - Writes(1), 0.1);
     }
 
     [Fact]

@@ -17,6 +17,10 @@ internal sealed class TailCleaner
     // Assumed: however small the pool, one batch takes no more of it than this.
     private const double LargestShare = 0.25;
 
+    // The midpoint policy's queues, whose numbers are also the marks of their frames.
+    private const int OldList = 0;
+    private const int YoungList = 1;
+
     private readonly BufferPool _pool;
     private readonly Cache _cache;
     private readonly long _mostWrites;
@@ -67,7 +71,7 @@ internal sealed class TailCleaner
         FrameQueues queues = _cache.Queues;
         long writes = 0;
         _victims.Clear();
-        for (int frame = queues.Oldest(0); frame != FrameQueues.None && bytesWanted > 0; frame = queues.Newer(frame))
+        for (int frame = Oldest(); frame != FrameQueues.None && bytesWanted > 0; frame = Newer(frame))
         {
             if (_pool.DirtiedAt(frame) is not null)
             {
@@ -85,5 +89,19 @@ internal sealed class TailCleaner
                 bytesWanted -= queues.SizeOf(frame);
             }
         }
+    }
+
+    private int Oldest()
+    {
+        int frame = _cache.Queues.Oldest(OldList);
+        return frame == FrameQueues.None ? _cache.Queues.Oldest(YoungList) : frame;
+    }
+
+    // In a small pool, a pass goes on from the old list into the young one.
+    private int Newer(int frame)
+    {
+        int newer = _cache.Queues.Newer(frame);
+        bool endsOldList = newer == FrameQueues.None && _cache.Queues.Mark(frame) == OldList;
+        return endsOldList ? _cache.Queues.Oldest(YoungList) : newer;
     }
 }
