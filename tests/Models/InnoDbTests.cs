@@ -17,6 +17,14 @@ public class InnoDbTests
     private const string Block4 = "engines.options.key_block_size=4";
     private const string Inserts = "workload.mix={ \"insert\": 1 }";
 
+    // The pool has 253 frames. No neighbour is read, so every page in it is dirtied as soon as it comes.
+    private static readonly string[] PlainLru =
+    [
+        "host.cache=4MiB",
+        "engines.cachePolicy=lru",
+        "engines.readsNeighbourLeaf=false",
+    ];
+
     // A row takes its share of the value, 1.87% more for the repeats, 4.6 B of key and a slot of 15 B. A block of 4 KiB
     // has 3,922 B for them, and a page of 16 KiB holds 49 rows before they are compressed.
     [Theory]
@@ -153,12 +161,59 @@ public class InnoDbTests
     [Fact]
     public void Pages_that_are_written_ahead_of_eviction_may_be_dirtied_again()
     {
-        // Of the 100 pages that are written together, 50 on average are still in the pool and clean. No neighbour is
-        // read, since a clean page among them would end the batch early.
-        string[] plainLru = ["host.cache=4MiB", "engines.cachePolicy=lru", "engines.readsNeighbourLeaf=false"];
+        // Of the 100 pages that are written together, 50 on average are still in the pool and clean.
+
         double Writes(int batch) =>
-            Sim.Run(Updates, [.. plainLru, $"engines.evictionBatch={batch}"]).Metric("pageWritesPerOp");
+            Sim.Run(Updates, [.. PlainLru, $"engines.evictionBatch={batch}"]).Metric("pageWritesPerOp");
         Sim.Near(50.0 / 587, Writes(100) - Writes(1), 0.1);
+    }
+
+    [Fact]
+    public void A_freed_undo_page_is_not_used_again_at_once_and_so_drifts_through_the_pool()
+    {
+        string[] undo = ["engines.undo=true", "engines.undoSegments=1", "engines.purgeBatch=24"];
+        CaseResult result = Sim.Run(Updates, [.. undo, .. PlainLru, "run.operations=50000"]);
+
+        // A page is started for every 24 updates, and stays as long as a leaf that is read. The root, the segment's
+        // header and the two pages of its map are always in the pool.
+        double reads = result.Metric("readsPerOp");
+        double cachedLeaves = 587 * (1 - reads);
+        double undoPages = 253 - 4 - cachedLeaves;
+        Assert.InRange(undoPages / (cachedLeaves / 24 / reads), 0.5, 1.2);
+    }
+
+    [Theory]
+    [InlineData(1, true)]
+    [InlineData(32, false)]
+    public void Purge_falls_behind_many_clients_unless_it_has_threads_enough(int threads, bool fallsBehind)
+    {
+        CaseResult result = Sim.Run(
+            """
+            'data': { 'rows': 200000, 'secondaryIndexes': [{ 'keySize': 8 }] }, 'host': { 'cache': '4MiB' },
+            'workload': { 'mix': { 'update': 1 }, 'clients': 16 }, 'devices': ['nvme-ssd'],
+            'engines': [{ 'type': 'innodb', 'sync': 'none', 'undoSegments': 1, 'purgeBatch': 200 }],
+            'run': { 'mode': 'timed', 'scale': 1, 'warmup': 2000, 'operations': 5000 }
+            """,
+            $"engines.options.innodb_purge_threads={threads}"
+        );
+
+        Assert.Equal(fallsBehind, result.Warnings.Any(warning => warning.Contains("Purge cannot keep up")));
+    }
+
+    [Theory]
+    [InlineData("update", "31MiB", true)]
+    [InlineData("update", "32MiB", false)]
+    [InlineData("get", "31MiB", false)]
+    public void Writes_through_a_small_pool_are_said_to_be_rough(string call, string pool, bool isRough)
+    {
+        CaseResult result = Sim.Run(
+            Updates,
+            "engines.undo=true",
+            $"host.cache={pool}",
+            $$"""workload.mix={ "{{call}}": 1 }"""
+        );
+
+        Assert.Equal(isRough, result.Warnings.Any(warning => warning.Contains("rollback segments compete")));
     }
 
     [Fact]

@@ -25,7 +25,9 @@ internal sealed class EngineCaveats(
     }
 
     public IEnumerable<string> Notes() =>
-        new[] { CodecNote(), CompactionNote(), StopNote(), ReadAheadNote() }.OfType<string>().Concat(TreeNotes());
+        new[] { CodecNote(), CompactionNote(), StopNote(), ReadAheadNote(), SmallPoolNote() }
+            .OfType<string>()
+            .Concat(TreeNotes());
 
     private static IEnumerable<Codec> CodecsIn(Setting setting, EngineSettings settings)
     {
@@ -112,6 +114,23 @@ internal sealed class EngineCaveats(
                 + "Without that flag the operating system reads many pages around each miss, which spoils "
                 + $"{Spoiled.Reads}."
             : null;
+
+    private string? SmallPoolNote()
+    {
+        // Each rollback segment keeps two pages dirty, which is then over an eighth of the pool.
+        const int LeastFramesPerSegment = 16;
+        if (engine.Settings is not ClusteredBTreeSettings { InnoDb.InnoDbRules: true, UndoLog.Undo: true } innoDb)
+        {
+            return null;
+        }
+
+        long frames = scenario.Host.CacheFor(innoDb, scenario.Data) / innoDb.Pages.PageSize;
+        bool isSmall = frames < (long)LeastFramesPerSegment * innoDb.UndoLog.UndoSegments;
+        return isSmall && scenario.Phases.Any(phase => phase.Workload.Profile().Writes > 0)
+            ? $"The pool has only {frames} pages, for which the rollback segments compete with the table. A real "
+                + "server's page writes then depend on the timing of its threads, so writeAmp can be off by a third."
+            : null;
+    }
 
     private bool IsOwn(string key) =>
         !engine.KeysFromOptions.Contains(key) && IsMeant(Setting.Find(engine.Settings.GetType(), key)!);
