@@ -121,7 +121,7 @@ internal sealed partial class ScriptedTree
 
         FileSizes sizes = _tree.Format.Sizes(rows.Count, (long)rows.Count * ValueSize, _tree.Format.Plain);
         SortedFile file = _tree.Engine.Files.Create(rows, 0, rows.Count, sizes, realFiles: 1);
-        file.Flushes = new KeyRange(Part("oldest"), Part("newest"));
+        file.SetTimes([Part("oldest"), .. Enumerable.Repeat<double>(Part("newest"), rows.Count - 1)]);
         return file;
     }
 

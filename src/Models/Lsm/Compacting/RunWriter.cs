@@ -12,6 +12,7 @@ namespace IndexSim.Models.Lsm.Compacting;
 internal sealed class RunWriter(FileStock files)
 {
     private readonly Merger _merger = new();
+    private readonly EntryAges _ages = new();
     private long _flushes;
 
     /// <summary>Makes the oldest memtable the job's one output, and returns how many entries were read.</summary>
@@ -20,7 +21,13 @@ internal sealed class RunWriter(FileStock files)
         job.Clear();
         job.IsOneFile = true;
         _flushes++;
-        Write(_merger.Sort(tree.OldestMemtable), tree, job, isLast: false);
+        SortedKeys sorted = _merger.Sort(tree.OldestMemtable);
+        if (tree.Policy.NeedsAges)
+        {
+            _ages.FollowFlush(tree.OldestMemtable, _flushes, sorted);
+        }
+
+        Write(sorted, tree, job, isLast: false);
         return tree.OldestMemtable.Count;
     }
 
@@ -40,7 +47,13 @@ internal sealed class RunWriter(FileStock files)
             DropTombstones(merged, tree, job);
         }
 
-        Write(merged, tree, job, isLast: !tree.Policy.HasOlderData(job, job.Range));
+        bool isLast = !tree.Policy.HasOlderData(job, job.Range);
+        if (tree.Policy.NeedsAges)
+        {
+            _ages.FollowCompaction(job, merged, isLast);
+        }
+
+        Write(merged, tree, job, isLast);
         return entries;
     }
 
@@ -122,7 +135,11 @@ internal sealed class RunWriter(FileStock files)
                 ? 1
                 : miniature.RealFilesIn(new ScaledBytes(sizes.Data), target, job.FileGrowth);
             SortedFile file = files.Create(merged, first, count, sizes, realFiles, kind);
-            file.Flushes = job.IsFlush || tree.Policy.NeedsAges ? FlushesIn(job, file.Range) : default;
+            if (tree.Policy.NeedsAges)
+            {
+                _ages.Stamp(file, first);
+            }
+
             file.Surplus = tree.HasTombstones && tree.Settings.WeighsDeletes ? tree.Format.SurplusOf(file) : default;
             job.Outputs.Add(file);
             job.Io.Writes.Add(new Transfer(file.File, sizes.Total, sizes.RawData, encoding.Codec, cause));
@@ -140,25 +157,5 @@ internal sealed class RunWriter(FileStock files)
         }
 
         return tree.Format.Sizes(count, valueBytes, encoding);
-    }
-
-    // Entries carry no sequence numbers, so a file is taken to be as old and as new as the inputs that it overlaps.
-    private KeyRange FlushesIn(Compaction job, KeyRange range)
-    {
-        if (job.IsFlush)
-        {
-            return new KeyRange(_flushes, _flushes);
-        }
-
-        KeyRange flushes = KeyRange.Empty;
-        foreach (SortedFile input in job.Inputs)
-        {
-            if (input.Range.Meets(range))
-            {
-                flushes = flushes.Union(input.Flushes);
-            }
-        }
-
-        return flushes;
     }
 }

@@ -18,6 +18,7 @@ internal sealed class SortedFile(int capacity, IFile file, FileKind kind) : Sort
     private Block[] _blocks = [];
     private AbsentKeys _absent;
     private int[] _metadataFrames = [];
+    private double[] _times = [];
 
     public IFile File { get; set; } = file;
 
@@ -55,8 +56,12 @@ internal sealed class SortedFile(int capacity, IFile file, FileKind kind) : Sort
     /// <summary>0 until <see cref="BlockOf"/> has been called.</summary>
     public int BlockCount { get; private set; }
 
-    /// <summary>The first and last flush that its entries came from, if the policy needs to know.</summary>
-    public KeyRange Flushes { get; set; }
+    /// <summary>When each entry was written, in flushes, if the policy needs to know.</summary>
+    public ReadOnlySpan<double> Times => _times.AsSpan(0, Count);
+
+    public double OldestTime { get; private set; }
+
+    public double NewestTime { get; private set; }
 
     /// <summary>Whether its index and filter are held beside the cache.</summary>
     public bool PinsMetadata { get; set; }
@@ -91,6 +96,19 @@ internal sealed class SortedFile(int capacity, IFile file, FileKind kind) : Sort
         BlockCount = 0;
         Range = new KeyRange(Keys[0], Last);
         _absent.Reset();
+    }
+
+    public void SetTimes(ReadOnlySpan<double> times)
+    {
+        Arrays.Reserve(ref _times, times.Length);
+        times.CopyTo(_times);
+        OldestTime = double.PositiveInfinity;
+        NewestTime = 0;
+        foreach (double time in times)
+        {
+            OldestTime = Math.Min(OldestTime, time);
+            NewestTime = Math.Max(NewestTime, time);
+        }
     }
 
     /// <summary>The number of the block that holds an entry.</summary>

@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
 
 namespace IndexSim.Models.Lsm.Picking;
 
@@ -6,7 +7,7 @@ namespace IndexSim.Models.Lsm.Picking;
 [Component("coldest", "Takes the file whose newest entry is oldest")]
 internal sealed record ColdestPicker : FilePickerSettings
 {
-    public override double? MiniatureError => 0.15;
+    public override double? MiniatureError => MiniatureAccuracy.UsualError;
 
     public override bool NeedsAges => true;
 
@@ -14,6 +15,6 @@ internal sealed record ColdestPicker : FilePickerSettings
 
     private sealed class Picker : FilePicker
     {
-        public override double Rank(FileCandidate file) => file.NewestFlush;
+        public override double Rank(FileCandidate file) => file.NewestTime;
     }
 }

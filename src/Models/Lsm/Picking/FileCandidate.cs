@@ -23,13 +23,18 @@ public readonly ref struct FileCandidate
     public ScaledBytes OverlapBelow => _below.Overlapping(Range).Bytes;
 
     /// <summary>The number of the first flush that its entries came from, if the picker needs ages.</summary>
-    public long OldestFlush => _file.Flushes.Low;
+    public long OldestFlush => (long)_file.OldestTime;
 
     /// <summary>The number of the last flush that its entries came from, if the picker needs ages.</summary>
-    public long NewestFlush => _file.Flushes.High;
+    public long NewestFlush => (long)_file.NewestTime;
 
     /// <summary>The share of its entries that are deletes. This looks at every entry.</summary>
     public double TombstoneShare() => (double)_file.CountTombstones() / _file.Count;
+
+    /// <summary>The same as <see cref="OldestFlush"/>, with a fraction for its place in that flush.</summary>
+    internal double OldestTime => _file.OldestTime;
+
+    internal double NewestTime => _file.NewestTime;
 
     /// <inheritdoc cref="SortedFile.Weight"/>
     internal ScaledBytes Weight => _file.Weight;

@@ -15,6 +15,6 @@ internal sealed record OldestPicker : FilePickerSettings
 
     private sealed class Picker : FilePicker
     {
-        public override double Rank(FileCandidate file) => file.OldestFlush;
+        public override double Rank(FileCandidate file) => file.OldestTime;
     }
 }
