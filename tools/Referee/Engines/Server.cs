@@ -1,4 +1,5 @@
 using System.Collections.Concurrent;
+using System.ComponentModel;
 using System.Diagnostics;
 
 namespace IndexSim.Referee.Engines;
@@ -40,7 +41,7 @@ internal sealed class Server : IDisposable
             start.UserName = UnprivilegedUser;
         }
 
-        _process = Process.Start(start)!;
+        _process = Start(start);
         _process.StandardInput.Close();
         _process.OutputDataReceived += Remember;
         _process.ErrorDataReceived += Remember;
@@ -57,7 +58,7 @@ internal sealed class Server : IDisposable
     public static string Find(string name, IEnumerable<string> usualFolders, string advice)
     {
         string[] path = Environment.GetEnvironmentVariable("PATH")?.Split(Path.PathSeparator) ?? [];
-        return path.Concat(usualFolders).Select(folder => Path.Combine(folder, name)).FirstOrDefault(File.Exists)
+        return path.Concat(usualFolders).Select(folder => Path.Combine(folder, name)).FirstOrDefault(Exists)
             ?? throw new MissingProgramException($"The program {name} was not found. {advice}");
     }
 
@@ -102,6 +103,22 @@ internal sealed class Server : IDisposable
         _process.Kill(entireProcessTree: true);
         _process.WaitForExit(Patience);
         _process.Dispose();
+    }
+
+    // A package that has been removed can leave a link to nothing.
+    private static bool Exists(string path) =>
+        File.Exists(path) && File.ResolveLinkTarget(path, returnFinalTarget: true) is not { Exists: false };
+
+    private static Process Start(ProcessStartInfo start)
+    {
+        try
+        {
+            return Process.Start(start)!;
+        }
+        catch (Win32Exception error)
+        {
+            throw new MissingProgramException(error.Message);
+        }
     }
 
     private static void RunTool(string program, params string[] arguments)
