@@ -10,7 +10,10 @@ public class InnoDbTests
     private const string Updates = """
         'data': { 'rows': 27000, 'keySize': 8, 'valueSize': 300, 'compressesTo': 0.4 },
         'workload': { 'mix': { 'update': 1 }, 'clients': 1 }, 'host': { 'cache': '256KiB' },
-        'engines': [{ 'type': 'innodb', 'undo': false, 'sync': 'none', 'reservedFrames': 0, 'evictionBatch': 1 }],
+        'engines': [{
+            'type': 'innodb', 'undo': false, 'sync': 'none', 'reservedFrames': 0, 'evictionBatch': 1,
+            'oldPageTime': '0s'
+        }],
         'run': { 'mode': 'count', 'scale': 1, 'warmup': 10000, 'operations': 10000 }
         """;
 
@@ -51,7 +54,7 @@ public class InnoDbTests
     [Fact]
     public void An_update_of_a_packed_block_logs_it_twice_and_reads_both_neighbours()
     {
-        CaseResult result = Sim.Run(Updates, Block4);
+        CaseResult result = Sim.Run(Updates, Block4, "host.cache=128KiB");
 
         // The first image lacks the row, which takes 145 B.
         Sim.Near((2 * 4096) - 145, result.Metric("writtenPerOp.wal"), 0.03);
@@ -174,12 +177,42 @@ public class InnoDbTests
         string[] undo = ["engines.undo=true", "engines.undoSegments=1", "engines.purgeBatch=24"];
         CaseResult result = Sim.Run(Updates, [.. undo, .. PlainLru, "run.operations=50000"]);
 
-        // A page is started for every 24 updates, and stays as long as a leaf that is read. The root, the segment's
-        // header and the two pages of its map are always in the pool.
+        // A page that is not used again stays for this many updates, and an undo page is started for every 24. The
+        // root, the segment's header and the two pages of its map are always in the pool.
         double reads = result.Metric("readsPerOp");
-        double cachedLeaves = 587 * (1 - reads);
-        double undoPages = 253 - 4 - cachedLeaves;
-        Assert.InRange(undoPages / (cachedLeaves / 24 / reads), 0.5, 1.2);
+        double stay = -587 * Math.Log(reads);
+        double undoPages = 253 - 4 - (587 * (1 - reads));
+        Sim.Near(stay / 24, undoPages, 0.15);
+    }
+
+    [Theory]
+    [InlineData("count", "200us", 1000, false)]
+    [InlineData("count", "200us", 2, true)]
+    [InlineData("count", "100ms", 1000, true)]
+    [InlineData("timed", "100ms", 1000, false)]
+    [InlineData("timed", "1ns", 2, true)]
+    public void Hot_pages_become_young_only_if_they_stay_for_the_old_blocks_time(
+        string mode,
+        string operation,
+        int milliseconds,
+        bool becomeYoung
+    )
+    {
+        // The old part's 281 pages turn over in about a thousand gets.
+        double Reads(long delay) =>
+            Sim.Run(
+                    $$"""
+                    'data': { 'rows': 999000, 'keySize': 8, 'valueSize': 300 }, 'host': { 'cache': '12MiB' },
+                    'engines': [{ 'type': 'innodb', 'reservedFrames': 0, 'untimedOperation': '{{operation}}',
+                        'options': { 'innodb_old_blocks_time': {{delay}} } }],
+                    'workload': { 'mix': { 'get': 1 }, 'distribution': 'latest', 'clients': 1 },
+                    'devices': ['nvme-ssd'], 'run': { 'mode': '{{mode}}', 'scale': 1, 'warmup': 0, 'operations': 20000 }
+                    """
+                )
+                .Metric("readsPerOp");
+
+        const long Never = 4_000_000_000;
+        Assert.Equal(becomeYoung, Reads(milliseconds) < 0.9 * Reads(Never));
     }
 
     [Theory]

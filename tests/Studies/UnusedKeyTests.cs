@@ -48,7 +48,7 @@ public class UnusedKeyTests
     [Theory]
     [InlineData("'type': 'lsm-tiered', 'compaction': 'universal', 'sizeRatio': 1")]
     [InlineData("'type': 'cassandra', 'compaction': 'leveled'")]
-    [InlineData("'type': 'innodb', 'binlog': true, 'cachePolicy': 'lru'")]
+    [InlineData("'type': 'innodb', 'binlog': true, 'cachePolicy': 'lru', 'cacheSize': '128MiB'")]
     [InlineData("'type': 'rocksdb', 'options': { 'compaction_options_universal': '{size_ratio=20}' }")]
     public void A_key_that_applies_or_that_the_user_did_not_write_gets_none(string engine) =>
         Assert.Empty(Sim.Parse($"'engines': {{ {engine} }}, 'run': {{ 'scale': 1 }}").Cases[0].Warnings);

@@ -27,6 +27,9 @@ public sealed class FrameQueues
     /// <summary>The frame at the back of a queue, or <see cref="None"/> if it is empty.</summary>
     public int Oldest(int queue) => Newer(queue);
 
+    /// <summary>The frame at the front of a queue, or <see cref="None"/> if it is empty.</summary>
+    public int Newest(int queue) => _frames[queue].Older < Count ? None : _frames[queue].Older;
+
     /// <summary>The next frame towards the front of its queue, or <see cref="None"/>.</summary>
     public int Newer(int frame)
     {
@@ -49,6 +52,16 @@ public sealed class FrameQueues
         item.Older = frames[queue].Older;
         frames[item.Older].Newer = frame;
         frames[queue].Older = frame;
+    }
+
+    public void MoveToBack(int frame, int queue)
+    {
+        ref Frame item = ref _frames[frame];
+        Unlink(ref item);
+        item.Older = queue;
+        item.Newer = _frames[queue].Newer;
+        _frames[item.Newer].Older = frame;
+        _frames[queue].Newer = frame;
     }
 
     internal int Add(long id, int size)

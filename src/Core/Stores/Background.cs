@@ -26,6 +26,9 @@ public sealed class Background(Steps steps, Clock clock)
 
     public Tally Tally { get; } = new();
 
+    /// <summary>The virtual time, which stands still unless the run is being timed.</summary>
+    public Duration Now => clock.Now;
+
     /// <summary>Whether an idle thread may have work to do.</summary>
     public bool IsWanted { get; set; }
 

@@ -9,8 +9,8 @@ public sealed record MiniatureAccuracy
     public const double UsualError = 0.06;
 
     /// <summary>
-    /// How far the real p99 may be from a miniature's, as a share of the miniature's. The largest error in
-    /// docs/miniature.md, apart from that of a fractal tree past its floors, is InnoDB's 50%.
+    /// How far the real p99 may be from a miniature's, as a share of the miniature's. In docs/miniature.md, only
+    /// those of InnoDB and a fractal tree at scale 256 are further off, and both are too high.
     /// </summary>
     public const double TailError = 0.5;
 

@@ -20,21 +20,24 @@ public sealed partial record ClusteredBTreeSettings : BTreeSettings
     [Inline]
     public InnoDbSettings InnoDb { get; init; } = new();
 
+    [Inline]
+    public PoolOrderSettings Order { get; init; } = new();
+
     internal bool HasFixedBlocks =>
         InnoDb.InnoDbRules && Pages is { CachesCompressed: true, PageCompression: not Codec.None };
-
-    // InnoDB's list always has an old part. Under lru, a page leaves it at its first use.
-    internal override CachePolicySettings Replacement =>
-        HasInnoDbList ? CachePolicySettings.Of(CachePolicy.Midpoint) : base.Replacement;
 
     private bool HasInnoDbList => InnoDb.InnoDbRules && EvictsInOrder;
 
     public override EnginePlanner Planner(DataSettings data) => new ClusteredBTreePlanner(this, data);
 
+    // Under lru the list has an old part too, which a page leaves at its first use.
+    internal override CachePolicySettings ReplacementAt(Scale scale) =>
+        HasInnoDbList ? new InnoDbList.Settings(scale) : Replacement;
+
     protected override Func<IndexSpec, IIndex> Build(Store store)
     {
         var pool = new BufferPool(store, Pages);
-        pool.Order = HasInnoDbList ? new PoolOrder(pool) : null;
+        pool.Order = HasInnoDbList ? new PoolOrder(pool, Order) : null;
         UndoLog? undo = UndoLog.Undo ? new UndoLog(pool, UndoLog, Purge) : null;
         if (!InnoDb.InnoDbRules)
         {
@@ -54,6 +57,12 @@ public sealed partial record ClusteredBTreeSettings : BTreeSettings
         if (!UndoLog.Undo)
         {
             unused.Add(UnusedSettings.AllOf<UndoSettings>("undo is false", except: nameof(UndoSettings.Undo)));
+        }
+
+        if (!HasInnoDbList || CachePolicy != CachePolicy.Midpoint)
+        {
+            string reason = InnoDb.InnoDbRules ? "the cache policy is not midpoint" : "innoDbRules is false";
+            unused.Add(UnusedSettings.AllOf<PoolOrderSettings>(reason));
         }
 
         if (!HasFixedBlocks)

@@ -50,7 +50,6 @@ internal sealed class UndoLog : IStorePart, IWorker
     private long _rows;
     private int _due;
     private double _releasesOwed;
-    private bool _hasStarted;
     private bool _mustReadHeaders;
 
     // The undo of a purge that has fallen behind would grow without end. Here a transaction that is still due when the
@@ -82,6 +81,7 @@ internal sealed class UndoLog : IStorePart, IWorker
         }
 
         _store.Add(this);
+        _store.Opened += Start;
         for (int thread = 0; thread < settings.PurgeThreads; thread++)
         {
             _store.Context.Background.Add(this);
@@ -160,6 +160,7 @@ internal sealed class UndoLog : IStorePart, IWorker
             ReadHeaders();
             return true;
         }
+
         int done = 0;
         for (; done < Slice && (_due > 0 || _lateEntries > 0); done++)
         {
@@ -171,12 +172,6 @@ internal sealed class UndoLog : IStorePart, IWorker
 
     private Transaction Begin(Segment segment)
     {
-        if (!_hasStarted)
-        {
-            _hasStarted = true;
-            _mustReadHeaders = true;
-            _store.Context.Background.Wake();
-        }
         ReloadAsAtFullSize(segment);
         if (segment.Page == NoPage)
         {
@@ -311,7 +306,22 @@ internal sealed class UndoLog : IStorePart, IWorker
         _mustReadHeaders |= _due == 0;
     }
 
-    // The server looks at every segment when it starts, and after each run of purge.
+    // The server reads every header when it starts, and makes as many for temporary tables, which are never used.
+    private void Start()
+    {
+        foreach (Segment segment in _segments)
+        {
+            _file.Preload(segment.Header);
+        }
+
+        long firstId = _store.Cache.NewIds();
+        for (int header = 0; header < _segments.Length; header++)
+        {
+            _store.Cache.Add(firstId + header, _file.CachedSize);
+        }
+    }
+
+    // Purge looks at every segment after each of its runs.
     private void ReadHeaders()
     {
         foreach (Segment segment in _segments)

@@ -183,6 +183,13 @@ public sealed class PagedFile
         _store.Cache.Remove(_pages[page].Frame);
     }
 
+    /// <summary>Puts a page in the pool at no cost, since it was read before the run began.</summary>
+    internal void Preload(int page)
+    {
+        _pages[page].Frame = _store.Cache.Add(_firstId + page, CachedSize);
+        _pool.Order?.Added(_pages[page].Frame, _firstId + page, isNew: false);
+    }
+
     /// <summary>Keeps a page in the pool until it is unpinned or freed. That does not count as a use.</summary>
     internal void Pin(int page)
     {

@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Models.InnoDb;
 
 namespace IndexSim.Models.Pages;
 
@@ -8,26 +9,23 @@ namespace IndexSim.Models.Pages;
 /// </summary>
 internal sealed class PoolOrder
 {
-    // A shorter list has no old part, so every page enters at the young end. It is InnoDB's BUF_LRU_OLD_MIN_LEN.
-    private const int ShortList = 512;
-
     private const double YoungQuarter = 0.25;
 
     private readonly Cache _cache;
-    private readonly Steps _steps;
+    private readonly PoolClock _clock;
+    private readonly Duration _oldPageTime;
     private readonly bool _waitsForSecondUse;
     private readonly int _pageSize;
     private FrameHistory[] _frames = [];
-    private long _shortListLeft;
     private long _evictions;
 
-    public PoolOrder(BufferPool pool)
+    public PoolOrder(BufferPool pool, PoolOrderSettings settings)
     {
         _cache = pool.Store.Cache;
-        _steps = pool.Store.Context.Steps;
+        _clock = new PoolClock(pool.Store.Context, settings.UntimedOperation);
+        _oldPageTime = pool.Store.Miniature.Timer(settings.OldPageTime);
         _waitsForSecondUse = pool.Store.Settings.CachePolicy == CachePolicy.Midpoint;
         _pageSize = pool.Settings.PageSize;
-        _shortListLeft = pool.Miniature.Frames(ShortList);
         _cache.Evicting += CountEviction;
         pool.Uncompressed?.Evicting += CountEviction;
     }
@@ -38,10 +36,10 @@ internal sealed class PoolOrder
     /// <summary>A page has been read, or has been made, in which case it starts at the young end.</summary>
     public void Added(int frame, long id, bool isNew)
     {
+        _clock.Update();
         Arrays.Reserve(ref _frames, frame + 1);
-        _frames[frame] = new FrameHistory { AddedIn = _steps.Turn };
-        _shortListLeft--;
-        if (isNew || _shortListLeft >= 0)
+        _frames[frame] = new FrameHistory { AddedAt = _clock.Now };
+        if (isNew)
         {
             Move(frame, id);
         }
@@ -49,6 +47,7 @@ internal sealed class PoolOrder
 
     public void Used(int frame, long id)
     {
+        _clock.Update();
         if (_evictions > 0 && IsDueToMove(frame, _frames[frame]))
         {
             Move(frame, id);
@@ -61,19 +60,19 @@ internal sealed class PoolOrder
         _cache.Touch(frame, id);
     }
 
-    // The uses that the operation which read a page makes of it count as one.
     private bool IsDueToMove(int frame, FrameHistory history)
     {
-        bool isOld = _waitsForSecondUse && _cache.Queues.Mark(frame) == 0;
-        return isOld ? history.AddedIn != _steps.Turn : _evictions - history.MovedAt >= EvictionsWhileYoung;
+        bool isOld = _waitsForSecondUse && _cache.Queues.Mark(frame) == InnoDbList.Old;
+        return isOld
+            ? _clock.Now - history.AddedAt > _oldPageTime
+            : _evictions - history.MovedAt >= EvictionsWhileYoung;
     }
 
     private void CountEviction(int frame) => _evictions++;
 
     private struct FrameHistory
     {
-        /// <summary>The operation that brought the page in.</summary>
-        public long AddedIn;
+        public Duration AddedAt;
 
         /// <summary>The count of evictions when the page was last moved.</summary>
         public long MovedAt;

@@ -17,7 +17,7 @@ internal sealed class TailCleaner
     // Assumed: however small the pool, one batch takes no more of it than this.
     private const double LargestShare = 0.25;
 
-    // The midpoint policy's queues, whose numbers are also the marks of their frames.
+    // The queues of a midpoint policy, whose numbers are also the marks of their frames.
     private const int OldList = 0;
     private const int YoungList = 1;
 

@@ -19,11 +19,17 @@ public sealed class Store : IStore
         Settings = settings;
         Context = context;
         Miniature = new StoreMiniature(context);
-        Cache = new Cache(settings.Replacement, () => context.Memory.Cache) { Ghosts = context.Ghosts };
+        Cache = new Cache(settings.ReplacementAt(context.Scale), () => context.Memory.Cache)
+        {
+            Ghosts = context.Ghosts,
+        };
         Reader = new CacheReader(Cache, context.Steps);
         Log = new WriteAheadLog(this);
         _open = build(this);
     }
+
+    /// <summary>Raised once the load has ended and the cache is empty, as when a server starts.</summary>
+    internal event Action? Opened;
 
     /// <summary>Raised with the bytes of the images of each row that the workload changes.</summary>
     internal event Action<int>? RowChanged;
@@ -114,6 +120,7 @@ public sealed class Store : IStore
 
         IsLoading = false;
         Cache.Clear();
+        Opened?.Invoke();
     }
 
     /// <summary>Gets an item that is never dirty into the cache, reading it if it is not there.</summary>

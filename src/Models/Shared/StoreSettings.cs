@@ -55,7 +55,10 @@ public abstract record StoreSettings : EngineSettings, IConditionalSettings
     [Setting("Whether files bypass the operating system's cache.")]
     public bool DirectIo { get; init; }
 
-    internal virtual CachePolicySettings Replacement => CustomCachePolicy ?? CachePolicySettings.Of(CachePolicy);
+    internal CachePolicySettings Replacement => CustomCachePolicy ?? CachePolicySettings.Of(CachePolicy);
+
+    /// <summary>An engine may have its own form of a built-in policy.</summary>
+    internal virtual CachePolicySettings ReplacementAt(Scale scale) => Replacement;
 
     /// <summary>Whether the policy's next victims can be told from the order of the cache's first queue.</summary>
     internal bool EvictsInOrder => CustomCachePolicy is null && CachePolicy != CachePolicy.Clock;

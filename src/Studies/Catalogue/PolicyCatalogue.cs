@@ -72,7 +72,7 @@ internal sealed class PolicyCatalogue
     private static IEnumerable<PolicyComponent> FindBuiltIn() =>
         from assembly in new[] { typeof(Cache).Assembly, typeof(RawSettings).Assembly, typeof(FlashSettings).Assembly }
         from type in assembly.GetTypes()
-        where !type.IsAbstract && type.IsSubclassOf(typeof(PolicySettings))
+        where type.IsSubclassOf(typeof(PolicySettings)) && type.IsDefined(typeof(ComponentAttribute), inherit: false)
         let description = type.GetCustomAttribute<ComponentAttribute>()!.Description
         let policy = new PolicyComponent((PolicySettings)Activator.CreateInstance(type)!, description)
         orderby policy.Defaults.Family, policy.Name

@@ -128,7 +128,8 @@ internal sealed class EngineCaveats(
         bool isSmall = frames < (long)LeastFramesPerSegment * innoDb.UndoLog.UndoSegments;
         return isSmall && scenario.Phases.Any(phase => phase.Workload.Profile().Writes > 0)
             ? $"The pool has only {frames} pages, for which the rollback segments compete with the table. A real "
-                + "server's page writes then depend on the timing of its threads, so writeAmp can be off by a third."
+                + "server's IO then depends on the timing of its threads, so readsPerOp and writeAmp are rough. "
+                + "Most are within 10%, but the worst were off by half or more."
             : null;
     }
 

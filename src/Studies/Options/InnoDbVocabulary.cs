@@ -80,6 +80,7 @@ internal class InnoDbVocabulary : IVocabulary
         if (options.Number("innodb_old_blocks_time") is { } delay)
         {
             options.Set("cachePolicy", delay == 0 ? CachePolicy.Lru : CachePolicy.Midpoint, "innodb_old_blocks_time");
+            options.Set("oldPageTime", delay == 0 ? null : Duration.FromMilliseconds(delay), "innodb_old_blocks_time");
         }
 
         if (options.Number("innodb_read_ahead_threshold") is { } threshold)

@@ -23,6 +23,7 @@ internal sealed class MariaDbEngine : SqlEngine
     private MariaDbServer _server;
     private MariaDbSession _session;
     private PurgeGate? _purge;
+    private OldPageDelay? _delay;
     private long _purgedAt;
 
     public MariaDbEngine(RealCase realCase)
@@ -35,7 +36,7 @@ internal sealed class MariaDbEngine : SqlEngine
             throw RealCase.Unsupported("The referee runs MariaDB without a binary log. Leave log_bin out.");
         }
 
-        _options = new MariaDbOptions(realCase);
+        _options = new MariaDbOptions(realCase, HasOldPageDelay);
         _server = new MariaDbServer(realCase, _options.Loader);
         try
         {
@@ -52,6 +53,8 @@ internal sealed class MariaDbEngine : SqlEngine
     public override string Version { get; }
 
     protected override SqlSession Session => _session;
+
+    private bool HasOldPageDelay => _settings.CachePolicy == CachePolicy.Midpoint;
 
     // A log that is synced at each commit is padded and written again, which the server does not count.
     public override Counters ReadCounters() =>
@@ -108,14 +111,18 @@ internal sealed class MariaDbEngine : SqlEngine
         }
 
         _purge = new PurgeGate(_server.Connect(), _case.Cancellation);
+        long delay = (long)(_settings.Order.OldPageTime / _settings.Order.UntimedOperation);
+        _delay = HasOldPageDelay ? new OldPageDelay(_session, delay) : null;
     }
+
+    protected override void FinishJobs(bool isInTransaction) => _delay?.EndOperation();
 
     protected override void AfterCommit()
     {
         if (_settings.Purge && RowsChanged - _purgedAt >= _settings.UndoLog.PurgeBatch)
         {
             _purgedAt = RowsChanged;
-            _purge!.LetThrough();
+            _purge!.LetThrough(whileWaiting: () => _delay?.Hold());
         }
     }
 

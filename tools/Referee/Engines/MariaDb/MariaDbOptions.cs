@@ -6,7 +6,6 @@ namespace IndexSim.Referee.Engines.MariaDb;
 /// <summary>Turns a case's options into the server's arguments and a table's options.</summary>
 internal sealed partial class MariaDbOptions
 {
-    private const string OldBlocksTime = "innodb_old_blocks_time";
     private const string MergeThreshold = "merge_threshold";
 
     // What the preset stands for, where that is not the server's default. A scenario's own options come after these.
@@ -51,9 +50,11 @@ internal sealed partial class MariaDbOptions
 
     private readonly Dictionary<string, string> _given = [];
     private readonly long _poolSize;
+    private readonly bool _hasOldPageDelay;
 
-    public MariaDbOptions(RealCase realCase)
+    public MariaDbOptions(RealCase realCase, bool hasOldPageDelay)
     {
+        _hasOldPageDelay = hasOldPageDelay;
         _poolSize = realCase.CacheBytes;
         foreach ((string name, Node value) in realCase.Options.Members)
         {
@@ -93,10 +94,8 @@ internal sealed partial class MariaDbOptions
         where name.StartsWith("innodb_", StringComparison.Ordinal) && !NamesPlace().IsMatch(name)
         select $"--{Assignment(name)}";
 
-    // Count mode has no clock, and takes any later operation to be past the delay. With the real second, the pages that
-    // are promoted would depend on this machine's speed. Two ticks of the server's clock outlast one statement.
-    private IEnumerable<string> WithoutClock() =>
-        _given.GetValueOrDefault(OldBlocksTime) == "0" ? [] : [$"--{OldBlocksTime}=2"];
+    // No page is past the delay until OldPageDelay has timed it.
+    private IEnumerable<string> WithoutClock() => _hasOldPageDelay ? [$"--innodb-old-blocks-time={uint.MaxValue}"] : [];
 
     private string Assignment(string name)
     {

@@ -15,22 +15,22 @@ internal sealed class PurgeGate
         _session = session;
         _cancellation = cancellation;
         _session.Execute("CREATE TABLE gate (k INT PRIMARY KEY) ENGINE=InnoDB");
-        WaitAndPause();
+        WaitAndPause(() => { });
     }
 
     /// <summary>The pages that purge has read. They are not the client's misses.</summary>
     public long Reads { get; private set; }
 
     /// <summary>Returns when every committed transaction has been purged.</summary>
-    public void LetThrough()
+    public void LetThrough(Action whileWaiting)
     {
         long before = _session.Status("Innodb_buffer_pool_reads");
         _session.Execute("UNLOCK TABLES");
-        WaitAndPause();
+        WaitAndPause(whileWaiting);
         Reads += _session.Status("Innodb_buffer_pool_reads") - before;
     }
 
-    private void WaitAndPause()
+    private void WaitAndPause(Action whileWaiting)
     {
         while (_session.Status("Innodb_history_list_length") > 0)
         {
@@ -39,6 +39,7 @@ internal sealed class PurgeGate
             // Asking for the status wakes purge.
             _session.Query("SHOW ENGINE INNODB STATUS");
             Thread.Sleep(millisecondsTimeout: 10);
+            whileWaiting();
         }
 
         // Purge is paused for as long as any table is held for export.
