@@ -6,7 +6,7 @@ public class InnoDbListTests
 {
     private const int Capacity = 1000;
 
-    private readonly Cache _cache = new(new InnoDbList.Settings(Scale.Full), () => Capacity);
+    private readonly Cache _cache = new(new InnoDbList.Settings(), () => Capacity);
     private readonly List<int> _frames = [];
 
     private int OldPages => _frames.Distinct().Count(frame => _cache.Queues.Mark(frame) == InnoDbList.Old);

@@ -4,6 +4,7 @@ using IndexSim.Core.Settings;
 using IndexSim.Core.Stores;
 using IndexSim.Models.BTrees;
 using IndexSim.Models.InnoDb;
+using IndexSim.Models.Miniatures;
 using IndexSim.Models.Pages;
 
 namespace IndexSim.Models;
@@ -31,8 +32,8 @@ public sealed partial record ClusteredBTreeSettings : BTreeSettings
     public override EnginePlanner Planner(DataSettings data) => new ClusteredBTreePlanner(this, data);
 
     // Under lru the list has an old part too, which a page leaves at its first use.
-    internal override CachePolicySettings ReplacementAt(Scale scale) =>
-        HasInnoDbList ? new InnoDbList.Settings(scale) : Replacement;
+    internal override CachePolicySettings ReplacementIn(StoreContext context) =>
+        HasInnoDbList ? new InnoDbList.Settings().In(new PageMiniature(context)) : Replacement;
 
     protected override Func<IndexSpec, IIndex> Build(Store store)
     {

@@ -1,5 +1,6 @@
 using IndexSim.Core;
 using IndexSim.Core.Caching;
+using IndexSim.Models.Miniatures;
 
 namespace IndexSim.Models.InnoDb;
 
@@ -8,17 +9,11 @@ namespace IndexSim.Models.InnoDb;
 /// the old. The border follows the list's length, so a batch of evictions makes the last young pages old, and the reads
 /// that fill the gap make the newest old pages young. A frame's mark is the part that it is in.
 /// </summary>
-internal sealed class InnoDbList(Cache cache, Scale scale) : CacheReplacement
+internal sealed class InnoDbList(Cache cache, InnoDbList.Settings settings) : CacheReplacement
 {
     public const int Old = 0;
     public const int Young = 1;
     private const int Aside = 2;
-
-    // BUF_LRU_OLD_MIN_LEN: a shorter list has no old part.
-    private readonly long _leastLength = scale.Shrink(512);
-
-    // BUF_LRU_OLD_TOLERANCE: the old part may be this many pages from its share.
-    private readonly long _tolerance = 20 / scale.Factor;
 
     private readonly FrameQueues _queues = cache.Queues;
     private long _length;
@@ -28,7 +23,7 @@ internal sealed class InnoDbList(Cache cache, Scale scale) : CacheReplacement
     {
         _length++;
         _oldLength++;
-        if (_length <= _leastLength)
+        if (_length <= settings.LeastLength)
         {
             Touched(frame);
             return;
@@ -64,10 +59,10 @@ internal sealed class InnoDbList(Cache cache, Scale scale) : CacheReplacement
 
     private void MoveBorder()
     {
-        bool hasOldPart = _length >= _leastLength;
+        bool hasOldPart = _length >= settings.LeastLength;
         long share = (long)Math.Round((1 - cache.YoungShare) * _length);
-        long least = hasOldPart ? share - _tolerance : 0;
-        long most = hasOldPart ? share + _tolerance : 0;
+        long least = hasOldPart ? share - settings.Tolerance : 0;
+        long most = hasOldPart ? share + settings.Tolerance : 0;
         for (; _oldLength < least; _oldLength++)
         {
             int frame = _queues.Oldest(Young);
@@ -84,8 +79,17 @@ internal sealed class InnoDbList(Cache cache, Scale scale) : CacheReplacement
     }
 
     /// <summary>Only InnoDB's pool has this policy, so no scenario can name it.</summary>
-    internal sealed record Settings(Scale Scale) : CachePolicySettings
+    internal sealed record Settings : CachePolicySettings
     {
-        public override CacheReplacement Create(Cache cache) => new InnoDbList(cache, Scale);
+        /// <summary>BUF_LRU_OLD_MIN_LEN: a shorter list has no old part.</summary>
+        public long LeastLength { get; private init; } = 512;
+
+        /// <summary>BUF_LRU_OLD_TOLERANCE: the old part may be this many pages from its share.</summary>
+        public long Tolerance { get; private init; } = 20;
+
+        public Settings In(PageMiniature miniature) =>
+            new() { LeastLength = miniature.Frames(LeastLength), Tolerance = miniature.WholeFrames(Tolerance) };
+
+        public override CacheReplacement Create(Cache cache) => new InnoDbList(cache, this);
     }
 }

@@ -27,6 +27,9 @@ internal sealed class PageMiniature(StoreContext context) : Miniature(context)
 
     public long Frames(long frames) => Scale.Shrink(frames);
 
+    /// <summary>Unlike <see cref="Frames"/>, this may shrink to none.</summary>
+    public long WholeFrames(long frames) => frames / Scale.Factor;
+
     public long EvictionBatch(PageSettings pages) => Scale.Shrink(pages.EvictionBatch);
 
     /// <summary>Each segment keeps two pages in the pool, so there are fewer in a smaller pool.</summary>

@@ -19,10 +19,7 @@ public sealed class Store : IStore
         Settings = settings;
         Context = context;
         Miniature = new StoreMiniature(context);
-        Cache = new Cache(settings.ReplacementAt(context.Scale), () => context.Memory.Cache)
-        {
-            Ghosts = context.Ghosts,
-        };
+        Cache = new Cache(settings.ReplacementIn(context), () => context.Memory.Cache) { Ghosts = context.Ghosts };
         Reader = new CacheReader(Cache, context.Steps);
         Log = new WriteAheadLog(this);
         _open = build(this);

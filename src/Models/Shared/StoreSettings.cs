@@ -58,7 +58,7 @@ public abstract record StoreSettings : EngineSettings, IConditionalSettings
     internal CachePolicySettings Replacement => CustomCachePolicy ?? CachePolicySettings.Of(CachePolicy);
 
     /// <summary>An engine may have its own form of a built-in policy.</summary>
-    internal virtual CachePolicySettings ReplacementAt(Scale scale) => Replacement;
+    internal virtual CachePolicySettings ReplacementIn(StoreContext context) => Replacement;
 
     /// <summary>Whether the policy's next victims can be told from the order of the cache's first queue.</summary>
     internal bool EvictsInOrder => CustomCachePolicy is null && CachePolicy != CachePolicy.Clock;
