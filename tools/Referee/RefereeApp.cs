@@ -2,6 +2,7 @@ using IndexSim.Cli;
 using IndexSim.Cli.Output;
 using IndexSim.Referee.Commands;
 using IndexSim.Referee.Engines;
+using IndexSim.Referee.Timing;
 using Spectre.Console.Cli;
 
 namespace IndexSim.Referee;
@@ -13,12 +14,24 @@ internal static class RefereeApp
     {
         try
         {
-            return App.Run("referee", AddCommands, args, terminal, cancellation);
+            return RunHereOrInRig(args, terminal, cancellation);
         }
         catch (MissingProgramException missing)
         {
             terminal.Note(missing.Message);
             return ExitCode.BadInput;
+        }
+    }
+
+    private static int RunHereOrInRig(string[] args, Terminal terminal, CancellationToken cancellation)
+    {
+        try
+        {
+            return App.Run("referee", AddCommands, args, terminal, cancellation);
+        }
+        catch (RigNeededException)
+        {
+            return Rig.RunInside(args, cancellation);
         }
     }
 

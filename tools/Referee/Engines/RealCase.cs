@@ -14,6 +14,12 @@ internal sealed record RealCase(CaseSpec Spec, Node Options, string Folder, Canc
     /// <summary>The size of the engine's cache, which wins over one among the options.</summary>
     public long CacheBytes => Spec.Host.CacheFor(Spec.Engine, Spec.Data);
 
+    /// <summary>Whether the engine runs by the wall clock, with its timers and background work left alone.</summary>
+    public bool IsTimed => Spec.Mode == RunMode.Timed;
+
+    /// <summary>The most connections that a server has to take: the clients, and a few of the referee's own.</summary>
+    public int Connections => Spec.Phases.Max(phase => phase.Workload.Clients) + 20;
+
     /// <summary>What to throw for something that the real engine cannot be made to do.</summary>
     public static CaseStoppedException Unsupported(string reason) => new(Status.Unsupported, reason);
 }

@@ -8,10 +8,27 @@ namespace IndexSim.Referee.Engines;
 /// </summary>
 internal abstract class RealEngine : IStore, IDisposable
 {
+    private readonly RealClient _onlyClient = new(defers: false);
+
     /// <summary>The engine's name and version, such as "RocksDB 11.8.1".</summary>
     public abstract string Version { get; }
 
+    /// <summary>Whether its CPU time includes the referee's own.</summary>
+    public virtual bool IsInProcess => true;
+
     public abstract IIndex Open(IndexSpec spec);
+
+    public void Load(IDataset dataset, bool compact, CancellationToken cancellation)
+    {
+        BeginLoad();
+        while (dataset.LoadNext())
+        {
+            cancellation.ThrowIfCancellationRequested();
+            EndOperation();
+        }
+
+        EndLoad(compact);
+    }
 
     /// <summary>Called once every index is open.</summary>
     public abstract void BeginLoad();
@@ -44,6 +61,27 @@ internal abstract class RealEngine : IStore, IDisposable
     /// It may disturb the cache.
     /// </summary>
     public abstract IReadOnlyDictionary<string, double> Describe();
+
+    /// <summary>For a timed case: makes sure that there are so many clients.</summary>
+    public virtual void Connect(int clients)
+    {
+        if (clients > 1)
+        {
+            throw RealCase.Unsupported($"The referee times {Version} with one client only.");
+        }
+    }
+
+    /// <summary>For a timed case: the workload's next calls are this client's.</summary>
+    public virtual RealClient Serve(int client) => _onlyClient;
+
+    /// <summary>For a timed case that is being prepared: waits for the background work that is due.</summary>
+    public virtual void Settle() { }
+
+    /// <summary>The user and system time so far of all its threads and processes.</summary>
+    public virtual Duration CpuTime() => Duration.FromSeconds(Environment.CpuUsage.TotalTime.TotalSeconds);
+
+    /// <summary>The time so far for which it has held writes back, if it counts that.</summary>
+    public virtual Duration? TimeStalled() => null;
 
     public abstract void Dispose();
 }

@@ -1,6 +1,9 @@
 using System.Collections.Concurrent;
 using System.ComponentModel;
 using System.Diagnostics;
+using System.Globalization;
+using IndexSim.Core;
+using IndexSim.Referee.Timing;
 
 namespace IndexSim.Referee.Engines;
 
@@ -35,11 +38,15 @@ internal sealed class Server : IDisposable
         start.Environment.Clear();
         start.Environment["PATH"] = Environment.GetEnvironmentVariable("PATH");
         start.Environment["TMPDIR"] = realCase.Folder;
-        if (Environment.IsPrivilegedProcess)
+        foreach ((string name, string? value) in Rig.Variables)
         {
-            RunTool("chown", UnprivilegedUser, realCase.Folder);
-            start.UserName = UnprivilegedUser;
+            start.Environment[name] = value;
         }
+
+        // MariaDB sizes its pool of IO threads by this, in a timed case.
+        start.Environment["SLOWDEV_CPUS"] = "64";
+        GiveToServers(realCase.Folder);
+        start.UserName = Environment.IsPrivilegedProcess ? UnprivilegedUser : null;
 
         _process = Start(start);
         _process.StandardInput.Close();
@@ -60,6 +67,27 @@ internal sealed class Server : IDisposable
         string[] path = Environment.GetEnvironmentVariable("PATH")?.Split(Path.PathSeparator) ?? [];
         return path.Concat(usualFolders).Select(folder => Path.Combine(folder, name)).FirstOrDefault(Exists)
             ?? throw new MissingProgramException($"The program {name} was not found. {advice}");
+    }
+
+    /// <summary>Hands a folder and all in it to the account that servers run as.</summary>
+    public static void GiveToServers(string folder)
+    {
+        if (Environment.IsPrivilegedProcess)
+        {
+            RunTool("chown", "-R", UnprivilegedUser, folder);
+        }
+    }
+
+    public static void Signal(Process process, string signal) => RunTool("sh", "-c", $"kill -s {signal} {process.Id}");
+
+    /// <summary>The user and system time so far of the server and its children, those that have ended too.</summary>
+    public Duration CpuTime()
+    {
+        string children = File.ReadAllText($"/proc/{ProcessId}/task/{ProcessId}/children");
+        IEnumerable<string> processes = children
+            .Split(' ', StringSplitOptions.RemoveEmptyEntries)
+            .Append($"{ProcessId}");
+        return Duration.FromSeconds(processes.Sum(CpuSeconds));
     }
 
     /// <summary>Runs a tool, such as initdb, to its end, and returns the lines that it printed.</summary>
@@ -93,7 +121,7 @@ internal sealed class Server : IDisposable
     /// <summary>Stops the server in good order, with the signal that it takes for that, such as INT.</summary>
     public void Stop(string signal)
     {
-        RunTool("sh", "-c", $"kill -s {signal} {_process.Id}");
+        Signal(_process, signal);
         WaitForExit();
     }
 
@@ -103,6 +131,13 @@ internal sealed class Server : IDisposable
         _process.Kill(entireProcessTree: true);
         _process.WaitForExit(Patience);
         _process.Dispose();
+    }
+
+    // After the program's name, the 12th to 15th fields are its own and its ended children's times, in hundredths.
+    private static double CpuSeconds(string process)
+    {
+        string[] fields = File.ReadAllText($"/proc/{process}/stat").Split(") ")[^1].Split(' ');
+        return fields[11..15].Sum(ticks => long.Parse(ticks, CultureInfo.InvariantCulture)) / 100.0;
     }
 
     // A package that has been removed can leave a link to nothing.
@@ -137,7 +172,7 @@ internal sealed class Server : IDisposable
         }
     }
 
-    private Core.CaseStoppedException Failure(string what)
+    private CaseStoppedException Failure(string what)
     {
         string name = Path.GetFileName(_process.StartInfo.FileName);
         return RealCase.Unsupported($"{name} {what}. It said: {string.Join(" ", _output.TakeLast(LinesQuoted))}");

@@ -31,18 +31,7 @@ internal sealed class Match
 
     public IReadOnlyList<PhaseResult> Play()
     {
-        if (_spec.Phases.Any(phase => phase.Warmup is null))
-        {
-            throw RealCase.Unsupported("The referee has no automatic warm-up. Give each phase's warmup as a count.");
-        }
-
-        _engine.BeginLoad();
-        while (_dataset.LoadNext())
-        {
-            EndOperation();
-        }
-
-        _engine.EndLoad(_spec.Data.CompactAfterLoad);
+        _engine.Load(_dataset, _spec.Data.CompactAfterLoad, _cancellation);
         return [.. _spec.Phases.Select(Play)];
     }
 
@@ -100,11 +89,6 @@ internal sealed class Match
         _steps.Begin(tally, null);
         _steps.Count(Counter.Operations);
         workload.Apply(operation, client: 0);
-        EndOperation();
-    }
-
-    private void EndOperation()
-    {
         _cancellation.ThrowIfCancellationRequested();
         _engine.EndOperation();
     }

@@ -1,12 +1,13 @@
 using IndexSim.Core;
 using IndexSim.Host;
+using IndexSim.Referee.Timing;
 using IndexSim.Studies;
 
 namespace IndexSim.Referee.Playing;
 
 /// <summary>
-/// Reads a scenario so that a real engine and its model can do the very same operations: at full size, in count mode,
-/// and with a stated warm-up and length.
+/// Reads a scenario so that a real engine and its model can do the very same operations: at full size, and with a
+/// stated warm-up and length. It is timed only if its devices can be emulated.
 /// </summary>
 internal static class PlayableStudy
 {
@@ -27,26 +28,48 @@ internal static class PlayableStudy
             );
         }
 
-        List<string> added = [.. Needed(cases)];
+        bool isTimed = cases.All(spec => spec.Mode == RunMode.Timed && SlowDevice.Emulates(spec.Device));
+        if (isTimed)
+        {
+            Rig.Require();
+            WarnOfCores(cases, warn);
+        }
+
+        List<string> added = [.. Needed(cases, isTimed)];
         if (added.Count == 0)
         {
             return written;
         }
 
-        warn($"The referee runs one client, and counts. It sets {string.Join(", ", added)}.");
+        string reason = isTimed
+            ? "The referee plays a stated length at full size."
+            : "The referee runs one client, and counts. It times only the devices simple and cloud-volume.";
+        warn($"{reason} It sets {string.Join(", ", added)}.");
         return Study.Load(file, [.. assignments, .. added], registry);
     }
 
-    private static IEnumerable<string> Needed(CaseSpec[] cases)
+    private static void WarnOfCores(CaseSpec[] cases, Action<string> warn)
+    {
+        int cores = Environment.ProcessorCount;
+        if (cases.Any(spec => spec.Host.Cores != cores))
+        {
+            warn(
+                $"The real engine has this machine's {cores} cores. To give the model as many, set host.cores={cores}."
+            );
+        }
+    }
+
+    private static IEnumerable<string> Needed(CaseSpec[] cases, bool isTimed)
     {
         PhaseSpec[] phases = [.. cases.SelectMany(spec => spec.Phases)];
         long rows = cases.Max(spec => spec.Data.Rows);
-        if (cases.Any(spec => spec.Mode != RunMode.Count))
+        bool changesMode = !isTimed && cases.Any(spec => spec.Mode != RunMode.Count);
+        if (changesMode)
         {
             yield return "run.mode=count";
         }
 
-        if (cases.Any(spec => spec.Scale.Factor != 1 || spec.Mode != RunMode.Count))
+        if (changesMode || cases.Any(spec => spec.Scale.Factor != 1))
         {
             yield return "run.scale=1";
         }

@@ -2,6 +2,7 @@ using System.Data.Common;
 using IndexSim.Core;
 using IndexSim.Host;
 using IndexSim.Referee.Engines;
+using IndexSim.Referee.Timing;
 using IndexSim.Studies;
 using IndexSim.Studies.Reading;
 
@@ -17,15 +18,16 @@ internal sealed record RealStudy(StudyResult Result, IReadOnlyList<string> Versi
         List<CaseResult> results = [];
         SortedSet<string> versions = [];
 
-        // No measured figure depends on the device, so the cases that differ only in that are played once.
-        Dictionary<(int Point, string Engine), IReadOnlyList<PhaseResult>> played = [];
+        // No count depends on the device, so the counted cases that differ only in that are played once.
+        Dictionary<(int Point, string Engine, string? Device), IReadOnlyList<PhaseResult>> played = [];
         foreach (Case one in study.Cases)
         {
-            if (!played.TryGetValue((one.Point, one.Engine), out IReadOnlyList<PhaseResult>? phases))
+            var key = (one.Point, one.Engine, one.Spec.Mode == RunMode.Timed ? one.Device : null);
+            if (!played.TryGetValue(key, out IReadOnlyList<PhaseResult>? phases))
             {
                 Named<EngineSettings> engine = study.Points[one.Point].Engines.First(named => named.Name == one.Engine);
                 phases = PlayOrExplain(one.Spec, engine, versions, cancellation);
-                played[(one.Point, one.Engine)] = phases;
+                played[key] = phases;
             }
 
             // The case's warnings are about the model.
@@ -47,8 +49,19 @@ internal sealed record RealStudy(StudyResult Result, IReadOnlyList<string> Versi
         {
             IRealPreset preset = PresetFor(engine);
             Node options = engine.Options ?? Node.EmptyObject(new Origin(engine.Name));
+            if (spec.Phases.Any(phase => phase.Warmup is null))
+            {
+                throw RealCase.Unsupported(
+                    "The referee has no automatic warm-up. Give each phase's warmup as a count."
+                );
+            }
+
+            using SlowDevice? device = spec.Mode == RunMode.Timed ? new SlowDevice(spec) : null;
             using RealEngine real = preset.Start(new RealCase(spec, options, folder.FullName, cancellation));
-            IReadOnlyList<PhaseResult> phases = new Match(spec, real, cancellation).Play();
+            IReadOnlyList<PhaseResult> phases = device is null
+                ? new Match(spec, real, cancellation).Play()
+                : new TimedMatch(spec, real, device, cancellation).Play();
+            device?.Switch(isOn: false);
             versions.Add(real.Version);
             return phases;
         }

@@ -52,6 +52,8 @@ internal sealed class MariaDbEngine : SqlEngine
 
     public override string Version { get; }
 
+    public override bool IsInProcess => false;
+
     protected override SqlSession Session => _session;
 
     private bool HasOldPageDelay => _settings.CachePolicy == CachePolicy.Midpoint;
@@ -66,7 +68,11 @@ internal sealed class MariaDbEngine : SqlEngine
             LogBytesWritten = _settings.Sync == SyncPolicy.Commit ? null : _session.Status("Innodb_lsn_current"),
         };
 
+    public override Duration CpuTime() => _server.CpuTime();
+
     public override void Dispose() => _server.Dispose();
+
+    protected override SqlSession OpenSession(int client) => _server.Connect(skipsOptimizer: false);
 
     protected override void CreateTable(SqlTable table)
     {
@@ -94,7 +100,7 @@ internal sealed class MariaDbEngine : SqlEngine
         BuildIndexes();
         _server.Stop();
         _server.Dispose();
-        _server = new MariaDbServer(_case, _options.Server);
+        _server = new MariaDbServer(_case, _case.IsTimed ? _options.Timed : _options.Counted);
         _session = _server.Connect();
         RequirePoolSize();
 
@@ -108,6 +114,11 @@ internal sealed class MariaDbEngine : SqlEngine
 
             // Opening a table samples its pages, which is better done before the first operation.
             Session.Query($"SELECT k FROM {table.Name} LIMIT 1");
+        }
+
+        if (_case.IsTimed)
+        {
+            return;
         }
 
         _purge = new PurgeGate(_server.Connect(), _case.Cancellation);

@@ -18,20 +18,34 @@ internal sealed partial class MariaDbOptions
         "--innodb-flush-neighbors=0",
     ];
 
-    // These change no count of pages or of log bytes. They keep the server from reading on its own, and from waiting
-    // for the disk, so that its page cleaner ends its work as soon as it can.
+    // These keep the server from reading on its own, and its IO within the calls that the referee can delay.
     private static readonly string[] Forced =
     [
         "--innodb-buffer-pool-load-at-startup=OFF",
         "--innodb-buffer-pool-dump-at-shutdown=OFF",
         "--innodb-stats-auto-recalc=OFF",
         "--innodb-file-per-table=ON",
+        "--innodb-use-native-aio=OFF",
+        "--max-allowed-packet=1G",
+    ];
+
+    // These change no count of pages or of log bytes. They keep the server from waiting for the disk, so that its page
+    // cleaner ends its work as soon as it can.
+    private static readonly string[] NoWaiting =
+    [
         "--innodb-flush-log-at-trx-commit=0",
         "--innodb-flush-method=nosync",
-        "--innodb-use-native-aio=OFF",
         "--innodb-purge-threads=1",
         "--innodb-fast-shutdown=0",
-        "--max-allowed-packet=1G",
+    ];
+
+    // Many threads stand in for native AIO. The server would not flush neighbours on flash either.
+    private static readonly string[] AssumedWhenTimed =
+    [
+        "--innodb-lru-scan-depth=100",
+        "--innodb-write-io-threads=64",
+        "--innodb-read-io-threads=64",
+        "--innodb-flush-neighbors=0",
     ];
 
     // In count mode timers never fire. These stop the flushing that the server rations by the second, whose amount
@@ -62,8 +76,10 @@ internal sealed partial class MariaDbOptions
         }
     }
 
-    /// <summary>For the run that is measured.</summary>
-    public IEnumerable<string> Server =>
+    public IEnumerable<string> Timed =>
+        [.. AssumedWhenTimed, .. Variables(), $"--innodb-buffer-pool-size={_poolSize}", .. Forced];
+
+    public IEnumerable<string> Counted =>
         [
             .. Assumed,
             .. Variables(),
@@ -71,11 +87,12 @@ internal sealed partial class MariaDbOptions
             .. WithoutClock(),
             $"--innodb-buffer-pool-size={_poolSize}",
             .. Forced,
+            .. NoWaiting,
         ];
 
     /// <summary>For the load, which is not measured and so may be quick.</summary>
     public IEnumerable<string> Loader =>
-        [.. Server, "--innodb-buffer-pool-size=512M", "--innodb-log-file-size=512M", "--innodb-doublewrite=OFF"];
+        [.. Counted, "--innodb-buffer-pool-size=512M", "--innodb-log-file-size=512M", "--innodb-doublewrite=OFF"];
 
     public string Table =>
         $"ENGINE=InnoDB {string.Join(' ', TableOptions.Where(_given.ContainsKey).Select(Assignment))}";

@@ -1,3 +1,4 @@
+using IndexSim.Core;
 using MySqlConnector;
 
 namespace IndexSim.Referee.Engines.MariaDb;
@@ -30,6 +31,7 @@ internal sealed class MariaDbServer : IDisposable
             $"--socket={_socket}",
             "--skip-networking",
             "--skip-grant-tables",
+            $"--max-connections={realCase.Connections}",
         ];
         _server = new Server(realCase, program, [.. isolation, .. arguments]);
     }
@@ -37,7 +39,7 @@ internal sealed class MariaDbServer : IDisposable
     public string TableFolder { get; }
 
     /// <summary>Opens a connection, once the server takes them. It is closed with the server.</summary>
-    public MariaDbSession Connect()
+    public MariaDbSession Connect(bool skipsOptimizer = true)
     {
         var address = new MySqlConnectionStringBuilder
         {
@@ -48,12 +50,14 @@ internal sealed class MariaDbServer : IDisposable
             SslMode = MySqlSslMode.None,
         };
         var connection = new MySqlConnection(address.ConnectionString);
-        var session = new MariaDbSession(connection);
+        var session = new MariaDbSession(connection, skipsOptimizer);
         _sessions.Add(session);
         _server.WaitUntil(() => File.Exists(_socket) && TryOpen(connection));
         session.Execute($"CREATE DATABASE IF NOT EXISTS {Database}; USE {Database}");
         return session;
     }
+
+    public Duration CpuTime() => _server.CpuTime();
 
     /// <summary>Stops the server in good order.</summary>
     public void Stop()

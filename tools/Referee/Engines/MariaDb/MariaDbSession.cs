@@ -4,7 +4,7 @@ using MySqlConnector;
 
 namespace IndexSim.Referee.Engines.MariaDb;
 
-internal sealed class MariaDbSession(MySqlConnection connection) : SqlSession(connection)
+internal sealed class MariaDbSession(MySqlConnection connection, bool skipsOptimizer) : SqlSession(connection)
 {
     /// <summary>A key, a field or a value as SQL writes it.</summary>
     public static string Literal(object? value) =>
@@ -18,6 +18,11 @@ internal sealed class MariaDbSession(MySqlConnection connection) : SqlSession(co
     // HANDLER goes past the optimizer, which would read up to ten leaves to estimate the rows in a range.
     public override int Scan(SqlTable table, SqlColumn column, object first, int rows)
     {
+        if (!skipsOptimizer)
+        {
+            return base.Scan(table, column, first, rows);
+        }
+
         string index = column == table.Key ? "`PRIMARY`" : column.Name;
         Execute($"HANDLER {table.Name} OPEN");
         int found = Query($"HANDLER {table.Name} READ {index} >= ({Literal(first)}) LIMIT {rows}").Count;

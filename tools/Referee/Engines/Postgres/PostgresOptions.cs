@@ -69,15 +69,17 @@ internal sealed class PostgresOptions
     /// <summary>Of two values for one parameter, the later wins.</summary>
     public IEnumerable<string> OfServer =>
         [
-            // Count mode has no clock, so what only a timer starts is turned off.
-            "bgwriter_lru_maxpages=0",
             // initdb lowers this default along with the size of a segment.
             "max_wal_size=1GB",
             .. _options.ExceptBy(OtherOptions, option => option.Key).Select(option => $"{option.Key}={option.Value}"),
-            "checkpoint_timeout=1d",
+            .. _case.IsTimed ? [] : WithoutClock,
             $"shared_buffers={_case.CacheBytes / PageSize}",
             $"maintenance_work_mem={Model.Versions.VacuumMemory / Size.KiB}",
         ];
+
+    /// <summary>What only a timer starts is turned off, and the referee starts each vacuum itself.</summary>
+    public static IEnumerable<string> WithoutClock =>
+        ["bgwriter_lru_maxpages=0", "checkpoint_timeout=1d", "autovacuum=off"];
 
     public string OfTable => With("fillfactor");
 

@@ -1,3 +1,4 @@
+using IndexSim.Core;
 using Npgsql;
 
 namespace IndexSim.Referee.Engines.Postgres;
@@ -46,8 +47,7 @@ internal sealed class PostgresServer : IDisposable
             $"unix_socket_directories={_case.Folder}",
             // The server is killed at the end, so it must keep nothing outside its folder.
             "dynamic_shared_memory_type=mmap",
-            // The referee starts each vacuum itself.
-            "autovacuum=off",
+            $"max_connections={_case.Connections}",
             // Every statement walks an index and is planned once, as the workload means it to be.
             "enable_seqscan=off",
             "enable_bitmapscan=off",
@@ -61,7 +61,9 @@ internal sealed class PostgresServer : IDisposable
         _server.WaitUntil(AcceptsConnections);
     }
 
-    public PostgresSession Connect()
+    public Duration CpuTime() => _server!.CpuTime();
+
+    public NpgsqlConnection Connect()
     {
         var address = new NpgsqlConnectionStringBuilder
         {
@@ -77,7 +79,7 @@ internal sealed class PostgresServer : IDisposable
         };
         var connection = new NpgsqlConnection(address.ConnectionString);
         connection.Open();
-        return new PostgresSession(connection);
+        return connection;
     }
 
     public void Dispose()

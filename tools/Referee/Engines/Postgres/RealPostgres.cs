@@ -1,4 +1,5 @@
 using System.Buffers.Binary;
+using IndexSim.Core;
 using IndexSim.Core.Metrics;
 using IndexSim.Referee.Engines.Sql;
 using Npgsql;
@@ -11,10 +12,16 @@ internal sealed class RealPostgres : SqlEngine
     private const int UuidSize = 16;
 
     // The load is not measured, so it may be as cheap as possible.
-    private static readonly string[] LoadParameters = ["fsync=off", "full_page_writes=off"];
+    private static readonly string[] LoadParameters =
+    [
+        "fsync=off",
+        "full_page_writes=off",
+        .. PostgresOptions.WithoutClock,
+    ];
 
     private readonly PostgresOptions _options;
     private readonly PostgresServer _server;
+    private readonly List<SqlSession> _timedClients = [];
     private SqlSession? _client;
     private SqlSession? _monitor;
     private PostgresStatistics? _statistics;
@@ -39,6 +46,8 @@ internal sealed class RealPostgres : SqlEngine
 
     public override string Version { get; }
 
+    public override bool IsInProcess => false;
+
     protected override SqlSession Session => _client!;
 
     public override Counters ReadCounters()
@@ -50,10 +59,18 @@ internal sealed class RealPostgres : SqlEngine
 
     public override long? PeekSize() => _statistics!.Pages * PostgresOptions.PageSize;
 
+    public override Duration CpuTime() => _server.CpuTime();
+
     public override void Dispose()
     {
         Disconnect();
         _server.Dispose();
+    }
+
+    protected override SqlSession OpenSession(int client)
+    {
+        _timedClients.Add(new PostgresSession(_server.Connect()));
+        return _timedClients[^1];
     }
 
     protected override void CreateTable(SqlTable table)
@@ -186,12 +203,13 @@ internal sealed class RealPostgres : SqlEngine
     {
         Disconnect();
         _server.Start(parameters);
-        _client = _server.Connect();
-        _monitor = _server.Connect();
+        _client = new BatchingSession(_server.Connect());
+        _monitor = new BatchingSession(_server.Connect());
     }
 
     private void Disconnect()
     {
+        _timedClients.ForEach(session => session.Dispose());
         _client?.Dispose();
         _monitor?.Dispose();
         _client = null;

@@ -8,8 +8,8 @@ using RocksDbSharp;
 namespace IndexSim.Referee.Engines.Rocks;
 
 /// <summary>
-/// RocksDB in this process, with a column family for each index and a write batch for each transaction. After each
-/// batch it waits until no flush or compaction is left.
+/// RocksDB in this process, with a column family for each index and a write batch for each transaction. Unless the
+/// case is timed, it waits after each batch until no flush or compaction is left.
 /// </summary>
 internal sealed partial class RealRocksDb : RealEngine
 {
@@ -22,9 +22,13 @@ internal sealed partial class RealRocksDb : RealEngine
     private readonly string _folder;
     private readonly ValueFormat _values;
     private readonly List<FamilyIndex> _indexes = [];
-    private readonly WriteBatch _batch = new();
+    private readonly List<ColumnFamilyHandle> _families = [];
+    private readonly RocksClient _loader = new(defers: false);
+    private readonly List<RocksClient> _clients = [];
     private readonly WriteOptions _writing = new();
     private readonly bool _hasLog;
+    private readonly bool _isTimed;
+    private readonly bool _syncs;
     private readonly nint _waiting = Native.Instance.rocksdb_wait_for_compact_options_create();
     private readonly nint _threadCounters = Native.Instance.rocksdb_perfcontext_create();
     private RocksDb _database = null!;
@@ -34,11 +38,34 @@ internal sealed partial class RealRocksDb : RealEngine
     {
         _options = new RocksDbOptions(realCase);
         _values = new ValueFormat(realCase.Spec);
-        _hasLog = ((StoreSettings)realCase.Spec.Engine).Wal;
-
+        var settings = (StoreSettings)realCase.Spec.Engine;
+        _hasLog = settings.Wal;
+        _isTimed = realCase.IsTimed;
+        _syncs = _hasLog && settings.Sync == SyncPolicy.Commit;
         _folder = realCase.Folder;
-        Native.Instance.rocksdb_set_perf_level(CountingLevel);
+        Client = _loader;
+        if (settings.Sync == SyncPolicy.Interval || (_syncs && !_isTimed))
+        {
+            throw RealCase.Unsupported(
+                "The referee syncs RocksDB's log only at each commit, and only in a timed case."
+            );
+        }
+
+        if (_isTimed && !settings.DirectIo && realCase.Spec.Host.Memory is null)
+        {
+            throw RealCase.Unsupported(
+                "To time RocksDB, give it use_direct_reads, or host.memory to cache all its files."
+            );
+        }
+
+        if (!_isTimed)
+        {
+            Native.Instance.rocksdb_set_perf_level(CountingLevel);
+        }
     }
+
+    /// <summary>The client whose calls the workload is making.</summary>
+    public RocksClient Client { get; private set; }
 
     public override string Version
     {
@@ -52,7 +79,13 @@ internal sealed partial class RealRocksDb : RealEngine
     public override IIndex Open(IndexSpec spec)
     {
         ColumnFamilyHandle family = CreateFamily(_options.Family(spec));
-        _indexes.Add(new FamilyIndex(_database, family, _batch, new KeyFormat(spec), _values));
+        _families.Add(family);
+        if (_isTimed)
+        {
+            return new DeferredFamily(this, _database, family, new KeyFormat(spec), _values);
+        }
+
+        _indexes.Add(new FamilyIndex(_database, family, _loader.Batch, new KeyFormat(spec), _values));
         return _indexes[^1];
     }
 
@@ -66,27 +99,57 @@ internal sealed partial class RealRocksDb : RealEngine
     public override void EndLoad(bool compact)
     {
         var flushing = new FlushOptions().SetWaitForFlush(true);
-        foreach (FamilyIndex index in _indexes)
+        foreach (ColumnFamilyHandle family in _families)
         {
-            Native.Instance.rocksdb_flush_cf(_database.Handle, flushing.Handle, index.Family.Handle);
+            Native.Instance.rocksdb_flush_cf(_database.Handle, flushing.Handle, family.Handle);
             WaitForJobs();
             if (compact)
             {
-                _database.CompactRange((byte[]?)null, null, index.Family);
+                _database.CompactRange((byte[]?)null, null, family);
                 WaitForJobs();
             }
         }
 
         _isLoading = false;
-        _writing.DisableWal(_hasLog ? 0 : 1);
+        _writing.DisableWal(_hasLog ? 0 : 1).SetSync(_syncs);
     }
 
     public override void Commit()
     {
-        _database.Write(_batch, _writing);
-        _batch.Clear();
+        WriteBatch batch = Client.Batch;
+        Client.Call(() =>
+        {
+            _database.Write(batch, _writing);
+            batch.Clear();
+        });
         _indexes.ForEach(index => index.ForgetUncommitted());
-        WaitForJobs();
+        if (!Client.Defers)
+        {
+            WaitForJobs();
+        }
+    }
+
+    public override void Connect(int clients)
+    {
+        while (_clients.Count < clients)
+        {
+            _clients.Add(new RocksClient(defers: true));
+        }
+    }
+
+    public override RealClient Serve(int client)
+    {
+        Client = _clients[client];
+        return Client;
+    }
+
+    public override void Settle() => WaitForJobs();
+
+    public override Duration? TimeStalled()
+    {
+        GroupCollection time = StatedStall().Match(_database.GetProperty("rocksdb.dbstats")).Groups;
+        double Part(int number) => double.Parse(time[number].Value, CultureInfo.InvariantCulture);
+        return Duration.FromSeconds((((Part(1) * 60) + Part(2)) * 60) + Part(3));
     }
 
     public override void EndOperation()
@@ -136,7 +199,8 @@ internal sealed partial class RealRocksDb : RealEngine
     public override void Dispose()
     {
         _indexes.ForEach(index => index.EndScan());
-        _batch.Dispose();
+        _loader.Dispose();
+        _clients.ForEach(client => client.Dispose());
         _database?.Dispose();
         Native.Instance.rocksdb_wait_for_compact_options_destroy(_waiting);
         Native.Instance.rocksdb_perfcontext_destroy(_threadCounters);
@@ -146,6 +210,9 @@ internal sealed partial class RealRocksDb : RealEngine
 
     [GeneratedRegex(@"rocksdb_version=(\S+)")]
     private static partial Regex StatedVersion();
+
+    [GeneratedRegex(@"Cumulative stall: (\d+):(\d+):([\d.]+)")]
+    private static partial Regex StatedStall();
 
     [GeneratedRegex(@"wchar: (\d+)")]
     private static partial Regex BytesWritten();
@@ -158,9 +225,9 @@ internal sealed partial class RealRocksDb : RealEngine
     {
         try
         {
-            if (_indexes.Count > 0)
+            if (_families.Count > 0)
             {
-                return _database.CreateColumnFamily(options, $"index {_indexes.Count}");
+                return _database.CreateColumnFamily(options, $"index {_families.Count}");
             }
 
             _database = RocksDb.Open(_options.Database, _folder, new ColumnFamilies(options));

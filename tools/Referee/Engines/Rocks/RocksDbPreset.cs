@@ -7,7 +7,7 @@ internal sealed class RocksDbPreset : IRealPreset
 {
     public string Name => "rocksdb";
 
-    public IReadOnlyList<string> FollowedKeys => ["wal"];
+    public IReadOnlyList<string> FollowedKeys => ["wal", "sync"];
 
     public RealEngine Start(RealCase realCase) => new RealRocksDb(realCase);
 

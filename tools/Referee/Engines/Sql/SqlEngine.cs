@@ -17,7 +17,8 @@ internal abstract class SqlEngine(RealCase realCase) : RealEngine
     private readonly List<SqlRow> _loading = [];
     private SqlTable? _loadingTable;
     private bool _isLoading;
-    private bool _isInTransaction;
+    private readonly List<SqlClient> _clients = [];
+    private SqlClient? _client;
 
     /// <summary>The statement that is being gathered.</summary>
     public Statement? Pending { get; private set; }
@@ -30,6 +31,8 @@ internal abstract class SqlEngine(RealCase realCase) : RealEngine
 
     /// <summary>The connection on which the workload runs.</summary>
     protected abstract SqlSession Session { get; }
+
+    private SqlClient Client => _client ??= new SqlClient(() => Session, defers: false);
 
     public sealed override IIndex Open(IndexSpec spec)
     {
@@ -66,21 +69,39 @@ internal abstract class SqlEngine(RealCase realCase) : RealEngine
     {
         // A transaction of one statement needs no BEGIN and COMMIT of its own.
         Send(isLastOfTransaction: true);
-        if (_isInTransaction)
+        if (Client.IsInTransaction)
         {
-            Session.Execute("COMMIT");
-            _isInTransaction = false;
+            Execute("COMMIT");
+            Client.IsInTransaction = false;
         }
 
-        AfterCommit();
+        if (!realCase.IsTimed)
+        {
+            AfterCommit();
+        }
+    }
+
+    public sealed override void Connect(int clients)
+    {
+        while (_clients.Count < clients)
+        {
+            SqlSession session = OpenSession(_clients.Count);
+            _clients.Add(new SqlClient(() => session, defers: true));
+        }
+    }
+
+    public sealed override RealClient Serve(int client)
+    {
+        _client = _clients[client];
+        return _client;
     }
 
     public sealed override void EndOperation()
     {
         Send();
-        if (!_isLoading)
+        if (!_isLoading && !realCase.IsTimed)
         {
-            FinishJobs(_isInTransaction);
+            FinishJobs(Client.IsInTransaction);
         }
     }
 
@@ -102,6 +123,9 @@ internal abstract class SqlEngine(RealCase realCase) : RealEngine
 
         Pending = statement;
     }
+
+    /// <summary>A connection for one client of a timed case, on which each statement is a round trip.</summary>
+    protected abstract SqlSession OpenSession(int client);
 
     /// <summary>Creates a table, with those of its indexes that are there during the load.</summary>
     protected abstract void CreateTable(SqlTable table);
@@ -146,25 +170,52 @@ internal abstract class SqlEngine(RealCase realCase) : RealEngine
     {
         Statement? statement = Pending;
         Pending = null;
-        if (statement is Change && !_isLoading && !_isInTransaction && !isLastOfTransaction)
+        if (statement is Change && !_isLoading && !Client.IsInTransaction && !isLastOfTransaction)
         {
-            Session.Execute("BEGIN");
-            _isInTransaction = true;
+            Execute("BEGIN");
+            Client.IsInTransaction = true;
         }
 
-        int? rows = statement switch
+        if (statement is null)
         {
-            Select read => Session.Select(read.Table, KeyOf(read)),
-            Scan scan => Session.Scan(scan.Table, scan.Column, Parameter(scan.Column, scan.Key), scan.Rows),
-            Delete delete => Session.Delete(delete.Table, KeyOf(delete)),
-            Write write => Send(write),
-            _ => null,
-        };
-        Session.CheckRows(rows ?? 0, statement?.Rows ?? 0);
+            return;
+        }
+
+        Func<SqlSession, int> send = Sender(statement);
+        SqlClient client = Client;
+        client.Call(() =>
+        {
+            int rows = send(client.Session);
+
+            // Clients that overtake each other may find other rows than the workload expects.
+            if (!client.Defers)
+            {
+                client.Session.CheckRows(rows, statement.Rows);
+            }
+        });
         RowsChanged += statement is Change && !_isLoading ? statement.Rows : 0;
     }
 
-    private int Send(Write write)
+    private void Execute(string sql)
+    {
+        SqlSession session = Client.Session;
+        Client.Call(() => session.Execute(sql));
+    }
+
+    // What it returns gives the number of rows that the statement read or changed.
+    private Func<SqlSession, int> Sender(Statement statement)
+    {
+        object key = statement is Scan from ? Parameter(from.Column, from.Key) : KeyOf(statement);
+        return statement switch
+        {
+            Scan scan => session => session.Scan(scan.Table, scan.Column, key, scan.Rows),
+            Delete => session => session.Delete(statement.Table, key),
+            Write write => Sender(write),
+            _ => session => session.Select(statement.Table, key),
+        };
+    }
+
+    private Func<SqlSession, int> Sender(Write write)
     {
         SqlTable table = write.Table;
         object?[] fields = new object?[table.Fields.Count];
@@ -179,7 +230,7 @@ internal abstract class SqlEngine(RealCase realCase) : RealEngine
         };
         if (!_isLoading)
         {
-            return write.IsNew ? Session.Insert(table, row) : Session.Update(table, row);
+            return session => write.IsNew ? session.Insert(table, row) : session.Update(table, row);
         }
 
         if (_loadingTable != table || _loading.Count == RowsPerLoad)
@@ -189,7 +240,7 @@ internal abstract class SqlEngine(RealCase realCase) : RealEngine
 
         _loadingTable = table;
         _loading.Add(row);
-        return 1;
+        return _ => 1;
     }
 
     private void SendLoadedRows()

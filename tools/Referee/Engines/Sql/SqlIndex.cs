@@ -4,21 +4,17 @@ namespace IndexSim.Referee.Engines.Sql;
 
 /// <summary>
 /// One index of an SQL table. It answers the workload from a copy of its entries, and tells the engine which statement
-/// the call belongs to. No figure comes from the copy.
+/// the call belongs to.
 /// </summary>
 internal sealed class SqlIndex(SqlEngine engine, SqlTable table, SqlColumn column) : RealIndex
 {
-    private readonly Dictionary<long, Entry> _entries = [];
-
-    // Only a workload that scans pays for keeping the keys in order.
-    private SortedSet<long>? _ordered;
-    private SortedSet<long>.Enumerator _cursor;
+    private readonly KeyCopy _copy = new();
 
     private bool IsPrimary => column == table.Key;
 
     public override bool Get(long key, out Entry entry)
     {
-        bool found = _entries.TryGetValue(key, out entry);
+        bool found = _copy.Get(key, out entry);
         if (engine.Pending is Scan { AwaitsRow: true } scan)
         {
             scan.AwaitsRow = false;
@@ -35,7 +31,7 @@ internal sealed class SqlIndex(SqlEngine engine, SqlTable table, SqlColumn colum
     {
         if (IsPrimary)
         {
-            bool isNew = !_entries.TryGetValue(key, out Entry old);
+            bool isNew = !_copy.Get(key, out Entry old);
             engine.Begin(new Write(table, key, entry.Length, isNew) { Rows = 1, KeepsPayload = entry == old });
         }
         else
@@ -43,14 +39,12 @@ internal sealed class SqlIndex(SqlEngine engine, SqlTable table, SqlColumn colum
             ((Write)engine.Pending!).Fields.Add((column, key));
         }
 
-        _entries[key] = entry;
-        _ordered?.Add(key);
+        _copy.Put(key, entry);
     }
 
     public override void Delete(long key)
     {
-        bool found = _entries.Remove(key);
-        _ordered?.Remove(key);
+        bool found = _copy.Delete(key);
         if (IsPrimary)
         {
             engine.Begin(new Delete(table, key) { Rows = found ? 1 : 0 });
@@ -59,16 +53,13 @@ internal sealed class SqlIndex(SqlEngine engine, SqlTable table, SqlColumn colum
 
     public override void Seek(long key)
     {
-        _ordered ??= [.. _entries.Keys];
-        _cursor = _ordered.GetViewBetween(key, long.MaxValue).GetEnumerator();
+        _copy.Seek(key);
         engine.Begin(new Scan(table, column, key));
     }
 
     public override bool Next(out long key, out Entry entry)
     {
-        bool found = _cursor.MoveNext();
-        key = _cursor.Current;
-        entry = found ? _entries[key] : default;
+        bool found = _copy.Next(out key, out entry);
         if (found && engine.Pending is Scan scan)
         {
             scan.Rows++;

@@ -68,6 +68,9 @@ internal sealed class RealSqlite : SqlEngine
 
     public override void Dispose() => _session.Dispose();
 
+    protected override SqlSession OpenSession(int client) =>
+        client == 0 ? Session : throw RealCase.Unsupported("The referee times SQLite with one client only.");
+
     protected override void CreateTable(SqlTable table)
     {
         bool isRowid = !_settings.WithoutRowid && table.Key.Size <= sizeof(long);
