@@ -2,14 +2,22 @@ using IndexSim.Core;
 
 namespace IndexSim.Devices;
 
-/// <summary>
-/// A network volume: a latency behind two token buckets that reads and writes share. Neither bucket saves up for a
-/// burst.
-/// </summary>
+/// <summary>A network volume: a latency behind limits on requests and on bytes, which reads and writes share.</summary>
 internal sealed class CloudVolume(CloudVolumeSettings settings, DeviceContext context) : Device(context.ScaledCapacity)
 {
-    private readonly ServerPool _iops = new("iops");
-    private readonly ServerPool _bandwidth = new("bandwidth");
+    private readonly VolumeLimit _iops = new(
+        "iops",
+        settings.ProvisionedIops,
+        settings.Burst.At(settings.Burst.BurstIops, context.Scale)
+    );
+    private readonly VolumeLimit _bandwidth = new(
+        "bandwidth",
+        settings.ProvisionedThroughput,
+        settings.Burst.At(settings.Burst.BurstThroughput, context.Scale)
+    );
+
+    // The latest run of adjacent requests, for reads and for writes: its end, its bytes, and when it is served.
+    private readonly (long End, long Bytes, Duration Start)[] _runs = new (long, long, Duration)[2];
 
     public override IReadOnlyList<Resource> Resources => [_iops, _bandwidth];
 
@@ -23,11 +31,14 @@ internal sealed class CloudVolume(CloudVolumeSettings settings, DeviceContext co
             return;
         }
 
-        Duration start = Duration.Max(_iops.StartFor(now), _bandwidth.StartFor(now));
-        long countedRequests = Size.Units(request.Length, settings.LargestIo);
-        _iops.Serve(now, Duration.FromSeconds(countedRequests / settings.ProvisionedIops));
-        _bandwidth.Serve(now, Duration.FromSeconds(request.Length / settings.ProvisionedThroughput));
-        Duration latency = settings.ReadLatency ?? settings.Latency;
-        context.Clock.Schedule(start + latency, request.Waiter);
+        ref (long End, long Bytes, Duration Start) run = ref _runs[(int)request.Kind];
+        bool merges = settings.MergesRequests && request.Address == run.End && run.Start >= now;
+        long before = merges ? run.Bytes : 0;
+        long requests =
+            Size.Units(before + request.Length, settings.LargestIo) - Size.Units(before, settings.LargestIo);
+        Duration start = Duration.Max(_iops.Admit(now, requests), _bandwidth.Admit(now, request.Length));
+        start = Duration.Max(start, context.Link?.Admit(now, requests, request.Length) ?? now);
+        run = (request.Address + request.Length, before + request.Length, start);
+        context.Clock.Schedule(start + (settings.ReadLatency ?? settings.Latency), request.Waiter);
     }
 }

@@ -28,6 +28,18 @@ public sealed record CloudVolumeSettings : DeviceSettings, IRated, IConditionalS
     )]
     public long LargestIo { get; init; } = 256 * Size.KiB;
 
+    [Setting("Whether a request that follows on from one that is still queued counts with it, up to largestIo.")]
+    public bool MergesRequests { get; init; }
+
+    [Setting(
+        "Whether the operating system reports it as a disk, as it does for virtio and not for NVMe. "
+            + "MariaDB then writes a page's dirty neighbours with it."
+    )]
+    public bool Rotational { get; init; } = true;
+
+    [Inline]
+    public BurstSettings Burst { get; init; } = new();
+
     [Setting("A datasheet's name for iops, which it overrides.", Min = 1, Max = 1e8, Kind = FigureKind.Rate)]
     public double? RandomReadIops { get; init; }
 
@@ -52,7 +64,7 @@ public sealed record CloudVolumeSettings : DeviceSettings, IRated, IConditionalS
     [Setting("Bandwidth that comes with the capacity.", Unit.BytesPerSecond)]
     public double IncludedThroughput { get; init; }
 
-    [Setting("The most IOPS that the provider sells for one volume. More get a note.", Min = 1)]
+    [Setting("The most IOPS that the provider sells for one volume. More are cut to this.", Min = 1)]
     public double? MaxIops { get; init; }
 
     [Setting("The most IOPS that it sells for each GiB of capacity, beyond those included.", Unit.Number, Min = 0.001)]
@@ -64,9 +76,17 @@ public sealed record CloudVolumeSettings : DeviceSettings, IRated, IConditionalS
     [Setting("The largest volume that it sells.", Unit.Bytes, Min = Size.MiB)]
     public long? MaxCapacity { get; init; }
 
-    internal double ProvisionedIops => RandomReadIops ?? Iops;
+    internal double ProvisionedIops =>
+        Math.Min(AskedIops, Math.Min(MaxIops ?? AskedIops, IopsForCapacity ?? AskedIops));
 
-    internal double ProvisionedThroughput => SequentialRead ?? Throughput;
+    internal double ProvisionedThroughput => Math.Min(AskedThroughput, MaxThroughput ?? AskedThroughput);
+
+    private double AskedIops => RandomReadIops ?? Iops;
+
+    private double AskedThroughput => SequentialRead ?? Throughput;
+
+    private double? IopsForCapacity =>
+        MaxIopsPerGiB * Capacity / Size.GiB is { } iops ? Math.Max(Math.Max(iops, IncludedIops), 1) : null;
 
     /// <summary>The rent for the period, unless a <see cref="DeviceSettings.Price"/> is given in its place.</summary>
     public override double? Cost(long capacity, Duration period)
@@ -90,35 +110,9 @@ public sealed record CloudVolumeSettings : DeviceSettings, IRated, IConditionalS
         return monthly * period.Seconds / SecondsPerMonth;
     }
 
-    public override IEnumerable<string> Notes()
-    {
-        const string Anyway = "It is simulated and priced anyway, so its figures are not those of any real volume.";
-        if (ProvisionedIops > MaxIops)
-        {
-            yield return $"A volume of this kind has at most {MaxIops:N0} IOPS, not {ProvisionedIops:N0}. {Anyway}";
-        }
+    public override IEnumerable<string> Notes() => [.. Ceilings(), .. Burst.Notes()];
 
-        double? iopsForCapacity = MaxIopsPerGiB * Capacity / Size.GiB;
-        if (ProvisionedIops > iopsForCapacity && ProvisionedIops > IncludedIops)
-        {
-            double needed = Math.Ceiling(ProvisionedIops / MaxIopsPerGiB!.Value);
-            yield return $"A volume of this kind has at most {MaxIopsPerGiB:N0} IOPS for each GiB, so "
-                + $"{ProvisionedIops:N0} IOPS need {needed:N0} GiB. {Anyway}";
-        }
-
-        if (ProvisionedThroughput > MaxThroughput)
-        {
-            yield return $"A volume of this kind has a throughput of at most {MaxThroughput / Size.MiB:N0} MiB/s, "
-                + $"not {ProvisionedThroughput / Size.MiB:N0}. {Anyway}";
-        }
-
-        if (Capacity > MaxCapacity)
-        {
-            yield return $"A volume of this kind has a capacity of at most {MaxCapacity / Size.GiB:N0} GiB. {Anyway}";
-        }
-    }
-
-    public override double? MostReadsPerSecond() => ProvisionedIops;
+    public override double? MostReadsPerSecond() => Math.Max(ProvisionedIops, Burst.BurstIops ?? 0);
 
     public IEnumerable<Rating> Ratings() =>
         [
@@ -127,7 +121,37 @@ public sealed record CloudVolumeSettings : DeviceSettings, IRated, IConditionalS
             new(IoKind.Read, Measure.Bandwidth, 64, ProvisionedThroughput),
         ];
 
+    public override bool IsRotational() => Rotational;
+
     public override Device Build(DeviceContext context) => new CloudVolume(this, context);
+
+    private IEnumerable<string> Ceilings()
+    {
+        const string Cut = "It is simulated and priced at that ceiling.";
+        if (AskedIops > MaxIops)
+        {
+            yield return $"A volume of this kind has at most {MaxIops:N0} IOPS, not {AskedIops:N0}. {Cut}";
+        }
+
+        if (AskedIops > IopsForCapacity)
+        {
+            double needed = Math.Ceiling(AskedIops / MaxIopsPerGiB!.Value);
+            yield return $"A volume of this kind has at most {MaxIopsPerGiB:N0} IOPS for each GiB, so "
+                + $"{AskedIops:N0} IOPS need {needed:N0} GiB. {Cut}";
+        }
+
+        if (AskedThroughput > MaxThroughput)
+        {
+            yield return $"A volume of this kind has a throughput of at most {MaxThroughput / Size.MiB:N0} MiB/s, "
+                + $"not {AskedThroughput / Size.MiB:N0}. {Cut}";
+        }
+
+        if (Capacity > MaxCapacity)
+        {
+            yield return $"A volume of this kind has a capacity of at most {MaxCapacity / Size.GiB:N0} GiB. "
+                + "It is simulated and priced anyway, so its figures are not those of any real volume.";
+        }
+    }
 
     IEnumerable<UnusedSettings> IConditionalSettings.Unused()
     {
@@ -165,6 +189,7 @@ public sealed record CloudVolumeSettings : DeviceSettings, IRated, IConditionalS
             nameof(Throughput),
             nameof(Latency),
             nameof(LargestIo),
+            nameof(MergesRequests),
             nameof(RandomReadIops),
             nameof(SequentialRead),
             nameof(ReadLatency),

@@ -24,8 +24,41 @@ public sealed record HostSettings : ICheckedSettings
     )]
     public long? Cache { get; init; }
 
-    [Setting("CPU time for each kind of work.")]
-    public CpuCosts Cpu { get; init; } = new();
+    [Setting(
+        "A cloud instance's own limit on the requests a second to all of its volumes. By default there is none.",
+        Min = 1,
+        Max = 1e8,
+        Kind = FigureKind.Rate
+    )]
+    public double? VolumeIops { get; init; }
+
+    [Setting("Its limit on the bandwidth to all of them.", Unit.BytesPerSecond, Min = Size.MB, Max = 1e12)]
+    public double? VolumeThroughput { get; init; }
+
+    [Setting("How fast its cores are.", Key = "cpu")]
+    public Processor Processor { get; init; } = new();
+
+    /// <summary>
+    /// The costs of an engine that has none of its own. Setting this fixes the six times of <see cref="Processor"/>
+    /// that have the same names, for every engine.
+    /// </summary>
+    public CpuCosts Cpu
+    {
+        get => Processor.Apply(new CpuCosts());
+        init =>
+            Processor = Processor with
+            {
+                Operation = value.Operation,
+                Comparison = value.Comparison,
+                IoCall = value.IoCall,
+                IoKibibyte = value.IoKibibyte,
+                CompressKibibyte = value.CompressKibibyte,
+                DecompressKibibyte = value.DecompressKibibyte,
+            };
+    }
+
+    public CpuCosts CpuFor(EngineSettings engine) =>
+        engine.UsesCpu() ? Processor.Apply(engine.ReferenceCpu()) : CpuCosts.Free;
 
     public long CacheFor(EngineSettings engine, DataSettings data)
     {

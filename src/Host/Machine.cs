@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Devices;
 using IndexSim.Host.Files;
 
 namespace IndexSim.Host;
@@ -6,28 +7,26 @@ namespace IndexSim.Host;
 /// <summary>The parts of one case, wired together: a store on files on a device, and the tables in it.</summary>
 internal sealed class Machine
 {
+    private readonly VolumeLink _link;
+
     public Machine(CaseSpec spec, CancellationToken cancellation, Action<Picture>? watcher = null)
     {
         Spec = spec;
         Cancellation = cancellation;
         Scale scale = spec.Scale;
         Cores = new ServerPool("cpu", spec.Host.Cores);
-        Steps = new Steps(spec.Engine.UsesCpu() ? spec.Host.Cpu : CpuCosts.Free, scale) { Watcher = watcher };
+        Steps = new Steps(spec.Host.CpuFor(spec.Engine), scale) { Watcher = watcher };
         Background = new Background(Steps, Clock);
         Memory = new MemoryBudget(
             spec.Host.Memory is { } memory ? scale.Shrink(memory) : null,
             scale.Shrink(spec.Host.CacheFor(spec.Engine, spec.Data)),
             scale
         );
-        Device = spec.Device.BuildArray(
-            new DeviceContext(spec.Capacity, scale, Clock, Random("device")) { Watcher = watcher }
-        );
-        LogDevice = spec.Device.LogDevice?.BuildArray(
-            new DeviceContext(spec.LogCapacity, scale, Clock, Random("log device"))
-        );
-        ColdDevice = spec.Device.ColdDevice?.BuildArray(
-            new DeviceContext(spec.ColdCapacity, scale, Clock, Random("cold device"))
-        );
+        _link = new VolumeLink(spec.Host.VolumeIops, spec.Host.VolumeThroughput);
+        DeviceContext For(long capacity, string name) => new(capacity, scale, Clock, Random(name)) { Link = _link };
+        Device = spec.Device.BuildArray(For(spec.Capacity, "device") with { Watcher = watcher });
+        LogDevice = spec.Device.LogDevice?.BuildArray(For(spec.LogCapacity, "log device"));
+        ColdDevice = spec.Device.ColdDevice?.BuildArray(For(spec.ColdCapacity, "cold device"));
         if (spec.Engine.UsesOsCache() && spec.Host.Memory is not null)
         {
             OsCache = new PageCache(() => Memory.OsCache, Steps, Background, scale);
@@ -35,6 +34,7 @@ internal sealed class Machine
 
         Files = new FileSystem(Device, Steps, scale, OsCache)
         {
+            IsRotational = spec.Device.IsRotational(),
             Log = LogDevice is null ? null : new FileSystem(LogDevice, Steps, scale, null, "log device"),
             Cold = ColdDevice is null ? null : new FileSystem(ColdDevice, Steps, scale, null, "cold device"),
         };
@@ -75,7 +75,7 @@ internal sealed class Machine
     public IEnumerable<(string Name, Resource Resource)> Hardware =>
         [
             (Cores.Name, Cores),
-            .. Device.Resources.Select(resource => (resource.Name, resource)),
+            .. Device.Resources.Concat(_link.Resources).Select(resource => (resource.Name, resource)),
             .. PartsOf(LogDevice, "log"),
             .. PartsOf(ColdDevice, "cold"),
         ];
@@ -128,7 +128,7 @@ internal sealed class Machine
         Steps.Begin(phase.Tallies[operation.Kind], list);
         Steps.IsWriting = operation.Writes;
         Steps.Count(Counter.Operations);
-        Steps.Compute(Steps.Cpu.Operation.Nanoseconds);
+        Steps.Statements(phase.Spec.Workload.LeastStatements);
         phase.Workload.Apply(operation, client);
         Steps.End();
     }

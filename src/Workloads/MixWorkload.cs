@@ -32,7 +32,12 @@ internal sealed class MixWorkload : IWorkload
         _calls = [.. calls];
         _writersPut = new Operation(Array.IndexOf(_calls, Call.Put), Writes: true);
         _choice = new WeightedChoice(used.Select(kind => kind.Weight), _kinds);
-        _commits = new CommitCounter(table.Store, settings.Clients + settings.Writers, settings.RowsPerTransaction);
+        _commits = new CommitCounter(
+            table.Store,
+            table.Steps,
+            settings.Clients + settings.Writers,
+            settings.RowsPerTransaction
+        );
         long expectedInserts = (long)(operations * settings.Profile().Inserts);
         _rows = new RowChooser(settings, table.Keys, table.Scale, table.Steps, random, expectedInserts);
         Kinds = [.. _calls.Select(call => Names.Camel(call.ToString()))];

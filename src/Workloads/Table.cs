@@ -13,8 +13,9 @@ internal sealed class Table : IDataset
 
     private readonly DataSettings _data;
 
-    private readonly IIndex _primary;
-    private readonly IIndex[] _secondaries;
+    private readonly ChargedIndex _primary;
+    private readonly ChargedIndex[] _secondaries;
+    private readonly RealRows _realRows;
     private readonly ValueSizes? _sizes;
     private readonly int _smallestValue;
 
@@ -35,14 +36,14 @@ internal sealed class Table : IDataset
         Keys = new KeySpace(Scale.Shrink(_data.Rows), _data.LoadOrder, context.Seed);
         _sizes = _data.ValueDistribution == ValueDistribution.Fixed ? null : new ValueSizes(_data, context.Seed);
         _smallestValue = _data.SmallestValue;
-        _primary = Store.Open(
-            new IndexSpec("primary", _data.KeySize, _data.ValueSize, () => LiveRows)
-            {
-                LargestValue = _data.LargestValue,
-            }
-        );
+        var primary = new IndexSpec("primary", _data.KeySize, _data.ValueSize, () => LiveRows)
+        {
+            LargestValue = _data.LargestValue,
+        };
+        _primary = new ChargedIndex(Store, primary, Steps);
         _secondaries = [.. _data.SecondaryIndexes.Select(OpenSecondary)];
-        Indexes = [_primary, .. _secondaries];
+        Indexes = [_primary.Index, .. _secondaries.Select(secondary => secondary.Index)];
+        _realRows = new RealRows(context, table: 0, _data.Rows);
     }
 
     public IStore Store { get; }
@@ -128,6 +129,7 @@ internal sealed class Table : IDataset
 
     public void Delete(long row)
     {
+        _realRows.LockDrawn(row);
         long key = Keys.KeyOf(row);
         Entry old = default;
         bool found = _secondaries.Length > 0 && _primary.Get(key, out old);
@@ -152,16 +154,21 @@ internal sealed class Table : IDataset
     private static long SecondaryKey(int index, uint version) =>
         Key.At(Hash.Below(Hash.Mix(index, version), Key.Slots), version);
 
-    private IIndex OpenSecondary(SecondaryIndexSettings index, int number)
+    private ChargedIndex OpenSecondary(SecondaryIndexSettings index, int number)
     {
         int keySize = index.KeySize + _data.KeySize;
-        return Store.Open(new IndexSpec($"secondary {number + 1}", keySize, 0, () => LiveRows, _data.KeySize));
+        var spec = new IndexSpec($"secondary {number + 1}", keySize, 0, () => LiveRows, _data.KeySize);
+        return new ChargedIndex(Store, spec, Steps);
     }
 
     private int NextValueSize() => _sizes?.Next() ?? _data.ValueSize;
 
     private void Write(long row, int? givenLength, bool readFirst, bool isNew = false)
     {
+        if (!isNew)
+        {
+            _realRows.LockDrawn(row);
+        }
         long key = Keys.KeyOf(row);
         Entry old = default;
         bool found = readFirst && _primary.Get(key, out old);

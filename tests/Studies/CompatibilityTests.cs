@@ -32,9 +32,12 @@ public class CompatibilityTests
             .Run(cancellation: TestContext.Current.CancellationToken);
         JsonObject now = result.ToJson();
 
+        // A CPU time that the scenario leaves out is now each engine's own.
+        bool IsNotAutomaticCpu((string Path, string Value) leaf) =>
+            corrected.Length == 0 || !leaf.Path.StartsWith(".host.cpu.", StringComparison.Ordinal);
         Assert.Equal(
             corrected.Split(' ', StringSplitOptions.RemoveEmptyEntries).Select(key => $".engines[0].{key}"),
-            Leaves(Saved["scenario"]).Except(Leaves(now["scenario"])).Select(leaf => leaf.Path)
+            Leaves(Saved["scenario"]).Except(Leaves(now["scenario"])).Where(IsNotAutomaticCpu).Select(leaf => leaf.Path)
         );
         Assert.Empty(
             Leaves(Saved["results"]).Select(leaf => leaf.Path).Except(Leaves(now["results"]).Select(leaf => leaf.Path))

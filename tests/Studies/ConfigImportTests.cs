@@ -115,7 +115,7 @@ public class ConfigImportTests
     [Theory]
     [InlineData(Family + "no_block_cache=true", "no_block_cache")]
     [InlineData(Family + "partition_filters=true", "partition_filters")]
-    [InlineData(MyRocks + "rocksdb_rate_limiter_bytes_per_sec=52428800", "rate_limiter_bytes_per_sec")]
+    [InlineData(MyRocks + "rocksdb_sst_mgr_rate_bytes_per_sec=52428800", "sst_mgr_rate_bytes_per_sec")]
     [InlineData(MyRocks + "rocksdb_bulk_load=1", "rocksdb_bulk_load")]
     [InlineData(MySql8 + "binlog_row_image=MINIMAL", "binlog_row_image")]
     [InlineData(MySql8 + "sync_binlog=100", "sync_binlog")]

@@ -18,6 +18,18 @@ public enum StepKind : byte
     /// <summary>Waits until a watermark reaches a position.</summary>
     Wait,
     Raise,
+
+    /// <summary>Time in which the thread needs no core. The step's position is its nanoseconds.</summary>
+    Pause,
+
+    /// <summary>Keeps the thread from going on before the time that is the step's position.</summary>
+    NotBefore,
+
+    /// <summary>
+    /// A pass through a <see cref="Time.SerialSection"/>. The step's position and length are the nanoseconds that it
+    /// takes there alone, and together with its group.
+    /// </summary>
+    Serial,
 }
 
 /// <summary>Some CPU time, and then one thing that takes time or lets others go on.</summary>
@@ -27,7 +39,11 @@ public enum StepKind : byte
 /// <param name="Position">A device address, or a watermark's position.</param>
 /// <param name="Length">The bytes in a device request.</param>
 /// <param name="Target">The <see cref="Device"/> or the <see cref="Watermark"/>.</param>
-public readonly record struct Step(StepKind Kind, Duration Cpu, IoKind Io, long Position, int Length, object? Target);
+public readonly record struct Step(StepKind Kind, Duration Cpu, IoKind Io, long Position, int Length, object? Target)
+{
+    /// <summary>For a slice of a stream, the pages in one of the stream's real requests.</summary>
+    public ushort RequestPages { get; init; }
+}
 
 /// <summary>The steps that one client or thread has yet to play out.</summary>
 public sealed class StepList(Clock clock)

@@ -1,3 +1,5 @@
+using IndexSim.Core.Time;
+
 namespace IndexSim.Core;
 
 /// <summary>
@@ -38,9 +40,15 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
     public bool IsTimed => _list is not null;
 
     /// <summary>How many bytes a job should stream before it lets time pass.</summary>
-    public long Slice => IsTimed ? scale.ShrinkToPages(Size.StreamRequest) : Size.GiB;
+    public long Slice => IsTimed ? scale.ShrinkToPages(StreamRequest) : Size.GiB;
+
+    /// <summary>The real size of the requests of the stream that is being noted: whole pages, under 256 MiB.</summary>
+    public int StreamRequest { get; set; } = Size.StreamRequest;
 
     public CpuCosts Cpu => cpu;
+
+    /// <summary>What every statement has to pass, if the store has such a lock.</summary>
+    public ShortLock? StatementLock { get; set; }
 
     /// <summary>
     /// Null unless someone is watching step by step. A model shows it each split, flush, merge and pass of GC.
@@ -77,6 +85,47 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
     {
         Tally[Counter.CpuNanoseconds] += nanoseconds;
         _unplayedCpu += nanoseconds;
+    }
+
+    /// <summary>The fixed cost of so many statements, and their way to the server and back.</summary>
+    public void Statements(double count)
+    {
+        Compute(count * cpu.Operation.Nanoseconds);
+        Pause(cpu.RoundTrip * count);
+        Pass(StatementLock, count);
+    }
+
+    /// <summary>The BEGIN and COMMIT around several statements, which are statements only to a server.</summary>
+    public void BracketTransaction() => Statements(cpu.RoundTrip > Duration.Zero ? 2 : 0);
+
+    /// <summary>Lets time pass without a core.</summary>
+    public void Pause(Duration time)
+    {
+        if (time > Duration.Zero)
+        {
+            _list?.Items.Add(new Step(StepKind.Pause, Duration.Zero, default, time.Nanoseconds, 0, null));
+        }
+    }
+
+    public void PauseUntil(Duration time) =>
+        _list?.Items.Add(new Step(StepKind.NotBefore, Duration.Zero, default, time.Nanoseconds, 0, null));
+
+    /// <summary>Says that some of the CPU time that has been noted is spent in a serial section.</summary>
+    /// <param name="section">The section.</param>
+    /// <param name="alone">The nanoseconds in which nobody else can use it.</param>
+    /// <param name="together">Nanoseconds that all who have queued up meanwhile can spend there side by side.</param>
+    public void Pass(SerialSection section, double alone, double together = 0) =>
+        _list?.Items.Add(
+            new Step(StepKind.Serial, Duration.Zero, default, (long)alone, (int)Math.Min(together, 1e9), section)
+        );
+
+    /// <summary>Passes a lock so many times, if there is one.</summary>
+    public void Pass(ShortLock? held, double times)
+    {
+        if (held is not null && times > 0)
+        {
+            Pass(held.Section, held.Nanoseconds * times);
+        }
     }
 
     public void Compare(double comparisons)
@@ -120,6 +169,15 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
     {
         _inGroup = false;
         Add(StepKind.Join);
+    }
+
+    /// <summary>Says that the next slice belongs to another file, so that a disk has to seek to it.</summary>
+    public void EndStream()
+    {
+        if (scale == Scale.Full)
+        {
+            Add(StepKind.Join);
+        }
     }
 
     /// <summary>Returns a token for the steps so far, so that others can wait until they have been played.</summary>
@@ -173,13 +231,23 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
         Add(streamed ? StepKind.StreamIo : request, kind, address, length, device);
     }
 
+    /// <summary>For the file layer: a miniature's share of a request for one page.</summary>
+    public void ShareOfPage(Device device, IoKind kind, long address)
+    {
+        int usual = StreamRequest;
+        StreamRequest = Size.Page;
+        Add(scale == Scale.Full ? StepKind.Io : StepKind.StreamIo, kind, address, (int)scale.Shrink(Size.Page), device);
+        StreamRequest = usual;
+    }
+
     private static double Log2(long size) => size < SmallSearches.Length ? SmallSearches[size] : Math.Log2(size);
 
     private void Add(StepKind kind, IoKind io = default, long position = 0, int length = 0, object? target = null)
     {
         if (_list is not null)
         {
-            _list.Items.Add(new Step(kind, new Duration((long)_unplayedCpu), io, position, length, target));
+            var step = new Step(kind, new Duration((long)_unplayedCpu), io, position, length, target);
+            _list.Items.Add(step with { RequestPages = (ushort)(StreamRequest / Size.Page) });
             _unplayedCpu = 0;
         }
     }

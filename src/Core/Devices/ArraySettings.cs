@@ -34,6 +34,14 @@ public sealed record ArraySettings : ICheckedSettings, IConditionalSettings
     )]
     public long StripeSize { get; init; } = 256 * Size.KiB;
 
+    [Setting(
+        "The size of a RAID controller's write-back cache, with a battery, in front of the drives; 0 for none. "
+            + "Writes and syncs end in it, and reach the drives later.",
+        Unit.Bytes,
+        Max = 1e12
+    )]
+    public long ControllerCache { get; init; }
+
     /// <summary>How many members hold each byte of data.</summary>
     public int Copies =>
         Raid switch
@@ -65,6 +73,8 @@ public sealed record ArraySettings : ICheckedSettings, IConditionalSettings
             yield return new(nameof(StripeSize), "Use a multiple of 4 KiB.");
         }
     }
+
+    IEnumerable<string> IConditionalSettings.Timed() => [nameof(ControllerCache)];
 
     IEnumerable<UnusedSettings> IConditionalSettings.Unused()
     {

@@ -41,6 +41,11 @@ public abstract record DeviceSettings : ICheckedSettings
     /// </summary>
     public virtual long? StatedCapacity() => Capacity;
 
+    /// <summary>
+    /// Whether an engine takes it for a disk. Linux reports every device as one unless its driver says otherwise.
+    /// </summary>
+    public virtual bool IsRotational() => true;
+
     /// <summary>The largest scale at which a device of this capacity still behaves like the real one.</summary>
     public virtual long MaxScale(long capacity) => long.MaxValue;
 
@@ -80,13 +85,9 @@ public abstract record DeviceSettings : ICheckedSettings
     public Device BuildArray(DeviceContext context)
     {
         DeviceContext member = context with { Capacity = MemberCapacity(context.Capacity) };
-        if (Array.Count == 1)
-        {
-            return Build(member);
-        }
-
         Device[] members = [.. Enumerable.Range(0, Array.Count).Select(_ => Build(member))];
-        return new DeviceArray(Array, members, context);
+        Device drives = Array.Count == 1 ? members[0] : new DeviceArray(Array, members, context);
+        return Array.ControllerCache > 0 ? new WriteBackCache(drives, Array, context) : drives;
     }
 }
 
@@ -95,6 +96,9 @@ public sealed record DeviceContext(long Capacity, Scale Scale, Clock Clock, Rand
 {
     /// <inheritdoc cref="Steps.Watcher"/>
     public Action<Picture>? Watcher { get; init; }
+
+    /// <summary>What a network volume shares with the host's others, if that has a limit.</summary>
+    public VolumeLink? Link { get; init; }
 
     /// <summary>Rounded up to a page, so that data which fits the real device fits the miniature.</summary>
     public long ScaledCapacity => Size.RoundUp(Size.Units(Capacity, Scale.Factor), Size.Page);

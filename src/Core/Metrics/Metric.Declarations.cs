@@ -90,8 +90,9 @@ public sealed partial record Metric
             "utilisation.RESOURCE",
             MetricUnit.Share,
             "The resource was busy for this share of the time. The resources are the cores (cpu), each part of "
-                + "the device, and each pool of background threads. An array reports the mean of its members, and the"
-                + " parts of a log device or a cold device have names that start with log or cold."
+                + "the device, each pool of background threads, and each lock that clients queue for. An array reports "
+                + "the mean of its members, and the parts of a log device or a cold device have names that start with "
+                + "log or cold."
         );
 
     // Reads and comparisons.

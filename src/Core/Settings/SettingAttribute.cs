@@ -32,6 +32,9 @@ public sealed class SettingAttribute(string description, Unit unit = Unit.Count)
 
     public Unit Unit => unit;
 
+    /// <summary>The key's name, if it is not the property's.</summary>
+    public string? Key { get; init; }
+
     /// <summary>What the number measures, if a datasheet would print a word or a sign beside it.</summary>
     public FigureKind Kind { get; init; }
 

@@ -18,9 +18,13 @@ public interface IWorker
 public sealed class Background(Steps steps, Clock clock)
 {
     private readonly List<IWorker> _workers = [];
+    private readonly List<Resource> _locks = [];
     private readonly List<(Duration Period, Action Tick)> _timers = [];
 
     public IReadOnlyList<IWorker> Workers => _workers;
+
+    /// <summary>What clients can hold only one at a time.</summary>
+    public IReadOnlyList<Resource> Locks => _locks;
 
     public IReadOnlyList<(Duration Period, Action Tick)> Timers => _timers;
 
@@ -34,6 +38,14 @@ public sealed class Background(Steps steps, Clock clock)
 
     public void Add(IWorker worker) => _workers.Add(worker);
 
+    /// <summary>Has results say how busy a lock was.</summary>
+    public T AddLock<T>(T resource)
+        where T : Resource
+    {
+        _locks.Add(resource);
+        return resource;
+    }
+
     /// <summary>
     /// Calls <paramref name="tick"/> once a period of simulated time. Count mode has no clock, so there it is never
     /// called.
@@ -46,6 +58,9 @@ public sealed class Background(Steps steps, Clock clock)
     /// A watermark that wakes idle threads when it is raised, for a client to ask for work at a point among its steps.
     /// </summary>
     public Watermark NewSignal() => new(clock, Wake);
+
+    /// <summary>A watermark that calls back when it is raised, to tell when a step is reached.</summary>
+    public Watermark NewProbe(Action reached) => new(clock, reached);
 
     public void Wake() => IsWanted = true;
 

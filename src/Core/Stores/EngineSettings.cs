@@ -34,6 +34,9 @@ public abstract record EngineSettings : ICheckedSettings
     /// <summary>False for a model that stands for a device test, which costs no CPU time.</summary>
     public virtual bool UsesCpu() => true;
 
+    /// <summary>What the engine's work costs on the reference processor.</summary>
+    public virtual CpuCosts ReferenceCpu() => new();
+
     // A plug-in may override any of the shortcuts below in place of a whole planner or textbook, so callers use them.
 
     /// <inheritdoc cref="EnginePlanner.MaxScale"/>

@@ -7,6 +7,9 @@ public interface IFileSystem
     /// <summary>Whether <see cref="FileKind.Cold"/> files lie on a device of their own.</summary>
     bool HasColdDevice => false;
 
+    /// <inheritdoc cref="DeviceSettings.IsRotational"/>
+    bool IsRotational => false;
+
     IFile Create(FileKind kind = FileKind.Data);
 }
 
@@ -56,6 +59,12 @@ public interface IFile
 
     /// <summary>A slice of a long sequential write by a background thread. Slices start on page boundaries.</summary>
     void WriteStream(long offset, int length, Cause? cause);
+
+    /// <summary>
+    /// A small request that a background job makes once for a real file, such as a read of its footer. It takes time,
+    /// but is too small to be counted. A miniature has as many files for fewer bytes, so it makes a share of one.
+    /// </summary>
+    void AccessOnce(IoKind kind) { }
 
     /// <summary>Makes what was written durable.</summary>
     void Sync();

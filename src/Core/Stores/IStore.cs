@@ -8,6 +8,12 @@ public interface IStore
     /// <summary>Key and value bytes a second that writers may add: infinite when all is well, 0 in a stall.</summary>
     double WriteRateLimit => double.PositiveInfinity;
 
+    /// <summary>
+    /// Whether the stop that is in force waits for something that a miniature has shrunk, such as a flush. The host
+    /// then records the wait at its real length.
+    /// </summary>
+    bool IsStopShrunken => true;
+
     /// <summary>Bytes that background work has to write or collect before it has caught up.</summary>
     long Debt => 0;
 
@@ -23,6 +29,12 @@ public interface IStore
     /// Reports a changed row for a binary log: the bytes of its before and after images, whichever it has.
     /// </summary>
     void LogRow(int bytes) { }
+
+    /// <summary>
+    /// Says that the transaction is about to change a row, so that an engine with row locks can make it wait. The
+    /// number tells that row of the full system from the others of every table.
+    /// </summary>
+    void LockRow(long row) { }
 
     /// <summary>Ends a transaction that wrote.</summary>
     void Commit() { }

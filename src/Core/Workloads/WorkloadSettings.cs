@@ -16,6 +16,9 @@ public abstract record WorkloadSettings : ICheckedSettings
     )]
     public double? Rate { get; init; }
 
+    /// <summary>What the host charges each operation, in statements. It is under 1 if several share one.</summary>
+    public virtual double LeastStatements => 1;
+
     public abstract WorkloadProfile Profile();
 
     /// <summary>

@@ -320,6 +320,8 @@ public abstract record FlashSettings : DeviceSettings, IRated, IConditionalSetti
         ];
     }
 
+    public override bool IsRotational() => false;
+
     public override Device Build(DeviceContext context) => new FlashDrive(this, FlashTiming.Calibrated(this), context);
 
     /// <summary>The first of two keys if the user gave it, and else the second, from which it was filled in.</summary>

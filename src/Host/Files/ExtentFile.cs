@@ -111,6 +111,15 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
         Store(offset, padded, streamed: true);
     }
 
+    public void AccessOnce(IoKind request)
+    {
+        bool isServedFromMemory = request == IoKind.Read && osCache is not null;
+        if (_steps.IsTimed && _length > 0 && !isServedFromMemory)
+        {
+            _steps.ShareOfPage(_device, request, Address(0));
+        }
+    }
+
     public void Sync()
     {
         ChargeCall(0, streamed: false);
@@ -182,11 +191,11 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
 
         if (files.Scale == Scale.Full)
         {
-            return Size.Units(length, Size.StreamRequest);
+            return Size.Units(length, _steps.StreamRequest);
         }
 
         // A miniature's slice is charged as its share of a whole request.
-        return (double)length / Size.StreamRequest;
+        return (double)length / _steps.StreamRequest;
     }
 
     private void ChargeCall(int length, bool streamed, Cause? cause = null)
@@ -199,6 +208,9 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
             _steps.Tally[counted] += length;
         }
     }
+
+    private void ChargeDevice(int length, bool streamed) =>
+        _steps.Compute(Requests(length, streamed) * _steps.Cpu.DeviceCall.Nanoseconds);
 
     private void Read(long offset, int length, bool streamed)
     {
@@ -221,6 +233,7 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
         {
             _steps.Count(Counter.DeviceReads, Requests(missing, streamed));
             _steps.Count(Counter.DeviceBytesRead, missing);
+            ChargeDevice(missing, streamed);
             if (_steps.IsTimed)
             {
                 _steps.Io(_device, IoKind.Read, Address(first), missing, streamed);
@@ -248,6 +261,7 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
             from = to;
         }
 
+        ChargeDevice(length, streamed);
         _steps.Io(_device, IoKind.Write, Address(offset), length, streamed);
     }
 }

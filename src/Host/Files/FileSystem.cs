@@ -30,6 +30,8 @@ internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCa
     /// <summary>Where cold files go, if they have a device of their own.</summary>
     public FileSystem? Cold { get; init; }
 
+    public bool IsRotational { get; init; }
+
     public bool HasColdDevice => Cold is not null;
 
     public Steps Steps => steps;

@@ -84,20 +84,15 @@ internal sealed class Caveats(Machine machine, PhaseState phase, Recorder record
             : $"Not steady: from the first half of the run to the second, {string.Join(", ", changes)}.";
     }
 
+    // In a closed loop, a stall is recorded at its real length. With arrivals, a real one also has time to tie up
+    // every client, so that reads queue behind it.
     private string? ShortStalls()
     {
-        bool hasStalls = diagnosis.StallShare > NegligibleStalls;
-        if (machine.Spec.Scale == Scale.Full || !hasStalls || diagnosis.IsOverloaded)
-        {
-            return null;
-        }
-
-        string ending =
-            diagnosis.StallShare > 0.5
-                ? ", and with so many, throughput and amplification can be 10% to 30% off."
-                : ".";
-        return "Writes stalled. A miniature's stalls are shorter and more frequent, "
-            + $"so write latency percentiles do not hold{ending}";
+        bool hasStalls = diagnosis.StallShare > NegligibleStalls && !diagnosis.IsOverloaded;
+        return hasStalls && machine.Spec.Scale != Scale.Full && phase.Spec.Workload.Rate is not null
+            ? "Writes stalled. A miniature's stalls are too short to tie up every client, so reads may wait less than "
+                + "they really would. To check the latencies, lower run.scale."
+            : null;
     }
 
     private string? UndoAtThreshold()

@@ -63,9 +63,10 @@ internal sealed class Diagnosis
                 return busiest.Resource;
             }
 
-            if (StallShare > 1 - Saturated && Utilisation.Count > hardware)
+            int pools = Utilisation.Count - hardware - _machine.Background.Locks.Count;
+            if (StallShare > 1 - Saturated && pools > 0)
             {
-                return Utilisation.Skip(hardware).MaxBy(use => use.Share).Resource;
+                return Utilisation.Skip(hardware).Take(pools).MaxBy(use => use.Share).Resource;
             }
 
             // A log's thread is busy all the time at quite modest rates, and then serves more commits with each sync.

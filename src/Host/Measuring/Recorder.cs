@@ -30,7 +30,7 @@ internal sealed class Recorder
         _start = machine.Clock.Now;
         Resources = timed is null
             ? []
-            : [.. machine.Hardware, .. timed.Pools.Select(pool => (pool.Name, (Resource)pool))];
+            : [.. machine.Hardware, .. timed.Pools.Concat(machine.Background.Locks).Select(part => (part.Name, part))];
         _busyBefore = [.. Resources.Select(named => named.Resource.Busy)];
         Latencies = timed is null ? [] : [.. phase.Tallies.Select(_ => new ResponseTimes())];
         TotalsBefore = [.. machine.Dataset.Indexes[0].Totals()];
@@ -76,11 +76,11 @@ internal sealed class Recorder
 
     public Duration BusyTime(int resource) => Resources[resource].Resource.Busy - _busyBefore[resource];
 
-    public void Complete(int kind, Duration latency)
+    public void Complete(int kind, Latency latency)
     {
         Latencies[kind].AddCompleted(latency);
         _sliceLatencies.AddCompleted(latency);
-        SecondsInFlight += SinceStart(latency);
+        SecondsInFlight += SinceStart(latency.Mean);
         Complete();
     }
 

@@ -1,5 +1,6 @@
 using HdrHistogram;
 using IndexSim.Core;
+using IndexSim.Host.Running;
 
 namespace IndexSim.Host.Measuring;
 
@@ -8,6 +9,9 @@ internal sealed class ResponseTimes(int digits = 3)
 {
     // A histogram needs an upper bound, and this one, eleven days, is past any latency that means something.
     private static readonly long Longest = Duration.FromSeconds(1e6).Nanoseconds;
+
+    // A histogram counts in whole numbers, so one operation counts as this many, to let it be divided.
+    private const long Parts = 1 << 20;
 
     private readonly LongHistogram _histogram = new(Longest, digits);
 
@@ -19,7 +23,7 @@ internal sealed class ResponseTimes(int digits = 3)
 
     public bool IsEmpty => _histogram.TotalCount == 0;
 
-    public double Mean => _sum / _histogram.TotalCount;
+    public double Mean => _sum * Parts / _histogram.TotalCount;
 
     public double Max => _histogram.GetMaxValue() / 1e9;
 
@@ -38,24 +42,30 @@ internal sealed class ResponseTimes(int digits = 3)
 
     public double Percentile(double percent) => _histogram.GetValueAtPercentile(percent) / 1e9;
 
-    public void AddCompleted(Duration latency)
+    public void AddCompleted(Latency latency)
     {
-        _histogram.RecordValue(Math.Min(latency.Nanoseconds, Longest));
-        _sum += latency.Seconds;
+        long waiting = (long)Math.Round(latency.Share * Parts);
+        Record(latency.Usual, Parts - waiting);
+        Record(latency.Usual + latency.Wait, waiting);
         Completed++;
     }
 
     /// <summary>Operations that have not finished count with the time that they have taken so far.</summary>
-    public void AddUnfinished(Duration wait, long count)
-    {
-        _histogram.RecordValueWithCount(Math.Min(wait.Nanoseconds, Longest), count);
-        _sum += count * wait.Seconds;
-    }
+    public void AddUnfinished(Duration wait, long count) => Record(wait, count * Parts);
 
     public void Clear()
     {
         _histogram.Reset();
         _sum = 0;
         Completed = 0;
+    }
+
+    private void Record(Duration time, long parts)
+    {
+        if (parts > 0)
+        {
+            _histogram.RecordValueWithCount(Math.Min(time.Nanoseconds, Longest), parts);
+            _sum += time.Seconds * parts / Parts;
+        }
     }
 }

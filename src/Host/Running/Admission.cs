@@ -3,96 +3,121 @@ using IndexSim.Core;
 namespace IndexSim.Host.Running;
 
 /// <summary>
-/// Holds writers back while the store asks for it: parks them in a stop, and spaces them out in a slowdown.
+/// Holds writers back while the store asks for it. They queue in a stop. In a slowdown they spend the credit that the
+/// store's rate earns, and when it is gone they all sleep for whole steps, as in RocksDB's WriteController.
 /// </summary>
 internal sealed class Admission(Machine machine)
 {
-    private readonly Queue<Actor> _stopped = new();
-    private Duration _nextWrite;
-    private Duration _heldSince;
-    private Duration _heldBefore;
-    private int _held;
+    // RocksDB's DelayWrite sleeps for this long at a time.
+    private readonly Duration _realStep = Duration.FromMicroseconds(1001) + machine.Steps.Cpu.WakeUp;
 
-    public int Stopped => _stopped.Count;
+    private readonly Queue<(ClientThread Writer, Totals Before)> _waiting = new();
+    private readonly Alarm _alarm = new(machine.Clock);
+    private ClientThread? _admitted;
+    private double _limit = double.PositiveInfinity;
+    private bool _isStopShrunken;
+    private double _owedBytes;
+    private Duration _followedUntil;
+    private Duration _asleepUntil;
+    private Totals _totals;
+
+    public int Waiting => _waiting.Count;
+
+    public bool IsStopped => _limit == 0;
 
     /// <summary>The time so far during which at least one write was held back.</summary>
-    public Duration TimeHeld => _held > 0 ? _heldBefore + machine.Clock.Now - _heldSince : _heldBefore;
+    public Duration TimeHeld => _totals.Held + (Waiting > 0 ? machine.Clock.Now - _followedUntil : Duration.Zero);
 
-    /// <summary>Returns whether a write may be applied now. If not, the writer is woken to ask again.</summary>
+    // A miniature's slowdowns are shorter, and so are its steps.
+    private Duration Step => machine.Spec.Scale.Shrink(_realStep);
+
+    private bool IsOpen =>
+        double.IsPositiveInfinity(_limit) || (!IsStopped && _owedBytes <= 0 && _asleepUntil <= machine.Clock.Now);
+
+    /// <summary>Returns whether a write may be applied now. If not, the writer is woken when it may.</summary>
     public bool Ask(ClientThread writer)
     {
-        double limit = machine.Store.WriteRateLimit;
-        if (double.IsPositiveInfinity(limit))
+        Follow();
+        if (writer != _admitted && (Waiting > 0 || !IsOpen))
         {
-            Withdraw(writer);
-            return true;
-        }
-
-        bool isSlowdown = limit > 0;
-        if (isSlowdown && (writer.HasTurn || _nextWrite <= machine.Clock.Now))
-        {
-            if (!writer.HasTurn)
-            {
-                TakeTurn(writer, limit);
-            }
-
-            Withdraw(writer);
-            return true;
-        }
-
-        SetHeld(writer, true);
-        writer.HasTurn = isSlowdown;
-        if (isSlowdown)
-        {
-            Duration turn = TakeTurn(writer, limit);
-            machine.Clock.Schedule(turn, writer);
-        }
-        else
-        {
-            _stopped.Enqueue(writer);
-        }
-
-        return false;
-    }
-
-    /// <summary>The writer is no longer waiting.</summary>
-    public void Withdraw(ClientThread writer)
-    {
-        SetHeld(writer, false);
-        writer.HasTurn = false;
-    }
-
-    /// <summary>
-    /// Wakes the next stopped writer if the stop is over, and returns whether it is. Waking all would be wasted if the
-    /// first stops it again.
-    /// </summary>
-    public bool Release()
-    {
-        if (machine.Store.WriteRateLimit == 0)
-        {
+            _waiting.Enqueue((writer, _totals));
             return false;
         }
 
-        machine.Clock.Schedule(machine.Clock.Now, _stopped.Dequeue());
+        // A write's size is not known until it is applied, so each pays for its writer's last one.
+        _owedBytes += double.IsFinite(_limit) ? writer.LastBytesPut : 0;
+        _admitted = null;
         return true;
     }
 
-    // A write's size is not known until it is applied, so each turn pays for the writer's previous one.
-    private Duration TakeTurn(ClientThread writer, double limit)
+    /// <summary>Lets the first waiting writer go on if it may, and returns whether one did.</summary>
+    public bool Release()
     {
-        Duration turn = Duration.Max(_nextWrite, machine.Clock.Now);
-        _nextWrite = turn + Duration.FromSeconds(writer.LastBytesPut / limit);
-        return turn;
+        Follow();
+        if (!IsOpen)
+        {
+            Sleep();
+            return false;
+        }
+
+        int queued = Waiting;
+        (ClientThread writer, Totals before) = _waiting.Dequeue();
+        _admitted = writer;
+        writer.Resume(HoldSince(before, queued * writer.LastBytesPut));
+        _admitted = null;
+        return true;
     }
 
-    private void SetHeld(ClientThread writer, bool isHeld)
+    private void Follow()
     {
-        if (writer.IsHeld != isHeld)
+        Duration elapsed = machine.Clock.Now - _followedUntil;
+        _followedUntil = machine.Clock.Now;
+        bool isSlowed = !IsStopped && double.IsFinite(_limit);
+        double paid = isSlowed ? _limit * elapsed.Seconds : 0;
+        if (Waiting > 0)
         {
-            _heldBefore = TimeHeld;
-            _heldSince = machine.Clock.Now;
-            _held += isHeld ? 1 : -1;
-            writer.IsHeld = isHeld;
+            _totals = new Totals(
+                _totals.Held + elapsed,
+                _totals.Stopped + (IsStopped && _isStopShrunken ? elapsed : Duration.Zero),
+                _totals.Slowed + (isSlowed ? elapsed : Duration.Zero),
+                _totals.PaidBytes + paid
+            );
         }
+
+        double before = _limit;
+        _limit = machine.Store.WriteRateLimit;
+        _isStopShrunken = IsStopped && machine.Store.IsStopShrunken;
+        _asleepUntil = _limit == before ? _asleepUntil : Duration.Zero;
+
+        // Writers who have overslept have a step's worth of credit, and earn another while they spend it.
+        _owedBytes = double.IsFinite(_limit) ? Math.Max(-2 * _limit * Step.Seconds, _owedBytes - paid) : 0;
     }
+
+    private void Sleep()
+    {
+        if (IsStopped || _asleepUntil > machine.Clock.Now)
+        {
+            return;
+        }
+
+        double steps = Math.Floor(_owedBytes / _limit / Step.Seconds) + 1;
+        _asleepUntil = machine.Clock.Now + (Step * steps);
+        machine.Clock.Schedule(_asleepUntil, _alarm);
+    }
+
+    // A slowed writer waits until the rate has paid for all who are queued. A miniature's slowdown can end before
+    // that, where the real one would have gone on. Its short steps are rounded up to real ones.
+    private Hold HoldSince(Totals before, double queuedBytes)
+    {
+        long scale = machine.Spec.Scale.Factor;
+        Duration stopped = _totals.Stopped - before.Stopped;
+        Duration slowed = _totals.Slowed - before.Slowed;
+        double paid = _totals.PaidBytes - before.PaidBytes;
+        double cutShort = paid > 0 ? Math.Clamp(queuedBytes / paid, 1, scale) : 1;
+        Duration slept = scale == 1 ? slowed : _realStep * Math.Ceiling(slowed * cutShort / _realStep);
+        return new Hold(stopped, slowed, (stopped * scale) + slept);
+    }
+
+    /// <summary>What has added up while writers were waiting. Only stops that a miniature shortens count.</summary>
+    private readonly record struct Totals(Duration Held, Duration Stopped, Duration Slowed, double PaidBytes);
 }

@@ -10,6 +10,9 @@ internal sealed class ClientThread(Machine machine, TimedRunner runner, int numb
     private State _state;
     private Operation _operation;
     private Duration _arrival;
+    private Duration _backlog;
+    private Hold _hold;
+    private bool _hasSlept;
 
     private enum State
     {
@@ -18,23 +21,39 @@ internal sealed class ClientThread(Machine machine, TimedRunner runner, int numb
         Playing,
     }
 
-    public bool IsHeld { get; set; }
-
-    /// <summary>Whether it has waited for a turn in a slowdown.</summary>
-    public bool HasTurn { get; set; }
-
     public double LastBytesPut { get; private set; }
 
     /// <summary>Its operation, if one has arrived and is not yet done.</summary>
     public Unfinished? Unfinished =>
         _state != State.Free && _arrival < Clock.Now ? new(_operation.Kind, Clock.Now - _arrival, 1) : null;
 
+    protected override bool SleepsInQueues => runner.ActiveClients > Machine.Cores.Servers;
+
+    private bool TakesArrivals => runner.Phase?.Spec.Workload is { Rate: not null } open && number < open.Clients;
+
+    /// <summary>Goes on with a write that was held back.</summary>
+    public void Resume(Hold hold)
+    {
+        _hold = hold;
+        runner.IsBacklogFromStall |= hold.Stopped + hold.Slowed > Duration.Zero;
+        Wake();
+    }
+
+    // A server's client has been waiting for the answer all that time, so it has to be woken too, once.
+    protected override Duration WakeFromDeepSleep()
+    {
+        CpuCosts cpu = Machine.Steps.Cpu;
+        bool wakesClient = !_hasSlept && cpu.RoundTrip > Duration.Zero;
+        _hasSlept = true;
+        return wakesClient ? cpu.WakeUp * 2 : cpu.WakeUp;
+    }
+
     protected override bool Refill()
     {
         if (_state == State.Playing)
         {
             // Counted from the arrival, so that time spent queueing behind a stall is not lost.
-            runner.Complete(_operation, Clock.Now - _arrival);
+            runner.Complete(_operation, AtFullSize(Clock.Now - _arrival));
             _state = State.Free;
         }
 
@@ -53,7 +72,10 @@ internal sealed class ClientThread(Machine machine, TimedRunner runner, int numb
             }
 
             _operation = phase.Workload.Choose(number);
-            _arrival = number < phase.Spec.Workload.Clients ? runner.TakeArrival(phase) : Clock.Now;
+            _arrival = TakesArrivals ? runner.TakeArrival(phase) : Clock.Now;
+            _backlog = runner.IsBacklogFromStall ? Clock.Now - _arrival : Duration.Zero;
+            _hold = default;
+            _hasSlept = false;
             _state = State.Arrived;
             if (_arrival > Clock.Now)
             {
@@ -72,6 +94,11 @@ internal sealed class ClientThread(Machine machine, TimedRunner runner, int numb
         return true;
     }
 
+    private Latency AtFullSize(Duration simulated) =>
+        TakesArrivals
+            ? Latency.InOpenLoop(simulated, _hold, _backlog, Machine.Spec.Scale)
+            : Latency.InClosedLoop(simulated, _hold);
+
     private void Apply(PhaseState phase)
     {
         Tally tally = phase.Tallies[_operation.Kind];
@@ -85,7 +112,6 @@ internal sealed class ClientThread(Machine machine, TimedRunner runner, int numb
 
     private void Stop()
     {
-        runner.Admission.Withdraw(this);
         runner.ClientStopped();
         _state = State.Free;
     }

@@ -1,15 +1,19 @@
 using System.Runtime.InteropServices;
 using IndexSim.Core;
+using IndexSim.Core.Time;
 
 namespace IndexSim.Host.Running;
 
 /// <summary>A simulated thread. It plays a list of steps out in virtual time, then asks for the next list.</summary>
 internal abstract class Player : Actor
 {
+    // Assumed: a core that is idle for longer enters a deep sleep. Linux's governor picks one at about this time.
+    private static readonly Duration DeepSleep = Duration.FromMicroseconds(200);
+
     private readonly ServerPool _cores;
     private readonly IoGroup _group;
 
-    // A miniature has one for reads and one for writes.
+    // A miniature has one for reads and one for writes, and another pair for requests of a single page.
     private readonly StreamPacer[]? _pacers;
     private int _next;
     private bool _cpuIsSpent;
@@ -18,6 +22,10 @@ internal abstract class Player : Actor
     // Time that paced slices have run up, spent in one piece to save events.
     private Duration _owedCpu;
     private Duration _owedPause;
+    private Duration _notBefore;
+
+    // When it began to wait for a device or another thread, if it is waiting.
+    private Duration? _asleepSince;
 
     protected Player(Machine machine)
         : base(machine.Clock)
@@ -26,15 +34,27 @@ internal abstract class Player : Actor
         List = new StepList(machine.Clock);
         _cores = machine.Cores;
         _group = new IoGroup(machine.Clock, this);
-        _pacers = machine.Spec.Scale == Scale.Full ? null : [new(machine.Clock, this), new(machine.Clock, this)];
+        _pacers =
+            machine.Spec.Scale == Scale.Full
+                ? null
+                : [.. Enumerable.Range(0, 4).Select(_ => new StreamPacer(machine.Clock, this))];
     }
 
     protected Machine Machine { get; }
 
     protected StepList List { get; }
 
+    /// <summary>Whether it sleeps, and does not spin, while it queues for a serial section.</summary>
+    protected virtual bool SleepsInQueues => false;
+
     public sealed override void Wake()
     {
+        if (Clock.Now - _asleepSince > DeepSleep)
+        {
+            _owedPause += WakeFromDeepSleep();
+        }
+
+        _asleepSince = null;
         while (Play())
         {
             List.Items.Clear();
@@ -49,6 +69,9 @@ internal abstract class Player : Actor
     /// <summary>Called when every step has been played. Returns false to sleep until woken.</summary>
     protected abstract bool Refill();
 
+    /// <summary>Returns how late it starts again after a long wait.</summary>
+    protected virtual Duration WakeFromDeepSleep() => Duration.Zero;
+
     // Returns true at the end of the list, or false if the thread has to wait.
     private bool Play()
     {
@@ -58,12 +81,20 @@ internal abstract class Player : Actor
             ref Step step = ref steps[_next];
             if (step.Kind == StepKind.StreamIo && _pacers is not null)
             {
-                if (!_pacers[(int)step.Io].TryAdd(step, ref _owedPause))
+                StreamPacer pacer = _pacers[(int)step.Io + (step.RequestPages == 1 ? 2 : 0)];
+                if (!pacer.TryAdd(step, ref _owedPause))
                 {
                     return false;
                 }
 
                 _owedCpu += step.Cpu;
+                _next++;
+                continue;
+            }
+
+            if (step.Kind is StepKind.Pause or StepKind.NotBefore or StepKind.Serial)
+            {
+                Owe(step);
                 _next++;
                 continue;
             }
@@ -78,6 +109,7 @@ internal abstract class Player : Actor
             _next++;
             if (!Perform(step))
             {
+                _asleepSince = Clock.Now;
                 return false;
             }
         }
@@ -85,16 +117,39 @@ internal abstract class Player : Actor
         return !SpendTime(Duration.Zero);
     }
 
+    // These waits are known in advance, so they need no event of their own.
+    private void Owe(in Step step)
+    {
+        var time = new Duration(step.Position);
+        if (step.Kind == StepKind.Pause)
+        {
+            _owedPause += time;
+            return;
+        }
+
+        Duration end = step.Target is SerialSection section ? Pass(section, time, new Duration(step.Length)) : time;
+        _notBefore = Duration.Max(_notBefore, end);
+    }
+
+    private Duration Pass(SerialSection section, Duration alone, Duration together)
+    {
+        Duration handOver = SleepsInQueues && section.IsTaken(Clock.Now) ? section.HandOver : Duration.Zero;
+        _owedCpu += handOver;
+        Machine.Background.Tally[Counter.CpuNanoseconds] += handOver.Nanoseconds;
+        return section.Enter(Clock.Now, alone + handOver, together);
+    }
+
     // Returns whether there was any time to spend, in which case the thread sleeps until it has passed.
     private bool SpendTime(Duration cpu)
     {
         cpu += _owedCpu;
-        if (cpu + _owedPause == Duration.Zero)
+        if (cpu + _owedPause == Duration.Zero && _notBefore <= Clock.Now)
         {
             return false;
         }
 
-        Clock.Schedule(_cores.Serve(Clock.Now, cpu) + _owedPause, this);
+        Duration computed = cpu == Duration.Zero ? Clock.Now : _cores.Serve(Clock.Now, cpu);
+        Clock.Schedule(Duration.Max(computed, _notBefore) + _owedPause, this);
         _owedCpu = Duration.Zero;
         _owedPause = Duration.Zero;
         return true;
@@ -115,6 +170,7 @@ internal abstract class Player : Actor
                 ((Device)step.Target!).Submit(new IoRequest(step.Io, step.Position, step.Length, _group));
                 return true;
             case StepKind.Join:
+                _lastStreamed = null;
                 _group.IsAwaited = _group.InFlight > 0;
                 return !_group.IsAwaited;
             case StepKind.Wait when step.Target is Watermark watermark && watermark.Position < step.Position:

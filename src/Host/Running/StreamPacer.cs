@@ -20,7 +20,8 @@ internal sealed class StreamPacer(Clock clock, Player thread) : Actor(clock)
     /// </summary>
     public bool TryAdd(in Step slice, ref Duration pause)
     {
-        if (_bytes + slice.Length >= Size.StreamRequest)
+        int requestSize = slice.RequestPages * Size.Page;
+        if (_bytes + slice.Length >= requestSize)
         {
             if (_sentAt is not null)
             {
@@ -28,14 +29,14 @@ internal sealed class StreamPacer(Clock clock, Player thread) : Actor(clock)
                 return false;
             }
 
-            _bytes -= Size.StreamRequest;
+            _bytes -= requestSize;
             _sentAt = Clock.Now;
-            var request = new IoRequest(slice.Io, slice.Position, Size.StreamRequest, this, Continues: true);
+            var request = new IoRequest(slice.Io, slice.Position, requestSize, this, Continues: slice.RequestPages > 1);
             ((Device)slice.Target!).Submit(request);
         }
 
         _bytes += slice.Length;
-        Duration share = _owed * Math.Min(1, (double)slice.Length / Size.StreamRequest);
+        Duration share = _owed * Math.Min(1, (double)slice.Length / requestSize);
         _owed -= share;
         pause += share;
         return true;

@@ -14,7 +14,6 @@ internal sealed class TimedRunner : IRunner
     private Duration _nextArrival;
     private long _completed;
     private long _unstarted;
-    private int _activeClients;
 
     public TimedRunner(Machine machine)
     {
@@ -33,11 +32,16 @@ internal sealed class TimedRunner : IRunner
 
     public Admission Admission { get; }
 
+    public int ActiveClients { get; private set; }
+
     /// <summary>The pools of background threads.</summary>
     public IReadOnlyList<Resource> Pools { get; }
 
     /// <summary>The phase whose clients are running, if any.</summary>
     public PhaseState? Phase { get; private set; }
+
+    /// <summary>Whether arrivals have been queueing ever since a write was held back.</summary>
+    public bool IsBacklogFromStall { get; set; }
 
     /// <summary>How long the oldest arrival that no client has taken has been waiting.</summary>
     public Duration Lag =>
@@ -94,7 +98,7 @@ internal sealed class TimedRunner : IRunner
     public void StopClients()
     {
         Phase = null;
-        while (_activeClients > 0)
+        while (ActiveClients > 0)
         {
             Advance();
         }
@@ -115,26 +119,22 @@ internal sealed class TimedRunner : IRunner
     /// </summary>
     public Duration TakeArrival(PhaseState phase)
     {
-        if (phase.Spec.Workload.Rate is not { } rate)
-        {
-            return _machine.Clock.Now;
-        }
-
         Duration arrival = _nextArrival;
-        _nextArrival += Duration.FromSeconds(phase.Arrivals.NextExponential(1 / rate));
+        IsBacklogFromStall &= arrival < _machine.Clock.Now;
+        _nextArrival += Duration.FromSeconds(phase.Arrivals.NextExponential(1 / phase.Spec.Workload.Rate!.Value));
         return arrival;
     }
 
     /// <summary>Returns false once a phase that ends exactly has started all of its operations.</summary>
     public bool TryStart() => _unstarted-- > 0;
 
-    public void Complete(Operation operation, Duration latency)
+    public void Complete(Operation operation, Latency latency)
     {
         _completed++;
         Phase?.Recorder?.Complete(operation.Kind, latency);
     }
 
-    public void ClientStopped() => _activeClients--;
+    public void ClientStopped() => ActiveClients--;
 
     // Arrivals are not drawn until a client takes them, so those in the queue are taken to be as many as expected, of
     // the kinds seen so far, and evenly spread over its length.
@@ -171,8 +171,8 @@ internal sealed class TimedRunner : IRunner
         _machine.ColdDevice?.StartClock();
         _nextArrival = _machine.Clock.Now;
         _unstarted = MostOperations(phase);
-        _activeClients = phase.Spec.Workload.Clients + phase.Workload.DedicatedClients;
-        for (int number = 0; number < _activeClients; number++)
+        ActiveClients = phase.Spec.Workload.Clients + phase.Workload.DedicatedClients;
+        for (int number = 0; number < ActiveClients; number++)
         {
             if (_clients.Count == number)
             {
@@ -201,6 +201,16 @@ internal sealed class TimedRunner : IRunner
     {
         _machine.Cancellation.ThrowIfCancellationRequested();
         _machine.Clock.Advance();
+        do
+        {
+            PollWorkers();
+        } while (Admission.Waiting > 0 && Admission.Release());
+
+        RequireProgress();
+    }
+
+    private void PollWorkers()
+    {
         while (_machine.Background.IsWanted)
         {
             _machine.Background.IsWanted = false;
@@ -209,21 +219,11 @@ internal sealed class TimedRunner : IRunner
                 worker.Poll();
             }
         }
-
-        if (Admission.Stopped > 0)
-        {
-            ReleaseStoppedWriter();
-        }
     }
 
-    private void ReleaseStoppedWriter()
+    private void RequireProgress()
     {
-        if (Admission.Release())
-        {
-            return;
-        }
-
-        if (Admission.Stopped == _activeClients && !IsWorking())
+        if (Admission.Waiting > 0 && Admission.IsStopped && Admission.Waiting == ActiveClients && !IsWorking())
         {
             throw new CaseStoppedException(
                 Status.Overloaded,
@@ -233,13 +233,6 @@ internal sealed class TimedRunner : IRunner
     }
 
     private bool IsWorking() => Array.Exists(_workers, static worker => !worker.IsIdle);
-
-    private sealed class Alarm(Clock clock) : Actor(clock)
-    {
-        public bool HasRung { get; set; }
-
-        public override void Wake() => HasRung = true;
-    }
 
     private sealed class Ticker(Clock clock, Duration period, Action tick) : Actor(clock)
     {

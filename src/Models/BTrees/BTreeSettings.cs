@@ -5,6 +5,7 @@ using IndexSim.Core.Teaching;
 using IndexSim.Models.BTrees;
 using IndexSim.Models.Postgres;
 using IndexSim.Models.Postgres.Logging;
+using IndexSim.Models.Postgres.Vacuuming;
 
 namespace IndexSim.Models;
 
@@ -67,11 +68,14 @@ public sealed partial record NonClusteredBTreeSettings : BTreeSettings
     private protected override IEnumerable<UnusedSettings> Unused() =>
         [.. base.Unused(), .. Heap.RowVersions ? UnusedWithVersions() : UnusedInPlace()];
 
+    private protected override IEnumerable<string> Timed() => VacuumPaceSettings.Keys;
+
     private IEnumerable<UnusedSettings> UnusedInPlace()
     {
         const string Reason = "rowVersions is false";
         yield return new(Reason, nameof(Heap.Vacuum), nameof(Heap.VacuumScaleFactor), nameof(Heap.VacuumThreshold));
         yield return UnusedSettings.AllOf<RowVersionSettings>(Reason);
+        yield return UnusedSettings.AllOf<VacuumPaceSettings>(Reason);
     }
 
     private IEnumerable<UnusedSettings> UnusedWithVersions()
@@ -93,6 +97,7 @@ public sealed partial record NonClusteredBTreeSettings : BTreeSettings
             [
                 .. deadKeys,
                 .. insertKeys,
+                .. VacuumPaceSettings.Keys,
                 nameof(Versions.VacuumAfterInserts),
                 nameof(Versions.VacuumMemory),
             ];

@@ -33,7 +33,7 @@ internal sealed class CowPager
             Evicting = Evict,
             Ghosts = store.Context.Ghosts,
         };
-        _reader = new CacheReader(_cache, _steps);
+        _reader = new CacheReader(_cache, store);
         Miniature = new PageMiniature(store.Context);
         Blocks = new BlockFile(store.Context, settings.BlockUnit);
         Evictor = new CowEvictor(this);

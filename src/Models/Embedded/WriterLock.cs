@@ -7,10 +7,27 @@ namespace IndexSim.Models.Embedded;
 /// its first read, and holds it until its last write or its commit has ended. Readers pass by.
 /// </summary>
 /// <remarks>It has to be the last part of its store, so that it is released after the others have committed.</remarks>
-internal sealed class WriterLock(Steps steps) : IStorePart
+internal sealed class WriterLock : IStorePart
 {
+    private readonly Steps _steps;
+    private readonly Watermark _taken;
+    private readonly Watermark _used;
     private Token _released;
     private long _holder = -1;
+    private Duration _countedUntil;
+
+    public WriterLock(StoreContext context)
+    {
+        _steps = context.Steps;
+        Background background = context.Background;
+        Resource writer = background.AddLock(new Resource("writer"));
+        _taken = background.NewProbe(() => _countedUntil = background.Now);
+        _used = background.NewProbe(() =>
+        {
+            writer.Busy += background.Now - _countedUntil;
+            _countedUntil = background.Now;
+        });
+    }
 
     /// <summary>The same index, with the lock around its calls.</summary>
     public IIndex Guard<T>(T index)
@@ -20,15 +37,20 @@ internal sealed class WriterLock(Steps steps) : IStorePart
 
     private void Take()
     {
-        if (steps.IsWriting && _holder != steps.Turn)
+        if (_steps.IsWriting && _holder != _steps.Turn)
         {
-            _holder = steps.Turn;
-            steps.Wait(_released);
+            _holder = _steps.Turn;
+            _steps.Wait(_released);
+            _steps.Raise(_taken, 0);
         }
     }
 
     // An operation is applied whole, so the next writer sees only the last of its releases.
-    private void Release() => _released = steps.Mark();
+    private void Release()
+    {
+        _steps.Raise(_used, 0);
+        _released = _steps.Mark();
+    }
 
     private sealed class GuardedIndex<T>(WriterLock writer, T index) : IIndex, ISelfChecking
         where T : IIndex, ISelfChecking

@@ -54,7 +54,7 @@ public sealed record LmdbSettings : StoreSettings
     protected override Func<IndexSpec, IIndex> Build(Store store)
     {
         var environment = new LmdbEnvironment(store, this);
-        var writer = new WriterLock(store.Context.Steps);
+        var writer = new WriterLock(store.Context);
         store.Add(environment);
         store.Add(new CycleGauge(store));
         store.Add(writer);

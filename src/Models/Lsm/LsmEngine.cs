@@ -2,6 +2,7 @@ using IndexSim.Core;
 using IndexSim.Models.Lsm.Compacting;
 using IndexSim.Models.Lsm.Files;
 using IndexSim.Models.Lsm.Flushing;
+using IndexSim.Models.Lsm.Jobs;
 using IndexSim.Models.Miniatures;
 
 namespace IndexSim.Models.Lsm;
@@ -13,6 +14,7 @@ internal sealed class LsmEngine : IStorePart
 {
     private readonly List<LsmTree> _trees = [];
     private readonly Dictionary<string, ColumnFamily> _families = [];
+    private readonly List<MergeWorker> _workers = [];
     private int _nextToCompact;
 
     /// <summary>The threads and the log's limit come from these settings, whatever each tree's own say.</summary>
@@ -22,10 +24,14 @@ internal sealed class LsmEngine : IStorePart
         LogLimit = new LogLimit(this, shared.Flushes);
         Files = new FileStock(store, new ObsoleteFiles(store.Context.Files, shared.Lsm.KeepsObsoleteFiles));
         Writer = new RunWriter(Files);
+        Jobs = shared.Jobs;
+        RateLimiter = Jobs.BackgroundWriteRate is { } rate ? new RateLimiter(store, rate) : null;
         store.Add(this);
         for (int thread = 0; thread <= shared.Lsm.CompactionThreads; thread++)
         {
-            store.Context.Background.Add(new MergeWorker(this, flushes: thread == 0));
+            var worker = new MergeWorker(this, flushes: thread == 0);
+            worker.Start(worker.Flushes ? Jobs.FlushThreads : Jobs.Subcompactions);
+            _workers.Add(worker);
         }
     }
 
@@ -36,6 +42,12 @@ internal sealed class LsmEngine : IStorePart
     public RunWriter Writer { get; }
 
     public LogLimit LogLimit { get; }
+
+    public JobSettings Jobs { get; }
+
+    public RateLimiter? RateLimiter { get; }
+
+    public int SealedMemtables => _trees.Sum(static tree => tree.SealedMemtables);
 
     public double WriteRateLimit { get; private set; } = double.PositiveInfinity;
 
@@ -131,6 +143,10 @@ internal sealed class LsmEngine : IStorePart
     /// <summary>Fills in the next compaction, taking the trees in turn, and returns the tree that it is for.</summary>
     public LsmTree? PickCompaction(Compaction job)
     {
+        if (Jobs.ThreadsOnDemand && _workers.Exists(static worker => worker.IsCompacting) && !IsUnderPressure())
+        {
+            return null;
+        }
         for (int i = 0; i < _trees.Count; i++)
         {
             LsmTree tree = _trees[(_nextToCompact + i) % _trees.Count];
@@ -143,4 +159,6 @@ internal sealed class LsmEngine : IStorePart
 
         return null;
     }
+
+    private bool IsUnderPressure() => _trees.Exists(static tree => tree.IsUnderPressure);
 }

@@ -6,6 +6,7 @@ using IndexSim.Models.Lsm;
 using IndexSim.Models.Lsm.Compacting;
 using IndexSim.Models.Lsm.Files;
 using IndexSim.Models.Lsm.Flushing;
+using IndexSim.Models.Lsm.Jobs;
 using IndexSim.Models.Lsm.Leveled;
 using IndexSim.Models.Lsm.Tiered;
 
@@ -70,6 +71,12 @@ public abstract partial record LsmEngineSettings : StoreSettings
     [Inline]
     public PlacementSettings Placement { get; init; } = new();
 
+    [Inline]
+    public JobSettings Jobs { get; init; } = new();
+
+    [Inline]
+    public MemtableSettings Memtable { get; init; } = new();
+
     /// <summary>
     /// The column families that have settings of their own, by name. Only what belongs to a tree is taken from them.
     /// </summary>
@@ -83,6 +90,8 @@ public abstract partial record LsmEngineSettings : StoreSettings
             Filters = Filters,
             Flushes = Flushes,
             Placement = Placement,
+            Jobs = Jobs,
+            Memtable = Memtable,
         };
 
     private LsmTreeSettings[] Trees => [Tree, .. Families.Values.Select(family => family.Tree)];

@@ -23,6 +23,7 @@ internal sealed class LsmTree : IIndex, ISelfChecking
     private readonly bool _isSecondary;
     private readonly bool _limitsDebt;
     private readonly bool _sealsAtCommit;
+    private readonly MemtableWriters _writers;
     private readonly WriteThrottle _throttle;
     private readonly SearchCosts _costs;
     private readonly TableReader _reader;
@@ -60,7 +61,8 @@ internal sealed class LsmTree : IIndex, ISelfChecking
         _limitsDebt = settings.Compaction.LimitsDebt;
         _throttle = new WriteThrottle(Settings, Miniature);
 
-        _costs = new SearchCosts(_steps, Settings, Miniature);
+        _writers = settings.Memtable.MemtableWriters;
+        _costs = new SearchCosts(_steps, Settings, Miniature) { IsVector = settings.Memtable.VectorMemtable };
         _reader = new TableReader(_store, Settings, Format, Filters, _costs, engine.Files);
         _iterator = new MergingIterator(_reader, _steps, Settings.Merge);
         Costs = new LevelCosts(_steps);
@@ -84,6 +86,11 @@ internal sealed class LsmTree : IIndex, ISelfChecking
     public ScaledBytes Debt => Settings.AutoCompaction ? Policy.Debt : ScaledBytes.Zero;
 
     public double WriteRateLimit => _throttle.Limit;
+
+    public bool IsUnderPressure => _throttle.IsUnderPressure;
+
+    /// <summary>What a flush of the oldest memtable takes to put it in order.</summary>
+    public double ComparisonsToSort => _costs.ComparisonsToSort(OldestMemtable.Count);
 
     public LevelCosts Costs { get; }
 
@@ -122,7 +129,9 @@ internal sealed class LsmTree : IIndex, ISelfChecking
         _store.Log.Record(_keySize + entry.Length);
         Costs.Lap();
         _costs.InsertInMemtable(memtable.Count, memtable.WouldAppend(key));
-        Costs[LevelCosts.Memtable].Insert += Costs.Lap();
+        double comparisons = Costs.Lap();
+        Costs[LevelCosts.Memtable].Insert += comparisons;
+        JoinWriteGroup(comparisons);
         Costs.Puts++;
         Costs.BytesPut = Costs.BytesPut + _keySize + entry.Length;
         memtable.Add(key, entry, Settings.MemtableBytes(_keySize, entry.Length));
@@ -242,6 +251,18 @@ internal sealed class LsmTree : IIndex, ISelfChecking
 
     private PictureRow DrawRun(Run run) =>
         new($"L{Policy.DepthOf(run)}", [.. run.Files().Select(file => file.Names())]);
+
+    private void JoinWriteGroup(double comparisons)
+    {
+        if (!_steps.IsTimed)
+        {
+            return;
+        }
+
+        double insert = _steps.Cpu.Entry.Nanoseconds + (comparisons * _steps.Cpu.Comparison.Nanoseconds);
+        _store.LogLock.AddTogether(_writers == MemtableWriters.Grouped ? insert : 0);
+        _store.LogLock.AddAlone(_writers == MemtableWriters.OneAtATime ? insert : 0);
+    }
 
     private Entry Resolve(Entry entry) => Blobs is null ? entry : Blobs.Resolve(entry);
 

@@ -1,6 +1,7 @@
 using IndexSim.Models.Lsm.Compacting;
 using IndexSim.Models.Lsm.Files;
 using IndexSim.Models.Lsm.Flushing;
+using IndexSim.Models.Lsm.Jobs;
 
 namespace IndexSim.Models.Lsm;
 
@@ -21,6 +22,11 @@ internal sealed record LsmTreeSettings(LsmSettings Lsm, CompactionSettings Compa
 
     /// <summary>The limit on the log in these is the store's, and is not looked at.</summary>
     public FlushSettings Flushes { get; init; } = new();
+
+    /// <summary>Those of the store's first tree hold for all.</summary>
+    public JobSettings Jobs { get; init; } = new();
+
+    public MemtableSettings Memtable { get; init; } = new();
 
     public string? Caveat(bool hasClock) =>
         Lsm.AutoCompaction

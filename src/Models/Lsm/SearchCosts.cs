@@ -22,8 +22,16 @@ internal sealed class SearchCosts(Steps steps, LsmSettings settings, Miniature m
     // Both neighbours are checked for a duplicate.
     private const double AppendChecks = 2;
 
+    /// <summary>Whether the memtable is an unsorted list.</summary>
+    public bool IsVector { get; init; }
+
+    /// <summary>The miniature's share of what it takes to put a memtable in order.</summary>
+    public double ComparisonsToSort(int entries) =>
+        IsVector ? entries * Math.Log2(miniature.AtFullSize(entries + 1)) : 0;
+
     public void SearchMemtable(int entries)
     {
+        steps.Compare(miniature.AtFullSize(ComparisonsToSort(entries)));
         if (settings.Skiplist)
         {
             double logEntries = Math.Log2(miniature.AtFullSize(entries + 1));
@@ -38,6 +46,11 @@ internal sealed class SearchCosts(Steps steps, LsmSettings settings, Miniature m
     /// <summary>An append follows the last key put, with none after it.</summary>
     public void InsertInMemtable(int entries, bool isAppend)
     {
+        if (IsVector)
+        {
+            return;
+        }
+
         if (!settings.Skiplist || !isAppend)
         {
             SearchMemtable(entries);

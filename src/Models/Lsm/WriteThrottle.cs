@@ -27,6 +27,9 @@ internal sealed class WriteThrottle(LsmSettings settings, LsmMiniature miniature
     /// <summary>Key and value bytes a second: infinite when all is well, and 0 in a stop.</summary>
     public double Limit { get; private set; } = double.PositiveInfinity;
 
+    /// <summary>Whether compactions have fallen far enough behind to be given every thread.</summary>
+    public bool IsUnderPressure { get; private set; }
+
     private bool IsSlowed => Limit > 0 && double.IsFinite(Limit);
 
     public void Update(int sealedMemtables, int flushedFiles, ScaledBytes debt)
@@ -52,11 +55,20 @@ internal sealed class WriteThrottle(LsmSettings settings, LsmMiniature miniature
         }
 
         _lastDebt = debt;
+        IsUnderPressure = double.IsFinite(Limit) || IsNearingSlowdown(flushedFiles, debt);
+    }
+
+    // RocksDB's GetL0ThresholdSpeedupCompaction, and a quarter of the debt's limit. With no limit, any debt counts.
+    private bool IsNearingSlowdown(int flushedFiles, ScaledBytes debt)
+    {
+        long trigger = settings.L0Trigger;
+        long files = Math.Min(2 * trigger, trigger + ((settings.L0Slowdown - trigger) / 4));
+        return flushedFiles >= files || settings.DebtSlowdown == 0 || debt >= _debtSlowdown / 4;
     }
 
     private double RateChange(int flushedFiles, ScaledBytes debt)
     {
-        if (!IsSlowed)
+        if (!IsSlowed || !settings.AutoCompaction)
         {
             return 1;
         }
@@ -64,6 +76,12 @@ internal sealed class WriteThrottle(LsmSettings settings, LsmMiniature miniature
         if (flushedFiles >= settings.L0Stop - 2 || IsNearDebtStop(debt))
         {
             return TightenNearStop;
+        }
+
+        // A policy that reports no debt is slowed only near the stop, so it often reaches the stop.
+        if (_lastDebt == ScaledBytes.Zero)
+        {
+            return 1;
         }
 
         return debt >= _lastDebt ? Tighten : 1 / Tighten;

@@ -65,6 +65,9 @@ public sealed class BufferPool : IStorePart
             ? 0
             : double.PositiveInfinity;
 
+    // A full log waits for one batch of the cleaner, which is as large at any scale.
+    bool IStorePart.IsStopShrunken => false;
+
     public long Debt => (long)DirtyPages * Settings.PageSize;
 
     // With a small cache, eviction writes every page before the checkpoint comes to it, and the log sets no rhythm.
@@ -80,6 +83,8 @@ public sealed class BufferPool : IStorePart
 
     /// <summary>Copies of compressed pages that are ready to use, if the pool keeps pages compressed.</summary>
     internal Cache? Uncompressed { get; }
+
+    internal bool HasOldList => Store.Settings is { EvictsInOrder: true, CachePolicy: CachePolicy.Midpoint };
 
     internal int CopyBytesPerPage => Settings.PageSize / PagesPerCopy;
 
@@ -188,7 +193,11 @@ public sealed class BufferPool : IStorePart
     internal long? DirtiedAt(int frame) =>
         frame < _frames.Length && _frames[frame].File is not null ? _frames[frame].Order : null;
 
-    internal void Evict(int frame) => WriteBack(frame, Cause.Eviction);
+    internal void Evict(int frame)
+    {
+        _cleaner.Evicted.NoteEviction();
+        WriteBack(frame, Cause.Eviction);
+    }
 
     /// <summary>Has a frame's page written, if it is dirty.</summary>
     internal void WriteBack(int frame, Cause cause)

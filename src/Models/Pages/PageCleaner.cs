@@ -5,30 +5,27 @@ namespace IndexSim.Models.Pages;
 
 /// <summary>
 /// The thread that writes pages back, in parallel batches. It stays a little ahead of eviction, so that a miss finds a
-/// free frame; when it falls behind, the client that needs the frame writes the page itself.
+/// free frame; when it falls behind, the client that needs the frame waits, or writes the page itself.
 /// </summary>
 internal sealed class PageCleaner : IWorker
 {
     // InnoDB's doublewrite buffer holds 128 pages. Like a drive's write buffer, a batch does not shrink in a miniature.
     public const int LargestBatch = 128;
 
-    // Assumed: evicted pages wait until this many can be written together.
-    private const int SmallestEvictionBatch = 32;
-
-    // Assumed: with two whole batches waiting, the thread has fallen behind.
-    private const int MostBehind = 2 * LargestBatch;
-
     private readonly BufferPool _pool;
     private readonly Steps _steps;
-    private readonly Queue<PageWrite> _evicted = new();
+
     private readonly List<PageWrite> _batch = [];
     private readonly IFile? _doublewrite;
+    private readonly Neighbours? _neighbours;
     private double _budget;
 
     public PageCleaner(BufferPool pool)
     {
         _pool = pool;
         _steps = pool.Store.Context.Steps;
+        Evicted = new EvictionQueue(pool.Store.Context, pool.Settings);
+        _neighbours = Neighbours.For(pool);
         pool.Store.Context.Background.Add(this);
         _doublewrite = pool.Settings.Doublewrite ? pool.Store.Context.Files.Create(FileKind.Uncached) : null;
         if (pool.Settings.CleanerIops is { } iops)
@@ -47,6 +44,8 @@ internal sealed class PageCleaner : IWorker
     /// <summary>The oldest log position that the checkpoint writes in flight still need.</summary>
     public long OldestInFlight { get; private set; } = long.MaxValue;
 
+    public EvictionQueue Evicted { get; }
+
     public bool HasCheckpointed { get; private set; }
 
     public bool MayLowerDirtyShare => _pool.IsTooDirty && (_pool.Settings.CleanerIops is null || HasBudget);
@@ -56,17 +55,22 @@ internal sealed class PageCleaner : IWorker
 
     public void WriteBehind(PageWrite write)
     {
-        if (_evicted.Count >= MostBehind)
+        if (Evicted.IsFull)
         {
             WriteCopies([write]);
             write.File.Write(write.Page, write.Cause);
             return;
         }
 
-        _evicted.Enqueue(write);
-        if (_evicted.Count >= SmallestEvictionBatch)
+        if (_neighbours is null)
         {
-            _pool.Store.Context.Background.Wake();
+            Evicted.Add(write);
+            return;
+        }
+
+        foreach (PageWrite one in _neighbours.Around(write))
+        {
+            Evicted.Add(one);
         }
     }
 
@@ -76,29 +80,26 @@ internal sealed class PageCleaner : IWorker
         _batch.Clear();
         while (_batch.Count < LargestBatch && _pool.IsCheckpointDue)
         {
-            _batch.Add(_pool.CleanOldest());
-            OldestInFlight = _batch[0].Since;
+            TakeOldest();
             HasCheckpointed = true;
         }
 
         while (_batch.Count < LargestBatch && MayLowerDirtyShare)
         {
-            _batch.Add(_pool.CleanOldest());
-            OldestInFlight = _batch[0].Since;
-            _budget = Math.Max(0, _budget - 1);
+            _budget = Math.Max(0, _budget - TakeOldest());
         }
 
-        if (_batch.Count == 0 && _evicted.Count < SmallestEvictionBatch)
+        if (_batch.Count == 0 && !Evicted.IsDue)
         {
             return false;
         }
 
-        while (_batch.Count < LargestBatch && _evicted.TryDequeue(out PageWrite write))
+        while (_batch.Count < LargestBatch && Evicted.TryTake(out PageWrite write))
         {
             _batch.Add(write);
         }
 
-        WriteCopies(CollectionsMarshal.AsSpan(_batch));
+        bool hasCopies = WriteCopies(CollectionsMarshal.AsSpan(_batch));
         _steps.BeginGroup();
         foreach (PageWrite write in _batch)
         {
@@ -106,7 +107,30 @@ internal sealed class PageCleaner : IWorker
         }
 
         _steps.EndGroup();
+
+        // The copies may not be overwritten until the pages are durable. One flush covers every file of the device.
+        if (hasCopies)
+        {
+            _doublewrite!.Sync();
+        }
+
+        Evicted.EndBatch();
         return true;
+    }
+
+    // Returns how many pages that adds to the batch.
+    private int TakeOldest()
+    {
+        PageWrite oldest = _pool.CleanOldest();
+        OldestInFlight = Math.Min(OldestInFlight, oldest.Since);
+        if (_neighbours?.Around(oldest) is not { } run)
+        {
+            _batch.Add(oldest);
+            return 1;
+        }
+
+        _batch.AddRange(run);
+        return run.Count;
     }
 
     // Only a fraction of a page carries over, so an idle spell does not pay for a burst.
@@ -120,12 +144,12 @@ internal sealed class PageCleaner : IWorker
     }
 
     // A page that is new, or has been logged whole, needs no copy: the log alone can rebuild it. InnoDB pads a table's
-    // compressed page to a whole slot of the buffer.
-    private void WriteCopies(ReadOnlySpan<PageWrite> writes)
+    // compressed page to a whole slot of the buffer. Returns whether there were any copies.
+    private bool WriteCopies(ReadOnlySpan<PageWrite> writes)
     {
         if (_doublewrite is null)
         {
-            return;
+            return false;
         }
 
         long bytes = 0;
@@ -137,14 +161,12 @@ internal sealed class PageCleaner : IWorker
             }
         }
 
-        for (long offset = 0; offset < bytes; offset += Size.StreamRequest)
-        {
-            _doublewrite.Write(offset, (int)Math.Min(bytes - offset, Size.StreamRequest), Cause.Doublewrite);
-        }
-
         if (bytes > 0)
         {
+            _doublewrite.Write(0, (int)Math.Min(bytes, Size.GiB), Cause.Doublewrite);
             _doublewrite.Sync();
         }
+
+        return bytes > 0;
     }
 }

@@ -122,6 +122,9 @@ public sealed record PageSettings : ICheckedSettings, IConditionalSettings
     [Setting("Whether a page is written to a doublewrite file, and synced, before it is overwritten in place.")]
     public bool Doublewrite { get; init; }
 
+    [Setting("When the dirty pages next to one that is written are written with it, to save a disk's seeks.")]
+    public NeighbourFlushing FlushNeighbours { get; init; }
+
     [Setting("Whether the first change to a page after a checkpoint starts puts the whole page in the log.")]
     public bool FullPageWrites { get; init; }
 

@@ -173,6 +173,9 @@ public sealed class PagedFile
     /// <summary>What the cache's policy keeps with a cached page. Under a clock, that is its use count.</summary>
     internal int MarkOf(int page) => _store.Cache.Queues.Mark(_pages[page].Frame);
 
+    /// <summary>Marks a dirty page clean, and returns the write that this calls for.</summary>
+    internal PageWrite Clean(int page, Cause cause) => _pool.Clean(_pages[page].Frame, cause)!.Value;
+
     /// <summary>Has a cached page written if it is dirty. It stays in the pool.</summary>
     internal void WriteBack(int page, Cause cause) => _pool.WriteBack(_pages[page].Frame, cause);
 

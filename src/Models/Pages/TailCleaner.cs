@@ -12,13 +12,13 @@ internal sealed class TailCleaner
 {
     // The cleaner starts when half of its frames are free and stops when all are, so on average three quarters are.
     // A batch is then two thirds of that average.
-    private const double BatchPerMeanFree = 2.0 / 3;
+    public const double BatchPerMeanFree = 2.0 / 3;
 
     // Assumed: however small the pool, one batch takes no more of it than this.
     private const double LargestShare = 0.25;
 
     // The queues of a midpoint policy, whose numbers are also the marks of their frames.
-    private const int OldList = 0;
+    public const int OldList = 0;
     private const int YoungList = 1;
 
     private readonly BufferPool _pool;

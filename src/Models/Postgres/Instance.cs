@@ -106,7 +106,7 @@ internal sealed class Instance : IStorePart
     {
         FinishWrite();
         EndTransaction();
-        Autovacuum.StartIfDue();
+        Autovacuum.NoteCommit();
     }
 
     public void EndTransaction() => Transaction++;

@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Models.Postgres.Vacuuming;
 
 namespace IndexSim.Models.Postgres;
 
@@ -49,4 +50,7 @@ public sealed record RowVersionSettings
         Max = Size.GiB
     )]
     public long LogSegmentSize { get; init; } = Size.MiB;
+
+    [Inline]
+    public VacuumPaceSettings Pace { get; init; } = new();
 }

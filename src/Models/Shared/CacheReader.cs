@@ -3,8 +3,10 @@ using IndexSim.Core;
 namespace IndexSim.Models.Shared;
 
 /// <summary>Reads pages, blocks and records through a cache, so that clients share a read that is in flight.</summary>
-internal sealed class CacheReader(Cache cache, Steps steps)
+internal sealed class CacheReader(Cache cache, Store store)
 {
+    private readonly Steps _steps = store.Context.Steps;
+
     /// <summary>
     /// Returns whether the item is cached. If another client is still reading it, this one waits too.
     /// </summary>
@@ -15,7 +17,7 @@ internal sealed class CacheReader(Cache cache, Steps steps)
             return false;
         }
 
-        steps.WaitForPage(cache.Loading(frame));
+        _steps.WaitForPage(cache.Loading(frame));
         return true;
     }
 
@@ -29,8 +31,10 @@ internal sealed class CacheReader(Cache cache, Steps steps)
     public PendingRead Miss(out int frame, long id, int cachedBytes, int storedBytes)
     {
         frame = cache.Add(id, cachedBytes);
-        steps.Miss(storedBytes);
-        return new PendingRead(cache, steps, frame);
+        _steps.Miss(storedBytes);
+        _steps.Pass(store.CacheLock, times: 1);
+
+        return new PendingRead(cache, _steps, frame);
     }
 
     /// <summary>When this is disposed, the steps noted so far become what the item's other readers wait for.</summary>

@@ -37,14 +37,15 @@ public static class Codecs
     public static void Decompress(this Steps steps, Codec codec, double rawBytes) =>
         steps.Compute(rawBytes / Size.KiB * steps.Cpu.DecompressKibibyte.Nanoseconds * Effort(codec).Decompress);
 
-    // Time relative to Snappy, at each codec's fastest usual level. Assumed, in line with published benchmarks.
+    // Time relative to Snappy, at each codec's fastest usual level. Decoding was measured on RocksDB's 4 KiB blocks.
+    // Encoding is assumed, in line with published benchmarks.
     private static (double Compress, double Decompress) Effort(Codec codec) =>
         codec switch
         {
             Codec.None => (0, 0),
             Codec.Snappy => (1, 1),
             Codec.Lz4 => (0.8, 0.4),
-            Codec.Zstd => (1.5, 1.2),
-            _ => (5, 4),
+            Codec.Zstd => (1.5, 2.2),
+            _ => (5, 6),
         };
 }

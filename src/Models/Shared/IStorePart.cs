@@ -8,6 +8,9 @@ public interface IStorePart
     /// <inheritdoc cref="IStore.WriteRateLimit"/>
     double WriteRateLimit => double.PositiveInfinity;
 
+    /// <inheritdoc cref="IStore.IsStopShrunken"/>
+    bool IsStopShrunken => true;
+
     /// <inheritdoc cref="IStore.Debt"/>
     long Debt => 0;
 

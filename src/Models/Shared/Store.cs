@@ -1,6 +1,8 @@
 using IndexSim.Core;
+using IndexSim.Core.Time;
 using IndexSim.Models.Miniatures;
 using IndexSim.Models.Shared;
+using IndexSim.Models.Shared.Locking;
 using IndexSim.Models.Shared.Logs;
 
 namespace IndexSim.Models;
@@ -11,6 +13,7 @@ namespace IndexSim.Models;
 public sealed class Store : IStore
 {
     private readonly Func<IndexSpec, IIndex> _open;
+    private readonly RowLocks _rowLocks;
 
     private IStorePart[] _parts = [];
 
@@ -20,7 +23,11 @@ public sealed class Store : IStore
         Context = context;
         Miniature = new StoreMiniature(context);
         Cache = new Cache(settings.ReplacementIn(context), () => context.Memory.Cache) { Ghosts = context.Ghosts };
-        Reader = new CacheReader(Cache, context.Steps);
+        Reader = new CacheReader(Cache, this);
+        CacheLock = LockFor("cacheLock", settings.Locks.CacheLockCpu);
+        context.Steps.StatementLock = LockFor("statementLock", settings.Locks.StatementLockCpu);
+        LogLock = new LogLock(context, settings.Locks, settings.Wal);
+        _rowLocks = new RowLocks(context.Steps);
         Log = new WriteAheadLog(this);
         _open = build(this);
     }
@@ -59,6 +66,8 @@ public sealed class Store : IStore
         }
     }
 
+    public bool IsStopShrunken => Array.Exists(_parts, static part => part.IsStopShrunken && part.WriteRateLimit == 0);
+
     public bool HasOneWriter => Settings.HasOneWriter;
 
     public long Debt => _parts.Sum(part => part.Debt);
@@ -72,6 +81,10 @@ public sealed class Store : IStore
 
     internal CacheReader Reader { get; }
 
+    internal LogLock LogLock { get; }
+
+    internal ShortLock? CacheLock { get; }
+
     public void Add(IStorePart part) => _parts = [.. _parts, part];
 
     public IIndex Open(IndexSpec spec) => _open(spec);
@@ -84,13 +97,33 @@ public sealed class Store : IStore
         }
     }
 
+    public void LockRow(long row)
+    {
+        if (Settings.Locks.RowLocks != RowLocking.None)
+        {
+            _rowLocks.Take(row);
+        }
+    }
+
     public void Commit()
     {
+        Context.Steps.Compute(Context.Steps.Cpu.Commit.Nanoseconds);
         Log.EndTransaction();
+        LogLock.Pass();
+
+        // A commit is not decided until it is in the binary log.
+        bool waitsForBinlog = Settings.Binlog && Settings.SyncBinlog;
+        if (Settings.Locks.RowLocks == RowLocking.UntilLogged && !waitsForBinlog)
+        {
+            _rowLocks.Release();
+        }
+
         foreach (IStorePart part in _parts)
         {
             part.Commit();
         }
+
+        _rowLocks.Release();
     }
 
     /// <summary>Frees the log up to the oldest change that some part has not yet saved.</summary>
@@ -147,4 +180,9 @@ public sealed class Store : IStore
 
         return true;
     }
+
+    private ShortLock? LockFor(string name, Duration held) =>
+        held > Duration.Zero
+            ? new(Context.Background.AddLock(new SerialSection(name)), held.Nanoseconds / Context.Steps.Cpu.Speed)
+            : null;
 }

@@ -2,6 +2,7 @@ using IndexSim.Core;
 using IndexSim.Core.Caching;
 using IndexSim.Core.Settings;
 using IndexSim.Models.MySql;
+using IndexSim.Models.Shared.Locking;
 
 namespace IndexSim.Models;
 
@@ -55,6 +56,12 @@ public abstract record StoreSettings : EngineSettings, IConditionalSettings
     [Setting("Whether files bypass the operating system's cache.")]
     public bool DirectIo { get; init; }
 
+    [Inline]
+    public CpuCosts Cpu { get; init; } = new();
+
+    [Inline]
+    public LockSettings Locks { get; init; } = new();
+
     internal CachePolicySettings Replacement => CustomCachePolicy ?? CachePolicySettings.Of(CachePolicy);
 
     /// <summary>An engine may have its own form of a built-in policy.</summary>
@@ -74,11 +81,14 @@ public abstract record StoreSettings : EngineSettings, IConditionalSettings
 
     public sealed override bool UsesOsCache() => !DirectIo;
 
+    public sealed override CpuCosts ReferenceCpu() => Cpu;
+
     public sealed override IStore Open(StoreContext context) => new Store(this, context, BuildWithServer);
 
     IEnumerable<UnusedSettings> IConditionalSettings.Unused() => Unused();
 
-    IEnumerable<string> IConditionalSettings.Timed() => [nameof(SyncInterval), .. Timed()];
+    IEnumerable<string> IConditionalSettings.Timed() =>
+        [nameof(SyncInterval), nameof(Cpu.RoundTrip), nameof(Cpu.WakeUp), .. LockSettings.Keys, .. Timed()];
 
     /// <summary>Adds the model's parts to a new store, and returns how to open an index in it.</summary>
     protected abstract Func<IndexSpec, IIndex> Build(Store store);

@@ -9,6 +9,12 @@ internal sealed class StreamJob
 
     public TransferList Writes { get; } = new();
 
+    /// <summary>The real size of its read requests.</summary>
+    public int ReadSize { get; set; } = Size.StreamRequest;
+
+    /// <summary>How many inputs run dry together, so that their requests come one straight after another.</summary>
+    public int ReadsTogether { get; set; } = 1;
+
     public void Clear()
     {
         Reads.Clear();
@@ -16,9 +22,10 @@ internal sealed class StreamJob
     }
 
     /// <summary>
-    /// Notes the next slice, with its share of the job's comparisons. Returns false if none was left.
+    /// Notes the next slice, with its share of the job's comparisons and of the entries that it merges.
+    /// Returns false if none was left.
     /// </summary>
-    public bool PlaySlice(StoreContext context, double comparisons)
+    public bool PlaySlice(StoreContext context, double comparisons, long entries = 0)
     {
         Steps steps = context.Steps;
         long before = Reads.Done + Writes.Done;
@@ -32,19 +39,37 @@ internal sealed class StreamJob
         {
             (Transfer slice, long offset) = Writes.Take(steps.Slice);
             context.Space.Add(slice.Bytes);
+            steps.Compute((double)slice.RawBytes / Size.KiB * steps.Cpu.MergedKibibyte.Nanoseconds);
             steps.Compress(slice.Codec, slice.RawBytes);
             slice.File.WriteStream(offset, (int)slice.Bytes, slice.Cause);
         }
 
         // Reading keeps pace with writing.
+        steps.StreamRequest = ReadSize;
         while (Reads.Done < Reads.Total && (double)Reads.Done * Writes.Total <= (double)Writes.Done * Reads.Total)
+        {
+            ReadRound(steps);
+        }
+
+        steps.StreamRequest = Size.StreamRequest;
+        double share = (double)(Reads.Done + Writes.Done - before) / total;
+        steps.Compare(comparisons * share);
+        steps.Compute(entries * share * steps.Cpu.MergedEntry.Nanoseconds);
+        return true;
+    }
+
+    private void ReadRound(Steps steps)
+    {
+        for (int input = 0; input < ReadsTogether && Reads.Done < Reads.Total; input++)
         {
             (Transfer slice, long offset) = Reads.Take(steps.Slice);
             slice.File.ReadStream(offset, (int)slice.Bytes);
             steps.Decompress(slice.Codec, slice.RawBytes);
+            if (ReadsTogether > 1)
+            {
+                Reads.Rotate();
+                steps.EndStream();
+            }
         }
-
-        steps.Compare(comparisons * (Reads.Done + Writes.Done - before) / total);
-        return true;
     }
 }

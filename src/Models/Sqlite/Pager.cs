@@ -48,7 +48,7 @@ internal sealed class Pager
         {
             Ghosts = context.Ghosts,
         };
-        _reader = new CacheReader(_clean, context.Steps);
+        _reader = new CacheReader(_clean, store);
         _firstId = _clean.NewIds();
         Held = new HeldPages(context.Steps);
         _mostPinned = (long)(MostPinnedShare * Math.Floor(_miniature.AtFullSize(context.Memory.Cache) / _pageSize));

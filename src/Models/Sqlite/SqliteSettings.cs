@@ -94,7 +94,7 @@ public sealed record SqliteSettings : StoreSettings
     protected override Func<IndexSpec, IIndex> Build(Store store)
     {
         var database = new SqliteDatabase(store, this);
-        var writer = new WriterLock(store.Context.Steps);
+        var writer = new WriterLock(store.Context);
         store.Add(database);
         store.Add(new CycleGauge(store, () => database.Pager.Checkpoints));
         store.Add(writer);

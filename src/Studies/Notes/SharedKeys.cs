@@ -138,7 +138,7 @@ internal sealed class SharedKeys(Scenario scenario, Node root, PolicyCatalogue p
             const string Reason = "raw has no cache, and its only CPU cost is callTime";
             yield return new IdleKey(new Place("host", "memory"), Reason, host.Memory is not null);
             yield return new IdleKey(new Place("host", "cache"), Reason, host.Cache is not null);
-            yield return new IdleKey(new Place("host", "cpu"), Reason, host.Cpu != usual.Cpu);
+            yield return new IdleKey(new Place("host", "cpu"), Reason, host.Processor != usual.Processor);
         }
     }
 

@@ -1,5 +1,6 @@
 using IndexSim.Core;
 using IndexSim.Models;
+using IndexSim.Models.Pages;
 using IndexSim.Studies.Settings;
 
 namespace IndexSim.Studies.Options;
@@ -74,6 +75,15 @@ internal class InnoDbVocabulary : IVocabulary
         if (!IsMySql && options.Number("innodb_lru_scan_depth") is { } depth)
         {
             options.Set("reservedFrames", Math.Round(MeanShareFree * depth), "innodb_lru_scan_depth");
+
+            // The preset's small batch goes with its small depth. A server's own is twice innodb_io_capacity, or this.
+            const double UsualBatch = 2000;
+            double batch = Math.Clamp(2 * options.Number("innodb_io_capacity") ?? 0, UsualBatch, 1e6);
+            options.Set(
+                "evictionBatch",
+                options["innodb_io_capacity_max"] is null ? batch : null,
+                "innodb_lru_scan_depth"
+            );
         }
 
         // With no delay, the access that reads a page in also makes it young.
@@ -153,6 +163,11 @@ internal class InnoDbVocabulary : IVocabulary
         const string LowWater = "innodb_max_dirty_pages_pct_lwm";
         options.Set("doublewrite", options.Read("innodb_doublewrite", CopiesPages), "innodb_doublewrite");
         options.CopyAmount("innodb_io_capacity", "cleanerIops", most: int.MaxValue);
+        if (options.Number("innodb_flush_neighbors") is { } neighbours)
+        {
+            NeighbourFlushing on = IsMySql ? NeighbourFlushing.Always : NeighbourFlushing.OnRotational;
+            options.Set("flushNeighbours", neighbours == 0 ? NeighbourFlushing.Never : on, "innodb_flush_neighbors");
+        }
 
         if (!IsMySql)
         {

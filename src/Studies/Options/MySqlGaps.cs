@@ -32,7 +32,12 @@ internal static class MySqlGaps
 
     public static IReadOnlyList<CostlyOption> InnoDb { get; } =
     [
-        new("innodb_flush_neighbors", IsOn, "no neighbours are written with a page", Spoiled.Writes),
+        new(
+            "innodb_flush_neighbors",
+            IsAbove(1),
+            "only the dirty pages that adjoin a page are written with it",
+            Spoiled.Writes
+        ),
         new(
             "innodb_adaptive_flushing",
             IsOn,

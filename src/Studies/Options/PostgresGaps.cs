@@ -5,7 +5,7 @@ namespace IndexSim.Studies.Options;
 /// <summary>PostgreSQL's parameters that change cost, and that the model does not follow.</summary>
 internal static class PostgresGaps
 {
-    private const string FreeVacuum = "vacuum starts as soon as it is due, and is not throttled";
+    private const string UsualPoints = "vacuum pays PostgreSQL 15's default points for each page";
     private const string Bloat = "spaceAmp, writeAmp and throughput";
 
     public static IReadOnlyList<CostlyOption> All { get; } =
@@ -15,8 +15,8 @@ internal static class PostgresGaps
         new("synchronous_standby_names", IsOn, "a commit waits for no standby", Spoiled.Speed),
         new("debug_io_direct", IsOn, "files go through the OS cache, unless directIo is set", Spoiled.Reads),
         new("bgwriter_lru_maxpages", IsNot("0", "100"), "there is no background writer", Spoiled.Writes),
-        new("autovacuum_naptime", IsNot("1", "1s", "60", "60s", "1min"), FreeVacuum, Bloat),
-        new("autovacuum_vacuum_cost_delay", IsNot("0", "2", "2ms"), FreeVacuum, Bloat),
-        new("autovacuum_vacuum_cost_limit", IsNot("-1", "200"), FreeVacuum, Bloat),
+        new("vacuum_cost_page_hit", IsNot("1"), UsualPoints, Bloat),
+        new("vacuum_cost_page_miss", IsNot("2"), UsualPoints, Bloat),
+        new("vacuum_cost_page_dirty", IsNot("20"), UsualPoints, Bloat),
     ];
 }

@@ -51,6 +51,7 @@ internal sealed partial class PostgresVocabulary : IVocabulary
         options.Set("cacheSize", Bytes(options, "shared_buffers", block ?? (8 * Size.KiB)), "shared_buffers");
         TranslateLog(options);
         TranslateLogContents(options);
+        TranslateVacuumPace(options);
         TranslateTable(options);
         TranslateVacuum(options);
         options.NoteGaps(PostgresGaps.All);
@@ -97,6 +98,22 @@ internal sealed partial class PostgresVocabulary : IVocabulary
                 options.Set("vacuumMemory", Math.Clamp(bytes, Size.MiB, Size.GiB), name);
             }
         }
+    }
+
+    // Autovacuum's own parameters are -1 where it follows those of the VACUUM command.
+    private static void TranslateVacuumPace(EngineOptions options)
+    {
+        string Governing(string name) => IsMinusOne(options, $"auto{name}") ? name : $"auto{name}";
+        options.Set("vacuumNaptime", Time(options, "autovacuum_naptime", 1), "autovacuum_naptime");
+
+        string delay = Governing("vacuum_cost_delay");
+        Duration? unstated = delay == "vacuum_cost_delay" ? Duration.Zero : null;
+        options.Set("vacuumCostDelay", Time(options, delay, 1e-3) ?? unstated, delay);
+
+        string limit = options["autovacuum_vacuum_cost_limit"] is null
+            ? "vacuum_cost_limit"
+            : Governing("vacuum_cost_limit");
+        options.Set("vacuumCostLimit", options.Number(limit), limit);
     }
 
     private static void TranslateLogContents(EngineOptions options)

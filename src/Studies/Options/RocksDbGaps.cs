@@ -5,11 +5,11 @@ namespace IndexSim.Studies.Options;
 /// <summary>The options of RocksDB and MyRocks that change cost, and that the model does not follow.</summary>
 internal static class RocksDbGaps
 {
-    private const string Unlimited = "flushes and compactions write as fast as the device allows";
+    private const string Unlimited = "its rate is not known unless rate_limiter_bytes_per_sec gives it";
     private const string NoFilter = "compactions drop only old versions and deleted rows";
     private const string WholeIndex = "each file has one index and one filter, which are read whole";
     private const string NoAging = "no file is compacted on account of its age";
-    private const string OneQueue = "writers take turns at the log and the memtable";
+    private const string OneQueue = "each group of writers finishes with the memtable before the next is logged";
 
     // RocksDB's default ttl, which is far longer than any simulated run.
     private const double ThirtyDays = 30 * 86_400;
@@ -38,10 +38,8 @@ internal static class RocksDbGaps
 
     public static IReadOnlyList<CostlyOption> All { get; } =
     [
-        new("rate_limiter_bytes_per_sec", IsOn, Unlimited, Spoiled.Stalls),
         new("rate_limiter", IsOn, Unlimited, Spoiled.Stalls),
         new("sst_mgr_rate_bytes_per_sec", IsOn, "files are deleted at once", "spaceAmp and the latencies"),
-        new("max_subcompactions", IsAbove(1), "each compaction runs on one thread", Spoiled.Stalls),
         new("compaction_filter", IsUsersFilter, NoFilter, Spoiled.Tree),
         new("compaction_filter_factory", IsUsersFilter, NoFilter, Spoiled.Tree),
         new("periodic_compaction_seconds", IsSoon, NoAging, Spoiled.Writes),
@@ -56,7 +54,12 @@ internal static class RocksDbGaps
         new("atomic_flush", IsOn, "each column family is flushed on its own", Spoiled.Writes),
         new("experimental_mempurge_threshold", IsOn, "every full memtable is flushed", Spoiled.Writes),
         new("inplace_update_support", IsOn, "every update adds an entry to the memtable", Spoiled.Writes),
-        new("memtable_factory", Lacks("skip"), "the memtable is a skiplist", Spoiled.Cpu),
+        new(
+            "memtable_factory",
+            name => Lacks("skip")(name) && Lacks("vector")(name),
+            "the memtable is a skiplist",
+            Spoiled.Cpu
+        ),
         new("memtable_prefix_bloom_size_ratio", IsOn, "memtables have no filter", Spoiled.Cpu),
         new("wal_compression", IsOn, "the log is not compressed", Spoiled.Log),
         new("enable_pipelined_write", IsOn, OneQueue, Spoiled.Speed),

@@ -10,9 +10,8 @@ internal sealed class RocksDbVocabulary : IVocabulary
     /// <summary>A size that no database reaches, and that a fanout can still multiply without overflowing.</summary>
     public const double Endless = 1L << 50;
 
-    // The most that the settings l0Trigger and compactionThreads take.
+    // The most that the setting l0Trigger takes.
     private const double MostFiles = 1_000_000;
-    private const double MostThreads = 256;
 
     private static readonly (string Option, string Setting)[] Synonyms =
     [
@@ -91,7 +90,7 @@ internal sealed class RocksDbVocabulary : IVocabulary
         }
 
         RocksDbCompaction.Translate(options);
-        TranslateThreads(options);
+        RocksDbThreads.Translate(options);
         TranslateStalls(options);
         RocksDbFilters.Translate(options);
         RocksDbCompression.Translate(options);
@@ -112,34 +111,6 @@ internal sealed class RocksDbVocabulary : IVocabulary
             "flushes and compactions use the OS cache exactly when reads do",
             Spoiled.Reads
         );
-
-    // A quarter of the jobs are flushes. But if either older option is set, which -1 is not, the jobs count for
-    // nothing. This is GetBGJobLimits in RocksDB's db_impl_compaction_flush.cc.
-    private static void TranslateThreads(EngineOptions options)
-    {
-        const string Jobs = "max_background_jobs";
-        const string Compactions = "max_background_compactions";
-        double? jobs = options.Number(Jobs);
-        double compactions = options.Number(Compactions) ?? -1;
-        double flushes = options.Number("max_background_flushes") ?? -1;
-        if (compactions != -1 || flushes != -1)
-        {
-            options.Set("compactionThreads", Math.Clamp(compactions, 1, MostThreads), Compactions);
-        }
-        else if (jobs is { } all)
-        {
-            double flushing = Math.Max(1, Math.Floor(all / 4));
-            options.Set("compactionThreads", Math.Clamp(all - flushing, 1, MostThreads), Jobs);
-        }
-
-        if (flushes != -1 && compactions == -1 && jobs > 2)
-        {
-            options.Notes.Add(
-                $"Since max_background_flushes is set, RocksDB disregards {Jobs} and compacts with one thread. "
-                    + $"Set {Compactions} too, or neither."
-            );
-        }
-    }
 
     // RocksDB raises each of the three triggers to the one before it.
     private static void TranslateStalls(EngineOptions options)

@@ -92,6 +92,11 @@ public static partial class Quantity
     public static Duration ReadDuration(string text)
     {
         const string Example = "A time needs a unit: ns, us, ms, s, min, h, d, weeks, months or y, as in \"90s\".";
+        if (text == "0")
+        {
+            return Duration.Zero;
+        }
+
         MatchCollection terms = Term().Matches(text);
         if (terms.Count == 0 || terms.Sum(term => term.Length) != text.Length)
         {

@@ -1,3 +1,4 @@
+using IndexSim.Core;
 using IndexSim.Core.Metrics;
 
 namespace IndexSim.Studies;
@@ -63,7 +64,7 @@ public sealed record Check(Expectation Expectation, CaseResult Result, double? S
 
     private static double? Figure(Expectation expected, CaseResult result, IEnumerable<CaseResult> point)
     {
-        double? figure = result[expected.Metric!];
+        double? figure = result[expected.Metric!] ?? (IsUnusedCause(expected.Metric!, result) ? 0 : null);
         if (expected.Over is not null || expected.OverPhase is not null)
         {
             string engine = expected.Over ?? result.Case.Engine;
@@ -76,6 +77,11 @@ public sealed record Check(Expectation Expectation, CaseResult Result, double? S
 
         return figure is { } number && double.IsFinite(number) ? number : null;
     }
+
+    // A result lists only the causes for which something was written.
+    private static bool IsUnusedCause(string metric, CaseResult result) =>
+        result.IsFinished
+        && Enum.GetNames<Cause>().Any(cause => Metric.WrittenPerOp[Names.Camel(cause)].Name == metric);
 
     private string WhyAbsent()
     {

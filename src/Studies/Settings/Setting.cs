@@ -29,7 +29,7 @@ public sealed class Setting
             _policy = property.DeclaringType!.GetProperty(opened.Property);
         }
 
-        Key = Names.Camel(property.Name);
+        Key = declared.Key ?? Names.Camel(property.Name);
         Type = Nullable.GetUnderlyingType(property.PropertyType) ?? property.PropertyType;
     }
 

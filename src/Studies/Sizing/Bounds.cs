@@ -38,7 +38,8 @@ internal static class Bounds
 
     private static RuledOut? ByCores(CaseSpec spec, double rate)
     {
-        double most = spec.Host.Cores / spec.Host.Cpu.Operation.Seconds;
+        double statements = spec.Phases[^1].Workload.LeastStatements;
+        double most = spec.Host.Cores / (statements * spec.Host.CpuFor(spec.Engine).Operation.Seconds);
         if (spec.Engine.UsesCpu() && most < rate)
         {
             return Overloaded(spec, rate, most, "cpu", $"the cores can start {most:N0} operations a second at most");

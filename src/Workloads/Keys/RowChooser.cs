@@ -83,15 +83,18 @@ internal sealed class RowChooser(
         return hotRows + random.NextBelow(keys.Rows - hotRows);
     }
 
+    // YCSB draws again if the row has yet to be inserted. Under a steep skew that could go on for hours.
     private long YcsbZipfian()
     {
-        while (true)
+        const int MostDraws = 100;
+        long row;
+        int draws = 0;
+        do
         {
-            long row = Fnv(ScatteredRank(YcsbItems)) % _ycsbRows;
-            if (row < keys.Rows)
-            {
-                return row;
-            }
-        }
+            row = Fnv(ScatteredRank(YcsbItems)) % _ycsbRows;
+            draws++;
+        } while (row >= keys.Rows && draws < MostDraws);
+
+        return row % keys.Rows;
     }
 }

@@ -50,10 +50,10 @@ internal sealed class SocialGraph : IDataset
 
     private readonly IStore _store;
     private readonly Steps _steps;
-    private readonly IIndex _links;
-    private readonly IIndex _lists;
-    private readonly IIndex _counts;
-    private readonly IIndex _nodes;
+    private readonly ChargedIndex _links;
+    private readonly ChargedIndex _lists;
+    private readonly ChargedIndex _counts;
+    private readonly ChargedIndex _nodes;
     private readonly ValueSizes _linkPayloads;
     private readonly ValueSizes _nodePayloads;
     private readonly bool _startsEmpty;
@@ -89,11 +89,11 @@ internal sealed class SocialGraph : IDataset
             NodePayloadCompressesTo,
             LargestNodePayload
         );
-        _links = _store.Open(link.Spec("link", LinkKey, () => _linkCount));
-        _lists = _store.Open(link.Spec("link index", LinkColumns, () => _linkCount, primaryKeySize: LinkKey));
-        _counts = _store.Open(count.Spec("count", CountKey, () => _countCount));
-        _nodes = _store.Open(node.Spec("node", NodeKey, () => LiveRows) with { IsCompressible = false });
-        Indexes = [_links, _lists, _counts, _nodes];
+        _links = Open(link.Spec("link", LinkKey, () => _linkCount));
+        _lists = Open(link.Spec("link index", LinkColumns, () => _linkCount, primaryKeySize: LinkKey));
+        _counts = Open(count.Spec("count", CountKey, () => _countCount));
+        _nodes = Open(node.Spec("node", NodeKey, () => LiveRows) with { IsCompressible = false });
+        Indexes = [_links.Index, _lists.Index, _counts.Index, _nodes.Index];
     }
 
     public DatasetContext Context { get; }
@@ -224,6 +224,8 @@ internal sealed class SocialGraph : IDataset
 
     private static long ListAt(long id, int type) => Key.At((id * Degrees.Types) + type);
 
+    private ChargedIndex Open(IndexSpec spec) => new(_store, spec, _steps);
+
     private long LinkAt(long id, int type, long place) => Key.At((type * Ids) + id, place);
 
     private void LoadLinks(long id, int type)
@@ -241,7 +243,7 @@ internal sealed class SocialGraph : IDataset
         }
     }
 
-    private void Read(IIndex index, long key, int keySize)
+    private void Read(ChargedIndex index, long key, int keySize)
     {
         if (index.Get(key, out Entry entry))
         {
@@ -267,10 +269,11 @@ internal sealed class SocialGraph : IDataset
         Wrote(LinkKey, old, entry);
     }
 
-    // This is a statement of its own, so it pays an operation's fixed cost again.
+    // This is a statement of its own, which makes the operation a transaction of two.
     private void ChangeCount(long id, int type)
     {
-        _steps.Compute(_steps.Cpu.Operation.Nanoseconds);
+        _steps.Statements(1);
+        _steps.BracketTransaction();
         Entry? old = _counts.Get(ListAt(id, type), out Entry found) ? found : null;
         WriteCount(id, type, old);
     }

@@ -7,7 +7,12 @@ internal sealed class TraceWorkload(TraceSettings settings, TraceTable dataset, 
 {
     private readonly Table _table = dataset.Table;
     private readonly (TraceLine Line, long Row)[] _chosen = new (TraceLine, long)[settings.Clients];
-    private readonly CommitCounter _commits = new(dataset.Table.Store, settings.Clients, settings.RowsPerTransaction);
+    private readonly CommitCounter _commits = new(
+        dataset.Table.Store,
+        dataset.Table.Steps,
+        settings.Clients,
+        settings.RowsPerTransaction
+    );
     private readonly Call[] _calls = [.. dataset.Calls];
 
     // It stays one line ahead, so that the file is closed as the last line is taken.

@@ -11,7 +11,7 @@ internal sealed class SqlTable
     private readonly IStore _store;
     private readonly Steps _steps;
     private readonly RandomStream _random;
-    private readonly IIndex _primary;
+    private readonly ChargedIndex _primary;
     private readonly Secondary[] _secondaries;
     private readonly int _valueSize;
     private readonly long _slots;
@@ -28,24 +28,27 @@ internal sealed class SqlTable
         long rows = Math.Max(1, (long)(context.Data.Rows * settings.Rows / copies));
         LoadOrder order = context.Data.LoadOrder == LoadOrder.Random ? LoadOrder.Random : LoadOrder.Sequential;
         Keys = new KeySpace(context.Scale.Shrink(rows), order, context.Seed + number);
-        _primary = _store.Open(
-            new IndexSpec(settings.Name, keySize, _valueSize, () => LiveRows)
-            {
-                Slots = slots,
-                IsDeclared = settings.PrimaryKey,
-                BytesUpdated = settings.BytesUpdated,
-            }
-        );
+        RealRows = new RealRows(context, number, rows);
+        var primary = new IndexSpec(settings.Name, keySize, _valueSize, () => LiveRows)
+        {
+            Slots = slots,
+            IsDeclared = settings.PrimaryKey,
+            BytesUpdated = settings.BytesUpdated,
+        };
+        _primary = new ChargedIndex(_store, primary, _steps);
         _secondaries = [.. settings.Indexes.Select(index => OpenSecondary(index, keySize, rows, context.Scale))];
     }
 
     public KeySpace Keys { get; }
 
+    public RealRows RealRows { get; }
+
     public int RowSize { get; }
 
     public long LiveRows { get; private set; }
 
-    public IEnumerable<IIndex> Indexes => _secondaries.Select(secondary => secondary.Index).Prepend(_primary);
+    public IEnumerable<IIndex> Indexes =>
+        _secondaries.Select(secondary => secondary.Index).Prepend(_primary).Select(charged => charged.Index);
 
     public void Get(long row)
     {
@@ -76,7 +79,14 @@ internal sealed class SqlTable
     {
         Secondary secondary = _secondaries[index];
         int firstValue = row < secondary.Fields.Length ? secondary.Fields[row] : 0;
-        secondary.Index.Seek(Key.At(firstValue));
+        if (length == 1)
+        {
+            secondary.Index.SeekValue(Key.At(firstValue));
+        }
+        else
+        {
+            secondary.Index.Seek(Key.At(firstValue));
+        }
         for (int i = 0; i < length; i++)
         {
             if (!secondary.Index.Next(out long key, out Entry entry))
@@ -151,13 +161,12 @@ internal sealed class SqlTable
     private Secondary OpenSecondary(IndexSettings settings, int primaryKeySize, long rows, Scale scale)
     {
         int keySize = settings.KeySize + primaryKeySize;
-        IIndex index = _store.Open(
-            new IndexSpec(settings.Name, keySize, settings.CoveredSize, () => LiveRows, primaryKeySize)
-            {
-                Slots = _slots,
-                HasRepeatedKeys = settings.Repeats || settings.Values is not null,
-            }
-        );
+        var spec = new IndexSpec(settings.Name, keySize, settings.CoveredSize, () => LiveRows, primaryKeySize)
+        {
+            Slots = _slots,
+            HasRepeatedKeys = settings.Repeats || settings.Values is not null,
+        };
+        var index = new ChargedIndex(_store, spec, _steps);
         long values = Math.Min(scale.Shrink(settings.Values ?? rows), _slots / 2);
         return new Secondary(index, values, new Entry(settings.CoveredSize, 0), keySize);
     }
@@ -168,7 +177,7 @@ internal sealed class SqlTable
         _store.LogRow(images * RowSize);
     }
 
-    private sealed record Secondary(IIndex Index, long Values, Entry Entry, int KeySize)
+    private sealed record Secondary(ChargedIndex Index, long Values, Entry Entry, int KeySize)
     {
         private int[] _fields = [];
 

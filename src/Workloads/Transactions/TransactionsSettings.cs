@@ -43,6 +43,11 @@ public sealed record TransactionsSettings : WorkloadSettings, IConditionalSettin
     )]
     public int RowsPerTransaction { get; init; } = 1;
 
+    [Setting("How many operations share one statement, as the rows of one INSERT do.", Min = 1, Max = 1_000_000)]
+    public int RowsPerStatement { get; init; } = 1;
+
+    public override double LeastStatements => 1.0 / RowsPerStatement;
+
     internal int IndexCount => Copies * Tables.Sum(table => 1 + table.Indexes.Count);
 
     public override WorkloadProfile Profile()

@@ -43,7 +43,12 @@ internal sealed class TransactionsWorkload : IWorkload
                 0
             )),
         ];
-        _commits = new CommitCounter(database.Context.Store, settings.Clients, settings.RowsPerTransaction);
+        _commits = new CommitCounter(
+            database.Context.Store,
+            database.Context.Steps,
+            settings.Clients,
+            settings.RowsPerTransaction
+        );
         _cursors = new long[settings.Clients];
     }
 
@@ -64,10 +69,10 @@ internal sealed class TransactionsWorkload : IWorkload
                 : (int)_random.NextBelow(_settings.Copies);
         Steps steps = _database.Context.Steps;
 
-        // The host has charged the first statement's fixed cost.
-        steps.Compute((statements.Length - 1) * steps.Cpu.Operation.Nanoseconds);
-        foreach (Statement statement in statements)
+        foreach ((int place, Statement statement) in statements.Index())
         {
+            // The host has charged the first statement's fixed cost.
+            steps.Statements(place == 0 ? 0 : 1);
             double missedBefore = steps.Tally[Counter.BytesMissed];
             for (int time = 0; time < statement.Settings.Times; time++)
             {
@@ -82,7 +87,7 @@ internal sealed class TransactionsWorkload : IWorkload
 
         if (operation.Writes)
         {
-            _commits.CountWrite(client);
+            _commits.CountWrite(client, statements.Length * _settings.LeastStatements);
         }
     }
 
@@ -92,6 +97,18 @@ internal sealed class TransactionsWorkload : IWorkload
         int copy = (int)_random.NextBelow(_settings.Copies);
         Run(update, copy, time: 0, client: 0);
         _commits.CountWrite(client: 0);
+    }
+
+    private static void Lock(SqlTable table, RowChoice choice, long row)
+    {
+        if (choice is RowChoice.First or RowChoice.Middle)
+        {
+            table.RealRows.LockFixed(row);
+        }
+        else
+        {
+            table.RealRows.LockDrawn(row);
+        }
     }
 
     private Statement[] Resolve(TransactionSettings transaction) => [.. transaction.Statements.Select(Resolve)];
@@ -124,6 +141,11 @@ internal sealed class TransactionsWorkload : IWorkload
         StatementSettings settings = statement.Settings;
         long row = ChooseRow(settings, number, time, client);
         _lastRow = row;
+        if (settings.Do is Verb.Update or Verb.Delete or Verb.Replace)
+        {
+            Lock(table, settings.Rows, row);
+        }
+
         int length = settings.Do == Verb.Scan ? _settings.ScanLengthOf(settings) : 1;
         switch (settings.Do)
         {

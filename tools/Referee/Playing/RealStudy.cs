@@ -18,11 +18,15 @@ internal sealed record RealStudy(StudyResult Result, IReadOnlyList<string> Versi
         List<CaseResult> results = [];
         SortedSet<string> versions = [];
 
-        // No count depends on the device, so the counted cases that differ only in that are played once.
-        Dictionary<(int Point, string Engine, string? Device), IReadOnlyList<PhaseResult>> played = [];
+        // Counts depend only on whether the device is a disk, so counted cases that agree in that are played once.
+        Dictionary<(int Point, string Engine, string Device), IReadOnlyList<PhaseResult>> played = [];
         foreach (Case one in study.Cases)
         {
-            var key = (one.Point, one.Engine, one.Spec.Mode == RunMode.Timed ? one.Device : null);
+            var key = (
+                one.Point,
+                one.Engine,
+                one.Spec.Mode == RunMode.Timed ? one.Device : $"{one.Spec.Device.IsRotational()}"
+            );
             if (!played.TryGetValue(key, out IReadOnlyList<PhaseResult>? phases))
             {
                 Named<EngineSettings> engine = study.Points[one.Point].Engines.First(named => named.Name == one.Engine);

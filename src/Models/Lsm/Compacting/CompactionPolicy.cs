@@ -106,6 +106,9 @@ public abstract class CompactionPolicy
         return isDue;
     }
 
+    /// <summary>Whether subcompactions may divide the job. An output that is one file cannot be divided.</summary>
+    internal virtual bool CanBeShared(Compaction job) => !job.IsOneFile;
+
     /// <summary>How many levels in use lie above the job's output.</summary>
     internal virtual int DepthOf(Compaction job) => job.OutputLevel;
 

@@ -60,6 +60,8 @@ internal sealed partial class LeveledPolicy : CompactionPolicy
 
     private Span<Run> L0 => CollectionsMarshal.AsSpan(RunList)[.._flushedFiles];
 
+    internal override bool CanBeShared(Compaction job) => job.Sources[0].Run.Level == 0 && job.OutputLevel > 0;
+
     internal override int DepthOf(Compaction job) => DepthOf(job.OutputLevel);
 
     internal override int DepthOf(Run run) => DepthOf(run.Level);

@@ -1,8 +1,12 @@
+using IndexSim.Core;
 using IndexSim.Models.Postgres.Heaps;
 
 namespace IndexSim.Models.Postgres.Vacuuming;
 
-/// <summary>Hands a table to a vacuum worker at the commit that takes it past one of its thresholds.</summary>
+/// <summary>
+/// Hands a table to a vacuum worker once it is past one of its thresholds. With a clock, that is seen after a nap, and
+/// without one it is seen at the commit.
+/// </summary>
 internal sealed class Autovacuum
 {
     // The default of autovacuum_max_workers.
@@ -15,6 +19,7 @@ internal sealed class Autovacuum
     private readonly List<TableStatistics> _tables = [];
     private readonly List<TableStatistics> _changed = [];
     private readonly Queue<TableStatistics> _due = new();
+    private readonly List<VacuumWorker> _workers = [];
 
     public Autovacuum(Instance instance)
     {
@@ -22,11 +27,20 @@ internal sealed class Autovacuum
         _deadThreshold = instance.Pool.Miniature.VacuumThreshold(instance.Heap);
         _insertThreshold = instance.Miniature.Rows(instance.Versions.VacuumInsertThreshold);
         _isOn = instance.Heap.Vacuum && instance.Purges;
+        Background background = instance.Store.Context.Background;
         for (int worker = 0; _isOn && worker < Workers; worker++)
         {
-            instance.Store.Context.Background.Add(new VacuumWorker(instance, _due));
+            _workers.Add(new VacuumWorker(instance, _due));
+            background.Add(_workers[^1]);
+        }
+
+        if (_isOn)
+        {
+            background.Every(instance.Store.Miniature.Timer(instance.Versions.Pace.VacuumNaptime), StartIfDue);
         }
     }
+
+    public int Running => _workers.Count(static worker => worker.IsRunning);
 
     public TableStatistics Watch(VersionHeap heap)
     {
@@ -43,7 +57,15 @@ internal sealed class Autovacuum
         }
     }
 
-    public void StartIfDue()
+    public void NoteCommit()
+    {
+        if (!_instance.Steps.IsTimed)
+        {
+            StartIfDue();
+        }
+    }
+
+    private void StartIfDue()
     {
         foreach (TableStatistics table in _changed)
         {

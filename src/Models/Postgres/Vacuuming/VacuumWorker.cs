@@ -56,6 +56,8 @@ internal sealed class VacuumWorker : IWorker
 
     public string Pool => "vacuum";
 
+    public bool IsRunning => _table is not null;
+
     private VersionHeap Heap => _table!.Heap;
 
     public bool Work()
@@ -65,13 +67,20 @@ internal sealed class VacuumWorker : IWorker
             return false;
         }
 
-        _instance.Steps.BeginGroup();
-        for (int page = 0; page < PagesPerSlice && _table is not null; page++)
+        Steps steps = _instance.Steps;
+        double missedBefore = steps.Tally[Counter.Misses];
+        long dirtiedBefore = _instance.Pool.Dirtied;
+        int workers = _instance.Autovacuum.Running;
+        int pages = 0;
+        steps.BeginGroup();
+        for (; pages < PagesPerSlice && _table is not null; pages++)
         {
             Advance();
         }
 
-        _instance.Steps.EndGroup();
+        steps.EndGroup();
+        double missed = steps.Tally[Counter.Misses] - missedBefore;
+        steps.Pause(_instance.Versions.Pace.SleepFor(pages, missed, _instance.Pool.Dirtied - dirtiedBefore, workers));
         return true;
     }
 

@@ -9,14 +9,8 @@ internal sealed partial class MariaDbOptions
     private const string MergeThreshold = "merge_threshold";
 
     // What the preset stands for, where that is not the server's default. A scenario's own options come after these.
-    // The defaults of the first two suit a pool of gigabytes. They would keep a small pool empty, or write all of it at
-    // once.
-    private static readonly string[] Assumed =
-    [
-        "--innodb-lru-scan-depth=100",
-        "--innodb-io-capacity-max=100",
-        "--innodb-flush-neighbors=0",
-    ];
+    // The default depth suits a pool of gigabytes, and would keep a small one empty.
+    private static readonly string[] Assumed = ["--innodb-lru-scan-depth=100"];
 
     // These keep the server from reading on its own, and its IO within the calls that the referee can delay.
     private static readonly string[] Forced =
@@ -39,14 +33,8 @@ internal sealed partial class MariaDbOptions
         "--innodb-fast-shutdown=0",
     ];
 
-    // Many threads stand in for native AIO. The server would not flush neighbours on flash either.
-    private static readonly string[] AssumedWhenTimed =
-    [
-        "--innodb-lru-scan-depth=100",
-        "--innodb-write-io-threads=64",
-        "--innodb-read-io-threads=64",
-        "--innodb-flush-neighbors=0",
-    ];
+    // Many threads stand in for native AIO.
+    private static readonly string[] ManyThreads = ["--innodb-write-io-threads=64", "--innodb-read-io-threads=64"];
 
     // In count mode timers never fire. These stop the flushing that the server rations by the second, whose amount
     // would depend on this machine's speed: that for the share of dirty pages, and that for a log which is not yet
@@ -74,14 +62,28 @@ internal sealed partial class MariaDbOptions
         {
             _given[name.ToLowerInvariant().Replace('-', '_')] = value.Text;
         }
+
+        // The server looks at the device under its folder, which is not the scenario's.
+        if (!realCase.Spec.Device.IsRotational())
+        {
+            _given["innodb_flush_neighbors"] = "0";
+        }
     }
 
     public IEnumerable<string> Timed =>
-        [.. AssumedWhenTimed, .. Variables(), $"--innodb-buffer-pool-size={_poolSize}", .. Forced];
+        [
+            .. Assumed,
+            .. AssumedBatch(),
+            .. ManyThreads,
+            .. Variables(),
+            $"--innodb-buffer-pool-size={_poolSize}",
+            .. Forced,
+        ];
 
     public IEnumerable<string> Counted =>
         [
             .. Assumed,
+            .. AssumedBatch(),
             .. Variables(),
             .. NoTimedFlushing,
             .. WithoutClock(),
@@ -110,6 +112,10 @@ internal sealed partial class MariaDbOptions
         from name in _given.Keys
         where name.StartsWith("innodb_", StringComparison.Ordinal) && !NamesPlace().IsMatch(name)
         select $"--{Assignment(name)}";
+
+    // The default would write all of a small pool at once. The preset keeps it for a scenario that gives its own depth.
+    private IEnumerable<string> AssumedBatch() =>
+        _given.ContainsKey("innodb_lru_scan_depth") ? [] : ["--innodb-io-capacity-max=100"];
 
     // No page is past the delay until OldPageDelay has timed it.
     private IEnumerable<string> WithoutClock() => _hasOldPageDelay ? [$"--innodb-old-blocks-time={uint.MaxValue}"] : [];
