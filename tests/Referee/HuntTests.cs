@@ -1,6 +1,8 @@
 using System.Text.Json.Nodes;
+using IndexSim.Referee.Commands;
 using IndexSim.Referee.Engines;
 using IndexSim.Referee.Hunting;
+using IndexSim.Studies.Accuracy;
 
 namespace IndexSim.Tests;
 
@@ -23,6 +25,24 @@ public class HuntTests
     }
 
     [Fact]
+    public void The_record_takes_the_error_that_nine_new_scenarios_in_ten_stay_within()
+    {
+        // The model is too low by a factor of 1.01, 1.02 and so on.
+        static Trial Off(int percent) =>
+            new(
+                [],
+                "",
+                new Dictionary<string, double> { ["readsPerOp"] = 100 + percent },
+                new Dictionary<string, double> { ["readsPerOp"] = 100 }
+            );
+
+        RecordEntry entry = Assert.Single(RecordCommand.Entries(Enumerable.Range(1, 19).Select(Off)));
+
+        Assert.Equal(("readsPerOp", 19), (entry.Metric, entry.Scenarios));
+        Assert.Equal(0.18, entry.Error, tolerance: 0.0011);
+    }
+
+    [Fact]
     public void Bytes_written_are_the_data_files_and_the_log_together()
     {
         Dictionary<string, double> real = new()
@@ -38,7 +58,7 @@ public class HuntTests
             ["readsPerOp"] = 0.005,
         };
 
-        Assert.Equal([null, 0.25, null], Score.All.Select(figure => figure.Error(model, real)));
+        Assert.Equal([null, 0.25, null], Score.Counts.Select(figure => figure.Error(model, real)));
     }
 
     [Fact]

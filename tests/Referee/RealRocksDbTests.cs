@@ -32,7 +32,9 @@ public sealed class RealRocksDbTests : IDisposable
         Trial trial = Trial.Play(JsonNode.Parse(Sim.Json(Tiny))!.AsObject(), TestContext.Current.CancellationToken);
 
         Assert.StartsWith("RocksDB 11.", trial.Version);
-        Assert.All(Score.All, figure => Assert.InRange(trial.Error(figure)!.Value, -Trial.Tolerance, Trial.Tolerance));
+        Assert.All(Score.Counts, figure =>
+            Assert.InRange(trial.Error(figure)!.Value, -Score.CountTolerance, Score.CountTolerance)
+        );
 
         string saved = _shell.Write("case.json", trial.ToCase());
         Assert.Equal(0, Shell.Run("validate", saved).Exit);

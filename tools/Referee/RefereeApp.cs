@@ -49,5 +49,13 @@ internal static class RefereeApp
             .AddCommand<HuntCommand>("hunt")
             .WithDescription("Compare random scenarios, shrink the worst and save it as a validation case.")
             .WithExample("hunt", "--engine", "sqlite", "--seed", "7", "--count", "30");
+        config
+            .AddCommand<RecordCommand>("record")
+            .WithDescription("Turn the scenarios that hunts have kept into the record behind every likely error.")
+            .WithExample("record", "kept", "--output", "record.json");
+        config
+            .AddCommand<CalibrateCommand>("calibrate")
+            .WithDescription("Measure this machine's processor with the real engines, and print its host.cpu.")
+            .WithExample("calibrate");
     }
 }

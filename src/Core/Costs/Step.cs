@@ -30,6 +30,9 @@ public enum StepKind : byte
     /// takes there alone, and together with its group.
     /// </summary>
     Serial,
+
+    /// <summary>The same, for a thread that may go to sleep in the section's queue.</summary>
+    SerialOrSleep,
 }
 
 /// <summary>Some CPU time, and then one thing that takes time or lets others go on.</summary>
@@ -43,6 +46,9 @@ public readonly record struct Step(StepKind Kind, Duration Cpu, IoKind Io, long 
 {
     /// <summary>For a slice of a stream, the pages in one of the stream's real requests.</summary>
     public ushort RequestPages { get; init; }
+
+    /// <summary>How many of those requests come one straight after another, each for a different file.</summary>
+    public byte RequestsTogether { get; init; }
 }
 
 /// <summary>The steps that one client or thread has yet to play out.</summary>

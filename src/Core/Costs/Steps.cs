@@ -18,6 +18,7 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
     private StepList? _list;
     private double _unplayedCpu;
     private bool _inGroup;
+    private byte _together = 1;
 
     /// <summary>The account of the operation or background work that is running.</summary>
     public Tally Tally { get; private set; } = new();
@@ -43,7 +44,7 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
     public long Slice => IsTimed ? scale.ShrinkToPages(StreamRequest) : Size.GiB;
 
     /// <summary>The real size of the requests of the stream that is being noted: whole pages, under 256 MiB.</summary>
-    public int StreamRequest { get; set; } = Size.StreamRequest;
+    public int StreamRequest { get; private set; } = Size.StreamRequest;
 
     public CpuCosts Cpu => cpu;
 
@@ -66,6 +67,8 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
         IsScattered = false;
         IsWriting = false;
         _list = list;
+        StreamRequest = Size.StreamRequest;
+        _together = 1;
         _unplayedCpu = 0;
         list?.Items.Clear();
     }
@@ -114,10 +117,25 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
     /// <param name="section">The section.</param>
     /// <param name="alone">The nanoseconds in which nobody else can use it.</param>
     /// <param name="together">Nanoseconds that all who have queued up meanwhile can spend there side by side.</param>
-    public void Pass(SerialSection section, double alone, double together = 0) =>
-        _list?.Items.Add(
-            new Step(StepKind.Serial, Duration.Zero, default, (long)alone, (int)Math.Min(together, 1e9), section)
-        );
+    /// <param name="maySleep">Whether the thread may go to sleep while it queues, and then has to be woken.</param>
+    public void Pass(SerialSection section, double alone, double together = 0, bool maySleep = false)
+    {
+        if (_list?.Items is not { } steps)
+        {
+            return;
+        }
+
+        // With nothing to wait for in between, a thread passes once, and does not queue behind itself.
+        if (steps.Count > 0 && steps[^1].Target == section)
+        {
+            alone += steps[^1].Position;
+            together += steps[^1].Length;
+            steps.RemoveAt(steps.Count - 1);
+        }
+
+        StepKind kind = maySleep ? StepKind.SerialOrSleep : StepKind.Serial;
+        steps.Add(new Step(kind, Duration.Zero, default, (long)alone, (int)Math.Min(together, 1e9), section));
+    }
 
     /// <summary>Passes a lock so many times, if there is one.</summary>
     public void Pass(ShortLock? held, double times)
@@ -171,14 +189,23 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
         Add(StepKind.Join);
     }
 
-    /// <summary>Says that the next slice belongs to another file, so that a disk has to seek to it.</summary>
-    public void EndStream()
+    /// <summary>
+    /// Says how the real thread streams the file or block that the next slices belong to, so that a miniature can send
+    /// requests of the same size.
+    /// </summary>
+    /// <param name="realBytes">The real size of what is streamed.</param>
+    /// <param name="request">The size of its requests, but for the last.</param>
+    /// <param name="together">How many files are read in turn, with one request straight after another.</param>
+    public void BeginStream(double realBytes, int request = Size.StreamRequest, int together = 1)
     {
-        if (scale == Scale.Full)
-        {
-            Add(StepKind.Join);
-        }
+        _together = (byte)Math.Min(together, byte.MaxValue);
+        long size = (long)Math.Clamp(realBytes, 1, request);
+        StreamRequest = scale == Scale.Full ? request : (int)Size.RoundUp(size, Size.Page);
     }
+
+    /// <summary>The same, for a file that has shrunk by the whole scale.</summary>
+    public void BeginShrunkenStream(long bytes, int request = Size.StreamRequest, int together = 1) =>
+        BeginStream(scale.Grow(bytes), request, together);
 
     /// <summary>Returns a token for the steps so far, so that others can wait until they have been played.</summary>
     public Token Mark()
@@ -234,10 +261,9 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
     /// <summary>For the file layer: a miniature's share of a request for one page.</summary>
     public void ShareOfPage(Device device, IoKind kind, long address)
     {
-        int usual = StreamRequest;
-        StreamRequest = Size.Page;
+        BeginStream(Size.Page, request: Size.Page);
         Add(scale == Scale.Full ? StepKind.Io : StepKind.StreamIo, kind, address, (int)scale.Shrink(Size.Page), device);
-        StreamRequest = usual;
+        StreamRequest = Size.StreamRequest;
     }
 
     private static double Log2(long size) => size < SmallSearches.Length ? SmallSearches[size] : Math.Log2(size);
@@ -247,7 +273,13 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
         if (_list is not null)
         {
             var step = new Step(kind, new Duration((long)_unplayedCpu), io, position, length, target);
-            _list.Items.Add(step with { RequestPages = (ushort)(StreamRequest / Size.Page) });
+            _list.Items.Add(
+                step with
+                {
+                    RequestPages = (ushort)(StreamRequest / Size.Page),
+                    RequestsTogether = _together,
+                }
+            );
             _unplayedCpu = 0;
         }
     }

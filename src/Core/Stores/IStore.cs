@@ -9,10 +9,10 @@ public interface IStore
     double WriteRateLimit => double.PositiveInfinity;
 
     /// <summary>
-    /// Whether the stop that is in force waits for something that a miniature has shrunk, such as a flush. The host
-    /// then records the wait at its real length.
+    /// How many times shorter a miniature has made the stop that is in force, so that the host can record the wait at
+    /// its real length. Null stands for the whole scale, as when writers wait for a flush.
     /// </summary>
-    bool IsStopShrunken => true;
+    double? StopShrinkage => null;
 
     /// <summary>Bytes that background work has to write or collect before it has caught up.</summary>
     long Debt => 0;

@@ -22,6 +22,7 @@ internal sealed class HardDisk : Device
     private IoRequest _last;
     private double _track;
     private bool _isServing;
+    private bool _hasUnflushedWrite;
 
     public HardDisk(DiskSettings settings, Duration averageSeek, DeviceContext context)
         : base(context.ScaledCapacity)
@@ -41,6 +42,15 @@ internal sealed class HardDisk : Device
 
     public override void Submit(in IoRequest request)
     {
+        // An array sends a flush to all of its members, and most of them have nothing to make durable.
+        if (request.Kind == IoKind.Flush && !_hasUnflushedWrite)
+        {
+            _context.Clock.Schedule(Now, request.Waiter);
+            return;
+        }
+
+        _hasUnflushedWrite = request.Kind == IoKind.Write || (_hasUnflushedWrite && request.Kind == IoKind.Read);
+
         // A simulated sector stands for many real ones, each at its own angle.
         long realSector = _context.Random.NextBelow(_context.Scale.Factor);
         double angle = Hash.Share(Hash.Mix(request.Address, realSector));

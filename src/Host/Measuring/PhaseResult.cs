@@ -14,6 +14,15 @@ public sealed record PhaseResult(string Phase, Status Status, IReadOnlyList<stri
     /// <summary>Half the width of a 95% confidence interval, from batch means, for the metrics that have one.</summary>
     public IReadOnlyDictionary<string, double> Confidence { get; init; } = new Dictionary<string, double>();
 
+    /// <summary>
+    /// For each headline figure, the share e such that the real figure lies from figure / (1 + e) to figure * (1 + e)
+    /// about nine times in ten. A study fills this in, since it knows which real engine the case stands for.
+    /// </summary>
+    public IReadOnlyDictionary<string, double> LikelyErrors { get; init; } = new Dictionary<string, double>();
+
+    /// <summary>What those errors leave out, if the model has not been compared in full with a real engine.</summary>
+    public string? Unchecked { get; init; }
+
     /// <summary>What limits throughput; null in count mode.</summary>
     public string? Bottleneck { get; init; }
 

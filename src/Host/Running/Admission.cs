@@ -15,7 +15,7 @@ internal sealed class Admission(Machine machine)
     private readonly Alarm _alarm = new(machine.Clock);
     private ClientThread? _admitted;
     private double _limit = double.PositiveInfinity;
-    private bool _isStopShrunken;
+    private double _stopShrinkage;
     private double _owedBytes;
     private Duration _followedUntil;
     private Duration _asleepUntil;
@@ -78,7 +78,7 @@ internal sealed class Admission(Machine machine)
         {
             _totals = new Totals(
                 _totals.Held + elapsed,
-                _totals.Stopped + (IsStopped && _isStopShrunken ? elapsed : Duration.Zero),
+                _totals.RealStops + (IsStopped ? elapsed * _stopShrinkage : Duration.Zero),
                 _totals.Slowed + (isSlowed ? elapsed : Duration.Zero),
                 _totals.PaidBytes + paid
             );
@@ -86,7 +86,7 @@ internal sealed class Admission(Machine machine)
 
         double before = _limit;
         _limit = machine.Store.WriteRateLimit;
-        _isStopShrunken = IsStopped && machine.Store.IsStopShrunken;
+        _stopShrinkage = IsStopped ? machine.Store.StopShrinkage ?? machine.Spec.Scale.Factor : 1;
         _asleepUntil = _limit == before ? _asleepUntil : Duration.Zero;
 
         // Writers who have overslept have a step's worth of credit, and earn another while they spend it.
@@ -106,18 +106,21 @@ internal sealed class Admission(Machine machine)
     }
 
     // A slowed writer waits until the rate has paid for all who are queued. A miniature's slowdown can end before
-    // that, where the real one would have gone on. Its short steps are rounded up to real ones.
+    // that, where the real one would have gone on. It sleeps for one real step at least.
     private Hold HoldSince(Totals before, double queuedBytes)
     {
         long scale = machine.Spec.Scale.Factor;
-        Duration stopped = _totals.Stopped - before.Stopped;
+
         Duration slowed = _totals.Slowed - before.Slowed;
         double paid = _totals.PaidBytes - before.PaidBytes;
         double cutShort = paid > 0 ? Math.Clamp(queuedBytes / paid, 1, scale) : 1;
-        Duration slept = scale == 1 ? slowed : _realStep * Math.Ceiling(slowed * cutShort / _realStep);
-        return new Hold(stopped, slowed, (stopped * scale) + slept);
+        Duration slept = scale == 1 ? slowed : InRealSteps(slowed * cutShort);
+        return new Hold(_totals.Held - before.Held - slowed, _totals.RealStops - before.RealStops, slowed, slept);
     }
 
-    /// <summary>What has added up while writers were waiting. Only stops that a miniature shortens count.</summary>
-    private readonly record struct Totals(Duration Held, Duration Stopped, Duration Slowed, double PaidBytes);
+    private Duration InRealSteps(Duration wait) =>
+        wait == Duration.Zero ? wait : _realStep * Math.Max(1, Math.Round(wait / _realStep));
+
+    /// <summary>What has added up while writers were waiting, with stops at their real lengths.</summary>
+    private readonly record struct Totals(Duration Held, Duration RealStops, Duration Slowed, double PaidBytes);
 }

@@ -12,6 +12,7 @@ internal sealed class ClientThread(Machine machine, TimedRunner runner, int numb
     private Duration _arrival;
     private Duration _backlog;
     private Hold _hold;
+    private (int Kind, Duration Time)? _lastUnheldWrite;
     private bool _hasSlept;
 
     private enum State
@@ -35,7 +36,7 @@ internal sealed class ClientThread(Machine machine, TimedRunner runner, int numb
     public void Resume(Hold hold)
     {
         _hold = hold;
-        runner.IsBacklogFromStall |= hold.Stopped + hold.Slowed > Duration.Zero;
+        runner.IsBacklogFromStall |= hold.Real > hold.Simulated;
         Wake();
     }
 
@@ -94,10 +95,21 @@ internal sealed class ClientThread(Machine machine, TimedRunner runner, int numb
         return true;
     }
 
-    private Latency AtFullSize(Duration simulated) =>
-        TakesArrivals
-            ? Latency.InOpenLoop(simulated, _hold, _backlog, Machine.Spec.Scale)
-            : Latency.InClosedLoop(simulated, _hold);
+    private Latency AtFullSize(Duration simulated)
+    {
+        if (TakesArrivals)
+        {
+            return Latency.InOpenLoop(simulated, _hold, _backlog, Machine.Spec.Scale);
+        }
+
+        if (_operation.Writes && _hold == default)
+        {
+            _lastUnheldWrite = (_operation.Kind, simulated);
+        }
+
+        Duration? unheld = _lastUnheldWrite?.Kind == _operation.Kind ? _lastUnheldWrite.Value.Time : null;
+        return Latency.InClosedLoop(simulated, _hold, unheld);
+    }
 
     private void Apply(PhaseState phase)
     {

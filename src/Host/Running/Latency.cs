@@ -3,10 +3,12 @@ using IndexSim.Core;
 namespace IndexSim.Host.Running;
 
 /// <summary>How long a write was held back in the simulation, and how long a real one would be.</summary>
-/// <param name="Stopped">The time in stops that a miniature has shortened.</param>
-/// <param name="Slowed">The time in slowdowns.</param>
-/// <param name="Real">What both come to at full size.</param>
-internal readonly record struct Hold(Duration Stopped, Duration Slowed, Duration Real);
+internal readonly record struct Hold(Duration Stopped, Duration ReallyStopped, Duration Slowed, Duration ReallySlowed)
+{
+    public Duration Simulated => Stopped + Slowed;
+
+    public Duration Real => ReallyStopped + ReallySlowed;
+}
 
 /// <summary>
 /// An operation's latency at full size. A wait that the simulation has cut into many short ones is really one long
@@ -20,10 +22,22 @@ internal readonly record struct Latency(Duration Usual, Duration Wait = default,
     public Duration Mean => Usual + (Wait * Share);
 
     /// <summary>A waiting client starts nothing, so longer waits are fewer, and add up to the same time.</summary>
-    public static Latency InClosedLoop(Duration simulated, Hold hold)
+    /// <param name="simulated">The time since it started.</param>
+    /// <param name="hold">How it was held back.</param>
+    /// <param name="unheld">
+    /// The latency of an operation like it that was not held back. Its own has the rush at the end of a stop in it.
+    /// </param>
+    public static Latency InClosedLoop(Duration simulated, Hold hold, Duration? unheld)
     {
-        Duration held = hold.Stopped + hold.Slowed;
-        return held == Duration.Zero ? new(simulated) : new(simulated - held, hold.Real, held / hold.Real);
+        if (hold.Real <= hold.Simulated)
+        {
+            return new(simulated);
+        }
+
+        Duration own = simulated - hold.Simulated;
+        Duration usual = unheld ?? own;
+        double share = hold.Simulated / hold.Real;
+        return new(usual, own - usual + hold.Real, share);
     }
 
     /// <summary>
@@ -34,5 +48,5 @@ internal readonly record struct Latency(Duration Usual, Duration Wait = default,
     /// <param name="backlog">How long it queued behind the arrivals that a stall had left.</param>
     /// <param name="scale">The miniature's scale.</param>
     public static Latency InOpenLoop(Duration simulated, Hold hold, Duration backlog, Scale scale) =>
-        new(simulated + ((hold.Stopped + backlog) * (scale.Factor - 1)));
+        new(simulated + hold.ReallyStopped - hold.Stopped + (backlog * (scale.Factor - 1)));
 }

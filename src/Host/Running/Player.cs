@@ -13,8 +13,8 @@ internal abstract class Player : Actor
     private readonly ServerPool _cores;
     private readonly IoGroup _group;
 
-    // A miniature has one for reads and one for writes, and another pair for requests of a single page.
-    private readonly StreamPacer[]? _pacers;
+    // Only a miniature has one.
+    private readonly StreamPacer? _pacer;
     private int _next;
     private bool _cpuIsSpent;
     private IoKind? _lastStreamed;
@@ -34,10 +34,7 @@ internal abstract class Player : Actor
         List = new StepList(machine.Clock);
         _cores = machine.Cores;
         _group = new IoGroup(machine.Clock, this);
-        _pacers =
-            machine.Spec.Scale == Scale.Full
-                ? null
-                : [.. Enumerable.Range(0, 4).Select(_ => new StreamPacer(machine.Clock, this))];
+        _pacer = machine.Spec.Scale == Scale.Full ? null : new StreamPacer(machine.Clock, this);
     }
 
     protected Machine Machine { get; }
@@ -79,10 +76,9 @@ internal abstract class Player : Actor
         while (_next < steps.Length)
         {
             ref Step step = ref steps[_next];
-            if (step.Kind == StepKind.StreamIo && _pacers is not null)
+            if (step.Kind == StepKind.StreamIo && _pacer is not null)
             {
-                StreamPacer pacer = _pacers[(int)step.Io + (step.RequestPages == 1 ? 2 : 0)];
-                if (!pacer.TryAdd(step, ref _owedPause))
+                if (!_pacer.TryAdd(step, ref _owedPause))
                 {
                     return false;
                 }
@@ -92,7 +88,7 @@ internal abstract class Player : Actor
                 continue;
             }
 
-            if (step.Kind is StepKind.Pause or StepKind.NotBefore or StepKind.Serial)
+            if (step.Kind is StepKind.Pause or StepKind.NotBefore or StepKind.Serial or StepKind.SerialOrSleep)
             {
                 Owe(step);
                 _next++;
@@ -127,16 +123,17 @@ internal abstract class Player : Actor
             return;
         }
 
-        Duration end = step.Target is SerialSection section ? Pass(section, time, new Duration(step.Length)) : time;
+        Duration end = step.Target is SerialSection section ? Pass(section, step) : time;
         _notBefore = Duration.Max(_notBefore, end);
     }
 
-    private Duration Pass(SerialSection section, Duration alone, Duration together)
+    private Duration Pass(SerialSection section, in Step step)
     {
-        Duration handOver = SleepsInQueues && section.IsTaken(Clock.Now) ? section.HandOver : Duration.Zero;
+        bool sleeps = step.Kind == StepKind.SerialOrSleep && SleepsInQueues && section.IsTaken(Clock.Now);
+        Duration handOver = sleeps ? section.HandOver : Duration.Zero;
         _owedCpu += handOver;
         Machine.Background.Tally[Counter.CpuNanoseconds] += handOver.Nanoseconds;
-        return section.Enter(Clock.Now, alone + handOver, together);
+        return section.Enter(Clock.Now, new Duration(step.Position) + handOver, new Duration(step.Length));
     }
 
     // Returns whether there was any time to spend, in which case the thread sleeps until it has passed.
@@ -161,7 +158,8 @@ internal abstract class Player : Actor
         switch (step.Kind)
         {
             case StepKind.Io or StepKind.StreamIo:
-                bool continues = step.Kind == StepKind.StreamIo && _lastStreamed == step.Io;
+                bool continues =
+                    step.Kind == StepKind.StreamIo && _lastStreamed == step.Io && step.RequestsTogether == 1;
                 _lastStreamed = step.Kind == StepKind.StreamIo ? step.Io : null;
                 ((Device)step.Target!).Submit(new IoRequest(step.Io, step.Position, step.Length, this, continues));
                 return false;
@@ -170,7 +168,6 @@ internal abstract class Player : Actor
                 ((Device)step.Target!).Submit(new IoRequest(step.Io, step.Position, step.Length, _group));
                 return true;
             case StepKind.Join:
-                _lastStreamed = null;
                 _group.IsAwaited = _group.InFlight > 0;
                 return !_group.IsAwaited;
             case StepKind.Wait when step.Target is Watermark watermark && watermark.Position < step.Position:

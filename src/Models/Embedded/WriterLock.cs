@@ -10,6 +10,8 @@ namespace IndexSim.Models.Embedded;
 internal sealed class WriterLock : IStorePart
 {
     private readonly Steps _steps;
+    private readonly Background _background;
+    private readonly Queue<Duration> _arrivals = new();
     private readonly Watermark _taken;
     private readonly Watermark _used;
     private Token _released;
@@ -19,13 +21,18 @@ internal sealed class WriterLock : IStorePart
     public WriterLock(StoreContext context)
     {
         _steps = context.Steps;
-        Background background = context.Background;
-        Resource writer = background.AddLock(new Resource("writer"));
-        _taken = background.NewProbe(() => _countedUntil = background.Now);
-        _used = background.NewProbe(() =>
+        _background = context.Background;
+        Resource writer = _background.AddLock(new Resource("writer"));
+
+        // A writer that was queued has the lock from the last release on, though it takes time to wake.
+        _taken = _background.NewProbe(() =>
         {
-            writer.Busy += background.Now - _countedUntil;
-            _countedUntil = background.Now;
+            _countedUntil = Duration.Max(_countedUntil, _arrivals.Dequeue());
+        });
+        _used = _background.NewProbe(() =>
+        {
+            writer.Busy += _background.Now - _countedUntil;
+            _countedUntil = _background.Now;
         });
     }
 
@@ -40,6 +47,7 @@ internal sealed class WriterLock : IStorePart
         if (_steps.IsWriting && _holder != _steps.Turn)
         {
             _holder = _steps.Turn;
+            _arrivals.Enqueue(_background.Now);
             _steps.Wait(_released);
             _steps.Raise(_taken, 0);
         }

@@ -44,6 +44,8 @@ internal sealed class BufferFlusher : IWorker, IStorePart
     // Stands for the locks that a flush holds on its nodes: writers run ahead by one node's worth at most. Assumed.
     public double WriteRateLimit => _excess > _nodes.Miniature.NodeSize ? 0 : double.PositiveInfinity;
 
+    public double? StopShrinkage => _nodes.Miniature.NodeShrinkage;
+
     /// <summary>Call when an inner node's messages have changed.</summary>
     public void Review(FractalNode node)
     {

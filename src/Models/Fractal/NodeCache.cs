@@ -54,6 +54,8 @@ internal sealed class NodeCache : IWorker, IStorePart
     public double WriteRateLimit =>
         _leavingBytes > Math.Max(Miniature.NodeSize.Whole, _cache.Capacity / 2) ? 0 : double.PositiveInfinity;
 
+    public double? StopShrinkage => Miniature.NodeShrinkage;
+
     /// <summary>Gets a buffer or a basement node into memory for a query.</summary>
     public void Read(FractalNode node, int place)
     {
@@ -222,6 +224,7 @@ internal sealed class NodeCache : IWorker, IStorePart
 
     private void WriteStream(FileBlock block, Cause cause)
     {
+        _steps.BeginStream(block.Bytes * Miniature.NodeShrinkage);
         for (int done = 0; done < block.Bytes; done += Size.StreamRequest)
         {
             Blocks.File.WriteStream(block.Offset + done, Math.Min(block.Bytes - done, Size.StreamRequest), cause);
@@ -230,6 +233,7 @@ internal sealed class NodeCache : IWorker, IStorePart
 
     private void ReadStream(long offset, int bytes)
     {
+        _steps.BeginStream(bytes * Miniature.NodeShrinkage);
         for (int done = 0; done < bytes; done += Size.StreamRequest)
         {
             Blocks.File.ReadStream(offset + done, Math.Min(bytes - done, Size.StreamRequest));

@@ -254,14 +254,13 @@ internal sealed class LsmTree : IIndex, ISelfChecking
 
     private void JoinWriteGroup(double comparisons)
     {
-        if (!_steps.IsTimed)
+        if (!_steps.IsTimed || _writers == MemtableWriters.Free)
         {
             return;
         }
 
         double insert = _steps.Cpu.Entry.Nanoseconds + (comparisons * _steps.Cpu.Comparison.Nanoseconds);
-        _store.LogLock.AddTogether(_writers == MemtableWriters.Grouped ? insert : 0);
-        _store.LogLock.AddAlone(_writers == MemtableWriters.OneAtATime ? insert : 0);
+        _store.LogLock.Insert(insert, isAlone: _writers == MemtableWriters.OneAtATime);
     }
 
     private Entry Resolve(Entry entry) => Blobs is null ? entry : Blobs.Resolve(entry);

@@ -22,6 +22,9 @@ internal sealed class RollingMiniature(StoreContext context, RollingLsmSettings 
         }
     }
 
+    /// <summary>How many times larger a real block is.</summary>
+    public double BlockShrinkage => settings.BlockSize / BlockSize.Value;
+
     /// <summary>The component in memory has to keep enough rows, and the largest one enough blocks.</summary>
     public static long MaxScale(RollingLsmSettings settings, DataSettings data)
     {

@@ -66,7 +66,7 @@ public sealed class BufferPool : IStorePart
             : double.PositiveInfinity;
 
     // A full log waits for one batch of the cleaner, which is as large at any scale.
-    bool IStorePart.IsStopShrunken => false;
+    double? IStorePart.StopShrinkage => 1;
 
     public long Debt => (long)DirtyPages * Settings.PageSize;
 
@@ -106,6 +106,11 @@ public sealed class BufferPool : IStorePart
     internal bool IsCheckpointDue => DirtyPages > 0 && Checkpoints.Wants(Oldest.Order, Oldest.Since);
 
     internal bool IsTooDirty => Settings.MaxDirtyShare < 1 && _dirtyBytes > Settings.MaxDirtyShare * _cache.Capacity;
+
+    internal bool IsLogAging =>
+        Settings.EarlyFlushAge < 1
+        && DirtyPages > 0
+        && Store.Log.BytesSince(Oldest.Since) > Checkpoints.LogSize * Settings.EarlyFlushAge;
 
     /// <summary>How many times a clean page has become dirty.</summary>
     internal long Dirtied { get; private set; }
@@ -160,7 +165,7 @@ public sealed class BufferPool : IStorePart
             _dirtyBytes += file.CachedSize;
         }
 
-        if (IsCheckpointDue || _cleaner.MayLowerDirtyShare)
+        if (IsCheckpointDue || _cleaner.MayWriteEarly)
         {
             Store.Context.Background.Wake();
         }

@@ -27,11 +27,13 @@ internal sealed class EvictionQueue(StoreContext context, PageSettings settings)
     public bool IsDue => Taken < _released;
 
     /// <summary>Whether a client that needs a frame has to write the page itself.</summary>
-    public bool IsFull => !MakesPasses && _writes.Count >= MostBehind;
+    public bool IsFull => !ClientsWait && _writes.Count >= Math.Max(MostBehind, Burst());
 
     private long Taken => _added - _writes.Count;
 
     private bool MakesPasses => settings.EvictionBatch > 1 && context.Steps.IsTimed;
+
+    private bool ClientsWait => !settings.ClientsWritePages && context.Steps.IsTimed;
 
     public void NoteEviction() => _dirtyShare -= _dirtyShare / Memory;
 
@@ -46,8 +48,8 @@ internal sealed class EvictionQueue(StoreContext context, PageSettings settings)
             context.Background.Wake();
         }
 
-        // MariaDB's clients never write a page. They wait for a frame once the cleaner is a whole pass behind.
-        if (MakesPasses && context.Steps.Tally != context.Background.Tally)
+        // They run out of frames once the cleaner is a whole pass behind.
+        if (ClientsWait && context.Steps.Tally != context.Background.Tally)
         {
             context.Steps.Wait(new Token(_written, _added - settings.EvictionBatch - MostBehind));
         }

@@ -48,7 +48,10 @@ internal sealed class PageCleaner : IWorker
 
     public bool HasCheckpointed { get; private set; }
 
-    public bool MayLowerDirtyShare => _pool.IsTooDirty && (_pool.Settings.CleanerIops is null || HasBudget);
+    /// <summary>Whether to write the oldest dirty page before the log needs that.</summary>
+    public bool MayWriteEarly =>
+        (_budget >= 1 && _steps.IsTimed && _pool.IsLogAging)
+        || (_pool.IsTooDirty && (_pool.Settings.CleanerIops is null || HasBudget));
 
     // The budget comes from a timer, so count mode has none. The warm-up of a timed run does without it.
     private bool HasBudget => _pool.Store.Context.HasClock && (_budget >= 1 || !_steps.IsTimed);
@@ -80,11 +83,11 @@ internal sealed class PageCleaner : IWorker
         _batch.Clear();
         while (_batch.Count < LargestBatch && _pool.IsCheckpointDue)
         {
-            TakeOldest();
+            _budget = Math.Max(0, _budget - TakeOldest());
             HasCheckpointed = true;
         }
 
-        while (_batch.Count < LargestBatch && MayLowerDirtyShare)
+        while (_batch.Count < LargestBatch && MayWriteEarly)
         {
             _budget = Math.Max(0, _budget - TakeOldest());
         }
@@ -137,7 +140,7 @@ internal sealed class PageCleaner : IWorker
     private void Grant(double pages)
     {
         _budget = (_budget % 1) + pages;
-        if (MayLowerDirtyShare)
+        if (MayWriteEarly)
         {
             _pool.Store.Context.Background.Wake();
         }

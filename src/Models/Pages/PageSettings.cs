@@ -93,6 +93,12 @@ public sealed record PageSettings : ICheckedSettings, IConditionalSettings
     public int EvictionBatch { get; init; } = 1;
 
     [Setting(
+        "Whether a client that needs a frame writes a dirty page itself when the cleaner is behind, as in MySQL and "
+            + "PostgreSQL. If not, it waits for the cleaner, as in MariaDB."
+    )]
+    public bool ClientsWritePages { get; init; } = true;
+
+    [Setting(
         "The share of the pool that the midpoint policy keeps for pages used only once.",
         Unit.Share,
         Min = 0.05,
@@ -162,6 +168,13 @@ public sealed record PageSettings : ICheckedSettings, IConditionalSettings
     )]
     public double CheckpointAge { get; init; } = 0.75;
 
+    [Setting(
+        "From this share of the log on, the cleaner spends cleanerIops on the oldest dirty pages too, as InnoDB's "
+            + "adaptive flushing does. At 1 it never does.",
+        Unit.Share
+    )]
+    public double EarlyFlushAge { get; init; } = 1;
+
     [Setting("Also write every dirty page this often. Timed mode only.", Min = 0.001)]
     public Duration? CheckpointInterval { get; init; }
 
@@ -214,6 +227,11 @@ public sealed record PageSettings : ICheckedSettings, IConditionalSettings
             yield return new("readAheadPages is 0", nameof(ReadAheadThreshold));
         }
 
+        if (CleanerIops is null)
+        {
+            yield return new("cleanerIops is not given", nameof(EarlyFlushAge));
+        }
+
         if (PageCompression == Codec.None)
         {
             yield return new("pageCompression is none", nameof(CompressedPageUnit), nameof(CachesCompressed));
@@ -223,7 +241,7 @@ public sealed record PageSettings : ICheckedSettings, IConditionalSettings
     IEnumerable<string> IConditionalSettings.Timed() =>
         CleanerIops is null
             ? [nameof(CheckpointInterval)]
-            : [nameof(CheckpointInterval), nameof(CleanerIops), nameof(MaxDirtyShare)];
+            : [nameof(CheckpointInterval), nameof(CleanerIops), nameof(MaxDirtyShare), nameof(EarlyFlushAge)];
 
     internal long LogSizeFor(DataSettings data) => LogSize ?? RecoveryLog.DefaultSize(data);
 }

@@ -8,8 +8,8 @@ public interface IStorePart
     /// <inheritdoc cref="IStore.WriteRateLimit"/>
     double WriteRateLimit => double.PositiveInfinity;
 
-    /// <inheritdoc cref="IStore.IsStopShrunken"/>
-    bool IsStopShrunken => true;
+    /// <inheritdoc cref="IStore.StopShrinkage"/>
+    double? StopShrinkage => null;
 
     /// <inheritdoc cref="IStore.Debt"/>
     long Debt => 0;

@@ -66,7 +66,7 @@ public sealed class Store : IStore
         }
     }
 
-    public bool IsStopShrunken => Array.Exists(_parts, static part => part.IsStopShrunken && part.WriteRateLimit == 0);
+    public double? StopShrinkage => Array.Find(_parts, static part => part.WriteRateLimit == 0)?.StopShrinkage;
 
     public bool HasOneWriter => Settings.HasOneWriter;
 
@@ -109,7 +109,7 @@ public sealed class Store : IStore
     {
         Context.Steps.Compute(Context.Steps.Cpu.Commit.Nanoseconds);
         Log.EndTransaction();
-        LogLock.Pass();
+        LogLock.Commit();
 
         // A commit is not decided until it is in the binary log.
         bool waitsForBinlog = Settings.Binlog && Settings.SyncBinlog;

@@ -37,6 +37,7 @@ internal sealed class StreamJob
 
         if (Writes.Done < Writes.Total)
         {
+            steps.BeginShrunkenStream(Writes.NextFileBytes);
             (Transfer slice, long offset) = Writes.Take(steps.Slice);
             context.Space.Add(slice.Bytes);
             steps.Compute((double)slice.RawBytes / Size.KiB * steps.Cpu.MergedKibibyte.Nanoseconds);
@@ -45,13 +46,11 @@ internal sealed class StreamJob
         }
 
         // Reading keeps pace with writing.
-        steps.StreamRequest = ReadSize;
         while (Reads.Done < Reads.Total && (double)Reads.Done * Writes.Total <= (double)Writes.Done * Reads.Total)
         {
             ReadRound(steps);
         }
 
-        steps.StreamRequest = Size.StreamRequest;
         double share = (double)(Reads.Done + Writes.Done - before) / total;
         steps.Compare(comparisons * share);
         steps.Compute(entries * share * steps.Cpu.MergedEntry.Nanoseconds);
@@ -62,13 +61,13 @@ internal sealed class StreamJob
     {
         for (int input = 0; input < ReadsTogether && Reads.Done < Reads.Total; input++)
         {
+            steps.BeginShrunkenStream(Reads.NextFileBytes, ReadSize, ReadsTogether);
             (Transfer slice, long offset) = Reads.Take(steps.Slice);
             slice.File.ReadStream(offset, (int)slice.Bytes);
             steps.Decompress(slice.Codec, slice.RawBytes);
             if (ReadsTogether > 1)
             {
                 Reads.Rotate();
-                steps.EndStream();
             }
         }
     }

@@ -20,6 +20,8 @@ internal sealed class TransferList
 
     public long Done { get; private set; }
 
+    public long NextFileBytes => _transfers.Peek().Whole.Bytes;
+
     public void Add(Transfer transfer)
     {
         if (transfer.Bytes > 0)

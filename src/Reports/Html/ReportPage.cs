@@ -21,6 +21,7 @@ public static class ReportPage
         Section[] sections =
         [
             .. study.Study.IsSizing ? SizingSections(study) : RunSections(report),
+            new("Likely errors", [.. ErrorView.Blocks(study.Results)]),
             new("Expectations", [.. Expectations(study)]),
             new("Warnings", Warnings(study)),
             new("Amplification", [.. AmplificationSection.Of(report)]),

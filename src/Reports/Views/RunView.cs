@@ -23,6 +23,7 @@ internal static class RunView
     {
         List<Block> blocks = [new Heading(study.Study.Title), new Paragraph(Summary(study))];
         blocks.AddRange(study.Study.Points.Count > 1 ? SweepTables(study) : TablesByPhase(study));
+        blocks.AddRange(ErrorView.Blocks(study.Results));
         if (showsDetails || study.Results.Count <= MostInDetail)
         {
             blocks.AddRange(study.Results.SelectMany(result => Details(study, result, showsDetails)));
@@ -187,5 +188,9 @@ internal static class RunView
             new("bottleneck", result.Phase.Bottleneck),
             new("warnings", string.Join(' ', result.Warnings)),
             .. result.Phase.Metrics.Select(metric => KeyValuePair.Create(metric.Key, (JsonNode?)metric.Value)),
+            .. result.Phase.LikelyErrors.Select(error =>
+                KeyValuePair.Create($"likelyError.{error.Key}", (JsonNode?)error.Value)
+            ),
+            new("unchecked", result.Phase.Unchecked),
         ]);
 }

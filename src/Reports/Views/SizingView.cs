@@ -87,6 +87,7 @@ internal static class SizingView
         if (measured.Length > 0)
         {
             blocks.AddRange(Columns.Fit(measured, [number], Figures));
+            blocks.AddRange(ErrorView.Blocks(measured));
         }
 
         CaseResult[] notPassing = [.. question.Candidates.Where(result => result.Sizing!.Verdict != Verdict.Pass)];

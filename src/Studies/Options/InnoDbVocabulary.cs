@@ -157,12 +157,22 @@ internal class InnoDbVocabulary : IVocabulary
 
     private static double PageSize(EngineOptions options) => options.Bytes("innodb_page_size") ?? 16 * Size.KiB;
 
+    // The mark is a percentage of the log's capacity, which is nine tenths of its size.
+    private static void TranslateAdaptiveFlushing(EngineOptions options)
+    {
+        const string Switch = "innodb_adaptive_flushing";
+        const string Mark = "innodb_adaptive_flushing_lwm";
+        options.Set("earlyFlushAge", 0.9 * options.Number(Mark) / 100, Mark);
+        options.Set("earlyFlushAge", options.Flag(Switch) is false ? 1 : null, Switch);
+    }
+
     private void TranslateFlushing(EngineOptions options)
     {
         const string Limit = "innodb_max_dirty_pages_pct";
         const string LowWater = "innodb_max_dirty_pages_pct_lwm";
         options.Set("doublewrite", options.Read("innodb_doublewrite", CopiesPages), "innodb_doublewrite");
         options.CopyAmount("innodb_io_capacity", "cleanerIops", most: int.MaxValue);
+        TranslateAdaptiveFlushing(options);
         if (options.Number("innodb_flush_neighbors") is { } neighbours)
         {
             NeighbourFlushing on = IsMySql ? NeighbourFlushing.Always : NeighbourFlushing.OnRotational;

@@ -38,12 +38,6 @@ internal static class MySqlGaps
             "only the dirty pages that adjoin a page are written with it",
             Spoiled.Writes
         ),
-        new(
-            "innodb_adaptive_flushing",
-            IsOn,
-            "flushing starts only at the checkpoint age or the dirty limit",
-            Spoiled.Stalls
-        ),
         new("innodb_random_read_ahead", IsOn, "only scans read ahead", Spoiled.Reads),
         new("innodb_adaptive_hash_index", IsOn, "every search descends the tree", Spoiled.Cpu),
         new("innodb_thread_concurrency", IsOn, "any number of clients may be in the engine", Spoiled.Speed),

@@ -119,6 +119,8 @@ internal static class ResultReader
         {
             Metrics = new OrderedDictionary<string, double>(Flatten(entry.Metrics, "")),
             Confidence = new OrderedDictionary<string, double>(Flatten(entry.Confidence ?? [], "")),
+            LikelyErrors = new OrderedDictionary<string, double>(Flatten(entry.LikelyError ?? [], "")),
+            Unchecked = entry.Unchecked,
             Bottleneck = entry.Bottleneck,
             Levels = entry.Levels ?? [],
             Timeline = entry.Timeline ?? [],
@@ -166,6 +168,8 @@ internal static class ResultReader
         OrderedDictionary<string, IReadOnlyList<double>>? Timeline = null,
         Assessment? Sizing = null,
         bool Recommended = false,
-        SavedEntry? Screening = null
+        SavedEntry? Screening = null,
+        JsonObject? LikelyError = null,
+        string? Unchecked = null
     );
 }

@@ -65,6 +65,8 @@ internal static class ResultWriter
             ("bottleneck", phase.Bottleneck),
             ("metrics", Nest(phase.Metrics)),
             ("confidence", Nest(phase.Confidence)),
+            ("likelyError", phase.LikelyErrors.Count > 0 ? Nest(phase.LikelyErrors) : null),
+            ("unchecked", phase.Unchecked),
             ("levels", JsonSerializer.SerializeToNode(phase.Levels, Options)),
             ("timeline", JsonSerializer.SerializeToNode(phase.Timeline)),
             // A shard's finalist may be no finalist of the whole, and a merge then needs its first result.

@@ -11,4 +11,8 @@ public sealed record Case(
     JsonObject Sweep,
     CaseSpec Spec,
     IReadOnlyList<string> Warnings
-);
+)
+{
+    /// <summary>The model or preset that the scenario names.</summary>
+    internal Component? EngineType { get; init; }
+}

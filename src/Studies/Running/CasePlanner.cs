@@ -50,7 +50,10 @@ internal static class CasePlanner
             {
                 CaseSpec spec = Spec(scenario, engine.Settings, device.Settings);
                 string[] notes = [.. scenario.Notes, .. engine.Notes, .. Notes(device), .. ColdNotes(spec)];
-                yield return new Case(engine.Name, device.Name, index, point.ToJson(), spec, notes);
+                yield return new Case(engine.Name, device.Name, index, point.ToJson(), spec, notes)
+                {
+                    EngineType = engine.Type,
+                };
             }
         }
     }

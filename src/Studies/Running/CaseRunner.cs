@@ -1,6 +1,7 @@
 using System.Collections.Concurrent;
 using System.Runtime.ExceptionServices;
 using IndexSim.Host;
+using IndexSim.Studies.Accuracy;
 using IndexSim.Studies.Notes;
 using IndexSim.Studies.Reading;
 
@@ -17,7 +18,7 @@ internal static class CaseRunner
             studies,
             options,
             (_, one, report) => Simulation.Run(one.Spec, report, options.Cancellation),
-            (one, phases) => phases.Select(phase => new CaseResult(one, phase))
+            (one, phases) => phases.Select(phase => new CaseResult(one, new LikelyErrors(one).AddTo(phase)))
         );
         return [.. results.Select(FlatSweeps.Note)];
     }

@@ -1,6 +1,7 @@
 using IndexSim.Core;
 using IndexSim.Core.Metrics;
 using IndexSim.Host;
+using IndexSim.Studies.Accuracy;
 using IndexSim.Studies.Running;
 
 namespace IndexSim.Studies.Sizing;
@@ -13,7 +14,7 @@ internal sealed record CandidateResult(PhaseResult Phase, Assessment Assessment)
 /// and then at rates in between to find the highest that meets the latency target.
 /// </summary>
 internal sealed class CandidateRun(
-    CaseSpec spec,
+    Case one,
     Requirements requirements,
     Prices prices,
     Action<string> report,
@@ -29,30 +30,33 @@ internal sealed class CandidateRun(
     // A longer probe is assumed to cost more time than its p99 gains in accuracy.
     private const long MostOperations = 400_000;
 
-    private readonly RequirementCheck _check = new(spec, requirements);
+    private readonly RequirementCheck _check = new(one.Spec, requirements);
+    private readonly LikelyErrors _errors = new(one);
     private readonly double _rate = requirements.Rate!.Value;
 
-    private PhaseSpec Last => spec.Phases[^1];
+    private CaseSpec Spec => one.Spec;
+
+    private PhaseSpec Last => Spec.Phases[^1];
 
     public CandidateResult Run()
     {
         var cost = new Cost(
             prices.Server,
-            prices.Core * spec.Host.Cores,
+            prices.Core * Spec.Host.Cores,
             prices.MemoryPerGiB * MemoryToBuy() / Size.GiB,
-            spec.DeviceCost(requirements.Period)
+            Spec.DeviceCost(requirements.Period)
         )
         {
             Currency = prices.Currency,
         };
-        if (Bounds.RuleOut(spec, requirements) is { } ruledOut)
+        if (Bounds.RuleOut(Spec, requirements) is { } ruledOut)
         {
             var bound = new Assessment([ruledOut.Finding], cost) { RuledOut = true, Limit = ruledOut.Limit };
             return new CandidateResult(ruledOut.Phase, bound);
         }
 
         CandidateResult result = Simulate(cost);
-        return result with { Assessment = result.Assessment with { Coarse = !ScaleChoice.IsFaithful(spec) } };
+        return result with { Assessment = result.Assessment with { Coarse = !ScaleChoice.IsFaithful(Spec) } };
     }
 
     /// <summary>Runs the phases, and goes on for longer if the drives' life cannot be judged from the last.</summary>
@@ -65,21 +69,21 @@ internal sealed class CandidateRun(
 
     private long MemoryToBuy()
     {
-        bool hasCache = spec.Engine.CacheShareOfMemory() > 0;
-        return spec.Host.Memory ?? (hasCache ? spec.Host.CacheFor(spec.Engine, spec.Data) : 0);
+        bool hasCache = Spec.Engine.CacheShareOfMemory() > 0;
+        return Spec.Host.Memory ?? (hasCache ? Spec.Host.CacheFor(Spec.Engine, Spec.Data) : 0);
     }
 
     private CandidateResult Simulate(Cost cost)
     {
-        var simulation = new Simulation(spec, report, cancellation);
-        PhaseResult phase = AtRequiredRate(simulation, spec, requirements);
+        var simulation = new Simulation(Spec, report, cancellation);
+        PhaseResult phase = _errors.AddTo(AtRequiredRate(simulation, Spec, requirements));
         if (phase.Metrics.Count == 0)
         {
             return new CandidateResult(phase, new Assessment(_check.Findings(phase), cost));
         }
 
         // An overloaded candidate has been running flat out already.
-        PhaseResult saturated = phase.Status == Status.Overloaded ? phase : simulation.Run(Probe(null));
+        PhaseResult saturated = phase.Status == Status.Overloaded ? phase : _errors.AddTo(simulation.Run(Probe(null)));
         double highest = Highest(simulation, phase, saturated[Metric.Throughput] ?? _rate);
         var assessment = new Assessment(_check.Findings(phase, saturated), cost)
         {
@@ -98,8 +102,8 @@ internal sealed class CandidateRun(
     // Flat out, background work has to be given time to fall behind, so that probe is longer and its warm-up automatic.
     private PhaseSpec Probe(double? rate)
     {
-        long calls = Math.Clamp(spec.Scale.Shrink(spec.Data.Rows) / 8, FewestOperations, MostOperations);
-        long operations = (long)(calls / Last.Workload.Profile().Effort) * spec.Scale.Factor;
+        long calls = Math.Clamp(Spec.Scale.Shrink(Spec.Data.Rows) / 8, FewestOperations, MostOperations);
+        long operations = (long)(calls / Last.Workload.Profile().Effort) * Spec.Scale.Factor;
         WorkloadSettings workload = Last.Workload with { Rate = rate };
         return rate is null
             ? new PhaseSpec("flat out", workload, null, 4 * operations, null)
@@ -137,7 +141,7 @@ internal sealed class CandidateRun(
     // Wear is taken to rise in step with the rate.
     private Assessment WithHeadroom(Assessment assessment, double highest, PhaseResult saturated)
     {
-        if (assessment.Verdict == Verdict.Fail)
+        if (assessment.Verdict == Verdict.Fail || saturated.Status == Status.Overloaded)
         {
             return assessment;
         }

@@ -7,7 +7,9 @@ using static IndexSim.Studies.Sizing.RequirementNames;
 
 namespace IndexSim.Studies.Sizing;
 
-/// <summary>Sets one simulated phase beside the requirements.</summary>
+/// <summary>
+/// Sets one simulated phase beside the requirements. A figure is close if its likely error reaches across its limit.
+/// </summary>
 internal sealed class RequirementCheck(CaseSpec spec, Requirements requirements)
 {
     // A share of time in stalls below which they are assumed not to reach the p99.
@@ -49,23 +51,15 @@ internal sealed class RequirementCheck(CaseSpec spec, Requirements requirements)
         }
 
         double full = phase[Metric.FullnessPeak]!.Value;
-        findings.Add(AtMost(Space, requirements.MaxFull, full, full * ScaleError));
+        findings.Add(AtMost(Space, requirements.MaxFull, full, LikelyError(phase, Metric.SpaceAmp)));
         return findings;
     }
 
-    private static double Error(PhaseResult phase, Metric metric, double miniatureError) =>
-        (metric.In(phase.Confidence) ?? 0) + (phase[metric]!.Value * miniatureError);
+    private static double LikelyError(PhaseResult phase, Metric metric) => metric.In(phase.LikelyErrors) ?? 0;
 
-    // Life is the inverse of wear, so its error is smaller below than above. The side towards the limit is what counts.
-    private static double LifeError(double years, double required, double wearError)
-    {
-        if (years >= required)
-        {
-            return years - (years / (1 + wearError));
-        }
-
-        return wearError < 1 ? (years / (1 - wearError)) - years : required;
-    }
+    // The real figure may be 1 + error times larger or smaller. The side towards the limit is what counts.
+    private static double Reach(double figure, double limit, double error) =>
+        limit > figure ? figure * error : figure - (figure / (1 + error));
 
     private static bool IsMiss(Finding finding)
     {
@@ -78,11 +72,17 @@ internal sealed class RequirementCheck(CaseSpec spec, Requirements requirements)
         return isLowerBound ? finding.Actual < finding.Required : finding.Actual > finding.Required;
     }
 
-    private static Finding AtMost(string name, double limit, double figure, double error) =>
-        new(name, limit, figure, error, VerdictFor(limit - figure, error));
+    private static Finding AtMost(string name, double limit, double figure, double error)
+    {
+        double reach = Reach(figure, limit, error);
+        return new(name, limit, figure, reach, VerdictFor(limit - figure, reach));
+    }
 
-    private static Finding AtLeast(string name, double limit, double figure, double error) =>
-        new(name, limit, figure, error, VerdictFor(figure - limit, error));
+    private static Finding AtLeast(string name, double limit, double figure, double error)
+    {
+        double reach = Reach(figure, limit, error);
+        return new(name, limit, figure, reach, VerdictFor(figure - limit, reach));
+    }
 
     private static Verdict VerdictFor(double margin, double error)
     {
@@ -94,11 +94,13 @@ internal sealed class RequirementCheck(CaseSpec spec, Requirements requirements)
         return margin < -error ? Verdict.Fail : Verdict.Close;
     }
 
-    private Finding Throughput(double rate, PhaseResult phase, PhaseResult? saturated)
+    private static Finding Throughput(double rate, PhaseResult phase, PhaseResult? saturated)
     {
         if (phase.Status == Status.Overloaded)
         {
-            return new Finding(Rate, rate, phase[Metric.Throughput], 0, Verdict.Fail);
+            // It may be the model that is too slow, and not the candidate.
+            Finding most = AtLeast(Rate, rate, phase[Metric.Throughput] ?? 0, LikelyError(phase, Metric.Throughput));
+            return most.Verdict == Verdict.Pass ? most with { Verdict = Verdict.Close } : most;
         }
 
         return saturated?.Metrics.Count > 0
@@ -106,11 +108,10 @@ internal sealed class RequirementCheck(CaseSpec spec, Requirements requirements)
             : new Finding(Rate, rate, rate, 0, Verdict.Pass);
     }
 
-    // A miniature's stalls are too short, so a tail that passes among them proves nothing.
+    // A miniature's stalls are too short to tie up every client, so a tail that passes among them proves nothing.
     private Finding Tail(Duration target, double p99, PhaseResult phase)
     {
-        double tailError = ScaleError > 0 ? MiniatureAccuracy.TailError : 0;
-        Finding tail = AtMost(Latency, target.Seconds, p99, Error(phase, Metric.LatencyP99, tailError));
+        Finding tail = AtMost(Latency, target.Seconds, p99, LikelyError(phase, Metric.LatencyP99));
         bool hasShortenedStalls = ScaleError > 0 && phase[Metric.StallShare] > NegligibleStalls;
         return tail.Verdict == Verdict.Pass && hasShortenedStalls ? tail with { Verdict = Verdict.Close } : tail;
     }
@@ -124,29 +125,29 @@ internal sealed class RequirementCheck(CaseSpec spec, Requirements requirements)
             return Wears(spec) ? new Finding(Life, required, null, 0, Verdict.Close) : null;
         }
 
-        Finding finding = AtLeast(Life, required, years, LifeError(years, required, ShareOfWearInDoubt(phase)));
+        Finding finding = AtLeast(Life, required, years, ShareOfWearInDoubt(phase));
         bool isTooShort = phase[Metric.WriteCycles] < 1;
         return finding.Verdict == Verdict.Pass && isTooShort ? finding with { Verdict = Verdict.Close } : finding;
     }
 
     // The required rate was seen to be sustained, so a lower figure for the most that can be is a close call and not
     // a failure.
-    private Finding Sustained(double rate, PhaseResult saturated)
+    private static Finding Sustained(double rate, PhaseResult saturated)
     {
         double most = saturated[Metric.Throughput]!.Value;
-        Finding finding = AtLeast(Rate, rate, most, Error(saturated, Metric.Throughput, ScaleError));
+        Finding finding = AtLeast(Rate, rate, most, LikelyError(saturated, Metric.Throughput));
         return finding.Verdict == Verdict.Fail ? finding with { Verdict = Verdict.Close } : finding;
     }
 
     private double ShareOfWearInDoubt(PhaseResult phase)
     {
-        double ofWrites = Error(phase, Metric.LifeYears, ScaleError) / phase[Metric.LifeYears]!.Value;
+        double ofWrites = LikelyError(phase, Metric.LifeYears);
         if (!DriveLife.IsLimitedByFlash(phase))
         {
             return ofWrites;
         }
 
         double flashError = ScaleError > 0 ? MiniatureAccuracy.FlashError : 0;
-        return ofWrites + (Error(phase, Metric.FlashAmp, flashError) / phase[Metric.FlashAmp]!.Value);
+        return ofWrites + flashError + ((Metric.FlashAmp.In(phase.Confidence) ?? 0) / phase[Metric.FlashAmp]!.Value);
     }
 }

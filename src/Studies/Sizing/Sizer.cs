@@ -78,7 +78,7 @@ internal static class Sizer
         CandidateResult RunOne(Study _, Case one, Action<string> report)
         {
             Scenario point = study.Points[one.Point];
-            return new CandidateRun(one.Spec, point.Requirements, point.Prices, report, options.Cancellation).Run();
+            return new CandidateRun(one, point.Requirements, point.Prices, report, options.Cancellation).Run();
         }
 
         return CaseRunner.Run([study], options, RunOne, (one, candidate) =>

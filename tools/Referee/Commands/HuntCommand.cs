@@ -4,6 +4,7 @@ using IndexSim.Cli.Commands;
 using IndexSim.Cli.Output;
 using IndexSim.Referee.Engines;
 using IndexSim.Referee.Hunting;
+using IndexSim.Referee.Timing;
 using IndexSim.Referee.Views;
 using IndexSim.Studies;
 using Spectre.Console;
@@ -15,8 +16,13 @@ internal sealed class HuntCommand(Terminal terminal) : Command<HuntCommand.Optio
 {
     public override int Execute(CommandContext context, Options settings, CancellationToken cancellationToken)
     {
+        if (settings.Timed)
+        {
+            Rig.Require();
+        }
+
         var destination = new Destination(terminal, settings.Output);
-        var hunt = new Hunt(terminal, cancellationToken);
+        var hunt = new Hunt(terminal, cancellationToken) { TimedAtSpeed = settings.Timed ? settings.Speed : null };
         List<Trial> trials = settings.Again is { } folder ? hunt.ScoreAgain(folder) : Draw(hunt, settings);
         destination.Write(HuntView.Of(trials), settings.Format);
         return trials.Count > 0 ? ExitCode.Done : ExitCode.Failed;
@@ -49,6 +55,14 @@ internal sealed class HuntCommand(Terminal terminal) : Command<HuntCommand.Optio
         [Description("The engine to hunt on. May be repeated. By default, all that the referee runs.")]
         public string[] Engines { get; init; } = [];
 
+        [CommandOption("--timed")]
+        [Description("Compare throughput, latency and CPU time on emulated devices, and not counts.")]
+        public bool Timed { get; init; }
+
+        [CommandOption("--speed <X>")]
+        [Description("With --timed, this machine's host.cpu.speed, as calibrate prints it. By default 1.")]
+        public double Speed { get; init; } = 1;
+
         [CommandOption("--seed <N>")]
         [Description("The same seed draws the same scenarios. By default 1.")]
         public long Seed { get; init; } = 1;
@@ -74,7 +88,9 @@ internal sealed class HuntCommand(Terminal terminal) : Command<HuntCommand.Optio
         public string? Again { get; init; }
 
         public IEnumerable<IRealPreset> Presets =>
-            Engines.Length == 0 ? RealPresets.All : Engines.Select(name => RealPresets.Find(name)!).Distinct();
+            Engines.Length == 0
+                ? RealPresets.All.Where(CanHunt)
+                : Engines.Select(name => RealPresets.Find(name)!).Distinct();
 
         public override ValidationResult Validate()
         {
@@ -82,6 +98,16 @@ internal sealed class HuntCommand(Terminal terminal) : Command<HuntCommand.Optio
             {
                 string suggestion = Spelling.Suggest(unknown, RealPresets.Names);
                 return ValidationResult.Error($"The referee does not run \"{unknown}\". {suggestion}");
+            }
+
+            if (Presets.FirstOrDefault(preset => !CanHunt(preset)) is { } untimed)
+            {
+                return ValidationResult.Error($"{untimed.Name} has one client here, so it has no timed hunt.");
+            }
+
+            if (Speed is not (>= 0.001 and <= 100))
+            {
+                return ValidationResult.Error("--speed must be from 0.001 to 100.");
             }
 
             if (Count is < 1 or > MostScenarios || Tries < 0)
@@ -93,5 +119,7 @@ internal sealed class HuntCommand(Terminal terminal) : Command<HuntCommand.Optio
                 ? ValidationResult.Error("--again draws nothing, so it takes no --engine or --keep.")
                 : base.Validate();
         }
+
+        private bool CanHunt(IRealPreset preset) => !Timed || preset is ITimedPreset;
     }
 }

@@ -22,3 +22,10 @@ internal interface IRealPreset
     /// <summary>A small random scenario of this engine, which takes it a few seconds.</summary>
     JsonObject Draw(Dice dice);
 }
+
+/// <summary>A preset whose real engine can be timed with many clients.</summary>
+internal interface ITimedPreset : IRealPreset
+{
+    /// <summary>A small random scenario that takes the engine about ten seconds on an emulated device.</summary>
+    JsonObject Draw(TimedDraw timed);
+}

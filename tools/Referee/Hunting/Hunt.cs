@@ -9,6 +9,9 @@ namespace IndexSim.Referee.Hunting;
 /// <summary>Looks for scenarios on which a model and its real engine disagree, and reports each as it ends.</summary>
 internal sealed class Hunt(Terminal terminal, CancellationToken cancellation)
 {
+    /// <summary>This machine's host.cpu.speed if the hunt is timed, and null if it counts.</summary>
+    public double? TimedAtSpeed { get; init; }
+
     /// <summary>Finds out before a long hunt whether its cases can be saved.</summary>
     public static void MakeFolder(string folder)
     {
@@ -28,9 +31,11 @@ internal sealed class Hunt(Terminal terminal, CancellationToken cancellation)
         List<Trial> trials = [];
         for (int number = 1; number <= count; number++)
         {
-            string name = $"hunt-{preset.Name}-{seed}-{number}";
+            string name = $"{(TimedAtSpeed is null ? "hunt" : "timed")}-{preset.Name}-{seed}-{number}";
             var dice = new Dice(new RandomStream(seed, $"{preset.Name} {number}"));
-            JsonObject scenario = preset.Draw(dice);
+            JsonObject scenario = TimedAtSpeed is { } speed
+                ? ((ITimedPreset)preset).Draw(new TimedDraw(dice, speed))
+                : preset.Draw(dice);
             scenario.Insert(0, "name", name);
             scenario.Insert(1, "seed", dice.Between(1, 1_000_000));
             if (TryPlay(scenario) is not { } trial)

@@ -79,6 +79,9 @@ internal static class Shrinker
     private static void HalveLength(JsonObject scenario)
     {
         JsonNode run = scenario["run"]!;
-        run["operations"] = Math.Max(1, long.Parse(run["operations"]!.ToJsonString(), provider: null) / 2);
+        if (run["operations"] is { } operations)
+        {
+            run["operations"] = Math.Max(1, long.Parse(operations.ToJsonString(), provider: null) / 2);
+        }
     }
 }

@@ -1,10 +1,12 @@
 using System.Text.Json;
 using System.Text.Json.Nodes;
 using IndexSim.Core.Metrics;
+using IndexSim.Host;
 using IndexSim.Referee.Engines;
 using IndexSim.Referee.Playing;
 using IndexSim.Reports.Documents;
 using IndexSim.Studies;
+using IndexSim.Studies.Accuracy;
 using Figures = System.Collections.Generic.IReadOnlyDictionary<string, double>;
 
 namespace IndexSim.Referee.Hunting;
@@ -12,14 +14,11 @@ namespace IndexSim.Referee.Hunting;
 /// <summary>A scenario of one case, with its last phase's figures on both sides.</summary>
 internal sealed record Trial(JsonObject Scenario, string Version, Figures Real, Figures Simulated)
 {
-    /// <summary>A figure holds if its error is below this.</summary>
-    public const double Tolerance = 0.1;
-
     private const string SourcePrefix = "Measured on ";
 
     private static readonly JsonSerializerOptions Indented = new() { WriteIndented = true, NewLine = "\n" };
 
-    private static readonly Metric[] Expected =
+    private static readonly Metric[] Counted =
     [
         Metric.ReadsPerOp,
         Metric.PageWritesPerOp,
@@ -31,10 +30,35 @@ internal sealed record Trial(JsonObject Scenario, string Version, Figures Real, 
 
     public string Name => (string)Scenario["name"]!;
 
-    /// <summary>The figure that is furthest off.</summary>
-    public Score WorstFigure => Score.All.MaxBy(figure => Math.Abs(Error(figure) ?? 0))!;
+    public string Preset { get; init; } = "";
 
-    public double WorstError => Math.Abs(Error(WorstFigure) ?? 0);
+    /// <summary>What limited the simulated run, or null if it was only counted.</summary>
+    public LimitKind? Limit { get; init; }
+
+    /// <summary>What decided its median latency.</summary>
+    public LimitKind? LimitOfMedian { get; init; }
+
+    /// <summary>Those of the simulated figures.</summary>
+    public Figures LikelyErrors { get; init; } = new Dictionary<string, double>();
+
+    public bool HasArrivals { get; init; }
+
+    /// <summary>
+    /// The referee's clients share the engine's cores, so a run that is bound by those is judged by its CPU time
+    /// alone. With arrivals, the throughput is given.
+    /// </summary>
+    public IEnumerable<Score> Scores =>
+        Limit is null
+            ? Score.Counts
+            : Score.Times.Where(score =>
+                (score.Headline == Metric.CpuPerOp) == (Limit == LimitKind.Cpu)
+                && !(HasArrivals && score.Headline == Metric.Throughput)
+            );
+
+    /// <summary>The figure that is furthest off, for its tolerance.</summary>
+    public Score WorstFigure => Scores.MaxBy(Miss)!;
+
+    public double WorstError => Miss(WorstFigure);
 
     /// <exception cref="Core.CaseStoppedException">The real engine cannot run the scenario.</exception>
     public static Trial Play(JsonObject scenario, CancellationToken cancellation)
@@ -43,7 +67,7 @@ internal sealed record Trial(JsonObject Scenario, string Version, Figures Real, 
         RealStudy real = RealStudy.Play(study, cancellation);
         CaseResult last = real.Result.Results[^1];
         return last.IsFinished
-            ? new Trial(scenario, real.Versions[0], last.Phase.Metrics, Simulate(study, cancellation))
+            ? Simulate(study, scenario, real.Versions[0], last.Phase.Metrics, cancellation)
             : throw RealCase.Unsupported(last.Warnings[^1]);
     }
 
@@ -64,24 +88,41 @@ internal sealed record Trial(JsonObject Scenario, string Version, Figures Real, 
         }
 
         var scenario = new JsonObject { ["name"] = study.Title };
-        return new Trial(scenario, source[SourcePrefix.Length..], real, Simulate(study, cancellation));
+        return Simulate(study, scenario, source[SourcePrefix.Length..], real, cancellation);
     }
 
-    public double? Error(Score figure) => figure.Error(Simulated, Real);
+    public double? Error(Score figure) => Scores.Contains(figure) ? figure.Error(Simulated, Real) : null;
+
+    /// <summary>The kind of limit under which a figure goes into the track record, if it has kinds.</summary>
+    public LimitKind? LimitOf(Score figure)
+    {
+        if (figure.Headline == Metric.CpuPerOp)
+        {
+            return null;
+        }
+
+        return figure.Headline == Metric.LatencyP50 ? LimitOfMedian : Limit;
+    }
+
+    /// <summary>Whether the real figure lies within the likely error that the result stated.</summary>
+    public bool IsWithinLikelyError(Score figure) => figure.Gap(Simulated, Real) <= figure.Headline.In(LikelyErrors);
 
     /// <summary>The scenario as a validation case, which expects the real figures.</summary>
     public string ToCase()
     {
+        IEnumerable<(Metric Metric, double Tolerance)> expected = Limit is null
+            ? Counted.Select(metric => (metric, Score.CountTolerance))
+            : Scores.Select(score => (score.Headline, score.Tolerance));
         var saved = (JsonObject)Scenario.DeepClone();
         saved.Insert(saved.IndexOf("name") + 1, "source", SourcePrefix + Version);
         saved["expect"] = new JsonArray([
-            .. from metric in Expected
-            where metric.In(Real) is not null
+            .. from one in expected
+            where one.Metric.In(Real) is not null
             select new JsonObject
             {
-                ["metric"] = metric.Name,
-                ["value"] = Math.Round(Real[metric.Name], 5),
-                ["within"] = $"{Tolerance:0%}",
+                ["metric"] = one.Metric.Name,
+                ["value"] = Math.Round(Real[one.Metric.Name], Limit is null ? 5 : 9),
+                ["within"] = $"{one.Tolerance:0%}",
             },
         ]);
         return saved.ToJsonString(Indented) + "\n";
@@ -91,12 +132,31 @@ internal sealed record Trial(JsonObject Scenario, string Version, Figures Real, 
     public override string ToString()
     {
         IEnumerable<string> errors =
-            from figure in Score.All
+            from figure in Scores
             where Error(figure) is not null
             select $"{figure.Name} {Figure.Error(Error(figure))}";
         return $"{Name}: {string.Join(", ", errors)}";
     }
 
-    private static Figures Simulate(Study study, CancellationToken cancellation) =>
-        study.Run(cancellation: cancellation).Results[^1].Phase.Metrics;
+    private static Trial Simulate(
+        Study study,
+        JsonObject scenario,
+        string version,
+        Figures real,
+        CancellationToken cancellation
+    )
+    {
+        CaseResult result = study.Run(cancellation: cancellation).Results[^1];
+        PhaseResult phase = result.Phase;
+        return new Trial(scenario, version, real, phase.Metrics)
+        {
+            Preset = study.Scenario.Engines[0].Type.Name,
+            Limit = LimitKinds.Of(phase),
+            LimitOfMedian = LimitKinds.Of(phase, Metric.LatencyP50),
+            LikelyErrors = phase.LikelyErrors,
+            HasArrivals = result.Case.Spec.Phases[^1].Workload.Rate is not null,
+        };
+    }
+
+    private double Miss(Score figure) => Math.Abs(Error(figure) ?? 0) / figure.Tolerance;
 }

@@ -31,7 +31,7 @@ enum { FDS = 8192, FILES = 4096, CHANNELS = 64, PAGE = 4096, WRITEBACK = 1 << 20
 // SlowDevice.cs reads and writes the fields up to lateNs by their places.
 static struct {
   int64_t on, latency, iops, bandwidth, largestIo, channels;
-  int64_t uncached;  // All data files count as direct, as if the machine had no page cache.
+  int64_t uncached;  // No page cache holds data files: reads wait, and writes are sent at once without waiting.
   int64_t diskMajor, diskMinor;
   int64_t requests[CLASSES][KINDS], bytes[CLASSES][KINDS];
   int64_t sleeps, lateNs;  // How much later than the device's answers the callers woke.
@@ -127,7 +127,14 @@ static int sync_file(int fd) {
 
 static int64_t start_write(int fd, int64_t offset, int64_t length) {
   if (!is_timed(fd)) return 0;
-  if (is_direct(fd)) return submit(fd, WRITE, length);
+  if (fds[fd].direct) return submit(fd, WRITE, length);
+  if (is_direct(fd)) {
+    // The zeros with which PostgreSQL extends a file are replaced in the page cache before they are written.
+    struct stat s;
+    if (!REAL(fstat)(fd, &s) && offset >= s.st_size) return 0;
+    dev->dirty[fds[fd].inode % FILES] = (struct Dirty){fds[fd].inode, 0, 0, submit(fd, WRITE, length)};
+    return 0;
+  }
   write_back(fd, offset < 0 ? lseek(fd, 0, SEEK_CUR) : offset, length, WRITEBACK);
   return 0;
 }

@@ -22,7 +22,8 @@ internal static class ComparisonView
                 select new Pair(figure.Key, model[figure.Key], figure.Value),
             ];
             blocks.Add(new Heading(ResultLabels.Of(real, engine)));
-            blocks.Add(pairs.Length > 0 ? Table(pairs) : new Paragraph("The real engine did not run."));
+            string absence = engine.IsFinished ? "The real engine was not measured." : "The real engine did not run.";
+            blocks.Add(pairs.Length > 0 ? Table(pairs) : new Paragraph(absence));
             records.AddRange(pairs.Select(pair => Record(engine, pair)));
         }
 

@@ -12,7 +12,7 @@ internal static class HuntView
         Summary[] summaries =
         [
             .. from engine in trials.GroupBy(trial => trial.Version)
-            from figure in Score.All
+            from figure in Score.Counts.Concat(Score.Times)
             let scored = engine.Where(trial => trial.Error(figure) is not null).ToArray()
             where scored.Length > 0
             select new Summary(engine.Key, figure, [.. scored.OrderBy(trial => Math.Abs(trial.Error(figure)!.Value))]),
@@ -23,7 +23,8 @@ internal static class HuntView
             new("figure", summary => summary.Figure.Name),
             new(">scenarios", summary => $"{summary.Trials.Length}"),
             new(">median error", summary => $"{summary.Median:0.0%}"),
-            new($">under {Trial.Tolerance:0%}", summary => $"{summary.Held}"),
+            new(">held", summary => $"{summary.Held} ({summary.Figure.Tolerance:0%})"),
+            new(">in likely error", summary => $"{summary.WithinLikelyError}"),
             new(">worst", summary => Figure.Error(summary.Worst.Error(summary.Figure))),
             new("in", summary => summary.Worst.Name)
         );
@@ -38,6 +39,7 @@ internal static class HuntView
             ["scenarios"] = summary.Trials.Length,
             ["medianError"] = summary.Median,
             ["held"] = summary.Held,
+            ["withinLikelyError"] = summary.WithinLikelyError,
             ["worstError"] = summary.Worst.Error(summary.Figure),
             ["worstScenario"] = summary.Worst.Name,
         };
@@ -47,7 +49,9 @@ internal static class HuntView
     {
         public double Median => (Size(Trials[Trials.Length / 2]) + Size(Trials[(Trials.Length - 1) / 2])) / 2;
 
-        public int Held => Trials.Count(trial => Size(trial) < Trial.Tolerance);
+        public int Held => Trials.Count(trial => Size(trial) < Figure.Tolerance);
+
+        public int WithinLikelyError => Trials.Count(trial => trial.IsWithinLikelyError(Figure));
 
         public Trial Worst => Trials[^1];
 

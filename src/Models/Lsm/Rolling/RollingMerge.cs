@@ -20,6 +20,8 @@ internal sealed class RollingMerge : IWorker
     // Assumed: a component on disk may grow to this many times its size before writes stop.
     private const double Overshoot = 1.5;
 
+    private const int LargestRequest = 128 * Size.MiB;
+
     private readonly RollingTree _tree;
     private readonly Steps _steps;
     private readonly int _level;
@@ -121,6 +123,7 @@ internal sealed class RollingMerge : IWorker
         Merge(under);
         foreach (SortedFile input in _inputs)
         {
+            BeginStream(input);
             input.File.ReadStream(0, (int)input.Sizes.Total);
             _tree.Files.Close(input);
         }
@@ -264,7 +267,12 @@ internal sealed class RollingMerge : IWorker
         SortedFile block = _tree.Files.Create(keys, first, count, sizes, realFiles: 1);
         _tree.Files.Open(block, pinsMetadata: true);
         _tree.Store.Context.Space.Add(block.Bytes);
+        BeginStream(block);
         block.File.WriteStream(0, (int)block.Sizes.Total, Cause.Compaction);
         return block;
     }
+
+    // A block is one request, however large.
+    private void BeginStream(SortedFile block) =>
+        _steps.BeginStream(block.Sizes.Total * _tree.Miniature.BlockShrinkage, request: LargestRequest);
 }

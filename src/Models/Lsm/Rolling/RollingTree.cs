@@ -70,6 +70,9 @@ internal sealed class RollingTree : IIndex, IStorePart, ISelfChecking
     /// <summary>C0 first.</summary>
     public Run[] Components { get; }
 
+    // Writers wait for one step of a merge, which rewrites one block.
+    public double? StopShrinkage => Miniature.BlockShrinkage;
+
     public double WriteRateLimit => Array.Exists(_merges, static merge => merge.IsBehind) ? 0 : double.PositiveInfinity;
 
     public long Debt => _merges.Total(merge => merge.Debt).Whole;

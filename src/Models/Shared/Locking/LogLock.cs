@@ -13,22 +13,19 @@ internal sealed class LogLock(StoreContext context, LockSettings settings, bool 
     private readonly SerialSection _section = context.Background.AddLock(
         new SerialSection("logLock") { HandOver = settings.HandOverCpu / context.Steps.Cpu.Speed }
     );
-    private double _alone;
-    private double _together;
+    private bool _hasGroups;
 
-    /// <summary>The next commit spends this much more of its CPU time there, and nobody else can meanwhile.</summary>
-    public void AddAlone(double nanoseconds) => _alone += nanoseconds;
+    /// <summary>A writer fills a memtable there, side by side with the others of its group or alone.</summary>
+    public void Insert(double nanoseconds, bool isAlone)
+    {
+        _hasGroups = true;
+        context.Steps.Pass(_section, alone: isAlone ? nanoseconds : 0, together: isAlone ? 0 : nanoseconds);
+    }
 
-    /// <summary>The same, for work that the commits of one group do side by side.</summary>
-    public void AddTogether(double nanoseconds) => _together += nanoseconds;
-
-    public void Pass()
+    public void Commit()
     {
         // A group's leader makes one call to the log for all of it.
-        bool isGroup = _alone + _together > 0;
-        _together += isGroup && isLogged ? context.Steps.Cpu.IoCall.Nanoseconds : 0;
-        context.Steps.Pass(_section, _eachCommit + _alone, _together);
-        _alone = 0;
-        _together = 0;
+        double call = _hasGroups && isLogged ? context.Steps.Cpu.IoCall.Nanoseconds : 0;
+        context.Steps.Pass(_section, alone: _eachCommit, together: call, maySleep: true);
     }
 }

@@ -34,7 +34,9 @@ internal sealed class AppendLog : IWorker, IStorePart
         SyncPolicy sync = ownPolicy ?? store.Settings.Sync;
         _syncsCommits = sync == SyncPolicy.Commit && cause != Cause.LogGc;
         _syncUnit = cause == Cause.Wal ? store.Settings.LogPageSize : Size.Page;
-        _chunk = store.Miniature.LogChunk;
+
+        // What piles up between two commits is as much at any scale.
+        _chunk = _syncsCommits && store.Context.HasClock ? new(Size.StreamRequest) : store.Miniature.LogChunk;
         _bufferSize = store.Miniature.LogBuffer(BufferSize);
         _syncWanted = _background.NewSignal();
         _durable = _background.NewWatermark();

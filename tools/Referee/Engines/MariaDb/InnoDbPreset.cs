@@ -5,7 +5,7 @@ using IndexSim.Referee.Hunting;
 namespace IndexSim.Referee.Engines.MariaDb;
 
 /// <summary>The <c>innodb</c> preset, whose real engine is a MariaDB server.</summary>
-internal sealed class InnoDbPreset : IRealPreset
+internal sealed class InnoDbPreset : ITimedPreset
 {
     // These keep a scenario to a few seconds.
     private const int MostEntries = 250_000;
@@ -47,6 +47,24 @@ internal sealed class InnoDbPreset : IRealPreset
         scenario["devices"] = new JsonArray(new JsonObject { ["type"] = "nvme-ssd", ["capacity"] = "4GiB" });
         DrawKeys(scenario["engines"]![0]!.AsObject(), draw, dice);
         return scenario;
+    }
+
+    // A pool of under about 2,000 pages is mostly undo headers, which no real server's is.
+    public JsonObject Draw(TimedDraw timed)
+    {
+        const int SmallestTimedPool = 24 * Size.MiB;
+        Dice dice = timed.Dice;
+        var draw = new ScenarioDraw(dice, keySizes: [8, 8, 16, 32], largestValue: 2000);
+        long rows = Math.Min(2 * MostEntries / (1 + draw.Indexes), dice.Between(60, 150) * Size.MiB / draw.RowSize);
+        draw.Options["innodb_lru_scan_depth"] = dice.OneOf(100, 100, 256);
+        draw.Options["innodb_flush_log_at_trx_commit"] = timed.IsInMemory ? 0 : dice.OneOf(0, 1, 1, 2);
+        draw.Sometimes(0.6, "innodb_log_file_size", "16M", "32M", "256M");
+        draw.Sometimes(0.3, "innodb_doublewrite", "OFF");
+        draw.Sometimes(0.5, "innodb_flush_neighbors", 0);
+        draw.Sometimes(0.3, "innodb_io_capacity", 1000);
+        draw.Sometimes(0.3, "innodb_old_blocks_time", 0);
+        long pool = Math.Max(SmallestTimedPool, timed.Cache(rows * draw.RowSize));
+        return timed.Finish(draw, Name, rows, pool);
     }
 
     // The server does not count the padding of a log that is synced at each commit, so that is not drawn.

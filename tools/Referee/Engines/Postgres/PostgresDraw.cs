@@ -31,6 +31,21 @@ internal sealed class PostgresDraw(Dice dice)
         return _draw.Finish(preset, rows, Size.RoundUp((long)cache, PostgresOptions.PageSize), Warmup, Operations);
     }
 
+    public JsonObject Scenario(string preset, TimedDraw timed)
+    {
+        int rowBytes = _draw.RowSize + HeapOverhead + ((1 + _draw.Indexes) * IndexEntry);
+        long rows = Math.Min(2 * MostRows, (long)(dice.Spread(50, 120) * Size.MiB / rowBytes));
+        _draw.Options["synchronous_commit"] = !timed.IsInMemory && dice.Chance(0.5) ? "on" : "off";
+        _draw.Options["wal_segment_size"] = "16MB";
+        _draw.Sometimes(0.6, "max_wal_size", "64MB", "128MB");
+        _draw.Sometimes(0.15, "full_page_writes", "off");
+        _draw.Sometimes(0.5, "autovacuum_naptime", "1s");
+        _draw.Sometimes(0.3, "autovacuum_vacuum_cost_delay", "10ms");
+        DrawTable();
+        long cache = Math.Max(12 * Size.MiB, timed.Cache(rows * rowBytes));
+        return timed.Finish(_draw, preset, rows, cache);
+    }
+
     private void DrawLog()
     {
         // A synced commit of one row would take the real server too long.

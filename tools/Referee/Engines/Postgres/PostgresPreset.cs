@@ -3,7 +3,7 @@ using IndexSim.Referee.Hunting;
 
 namespace IndexSim.Referee.Engines.Postgres;
 
-internal sealed class PostgresPreset : IRealPreset
+internal sealed class PostgresPreset : ITimedPreset
 {
     public string Name => "postgres";
 
@@ -12,4 +12,6 @@ internal sealed class PostgresPreset : IRealPreset
     public RealEngine Start(RealCase realCase) => new RealPostgres(realCase);
 
     public JsonObject Draw(Dice dice) => new PostgresDraw(dice).Scenario(Name);
+
+    public JsonObject Draw(TimedDraw timed) => new PostgresDraw(timed.Dice).Scenario(Name, timed);
 }

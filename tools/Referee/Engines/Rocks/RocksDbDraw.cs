@@ -40,6 +40,37 @@ internal sealed class RocksDbDraw(Dice dice)
         return _draw.Finish(preset, rows, cache, warmup: operations / 2, operations);
     }
 
+    /// <summary>Its files are larger than a request, as real ones are, so there are fewer of them.</summary>
+    public JsonObject Scenario(string preset, TimedDraw timed)
+    {
+        const int MostRows = 250_000;
+        long rows = Math.Min(MostRows / (1 + _draw.Indexes), dice.Between(30, 80) * Size.MiB / _draw.RowSize);
+        long bytes = rows * _draw.RowSize;
+        long memtable = dice.OneOf(1, 2, 4) * Size.MiB;
+        Options["rocksdb_version"] = Version;
+        Options["use_direct_reads"] = !timed.IsInMemory;
+        Options["use_direct_io_for_flush_and_compaction"] = !timed.IsInMemory;
+        Options["write_buffer_size"] = memtable;
+        Options["target_file_size_base"] = memtable;
+        DrawStyle(memtable, bytes);
+        DrawTables();
+        DrawCompression();
+        DrawJobs();
+        _draw.Sometimes(timed.IsInMemory ? 0 : 0.25, "sync", true);
+        long preparation = _draw.WriteShare == 0 ? rows / 4 : rows;
+        return timed.Finish(_draw, preset, rows, timed.Cache(bytes), preparation);
+    }
+
+    private void DrawJobs()
+    {
+        _draw.Sometimes(0.5, "max_background_jobs", 4, 8);
+        _draw.Sometimes(0.25, "max_subcompactions", 2, 4);
+        _draw.Sometimes(0.3, "compaction_readahead_size", 256 * Size.KiB, Size.MiB);
+        _draw.Sometimes(0.3, "max_write_buffer_number", 3, 4);
+        _draw.Sometimes(0.2, "delayed_write_rate", 2 * Size.MiB, 8 * Size.MiB);
+        _draw.Sometimes(0.2, "rate_limiter_bytes_per_sec", 8 * Size.MiB, 20 * Size.MiB);
+    }
+
     private void DrawStyle(long memtable, long bytes)
     {
         _draw.Sometimes(0.4, "level0_file_num_compaction_trigger", 2, 3, 6, 8);

@@ -40,6 +40,7 @@ internal sealed class RocksDbOptions
             // Keeping them would cost a timed case CPU time.
             Database.EnableStatistics();
         }
+
         SetAll(Database, _given);
     }
 

@@ -3,7 +3,7 @@ using IndexSim.Referee.Hunting;
 
 namespace IndexSim.Referee.Engines.Rocks;
 
-internal sealed class RocksDbPreset : IRealPreset
+internal sealed class RocksDbPreset : ITimedPreset
 {
     public string Name => "rocksdb";
 
@@ -12,4 +12,6 @@ internal sealed class RocksDbPreset : IRealPreset
     public RealEngine Start(RealCase realCase) => new RealRocksDb(realCase);
 
     public JsonObject Draw(Dice dice) => new RocksDbDraw(dice).Scenario(Name);
+
+    public JsonObject Draw(TimedDraw timed) => new RocksDbDraw(timed.Dice).Scenario(Name, timed);
 }
