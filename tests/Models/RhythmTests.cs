@@ -73,23 +73,17 @@ public sealed class RhythmTests
         Assert.InRange(Throughput(2) / Throughput(1), 1.3, 2.1);
     }
 
+    // A read of 2 MiB takes 32 ms at this volume's 64 MiB/s.
     [Theory]
     [InlineData(1, 0.016)]
     [InlineData(2, 0.032)]
     public void A_get_waits_behind_a_whole_read_of_a_compaction(int mebibytes, double wait)
     {
-        CaseResult result = Sim.Run(
-            Lsm,
-            "workload.mix={\"get\":1,\"put\":1}",
-            "devices={\"type\":\"cloud-volume\",\"iops\":100000,\"throughput\":\"64MiB/s\",\"latency\":\"500us\"}",
-            "workload.clients=8",
-            "data.rows=256000",
-            "engines.memtableSize=4MiB",
-            "engines.fileSize=4MiB",
-            $"engines.options.compaction_readahead_size={mebibytes * Size.MiB}"
-        );
+        string[] overrides = [$"engines.compactionReadSize={mebibytes}MiB"];
+        Study study = Study.Load("timed-rocksdb-mix50-8", overrides);
 
-        Sim.Near(wait, result.Metric("operations.get.latencyP999"), 0.15);
+        CaseResult result = study.Run(cancellation: TestContext.Current.CancellationToken).Results[^1];
+        Sim.Near(wait, result.Metric("operations.get.latencyP99"), 0.15);
     }
 
     [Fact]
@@ -143,14 +137,14 @@ public sealed class RhythmTests
     [Fact]
     public void Adaptive_flushing_spends_the_cleaners_budget_on_an_aging_log()
     {
-        string[] light = ["host.cache=256MiB", "workload.rate=400", "run.warmup=80000", "engines.cleanerIops=100"];
+        string[] light = ["host.cache=256MiB", "workload.rate=400", "run.warmup=80000", "engines.cleanerIops=40"];
         double PagesPerSecond(string adaptive) =>
             400
             * Sim.Run(Pool, [.. light, $"engines.options.innodb_adaptive_flushing={adaptive}"])
                 .Metric("pageWritesPerOp");
 
         Assert.Equal(0, PagesPerSecond("OFF"));
-        Sim.Near(100, PagesPerSecond("ON"), 0.15);
+        Sim.Near(40, PagesPerSecond("ON"), 0.15);
     }
 
     [Fact]

@@ -29,6 +29,8 @@ internal sealed class BufferFlusher : IWorker, IStorePart
 
         if (nodes.Settings.CleanerRate > 0)
         {
+            _background.Add(new Cleaner(this));
+
             // Smaller nodes are flushed that much more often, so the cleaner moves the real bytes a second.
             double flushesPerSecond = nodes.Settings.CleanerRate * nodes.Miniature.NodeShrinkage;
             _background.Every(Duration.FromSeconds(1 / flushesPerSecond), WakeCleaner);
@@ -84,7 +86,7 @@ internal sealed class BufferFlusher : IWorker, IStorePart
             return true;
         }
 
-        return _isCleaningDue && Clean();
+        return false;
     }
 
     private FractalNode? HighestWithMessages() => InnerNodes.Where(node => node.Bytes > 0).MaxBy(node => node.Level);
@@ -111,5 +113,13 @@ internal sealed class BufferFlusher : IWorker, IStorePart
 
         fullest?.Tree.Flush(fullest);
         return fullest is not null;
+    }
+
+    // PerconaFT's cleaner is one thread, so it may not reach a high rate.
+    private sealed class Cleaner(BufferFlusher owner) : IWorker
+    {
+        public string Pool => "cleaner";
+
+        public bool Work() => owner._isCleaningDue && owner.Clean();
     }
 }

@@ -103,7 +103,7 @@ internal sealed partial class PostgresVocabulary : IVocabulary
     // Autovacuum's own parameters are -1 where it follows those of the VACUUM command.
     private static void TranslateVacuumPace(EngineOptions options)
     {
-        string Governing(string name) => IsMinusOne(options, $"auto{name}") ? name : $"auto{name}";
+        string Governing(string name) => IsMinusOne(options, $"autovacuum_{name}") ? name : $"autovacuum_{name}";
         options.Set("vacuumNaptime", Time(options, "autovacuum_naptime", 1), "autovacuum_naptime");
 
         string delay = Governing("vacuum_cost_delay");
