@@ -9,6 +9,9 @@ public class EnginePlanner(DataSettings data)
     /// <summary>The largest scale at which the model's files, logs and memtables behave like the real ones.</summary>
     public virtual long MaxScale => long.MaxValue;
 
+    /// <summary>A further limit for timed mode, beyond which the counts still hold but the waits do not.</summary>
+    public virtual long MaxTimedScale => long.MaxValue;
+
     /// <summary>A larger scale that is still good for comparing many candidates, if the model has one.</summary>
     public virtual long? CoarsestScale => null;
 

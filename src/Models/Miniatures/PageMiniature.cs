@@ -1,6 +1,7 @@
 using IndexSim.Core;
 using IndexSim.Core.Units;
 using IndexSim.Models.BTrees;
+using IndexSim.Models.Pages;
 using IndexSim.Models.Shared;
 
 namespace IndexSim.Models.Miniatures;
@@ -20,6 +21,17 @@ internal sealed class PageMiniature(StoreContext context) : Miniature(context)
     {
         long byLeaves = (long)(data.Bytes / pageSize / FewestLeaves);
         return Math.Min(StoreMiniature.MaxScaleOfLog(logSize, data), byLeaves);
+    }
+
+    /// <summary>
+    /// The cleaner's batches do not shrink, and it has only about the last quarter of the log to fill them from. If
+    /// that held too few rows, the batches would be small and the clients would stop for each one.
+    /// </summary>
+    public static long MaxScaleOfBatches(long logSize, DataSettings data)
+    {
+        const int FewestBatches = 16;
+        double batch = PageCleaner.LargestBatch * data.Bytes / data.Rows;
+        return (long)(logSize / (FewestBatches * batch));
     }
 
     public ScaledBytes ReservedFrames(PageSettings pages) =>

@@ -12,6 +12,9 @@ internal class PagePlanner(PageSettings pages, DataSettings data) : EnginePlanne
 
     public override long MaxScale => PageMiniature.MaxScale(Pages.PageSize, Pages.LogSizeFor(Data), Data);
 
+    public override long MaxTimedScale =>
+        Pages.FullCheckpoints ? long.MaxValue : PageMiniature.MaxScaleOfBatches(Pages.LogSizeFor(Data), Data);
+
     public override double SpaceNeeded
     {
         get

@@ -105,7 +105,9 @@ internal static class ScaleChoice
         long byEngine = isCoarse ? spec.Engine.CoarsestScale(spec.Data) : spec.Engine.MaxScale(spec.Data);
         long byDevice = spec.Devices().Min(one => one.Device.MaxScale(one.Device.MemberCapacity(one.Capacity)));
         long byRows = spec.Data.Rows / FewestRows;
-        return Math.Max(1, new[] { byEngine, byDevice, byRows, byCache }.Min());
+        bool keepsTime = spec.Mode == RunMode.Timed && !isCoarse;
+        long byWaits = keepsTime ? spec.Engine.Planner(spec.Data).MaxTimedScale : long.MaxValue;
+        return Math.Max(1, new[] { byEngine, byDevice, byRows, byCache, byWaits }.Min());
     }
 
     private static MiniatureAccuracy Accuracy(CaseSpec spec) => spec.Engine.Planner(spec.Data).Accuracy;
