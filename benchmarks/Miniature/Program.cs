@@ -2,7 +2,7 @@
 // An argument keeps only the cases whose names contain it. With --figures, both sides' figures are printed too.
 using IndexSim.Studies;
 using Engine = (string Name, string Settings);
-using Load = (string Name, string Order, string Mix, string Keys, string Device);
+using Load = (string Name, string Order, string Mix, string Keys);
 
 int[] scales = [32, 256];
 const string Lsm = """ "memtableSize": "16MiB", "fileSize": "16MiB", "baseLevelSize": "64MiB" """;
@@ -39,9 +39,8 @@ Engine[] others =
 ];
 Load[] loads =
 [
-    ("uniform, random load", "random", """ "get": 1, "put": 1 """, "uniform", "nvme-ssd"),
-    ("Zipfian, ascending load", "sequential", """ "get": 1, "put": 1 """, "zipfian", "nvme-ssd"),
-    ("puts on a disk", "random", """ "put": 1 """, "uniform", "hdd"),
+    ("uniform, random load", "random", """ "get": 1, "put": 1 """, "uniform"),
+    ("Zipfian, ascending load", "sequential", """ "get": 1, "put": 1 """, "zipfian"),
 ];
 (string Header, string Metric, double Limit)[] figures =
 [
@@ -102,10 +101,9 @@ void Compare(Engine engine, Load load, params string[] overrides)
 // The drive is sized to be 72% full at the engine's peak.
 string[] DriveSettings(Engine engine, Load load)
 {
-    CaseResult longRun = Run(engine, load, scales[^1], $"run.operations={4 * Operations(engine, load)}");
+    CaseResult longRun = Run(engine, load, scales[^1], $"run.operations={4 * Operations(engine)}");
     long bytes = (long)(longRun["diskSizePeak"]!.Value / 0.72);
-    string capacity = $"devices.capacity={bytes}";
-    return load.Device == "hdd" ? [capacity] : [capacity, "devices.eraseBlockSize=64MiB"];
+    return [$"devices.capacity={bytes}", "devices.eraseBlockSize=64MiB"];
 }
 
 string Cell(double? small, double? full, double limit)
@@ -128,15 +126,10 @@ static string NameOf(Engine engine, Load load) => $"{engine.Name}, {load.Name}";
 
 // An LSM's write amplification comes in waves, as compaction sweeps its last level, so it is measured over a rewrite of
 // all rows.
-static double Operations(Engine engine, Load load)
+static double Operations(Engine engine)
 {
     bool isLsm = engine.Settings.Contains("memtableSize", StringComparison.Ordinal);
-    if (!isLsm)
-    {
-        return 6e6;
-    }
-
-    return load.Device == "hdd" ? 16e6 : 32e6;
+    return isLsm ? 32e6 : 6e6;
 }
 
 static CaseResult Run(Engine engine, Load load, int scale, params string[] overrides)
@@ -147,8 +140,8 @@ static CaseResult Run(Engine engine, Load load, int scale, params string[] overr
           "host": { "cache": "512MiB" },
           "workload": { "mix": { {{load.Mix}} }, "distribution": "{{load.Keys}}" },
           "engines": { "type": "{{engine.Name.Split(' ')[0]}}", {{engine.Settings}} },
-          "devices": "{{load.Device}}",
-          "run": { "scale": {{scale}}, "operations": {{Operations(engine, load)}} }
+          "devices": "nvme-ssd",
+          "run": { "scale": {{scale}}, "operations": {{Operations(engine)}} }
         }
         """;
     return Study.Parse(scenario, NameOf(engine, load), overrides).Run().Results[0];

@@ -103,6 +103,21 @@ public class ReadingTests
             Assert.Equal(scale, one.Spec.Scale.Factor)
         );
 
+    [Theory]
+    [InlineData("timed", 32)]
+    [InlineData("count", 128)]
+    public void A_timed_miniature_keeps_rows_enough_in_the_redo_log_for_the_cleaners_batches(string mode, long scale)
+    {
+        Study study = Sim.Parse(
+            "'data': { 'rows': '100M', 'keySize': 8, 'valueSize': 1016 }, 'host': { 'cache': '16GiB' }",
+            "engines=innodb",
+            "engines.logSize=64MiB",
+            $"run.mode={mode}"
+        );
+
+        Assert.Equal(scale, study.Cases[0].Spec.Scale.Factor);
+    }
+
     [Fact]
     public void Every_bundled_scenario_resolves_to_one_with_the_same_cases() => Assert.All(Bundle.Scenarios, scenario =>
         {
