@@ -15,11 +15,7 @@ internal sealed class CalibrateCommand(Terminal terminal) : Command<FormatOption
         Rig.Require();
         var destination = new Destination(terminal, settings.Output);
         Calibration measured = Calibration.Measure(terminal, cancellationToken);
-        var cpu = new JsonObject
-        {
-            ["speed"] = Math.Round(measured.Speed, 2),
-            ["wakeUp"] = $"{measured.WakeUp.Seconds * 1e6:0}us",
-        };
+        JsonObject cpu = measured.ToSettings();
         Sheet table = Columns.Table(
             measured.Tests,
             new("engine", test => test.Engine),

@@ -22,7 +22,7 @@ internal sealed class HuntCommand(Terminal terminal) : Command<HuntCommand.Optio
         }
 
         var destination = new Destination(terminal, settings.Output);
-        var hunt = new Hunt(terminal, cancellationToken) { TimedAtSpeed = settings.Timed ? settings.Speed : null };
+        var hunt = new Hunt(terminal, cancellationToken) { IsTimed = settings.Timed };
         List<Trial> trials = settings.Again is { } folder ? hunt.ScoreAgain(folder) : Draw(hunt, settings);
         destination.Write(HuntView.Of(trials), settings.Format);
         return trials.Count > 0 ? ExitCode.Done : ExitCode.Failed;
@@ -58,10 +58,6 @@ internal sealed class HuntCommand(Terminal terminal) : Command<HuntCommand.Optio
         [CommandOption("--timed")]
         [Description("Compare throughput, latency and CPU time on emulated devices, and not counts.")]
         public bool Timed { get; init; }
-
-        [CommandOption("--speed <X>")]
-        [Description("With --timed, this machine's host.cpu.speed, as calibrate prints it. By default 1.")]
-        public double Speed { get; init; } = 1;
 
         [CommandOption("--seed <N>")]
         [Description("The same seed draws the same scenarios. By default 1.")]
@@ -103,11 +99,6 @@ internal sealed class HuntCommand(Terminal terminal) : Command<HuntCommand.Optio
             if (Presets.FirstOrDefault(preset => !CanHunt(preset)) is { } untimed)
             {
                 return ValidationResult.Error($"{untimed.Name} has one client here, so it has no timed hunt.");
-            }
-
-            if (Speed is not (>= 0.001 and <= 100))
-            {
-                return ValidationResult.Error("--speed must be from 0.001 to 100.");
             }
 
             if (Count is < 1 or > MostScenarios || Tries < 0)

@@ -2,6 +2,7 @@ using System.Text.Json.Nodes;
 using IndexSim.Cli.Output;
 using IndexSim.Core;
 using IndexSim.Referee.Engines;
+using IndexSim.Referee.Timing;
 using IndexSim.Studies;
 
 namespace IndexSim.Referee.Hunting;
@@ -9,8 +10,10 @@ namespace IndexSim.Referee.Hunting;
 /// <summary>Looks for scenarios on which a model and its real engine disagree, and reports each as it ends.</summary>
 internal sealed class Hunt(Terminal terminal, CancellationToken cancellation)
 {
-    /// <summary>This machine's host.cpu.speed if the hunt is timed, and null if it counts.</summary>
-    public double? TimedAtSpeed { get; init; }
+    // That is about once a minute. A shared machine's speed has been seen to halve within a quarter of an hour.
+    private const int ScenariosForEachCalibration = 4;
+
+    public bool IsTimed { get; init; }
 
     /// <summary>Finds out before a long hunt whether its cases can be saved.</summary>
     public static void MakeFolder(string folder)
@@ -29,13 +32,19 @@ internal sealed class Hunt(Terminal terminal, CancellationToken cancellation)
     public List<Trial> Draw(IRealPreset preset, long seed, int count, string? keepIn)
     {
         List<Trial> trials = [];
+        Calibration? processor = null;
         for (int number = 1; number <= count; number++)
         {
-            string name = $"{(TimedAtSpeed is null ? "hunt" : "timed")}-{preset.Name}-{seed}-{number}";
+            if (IsTimed && (number - 1) % ScenariosForEachCalibration == 0)
+            {
+                processor = Calibration.Measure(preset.Name, cancellation);
+            }
+
+            string name = $"{(IsTimed ? "timed" : "hunt")}-{preset.Name}-{seed}-{number}";
             var dice = new Dice(new RandomStream(seed, $"{preset.Name} {number}"));
-            JsonObject scenario = TimedAtSpeed is { } speed
-                ? ((ITimedPreset)preset).Draw(new TimedDraw(dice, speed))
-                : preset.Draw(dice);
+            JsonObject scenario = processor is null
+                ? preset.Draw(dice)
+                : ((ITimedPreset)preset).Draw(new TimedDraw(dice, processor));
             scenario.Insert(0, "name", name);
             scenario.Insert(1, "seed", dice.Between(1, 1_000_000));
             if (TryPlay(scenario) is not { } trial)

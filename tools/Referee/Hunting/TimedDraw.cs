@@ -1,6 +1,7 @@
 using System.Text.Json.Nodes;
 using IndexSim.Core;
 using IndexSim.Core.Metrics;
+using IndexSim.Referee.Timing;
 using IndexSim.Studies;
 
 namespace IndexSim.Referee.Hunting;
@@ -9,8 +10,8 @@ namespace IndexSim.Referee.Hunting;
 /// The part of a random timed scenario that is alike for every engine: its clients, its emulated device and its phases.
 /// </summary>
 /// <param name="dice">The source of every choice.</param>
-/// <param name="speed">This machine's host.cpu.speed.</param>
-internal sealed class TimedDraw(Dice dice, double speed)
+/// <param name="processor">This machine's, as last measured.</param>
+internal sealed class TimedDraw(Dice dice, Calibration processor)
 {
     public Dice Dice => dice;
 
@@ -34,7 +35,7 @@ internal sealed class TimedDraw(Dice dice, double speed)
         // Transactions that span operations could deadlock in a real server.
         draw.Workload.Remove("rowsPerTransaction");
         scenario["host"]!["cores"] = Environment.ProcessorCount;
-        scenario["host"]!["cpu"] = new JsonObject { ["speed"] = speed };
+        scenario["host"]!["cpu"] = processor.ToSettings();
         scenario["devices"] = new JsonArray(Device());
         scenario["run"] = new JsonObject
         {

@@ -50,6 +50,17 @@ internal sealed record Calibration(IReadOnlyList<CpuTest> Tests, Duration WakeUp
         return new Calibration(tests, Sleep.UsualLateness());
     }
 
+    /// <summary>The speed for one engine alone.</summary>
+    public static Calibration Measure(string preset, CancellationToken cancellation)
+    {
+        string options = Engines.Single(engine => engine.Preset == preset).Options;
+        return new Calibration([.. Compare(preset, options, cancellation)], Sleep.UsualLateness());
+    }
+
+    /// <summary>The value of a scenario's host.cpu.</summary>
+    public JsonObject ToSettings() =>
+        new() { ["speed"] = Math.Round(Speed, 2), ["wakeUp"] = $"{WakeUp.Seconds * 1e6:0}us" };
+
     private static IEnumerable<CpuTest> Compare(string preset, string options, CancellationToken cancellation)
     {
         // A server's threads must have work all the time, or its CPU time includes that of falling asleep.
