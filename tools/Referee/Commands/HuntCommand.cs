@@ -36,7 +36,7 @@ internal sealed class HuntCommand(Terminal terminal) : Command<HuntCommand.Optio
         foreach (IRealPreset preset in settings.Presets)
         {
             List<Trial> trials = hunt.Draw(preset, settings.Seed, settings.Count, settings.Keep);
-            if (trials.MaxBy(trial => trial.WorstError) is { } worst)
+            if (trials.MaxBy(trial => trial.WorstError) is { WorstError: > 0 } worst)
             {
                 hunt.SaveShrunk(worst, settings.Tries, settings.Save);
             }

@@ -43,22 +43,12 @@ internal sealed record Trial(JsonObject Scenario, string Version, Figures Real, 
 
     public bool HasArrivals { get; init; }
 
-    /// <summary>
-    /// The referee's clients share the engine's cores, so a run that is bound by those is judged by its CPU time
-    /// alone. With arrivals, the throughput is given.
-    /// </summary>
-    public IEnumerable<Score> Scores =>
-        Limit is null
-            ? Score.Counts
-            : Score.Times.Where(score =>
-                (score.Headline == Metric.CpuPerOp) == (Limit == LimitKind.Cpu)
-                && !(HasArrivals && score.Headline == Metric.Throughput)
-            );
+    public IEnumerable<Score> Scores => Limit is null ? Score.Counts : Score.Times.Where(CanJudge);
 
     /// <summary>The figure that is furthest off, for its tolerance.</summary>
     public Score WorstFigure => Scores.MaxBy(Miss)!;
 
-    public double WorstError => Miss(WorstFigure);
+    public double WorstError => Scores.Select(Miss).DefaultIfEmpty().Max();
 
     /// <exception cref="Core.CaseStoppedException">The real engine cannot run the scenario.</exception>
     public static Trial Play(JsonObject scenario, CancellationToken cancellation)
@@ -135,7 +125,7 @@ internal sealed record Trial(JsonObject Scenario, string Version, Figures Real, 
             from figure in Scores
             where Error(figure) is not null
             select $"{figure.Name} {Figure.Error(Error(figure))}";
-        return $"{Name}: {string.Join(", ", errors)}";
+        return $"{Name}: {string.Join(", ", errors.DefaultIfEmpty("no figure can be judged"))}";
     }
 
     private static Trial Simulate(
@@ -156,6 +146,20 @@ internal sealed record Trial(JsonObject Scenario, string Version, Figures Real, 
             LikelyErrors = phase.LikelyErrors,
             HasArrivals = result.Case.Spec.Phases[^1].Workload.Rate is not null,
         };
+    }
+
+    private bool CanJudge(Score figure)
+    {
+        // The referee's clients share the engine's cores, so a run that is bound by those is judged by CPU time alone.
+        if ((figure.Headline == Metric.CpuPerOp) != (Limit == LimitKind.Cpu))
+        {
+            return false;
+        }
+
+        // With arrivals the throughput is given. A client also sleeps until each arrival, and waking it takes longer
+        // than an operation that finds its data in the cache.
+        bool showsWaking = Limit == LimitKind.Cpu || LimitOf(figure) == LimitKind.Cpu;
+        return !HasArrivals || (figure.Headline != Metric.Throughput && !showsWaking);
     }
 
     private double Miss(Score figure) => Math.Abs(Error(figure) ?? 0) / figure.Tolerance;
