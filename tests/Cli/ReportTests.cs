@@ -27,13 +27,13 @@ public sealed class ReportTests : IDisposable
         Small
             + ", 'engines': ['btree-clustered', 'lsm-leveled'], 'phases': [{ 'name': 'a' }, { 'name': "
             + "'b' }], 'expect': [{ 'metric': 'spaceAmp', 'max': 0.1, 'knownMiss': 'why' }]",
-        "findings comparison expectations amplification latency timelines shape"
+        "findings comparison likely-errors expectations amplification latency timelines shape"
     )]
     [InlineData(
         "run",
         "'data': { 'rows': 2000 }, 'engines': 'btree-clustered', 'run': { 'mode': 'count', 'operations': "
             + "2000 }, 'sweep': { 'host.cache': ['128KiB', '256KiB', '1MiB'] }",
-        "findings sweep comparison amplification timelines shape"
+        "findings sweep comparison likely-errors amplification timelines shape"
     )]
     [InlineData(
         "run",
@@ -45,7 +45,7 @@ public sealed class ReportTests : IDisposable
     [InlineData(
         "size",
         Queues + ", 'requirements': { 'rate': 500 }",
-        "findings candidates amplification latency timelines"
+        "findings candidates likely-errors amplification latency timelines"
     )]
     public void A_saved_result_gives_the_same_page_with_the_sections_that_apply(
         string command,

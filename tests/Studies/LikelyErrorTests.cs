@@ -65,7 +65,7 @@ public sealed class LikelyErrorTests
     [InlineData("sqlite", "No real engine has checked the times of sqlite.")]
     [InlineData("myrocks", "only a few counts of myrocks")]
     [InlineData("cassandra", "No real engine has checked the preset cassandra.")]
-    [InlineData("lsm-leveled", "lsm-leveled is a general model")]
+    [InlineData("lsm-leveled", "A general model stands for no real engine")]
     public void A_result_says_what_no_real_engine_has_checked(string engine, string? words)
     {
         string? said = Sim.Run(Gets, $"engines={engine}", "data.rows=20000").Phase.Unchecked;

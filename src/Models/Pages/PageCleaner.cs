@@ -30,7 +30,11 @@ internal sealed class PageCleaner : IWorker
         _doublewrite = pool.Settings.Doublewrite ? pool.Store.Context.Files.Create(FileKind.Uncached) : null;
         if (pool.Settings.CleanerIops is { } iops)
         {
-            Duration period = GrantPeriod(iops);
+            // The real budget is granted once a second. A rate is the same in a miniature, but the second is shorter.
+            Duration period = Duration.Max(
+                pool.Store.Miniature.Timer(Duration.FromSeconds(1)),
+                Duration.FromMilliseconds(1)
+            );
             pool.Store.Context.Background.Every(period, () => Grant(iops * period.Seconds));
         }
     }
@@ -130,15 +134,6 @@ internal sealed class PageCleaner : IWorker
 
         _batch.AddRange(run);
         return run.Count;
-    }
-
-    // The real budget is granted once a second. A miniature's second is shorter, but not so short that its batches
-    // would be smaller than the real ones.
-    private Duration GrantPeriod(double iops)
-    {
-        Duration second = Duration.FromSeconds(1);
-        Duration forOneBatch = Duration.FromSeconds(Math.Min(1, LargestBatch / iops));
-        return Duration.Max(_pool.Store.Miniature.Timer(second), forOneBatch);
     }
 
     // Only a fraction of a page carries over, so an idle spell does not pay for a burst.

@@ -102,7 +102,7 @@ internal sealed class LikelyErrors(Case one)
         string name = _engine.Name;
         if (!IsPreset)
         {
-            return $"{name} is a general model and no real engine, so its errors are only those of scale and chance.";
+            return "A general model stands for no real engine, so its errors are only those of scale and chance.";
         }
 
         if (_record.Has(name, Metric.ReadsPerOp))
