@@ -2,7 +2,7 @@
 // An argument keeps only the cases whose names contain it. With --figures, both sides' figures are printed too.
 using IndexSim.Studies;
 using Engine = (string Name, string Settings);
-using Load = (string Name, string Order, string Mix, string Keys);
+using Load = (string Name, string Order, string Keys);
 
 int[] scales = [32, 256];
 const string Lsm = """ "memtableSize": "16MiB", "fileSize": "16MiB", "baseLevelSize": "64MiB" """;
@@ -37,11 +37,7 @@ Engine[] others =
     ("lsm-leveled with the oldest policy", Lsm + """, "filePriority": "oldest" """),
     ("lsm-leveled with the coldest policy", Lsm + """, "filePriority": "coldest" """),
 ];
-Load[] loads =
-[
-    ("uniform, random load", "random", """ "get": 1, "put": 1 """, "uniform"),
-    ("Zipfian, ascending load", "sequential", """ "get": 1, "put": 1 """, "zipfian"),
-];
+Load[] loads = [("uniform, random load", "random", "uniform"), ("Zipfian, ascending load", "sequential", "zipfian")];
 (string Header, string Metric, double Limit)[] figures =
 [
     ("space", "spaceAmp", 0.05),
@@ -138,7 +134,7 @@ static CaseResult Run(Engine engine, Load load, int scale, params string[] overr
         {
           "data": { "rows": "16M", "loadOrder": "{{load.Order}}" },
           "host": { "cache": "512MiB" },
-          "workload": { "mix": { {{load.Mix}} }, "distribution": "{{load.Keys}}" },
+          "workload": { "mix": { "get": 1, "put": 1 }, "distribution": "{{load.Keys}}" },
           "engines": { "type": "{{engine.Name.Split(' ')[0]}}", {{engine.Settings}} },
           "devices": "nvme-ssd",
           "run": { "scale": {{scale}}, "operations": {{Operations(engine)}} }

@@ -55,14 +55,15 @@ internal sealed class EvictionQueue(StoreContext context, PageSettings settings)
         }
     }
 
-    public bool TryTake(out PageWrite write) => _writes.TryDequeue(out write);
+    /// <summary>Pages that have yet to make up a burst are not handed over.</summary>
+    public bool TryTake(out PageWrite write)
+    {
+        write = default;
+        return IsDue && _writes.TryDequeue(out write);
+    }
 
     /// <summary>What has been taken is on the device once the steps so far have been played.</summary>
-    public void EndBatch()
-    {
-        _released = Math.Max(_released, Taken);
-        context.Steps.Raise(_written, Taken);
-    }
+    public void EndBatch() => context.Steps.Raise(_written, Taken);
 
     // A pass writes every dirty page that it meets until it has found enough clean ones to evict.
     private double Burst()

@@ -97,7 +97,7 @@ internal sealed class PageCleaner : IWorker
             return false;
         }
 
-        while (_batch.Count < LargestBatch && Evicted.IsDue && Evicted.TryTake(out PageWrite write))
+        while (_batch.Count < LargestBatch && Evicted.TryTake(out PageWrite write))
         {
             _batch.Add(write);
         }
