@@ -142,7 +142,7 @@ internal static class App
         config
             .AddCommand<ImportCommand>("import")
             .WithDescription(
-                "Print a scenario built from RocksDB OPTIONS, my.cnf, postgresql.conf, YCSB or fio files."
-            );
+                "Print a scenario built from a server's configuration or counters, or YCSB or fio files.")
+ .WithExample("import", "captures", "--output", "db.json");
     }
 }

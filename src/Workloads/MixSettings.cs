@@ -23,6 +23,9 @@ public enum Distribution
 
     /// <summary>Hot and cold ranges of adjacent keys, as in db_bench's mixgraph.</summary>
     KeyRanges,
+
+    /// <summary>Rows whose age, counted back from the newest, is exponential.</summary>
+    Recent,
 }
 
 internal static class Distributions
@@ -52,7 +55,8 @@ public sealed record MixSettings : WorkloadSettings, IConditionalSettings
     [Setting("The Zipf exponent. YCSB uses 0.99.", Unit.Number, Max = 10)]
     public double Theta { get; init; } = 0.99;
 
-    [Setting("For hotspot, the share of rows that are hot. YCSB's default.", Unit.Share)]
+    [Setting("For hotspot, the share of rows that are hot; YCSB's default. For recent, the mean age of a chosen row, as a "
+ + "share of the rows.", Unit.Share)]
     public double HotRows { get; init; } = 0.2;
 
     [Setting("For hotspot, the share of operations on hot rows. YCSB's default.", Unit.Share)]
@@ -240,7 +244,12 @@ public sealed record MixSettings : WorkloadSettings, IConditionalSettings
 
         if (Distribution != Distribution.Hotspot)
         {
-            yield return new(reason, nameof(HotRows), nameof(HotOperations));
+            yield return new(reason, nameof(HotOperations));
+        }
+
+        if (Distribution is not (Distribution.Hotspot or Distribution.Recent))
+        {
+            yield return new(reason, nameof(HotRows));
         }
 
         if (Distribution != Distribution.KeyRanges)

@@ -46,6 +46,10 @@ internal static class RefereeApp
             .WithDescription("Show a scenario's simulated figures beside the real engine's.")
             .WithExample("compare", "rocksdb11-fifo");
         config
+            .AddCommand<CaptureCommand>("capture")
+            .WithDescription("Play a timed scenario, and gather the real engine's monitoring output as a user would.")
+            .WithExample("capture", "shop.json", "--folder", "captures");
+        config
             .AddCommand<HuntCommand>("hunt")
             .WithDescription("Compare random scenarios, shrink the worst and save it as a validation case.")
             .WithExample("hunt", "--engine", "sqlite", "--seed", "7", "--count", "30");

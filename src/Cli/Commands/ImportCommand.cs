@@ -22,7 +22,7 @@ internal sealed class ImportCommand(Terminal terminal) : Command<ImportCommand.O
     internal sealed class Options : OutputOptions
     {
         [CommandArgument(0, "<FILE>")]
-        [Description("RocksDB OPTIONS or LOG, my.cnf, SHOW VARIABLES, postgresql.conf, YCSB or fio files.")]
+        [Description("A server's configuration or monitoring output, YCSB or fio files, or folders of them.")]
         public string[] Files { get; init; } = [];
     }
 }

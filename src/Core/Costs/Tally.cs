@@ -35,6 +35,9 @@ public enum Counter
 
     /// <summary>Entries that purge was too late for, less those that it has since caught up with.</summary>
     PurgeBacklog,
+
+    /// <summary>The part of <see cref="Misses"/> that is of pages which hold rows apart from any index.</summary>
+    HeapMisses,
 }
 
 /// <summary>What one kind of operation, or all background work, has cost so far.</summary>

@@ -17,6 +17,9 @@ public abstract record DeviceSettings : ICheckedSettings
     [Setting("Purchase price, in prices.currency.", Unit.Number, Kind = FigureKind.Money)]
     public double? Price { get; init; }
 
+    [Setting("The share of its life that it has used already, as smartctl reports it.", Unit.Share)]
+    public double Worn { get; init; }
+
     [Inline]
     public DatasheetFacts Facts { get; init; } = new();
 

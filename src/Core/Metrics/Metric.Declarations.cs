@@ -395,10 +395,31 @@ public sealed partial record Metric
             Heading = "NAND years",
         };
 
+    public static Metric YearsLeft { get; } =
+        new(
+            "endurance.yearsLeft",
+            MetricUnit.Years,
+            "This is the part of lifeYears that is still to come, for a drive that is worn already."
+        );
+
     // Parts of the workload and of an LSM.
 
     public static MetricFamily ShareOfOperations { get; } =
         new("operations.KIND.share", MetricUnit.Share, "This share of the operations was of one kind.");
+
+    public static MetricFamily ReadsByTable { get; } =
+        new(
+            "tables.TABLE.readsPerOp",
+            MetricUnit.Count,
+            "This is the part of readsPerOp that is due to one table of a transactions workload, with its indexes."
+        );
+
+    public static MetricFamily IndexReadsByTable { get; } =
+        new(
+            "tables.TABLE.indexReadsPerOp",
+            MetricUnit.Count,
+            "This is the part of a table's reads that were of its indexes, if its rows lie in a heap."
+        );
 
     public static MetricFamily GetComparisonsByLevel { get; } =
         new(

@@ -69,6 +69,9 @@ public sealed record IndexSpec(string Name, int KeySize, int ValueSize, Func<lon
     /// <summary>How many adjacent bytes of a value an update changes, if it does not replace them all.</summary>
     public int? BytesUpdated { get; init; }
 
+    /// <summary>How full inserts make a page of its heap, if the schema says.</summary>
+    public double? HeapFill { get; init; }
+
     /// <summary>The column family that the schema puts it in.</summary>
     public string Family { get; init; } = "default";
 

@@ -43,4 +43,7 @@ public interface IWorkload
 
     /// <summary>Rewrites one row as the workload would, to age the database without waiting for its reads.</summary>
     void Overwrite();
+
+    /// <summary>Costs that the workload counts for itself, which become metrics as an index's do.</summary>
+    IEnumerable<RunningTotal> Totals() => [];
 }

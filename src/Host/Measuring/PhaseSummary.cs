@@ -39,7 +39,7 @@ internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder r
         AddWrites();
         AddSpace(shapes);
         AddKinds();
-        AddIndexCosts();
+        AddOwnCosts();
         return new PhaseResult(
             phase.Spec.Name,
             _diagnosis.IsOverloaded ? Status.Overloaded : Status.Ok,
@@ -101,6 +101,7 @@ internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder r
         double written = PerDay(_last.Stored - _first.Stored);
         double members = device.Array.Count;
         Add(Metric.LifeYears, members * device.Endurance(capacity) / (written * DaysPerYear));
+        Add(Metric.YearsLeft, device.Worn > 0 ? Metric.LifeYears.In(_metrics) * (1 - device.Worn) : null);
         if (_last.Programmed - _first.Programmed is { } programmed)
         {
             Add(Metric.TerabytesPerDay, written / 1e12);
@@ -219,10 +220,10 @@ internal sealed class PhaseSummary(Machine machine, PhaseState phase, Recorder r
     }
 
     // A level that first came into use during the phase had cost nothing before it, over the same counts as the others.
-    private void AddIndexCosts()
+    private void AddOwnCosts()
     {
         static string Figure(RunningTotal total) => total.Metric[total.Metric.LastIndexOf('.')..];
-        foreach (RunningTotal now in machine.Dataset.Indexes[0].Totals())
+        foreach (RunningTotal now in machine.Dataset.Indexes[0].Totals().Concat(phase.Workload.Totals()))
         {
             RunningTotal? before = recorder.TotalsBefore.FirstOrDefault(total => total.Metric == now.Metric);
             RunningTotal? alike = before ?? recorder.TotalsBefore.FirstOrDefault(total => Figure(total) == Figure(now));

@@ -33,7 +33,7 @@ internal sealed class Recorder
             : [.. machine.Hardware, .. timed.Pools.Concat(machine.Background.Locks).Select(part => (part.Name, part))];
         _busyBefore = [.. Resources.Select(named => named.Resource.Busy)];
         Latencies = timed is null ? [] : [.. phase.Tallies.Select(_ => new ResponseTimes())];
-        TotalsBefore = [.. machine.Dataset.Indexes[0].Totals()];
+        TotalsBefore = [.. machine.Dataset.Indexes[0].Totals(), .. phase.Workload.Totals()];
         phase.ClearTallies();
         machine.Space.TakePeak();
         EndSlice();

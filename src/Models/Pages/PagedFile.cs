@@ -274,6 +274,7 @@ public sealed class PagedFile
     {
         _pool.Tail?.MakeRoom(CachedSize);
         _store.Fetch(ref _pages[page].Frame, _firstId + page, _file, Offset(page), StoredSize, CachedSize);
+        _store.Context.Steps.Count(Counter.HeapMisses, Use == PageUse.Heap ? 1 : 0);
         _pool.Order?.Added(_pages[page].Frame, _firstId + page, isNew: false);
         DecompressIfNeeded(page, missed: true);
         if (_pages[page].Changes.Bytes > 0)

@@ -76,7 +76,7 @@ internal sealed class Instance : IStorePart
             return new KeylessTable(this, spec);
         }
 
-        _lastOpened = new VersionedTable(this, spec, Heap.HeapFill);
+        _lastOpened = new VersionedTable(this, spec, spec.HeapFill ?? Heap.HeapFill);
         return _lastOpened;
     }
 

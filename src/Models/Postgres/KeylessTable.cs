@@ -16,7 +16,7 @@ internal sealed class KeylessTable : IIndex
     {
         _instance = instance;
         _spec = spec;
-        _heap = new VersionHeap(instance, spec, instance.Heap.HeapFill);
+        _heap = new VersionHeap(instance, spec, spec.HeapFill ?? instance.Heap.HeapFill);
         _toast = new Toast(instance, spec, _heap.Tuples);
     }
 

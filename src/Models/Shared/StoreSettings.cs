@@ -27,6 +27,12 @@ public abstract record StoreSettings : EngineSettings, IConditionalSettings
     [Setting("Log bytes for each commit. Assumed.", Unit.Bytes, Max = Size.MiB)]
     public int LogCommitOverhead { get; init; } = 16;
 
+    [Setting(
+        "Whether bytes written include the partly filled page that each sync of a log writes. The device gets it in "
+            + "any case, and wears. iostat counts it, and an engine's own counters do not."
+    )]
+    public bool CountsLogPadding { get; init; } = true;
+
     [Setting("Whether changed rows also go to MySQL's binary log.")]
     public bool Binlog { get; init; }
 

@@ -18,6 +18,15 @@ internal sealed partial class EngineImport(string type, Server server)
 
     private SourceFile File => server.Main;
 
+    /// <summary>A MySQL server may have several storage engines.</summary>
+    public static List<EngineImport> Of(Server server, ImportReport report) =>
+        server.Kind switch
+        {
+            ImportKind.RocksDbOptions => [RocksDbImport.Engine(server, report)],
+            ImportKind.MySql => MySqlImport.Engines(server, report),
+            _ => [PostgresImport.Engine(server, report)],
+        };
+
     /// <summary>The engines' scenario entries. Those of one type are told apart by their files.</summary>
     public static IEnumerable<Node> Nodes(IReadOnlyList<EngineImport> engines, ImportReport report)
     {

@@ -1,4 +1,5 @@
 using System.Text.RegularExpressions;
+using IndexSim.Studies.Monitoring.Postgres;
 
 namespace IndexSim.Studies.Importing;
 
@@ -25,7 +26,7 @@ internal static partial class ImportKinds
 
         const string Unknown =
             "This is not a RocksDB OPTIONS file or LOG, a my.cnf with server settings, the output of SHOW VARIABLES, "
-            + "a postgresql.conf, a YCSB workload or fio's output.";
+            + "a postgresql.conf, a YCSB workload, fio's output or a server's monitoring output.";
         string reason = string.IsNullOrWhiteSpace(file.Text) ? "The file is empty." : NearMiss(file) ?? Unknown;
         throw new InputException(new Origin(file.Path, 1), reason);
     }
@@ -40,6 +41,17 @@ internal static partial class ImportKinds
         if (file.Sections.Any(RocksDbSection().IsMatch) || RocksDbLog.Is(file))
         {
             return ImportKind.RocksDbOptions;
+        }
+
+        if (PostgresSettings.IsIn(file))
+        {
+            return ImportKind.Postgres;
+        }
+
+        // Counters have names like those of settings.
+        if (file.CountersOf is not null)
+        {
+            return ShowVariables.Is(file) ? ImportKind.MySql : null;
         }
 
         bool hasServerSection = file.Sections.Any(section => section != "" && MySqlVariables.IsForServer(section));

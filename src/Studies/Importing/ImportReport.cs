@@ -13,6 +13,14 @@ public sealed class ImportReport
     /// <summary>What the files do not say. The scenario runs on defaults until the user supplies it.</summary>
     public List<string> Needed { get; } = [];
 
+    internal void Add(ImportReport other)
+    {
+        Used.AddRange(other.Used);
+        Ignored.AddRange(other.Ignored);
+        Notes.AddRange(other.Notes);
+        Needed.AddRange(other.Needed);
+    }
+
     internal void Account(string source, IEnumerable<string> used, IEnumerable<string> ignored)
     {
         Used.AddRange(Line(source, used));

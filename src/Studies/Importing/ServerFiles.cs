@@ -1,3 +1,5 @@
+using IndexSim.Studies.Monitoring.Postgres;
+
 namespace IndexSim.Studies.Importing;
 
 /// <summary>
@@ -31,7 +33,7 @@ internal sealed class ServerFiles
             .Where(file => !IsIncluded(file))
             .Select(file => (File: file, Main: MainOf(file)))
             .Where(pair => pair.Main is not null)
-            .OrderBy(pair => ShowVariables.Is(pair.File))
+            .OrderBy(pair => pair.File.IsListed)
             .ThenBy(pair => pair.File.IsWrittenByServer)
             .ThenBy(pair => pair.File.Name, StringComparer.Ordinal)
             .ToLookup(pair => pair.Main!, pair => pair.File);
@@ -52,12 +54,13 @@ internal sealed class ServerFiles
     // A file of comments alone has no kind of its own, so it fits any server.
     private static bool Fits(SourceFile part, SourceFile main) => (part.Kind ?? main.Kind) == main.Kind;
 
-    private static IEnumerable<ConfigLine> LinesOf(SourceFile file) =>
+    public static IEnumerable<ConfigLine> LinesOf(SourceFile file) =>
         file switch
         {
             _ when RocksDbLog.Is(file) => RocksDbLog.Lines(file),
             _ when ShowVariables.Is(file) => ShowVariables.Lines(file),
-            _ when PersistedVariables.Is(file) => PersistedVariables.Lines(file),
+            _ when PostgresSettings.IsIn(file) => PostgresSettings.Lines(file),
+ _ when PersistedVariables.Is(file) => PersistedVariables.Lines(file),
             _ => file.Lines(),
         };
 
@@ -186,10 +189,10 @@ internal sealed class ServerFiles
         }
 
         // Two listings of variables are of two servers, or of one at two times, unless their folders tell them apart.
-        if (ShowVariables.Is(file))
-        {
-            SourceFile[] beside = [.. mains.Where(main => main.Folder == file.Folder)];
-            bool isAlone = !others.Any(other => other.Folder == file.Folder && ShowVariables.Is(other));
+        if (file.IsListed)
+ {
+ SourceFile[] beside = [.. mains.Where(main => main.Folder == file.Folder)];
+            bool isAlone = !others.Any(other => other.Folder == file.Folder && other.IsListed);
             return isAlone && beside is [var only] ? only : null;
         }
 

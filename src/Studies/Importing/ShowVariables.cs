@@ -16,10 +16,21 @@ internal static partial class ShowVariables
         (Heading().IsMatch(file.Text) && EngineVariable().IsMatch(file.Text))
         || (file.Sections.Count == 0 && EngineRow().IsMatch(file.Text));
 
-    public static IEnumerable<ConfigLine> Lines(SourceFile file)
+    /// <summary>A file that has counters too may list them in the same way, but their names start with a capital.</summary>
+    public static IEnumerable<ConfigLine> Lines(SourceFile file) =>
+        Pairs(file).Where(line => !Counter().IsMatch(line.Name));
+
+    /// <summary>Every name with its value, whether it is a variable or a counter of SHOW STATUS.</summary>
+    public static IEnumerable<ConfigLine> Pairs(SourceFile file)
     {
+        HashSet<int> ofOtherQueries =
+        [
+            .. from listing in file.Listings
+            from line in Enumerable.Range(listing.Origin.Line, listing.Rows[^1].LastLine - listing.Origin.Line + 1)
+            select line,
+        ];
         string? pending = null;
-        foreach ((string text, Origin origin) in file.RawLines())
+        foreach ((string text, Origin origin) in file.RawLines().Where(line => !ofOtherQueries.Contains(line.Origin.Line)))
         {
             Match field = RecordField().Match(text);
             if (field.Groups["name"].Success)
@@ -43,6 +54,9 @@ internal static partial class ShowVariables
     [GeneratedRegex("""^[|" \t]*Variable_name\b""", RegexOptions.IgnoreCase | RegexOptions.Multiline)]
     private static partial Regex Heading();
 
+    [GeneratedRegex("^[A-Z][a-z]")]
+    private static partial Regex Counter();
+
     // The output of SHOW STATUS has the same heading, but none of these.
     [GeneratedRegex(
         @"\b(innodb_(buffer_pool_size|flush_\w+|log_file_size|redo_log_capacity|doublewrite|io_capacity|page_size)"
@@ -56,6 +70,6 @@ internal static partial class ShowVariables
     [GeneratedRegex(@"^\s*(Variable_name: *(?<name>\S+)\s*|(Variable_)?Value:(?<value>.*))$", RegexOptions.IgnoreCase)]
     private static partial Regex RecordField();
 
-    [GeneratedRegex("""^\s*(\|\s*(?<name>\w+)\s*\|(?<value>.*)\||"?(?<name>[a-z]\w*)"?(\s*[,;]|\s)(?<value>.*))\s*$""")]
+    [GeneratedRegex("""^\s*(\|\s*(?<name>\w+)\s*\|(?<value>.*)\||"?(?<name>[A-Za-z]\w*)"?(\s*[,;]|\s)(?<value>.*))\s*$""")]
     private static partial Regex Row();
 }

@@ -1,5 +1,8 @@
 using System.Globalization;
 using System.Text.RegularExpressions;
+using IndexSim.Studies.Monitoring;
+using IndexSim.Studies.Monitoring.Listings;
+using IndexSim.Studies.Monitoring.Postgres;
 
 namespace IndexSim.Studies.Importing;
 
@@ -15,8 +18,11 @@ internal sealed partial class SourceFile
         Text = text.ReplaceLineEndings("\n");
         Folder = System.IO.Path.GetDirectoryName(System.IO.Path.GetFullPath(path)) ?? "";
         Parse();
+        Listings = ListingReader.Read(this);
+        CountersOf = ServerCapture.KindOfCounters(this);
         Kind = ImportKinds.Find(this);
-        IsWrittenByServer = PostgresImport.IsAutoFile(this) || PersistedVariables.Is(this) || ShowVariables.Is(this);
+        IsListed = ShowVariables.Is(this) || PostgresSettings.IsIn(this);
+        IsWrittenByServer = IsListed || PostgresImport.IsAutoFile(this) || PersistedVariables.Is(this);
     }
 
     public string Path { get; }
@@ -28,8 +34,17 @@ internal sealed partial class SourceFile
 
     public string Folder { get; }
 
-    /// <summary>Null if the file does not show what it is.</summary>
+    /// <summary>The kind of its settings, or null if it has none or does not show whose they are.</summary>
     public ImportKind? Kind { get; }
+
+    /// <summary>The engine whose counters or sizes it holds, if it is monitoring output.</summary>
+    public ImportKind? CountersOf { get; }
+
+    /// <summary>The results of queries in it, other than lists of variables and their values.</summary>
+    public IReadOnlyList<Listing> Listings { get; }
+
+    /// <summary>Whether it lists the settings that are in force on an SQL server.</summary>
+    public bool IsListed { get; }
 
     /// <summary>Whether it holds what was set on a running SQL server, which wins over its other files.</summary>
     public bool IsWrittenByServer { get; }

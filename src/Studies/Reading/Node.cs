@@ -24,6 +24,10 @@ internal sealed record Node(JsonValueKind Kind, Origin Origin, string Text = "")
     public static Node List(IEnumerable<Node> items, Origin origin) =>
         new(JsonValueKind.Array, origin) { Items = [.. items] };
 
+    /// <summary>A value that the program made, all of which is put down to one origin.</summary>
+    public static Node From(JsonNode json, Origin origin) =>
+        NodeParser.Parse(json.ToJsonString(), origin).Relocate(_ => origin);
+
     /// <summary>One item may be written where a list is expected.</summary>
     public IReadOnlyList<Node> AsList() => Kind == JsonValueKind.Array ? Items : [this];
 
@@ -60,6 +64,12 @@ internal sealed record Node(JsonValueKind Kind, Origin Origin, string Text = "")
         Node kept = Without([.. over.Members.Select(member => member.Key)]);
         return over with { Members = [.. kept.Members, .. over.Members] };
     }
+
+    /// <summary>This object with the keys that only another has, at every depth of objects.</summary>
+    public Node Merge(Node other) =>
+        IsObject && other.IsObject
+            ? other.Members.Aggregate(this, (all, one) => all.With(one.Key, all[one.Key]?.Merge(one.Value) ?? one.Value))
+            : this;
 
     /// <summary>The same value, with its origin and those of all its parts changed.</summary>
     public Node Relocate(Func<Origin, Origin> change) =>

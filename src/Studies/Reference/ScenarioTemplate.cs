@@ -1,4 +1,5 @@
 using System.Text;
+using IndexSim.Studies.Monitoring;
 
 namespace IndexSim.Studies.Reference;
 
@@ -7,6 +8,7 @@ public static class ScenarioTemplate
 {
     /// <summary>
     /// The text of a bundled scenario, or of one that uses an engine, device or workload with its defaults written out.
+    /// A name such as <c>capture-mysql</c> gives a script that gathers a server's monitoring output.
     /// </summary>
     /// <exception cref="InputException">Nothing has this name.</exception>
     public static string For(string name, Registry registry)
@@ -16,7 +18,13 @@ public static class ScenarioTemplate
             return bundled.Text;
         }
 
-        Component component = registry.Find(name) ?? throw ScenarioReference.UnknownName(name, registry, []);
+        if (CaptureScripts.Find(name) is { } script)
+        {
+            return script;
+        }
+
+        Component component =
+            registry.Find(name) ?? throw ScenarioReference.UnknownName(name, registry, [.. CaptureScripts.Names]);
         return Around(component);
     }
 

@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Settings;
 using IndexSim.Studies.Scenarios;
 
 namespace IndexSim.Studies;
@@ -44,6 +45,15 @@ public sealed record Expectation : ICheckedSettings
             + "An object with a cause, a min and a max excuses only a figure in that band."
     )]
     public string? KnownMiss { get; init; }
+
+    [Setting(
+        "A check always has to hold. An observed figure is a real server's, so --set or a sweep that changes the system "
+            + "makes it an earlier one, which is only shown. A clue guides fit, and does not have to hold."
+    )]
+    public ExpectationRole Role { get; init; }
+
+    [Setting("The size of cache that it is about, if that is not the scenario's.", Unit.Bytes, Min = 1, Kind = FigureKind.Cache)]
+    public long? Cache { get; init; }
 
     /// <summary>Where the figure lies, if the known miss was written as an object.</summary>
     public MissBand? Band { get; init; }

@@ -7,10 +7,11 @@ public static class DriveLife
 {
     /// <summary>
     /// The years until the drives reach their rated endurance or wear their flash out, whichever comes first.
-    /// It is null if they have no rating, or nothing was written.
+    /// What they have worn already is taken off. It is null if they have no rating, or nothing was written.
     /// </summary>
     public static double? Years(PhaseResult phase) =>
-        phase[IsLimitedByFlash(phase) ? Metric.NandLifeYears : Metric.LifeYears];
+        phase[IsLimitedByFlash(phase) ? Metric.NandLifeYears : Metric.LifeYears]
+ * ((phase[Metric.YearsLeft] / phase[Metric.LifeYears]) ?? 1);
 
     /// <summary>Whether the flash wears out before the rating is reached.</summary>
     public static bool IsLimitedByFlash(PhaseResult phase) => phase[Metric.NandLifeYears] < phase[Metric.LifeYears];

@@ -36,6 +36,7 @@ internal sealed class RowChooser(
             Distribution.Uniform => random.NextBelow(keys.Rows),
             Distribution.Zipfian => Scatter(ScatteredRank(keys.Rows * scale.Factor)),
             Distribution.Latest => Latest(),
+            Distribution.Recent => Recent(),
             Distribution.Hotspot => Hotspot(),
             Distribution.Sequential => keys.RowAt(_place++),
             Distribution.KeyRanges => keys.RowAt(_ranges!.NextPlace(random)),
@@ -67,6 +68,13 @@ internal sealed class RowChooser(
     }
 
     private long Latest() => keys.Added == 0 ? 0 : keys.Added - 1 - Rank(keys.Added);
+
+    // An exponential age that wraps round is still exponential, cut off at the oldest row.
+    private long Recent()
+    {
+        long age = (long)random.NextExponential(settings.HotRows * keys.Slots);
+        return keys.Added == 0 ? 0 : keys.Added - 1 - (age % keys.Added);
+    }
 
     private long Scatter(long rank) => rank < keys.Slots ? keys.HotOrder.Forward(rank) : rank;
 

@@ -15,6 +15,7 @@ internal sealed class SqlTable
     private readonly Secondary[] _secondaries;
     private readonly int _valueSize;
     private readonly long _slots;
+    private uint _version;
 
     public SqlTable(TableSettings settings, int copies, int number, long slots, DatasetContext context)
     {
@@ -34,6 +35,8 @@ internal sealed class SqlTable
             Slots = slots,
             IsDeclared = settings.PrimaryKey,
             BytesUpdated = settings.BytesUpdated,
+ CompressesTo = settings.CompressesTo,
+ HeapFill = settings.HeapFill,
         };
         _primary = new ChargedIndex(_store, primary, _steps);
         _secondaries = [.. settings.Indexes.Select(index => OpenSecondary(index, keySize, rows, context.Scale))];
@@ -115,6 +118,13 @@ internal sealed class SqlTable
         }
 
         LiveRows++;
+        Changed(RowSize, images: 1);
+    }
+
+    public void Put(long row)
+    {
+        _version++;
+        _primary.Put(Keys.KeyOf(row), new Entry(_valueSize, _version));
         Changed(RowSize, images: 1);
     }
 

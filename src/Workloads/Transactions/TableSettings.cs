@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Workloads.Transactions;
 
 namespace IndexSim.Workloads;
 
@@ -29,6 +30,21 @@ public sealed record TableSettings
         Max = 16 * Size.MiB
     )]
     public int? BytesUpdated { get; init; }
+
+    [Setting("The share of its updates that change one of its indexes, among those that name none.", Unit.Share)]
+    public double? IndexedUpdates { get; init; }
+
+    [Setting("The share of its rows that a compressing engine leaves. By default the data's.", Unit.Share, Min = 0.01)]
+    public double? CompressesTo { get; init; }
+
+    [Setting("Its own fillfactor in PostgreSQL, as a share. By default the engine's heapFill.", Unit.Share, Min = 0.1)]
+    public double? HeapFill { get; init; }
+
+    [Inline]
+    public SkewSettings Skew { get; init; } = new();
+
+    [Setting("Which rows its writes choose, if that differs from its reads. Both have the same hottest rows.")]
+    public SkewSettings Writes { get; init; } = new();
 
     [Setting("Its secondary indexes.", Max = 16)]
     public IReadOnlyList<IndexSettings> Indexes { get; init; } = [];

@@ -39,6 +39,9 @@ public enum Verb
 
     /// <summary>Delete a row, and insert one with the same primary key.</summary>
     Replace,
+
+    /// <summary>Overwrite a row without reading it, as a key-value store does.</summary>
+    Put,
 }
 
 public enum RowChoice
@@ -59,7 +62,7 @@ public enum RowChoice
 
 public sealed record StatementSettings
 {
-    [Setting("What it does to a row. A write reads the row first, as SQL does, and leaves a missing one alone.")]
+    [Setting("What it does to a row. A write other than a put reads the row first, and leaves a missing one alone.")]
     public Verb Do { get; init; }
 
     [Setting("The table's name. By default, the first.")]

@@ -54,7 +54,7 @@ public sealed record TransactionsSettings : WorkloadSettings, IConditionalSettin
     {
         double RowsOf(params Verb[] verbs) => MeanPerTransaction(statement => verbs.Contains(statement.Do) ? 1 : 0);
         return new WorkloadProfile(
-            Overwrites: RowsOf(Verb.Update, Verb.Replace),
+            Overwrites: RowsOf(Verb.Update, Verb.Replace, Verb.Put),
             Inserts: RowsOf(Verb.Insert) / Tables.Sum(table => table.Rows),
             Deletes: RowsOf(Verb.Delete),
             RowsScanned: MeanPerTransaction(statement => statement.Do == Verb.Scan ? ScanLengthOf(statement) : 0)
@@ -73,7 +73,11 @@ public sealed record TransactionsSettings : WorkloadSettings, IConditionalSettin
         return data with { PerRow = (bytes, entries) };
     }
 
-    public override string Schema() => JsonSerializer.Serialize(new { Tables, Copies });
+    // Which rows are chosen may differ from phase to phase.
+    public override string Schema() =>
+        JsonSerializer.Serialize(
+            new { Tables = Tables.Select(table => table with { Skew = new(), Writes = new() }), Copies }
+        );
 
     public override IEnumerable<SettingProblem> Check()
     {
@@ -138,7 +142,10 @@ public sealed record TransactionsSettings : WorkloadSettings, IConditionalSettin
 
     IEnumerable<UnusedSettings> IConditionalSettings.Unused()
     {
-        if (!Distribution.HasExponent())
+        IEnumerable<Distribution?> ofTables = Tables.SelectMany(table =>
+            new[] { table.Skew.Distribution, table.Writes.Distribution }
+        );
+        if (!Distribution.HasExponent() && !ofTables.Any(own => own?.HasExponent() == true))
         {
             yield return new($"the distribution is {Names.Dashed(Distribution)}", nameof(Theta));
         }

@@ -13,7 +13,9 @@ internal sealed class TransactionsWorkload : IWorkload
     private readonly Statement[][] _transactions;
     private readonly Statement[] _updates;
     private readonly bool[] _writes;
-    private readonly RowChooser[] _rows;
+    private readonly (RowChooser Reads, RowChooser Writes)[] _rows;
+    private readonly WeightedChoice _updateChoice;
+    private readonly TableMisses _misses;
     private readonly CommitCounter _commits;
     private readonly long[] _cursors;
     private long _lastRow;
@@ -28,21 +30,16 @@ internal sealed class TransactionsWorkload : IWorkload
         _kinds = new WeightedChoice(used.Select(transaction => transaction.Weight), random.Branch("kinds"));
         _transactions = Array.ConvertAll(used, Resolve);
         _updates = [.. _transactions.SelectMany(statements => statements).Where(statement => statement.Overwrites)];
+        IEnumerable<double> updateWeights =
+            from kind in used.Zip(_transactions)
+            from statement in kind.Second
+            where statement.Overwrites
+            select kind.First.Weight;
+        _updateChoice = new WeightedChoice(updateWeights, random);
+        _misses = new TableMisses(settings.Tables, database.Context.Steps);
         _writes = Array.ConvertAll(_transactions, statements => statements.Any(statement => !statement.IsQuery));
 
-        // Hotspot and key ranges keep a mix's defaults.
-        var keys = new MixSettings { Distribution = settings.Distribution, Theta = settings.Theta };
-        _rows =
-        [
-            .. database.Tables.Select(table => new RowChooser(
-                keys,
-                table.Keys,
-                database.Context.Scale,
-                database.Context.Steps,
-                random,
-                0
-            )),
-        ];
+        _rows = [.. database.Tables.Select(ChoosersOf)];
         _commits = new CommitCounter(
             database.Context.Store,
             database.Context.Steps,
@@ -68,16 +65,20 @@ internal sealed class TransactionsWorkload : IWorkload
                 ? client % _settings.Copies
                 : (int)_random.NextBelow(_settings.Copies);
         Steps steps = _database.Context.Steps;
+ _misses.CountOperation();
 
-        foreach ((int place, Statement statement) in statements.Index())
+ foreach ((int place, Statement statement) in statements.Index())
         {
             // The host has charged the first statement's fixed cost.
             steps.Statements(place == 0 ? 0 : 1);
             double missedBefore = steps.Tally[Counter.BytesMissed];
+            _misses.BeginStatement();
             for (int time = 0; time < statement.Settings.Times; time++)
             {
                 Run(statement, copy, time, client);
             }
+
+            _misses.EndStatement(statement.Table);
 
             if (statement.IsQuery)
             {
@@ -93,11 +94,13 @@ internal sealed class TransactionsWorkload : IWorkload
 
     public void Overwrite()
     {
-        Statement update = _updates[_random.NextBelow(_updates.Length)];
+        Statement update = _updates[_updateChoice.Next()];
         int copy = (int)_random.NextBelow(_settings.Copies);
         Run(update, copy, time: 0, client: 0);
         _commits.CountWrite(client: 0);
     }
+
+    public IEnumerable<RunningTotal> Totals() => _misses.Totals();
 
     private static void Lock(SqlTable table, RowChoice choice, long row)
     {
@@ -109,6 +112,28 @@ internal sealed class TransactionsWorkload : IWorkload
         {
             table.RealRows.LockDrawn(row);
         }
+    }
+
+    private (RowChooser Reads, RowChooser Writes) ChoosersOf(SqlTable table, int number)
+    {
+        RowChooser Chooser(MixSettings keys) =>
+            new(keys, table.Keys, _database.Context.Scale, _database.Context.Steps, _random, expectedInserts: 0);
+
+        // What neither the workload nor the table sets keeps a mix's default.
+        TableSettings own = _settings.Tables[number % _settings.Tables.Count];
+        MixSettings reads = own.Skew.Over(new() { Distribution = _settings.Distribution, Theta = _settings.Theta });
+        MixSettings writes = own.Writes.Over(reads);
+        RowChooser shared = Chooser(reads);
+        return (shared, writes == reads ? shared : Chooser(writes));
+    }
+
+    private int IndexChangedBy(Statement update)
+    {
+        TableSettings table = _settings.Tables[update.Table];
+        bool mayChangeOne = update.Index < 0 && table.Indexes.Count > 0 && table.IndexedUpdates > 0;
+        return mayChangeOne && _random.NextShare() < table.IndexedUpdates
+            ? (int)_random.NextBelow(table.Indexes.Count)
+            : update.Index;
     }
 
     private Statement[] Resolve(TransactionSettings transaction) => [.. transaction.Statements.Select(Resolve)];
@@ -126,7 +151,8 @@ internal sealed class TransactionsWorkload : IWorkload
 
         return statement.Rows switch
         {
-            RowChoice.Random => _rows[table].Next(),
+            RowChoice.Random when statement.Do is Verb.Get or Verb.Scan => _rows[table].Reads.Next(),
+ RowChoice.Random => _rows[table].Writes.Next(),
             RowChoice.Same => _lastRow % keys.Rows,
             RowChoice.First => 0,
             RowChoice.Middle => keys.RowAt((keys.Rows / 2) + time),
@@ -141,7 +167,7 @@ internal sealed class TransactionsWorkload : IWorkload
         StatementSettings settings = statement.Settings;
         long row = ChooseRow(settings, number, time, client);
         _lastRow = row;
-        if (settings.Do is Verb.Update or Verb.Delete or Verb.Replace)
+        if (settings.Do is Verb.Update or Verb.Delete or Verb.Replace or Verb.Put)
         {
             Lock(table, settings.Rows, row);
         }
@@ -162,8 +188,11 @@ internal sealed class TransactionsWorkload : IWorkload
                 table.Scan(row, length);
                 break;
             case Verb.Update:
-                table.Update(row, statement.Index, settings.Increments);
-                break;
+                table.Update(row, IndexChangedBy(statement), settings.Increments);
+ break;
+ case Verb.Put:
+ table.Put(row);
+ break;
             case Verb.Insert:
                 table.Insert(row);
                 break;
@@ -195,6 +224,6 @@ internal sealed class TransactionsWorkload : IWorkload
     {
         public bool IsQuery => Settings.Do is Verb.Get or Verb.Scan;
 
-        public bool Overwrites => Settings.Do is Verb.Update or Verb.Replace;
+        public bool Overwrites => Settings.Do is Verb.Update or Verb.Replace or Verb.Put;
     }
 }

@@ -7,7 +7,7 @@ using Spectre.Console.Cli;
 
 namespace IndexSim.Referee.Commands;
 
-internal sealed class ScenarioFileOptions : ScenarioOptions
+internal class ScenarioFileOptions : ScenarioOptions
 {
     [CommandArgument(0, "<FILE>")]
     [Description("A scenario file, or a bundled scenario's name.")]

@@ -11,6 +11,9 @@ namespace IndexSim.Referee.Engines;
 /// <param name="Cancellation">To be checked in any wait.</param>
 internal sealed record RealCase(CaseSpec Spec, Node Options, string Folder, CancellationToken Cancellation)
 {
+    /// <summary>Where the engine's monitoring output goes during the last phase, if it is wanted.</summary>
+    public string? CaptureFolder { get; init; }
+
     /// <summary>The size of the engine's cache, which wins over one among the options.</summary>
     public long CacheBytes => Spec.Host.CacheFor(Spec.Engine, Spec.Data);
 

@@ -83,6 +83,10 @@ internal abstract class RealEngine : IStore, IDisposable
     /// <summary>The time so far for which it has held writes back, if it counts that.</summary>
     public virtual Duration? TimeStalled() => null;
 
+    /// <summary>The name of the script that gathers its monitoring output, and the arguments that lead to it.</summary>
+    public virtual (string Script, string[] Arguments) Monitoring() =>
+        throw RealCase.Unsupported($"There is no capture script for {Version}.");
+
     public abstract void Dispose();
 }
 

@@ -13,7 +13,7 @@ namespace IndexSim.Referee.Playing;
 /// <param name="Versions">The engines that gave them.</param>
 internal sealed record RealStudy(StudyResult Result, IReadOnlyList<string> Versions)
 {
-    public static RealStudy Play(Study study, CancellationToken cancellation)
+    public static RealStudy Play(Study study, CancellationToken cancellation, string? captureFolder = null)
     {
         List<CaseResult> results = [];
         SortedSet<string> versions = [];
@@ -30,7 +30,7 @@ internal sealed record RealStudy(StudyResult Result, IReadOnlyList<string> Versi
             if (!played.TryGetValue(key, out IReadOnlyList<PhaseResult>? phases))
             {
                 Named<EngineSettings> engine = study.Points[one.Point].Engines.First(named => named.Name == one.Engine);
-                phases = PlayOrExplain(one.Spec, engine, versions, cancellation);
+                phases = PlayOrExplain(one.Spec, engine, versions, captureFolder, cancellation);
                 played[key] = phases;
             }
 
@@ -45,7 +45,8 @@ internal sealed record RealStudy(StudyResult Result, IReadOnlyList<string> Versi
         CaseSpec spec,
         Named<EngineSettings> engine,
         SortedSet<string> versions,
-        CancellationToken cancellation
+ string? captureFolder,
+ CancellationToken cancellation
     )
     {
         DirectoryInfo folder = Directory.CreateTempSubdirectory("referee-");
@@ -61,10 +62,11 @@ internal sealed record RealStudy(StudyResult Result, IReadOnlyList<string> Versi
             }
 
             using SlowDevice? device = spec.Mode == RunMode.Timed ? new SlowDevice(spec) : null;
-            using RealEngine real = preset.Start(new RealCase(spec, options, folder.FullName, cancellation));
+            var realCase = new RealCase(spec, options, folder.FullName, cancellation) { CaptureFolder = captureFolder };
+ using RealEngine real = preset.Start(realCase);
             IReadOnlyList<PhaseResult> phases = device is null
                 ? new Match(spec, real, cancellation).Play()
-                : new TimedMatch(spec, real, device, cancellation).Play();
+                : new TimedMatch(spec, real, device, cancellation) { CaptureFolder = captureFolder }.Play();
             device?.Switch(isOn: false);
             versions.Add(real.Version);
             return phases;

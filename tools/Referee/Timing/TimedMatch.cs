@@ -1,6 +1,7 @@
 using IndexSim.Core;
 using IndexSim.Host;
 using IndexSim.Referee.Engines;
+using IndexSim.Referee.Playing;
 
 namespace IndexSim.Referee.Timing;
 
@@ -27,7 +28,10 @@ internal sealed class TimedMatch
         _dataset = spec.Phases[0].Workload.OpenDataset(context);
     }
 
-    public IReadOnlyList<PhaseResult> Play()
+    /// <inheritdoc cref="RealCase.CaptureFolder"/>
+ public string? CaptureFolder { get; init; }
+
+ public IReadOnlyList<PhaseResult> Play()
     {
         _engine.Load(_dataset, _spec.Data.CompactAfterLoad, _cancellation);
         return [.. _spec.Phases.Select(Play)];
@@ -51,7 +55,10 @@ internal sealed class TimedMatch
 
         var measurement = new TimedMeasurement(_engine, _device);
         ClientThreads measured = Threads(phase, workload, arrivals);
+        bool isCaptured = CaptureFolder is not null && number == _spec.Phases.Count - 1;
+        using Capture? capture = isCaptured ? new Capture(_engine, CaptureFolder!, phase.Duration!.Value) : null;
         measured.Run(clients, operations, phase.Duration);
+        capture?.Finish();
         return measurement.Result(phase.Name, workload.Kinds, measured);
     }
 

@@ -16,6 +16,7 @@ internal sealed class AppendLog : IWorker, IStorePart
     private readonly Background _background;
     private readonly Cause _cause;
     private readonly bool _syncsCommits;
+    private readonly bool _countsPadding;
     private readonly int _syncUnit;
     private readonly ScaledBytes _chunk;
     private readonly ScaledBytes _bufferSize;
@@ -33,6 +34,7 @@ internal sealed class AppendLog : IWorker, IStorePart
         _cause = cause;
         SyncPolicy sync = ownPolicy ?? store.Settings.Sync;
         _syncsCommits = sync == SyncPolicy.Commit && cause != Cause.LogGc;
+        _countsPadding = store.Settings.CountsLogPadding || cause is not (Cause.Wal or Cause.Binlog);
         _syncUnit = cause == Cause.Wal ? store.Settings.LogPageSize : Size.Page;
 
         // What piles up between two commits is as much at any scale.
@@ -174,7 +176,16 @@ internal sealed class AppendLog : IWorker, IStorePart
     // Appended bytes are counted already. A partly filled page is padded, and written again once it has more in it.
     private void Advance(LogSegment segment, long to, long written)
     {
-        _steps.Tally[_cause] += written - (to - segment.Written);
+        long padding = written - (to - segment.Written);
+        if (_countsPadding)
+        {
+            _steps.Tally[_cause] += padding;
+        }
+        else
+        {
+            _steps.Count(Counter.DeviceBytesWritten, -padding);
+        }
+
         _written += to - segment.Written;
         segment.Written = to;
     }

@@ -70,7 +70,9 @@ internal sealed class MariaDbEngine : SqlEngine
 
     public override Duration CpuTime() => _server.CpuTime();
 
-    public override void Dispose() => _server.Dispose();
+    public override (string Script, string[] Arguments) Monitoring() => ("capture-mysql", _server.ClientArguments);
+
+ public override void Dispose() => _server.Dispose();
 
     protected override SqlSession OpenSession(int client) => _server.Connect(skipsOptimizer: false);
 
@@ -98,6 +100,12 @@ internal sealed class MariaDbEngine : SqlEngine
     protected override void FinishLoad()
     {
         BuildIndexes();
+        if (_case.CaptureFolder is not null)
+        {
+            // The server finds the performance schema's tables by itself, once their folder is there.
+            Directory.CreateDirectory(Path.Combine(_case.Folder, "performance_schema"));
+        }
+
         _server.Stop();
         _server.Dispose();
         _server = new MariaDbServer(_case, _case.IsTimed ? _options.Timed : _options.Counted);

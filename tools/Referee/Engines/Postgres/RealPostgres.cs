@@ -61,7 +61,9 @@ internal sealed class RealPostgres : SqlEngine
 
     public override Duration CpuTime() => _server.CpuTime();
 
-    public override void Dispose()
+    public override (string Script, string[] Arguments) Monitoring() => ("capture-postgres", _server.ClientArguments);
+
+ public override void Dispose()
     {
         Disconnect();
         _server.Dispose();

@@ -35,7 +35,7 @@ internal sealed class RocksDbOptions
         string cache = $"{{capacity={realCase.CacheBytes};num_shard_bits=0;high_pri_pool_ratio=0}}";
         Set(_bare, "block_cache", cache);
         Database = new DbOptions().SetCreateIfMissing();
-        if (!realCase.IsTimed)
+        if (!realCase.IsTimed || realCase.CaptureFolder is not null)
         {
             // Keeping them would cost a timed case CPU time.
             Database.EnableStatistics();
