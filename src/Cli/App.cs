@@ -144,5 +144,9 @@ internal static class App
             .WithDescription(
                 "Print a scenario built from a server's configuration or counters, or YCSB or fio files.")
  .WithExample("import", "captures", "--output", "db.json");
+        config
+            .AddCommand<FitCommand>("fit")
+            .WithDescription("Infer a scenario's skew and other unknowns from the figures that it expects.")
+            .WithExample("fit", "db.json", "--output", "twin.json");
     }
 }

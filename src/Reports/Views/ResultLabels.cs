@@ -13,6 +13,13 @@ internal static class ResultLabels
         return group.Length > 0 ? $"{label} ({group})" : label;
     }
 
+    /// <summary>Only what tells a result from the study's others.</summary>
+    public static string Short(StudyResult study, CaseResult result)
+    {
+        bool hasOnePair = study.Results.DistinctBy(one => (one.Case.Engine, one.Case.Device)).Count() == 1;
+        return hasOnePair && Group(study, result) is { Length: > 0 } group ? group : Of(study, result);
+    }
+
     /// <summary>A result's point of the sweep and its phase, or empty if the study has only one of each.</summary>
     public static string Group(StudyResult study, CaseResult result)
     {

@@ -87,7 +87,8 @@ internal static class SizingView
         if (measured.Length > 0)
         {
             blocks.AddRange(Columns.Fit(measured, [number], Figures));
-            blocks.AddRange(ErrorView.Blocks(measured));
+            blocks.AddRange(RangeView.Blocks(study, measured, result => $"#{text.Number(result)}"));
+ blocks.AddRange(ErrorView.Blocks(measured));
         }
 
         CaseResult[] notPassing = [.. question.Candidates.Where(result => result.Sizing!.Verdict != Verdict.Pass)];

@@ -67,9 +67,14 @@ internal sealed class TwinImport
         var json = new JsonObject
         {
             ["description"] = Description(),
-            ["data"] = TwinWorkload.Data(Server.Tables),
+            ["data"] = TwinWorkload.Data(Server),
             ["workload"] = TwinWorkload.Workload(Server),
         };
+        if (TwinWorkload.Run(Server) is { } run)
+        {
+            json["run"] = run;
+        }
+
         if (_main.Cache is { } cache && cache != ServerCapture.CacheOf(_main.Engine))
         {
             json["host"] = new JsonObject { ["cache"] = cache };

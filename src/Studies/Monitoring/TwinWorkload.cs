@@ -9,15 +9,21 @@ internal static class TwinWorkload
     // Assumed to be enough that an arrival waits for the hardware, and not for a connection.
     private const int Clients = 64;
 
-    public static JsonObject Data(IReadOnlyList<ObservedTable> tables)
+    // Assumed: the database may grow by this share while it is measured, and still be the one that was observed.
+    private const double MostGrowth = 0.05;
+
+    public static JsonObject Data(Observation server) => new() { ["rows"] = (long)server.Tables.Sum(table => table.Rows) };
+
+    /// <summary>Null if a run of the usual length, which is up to two operations a row, adds few enough rows.</summary>
+    public static JsonObject? Run(Observation server)
     {
-        double rows = tables.Sum(table => table.Rows);
-        return new JsonObject
-        {
-            ["rows"] = (long)rows,
-            ["keySize"] = (int)Math.Round(tables.Sum(table => table.Rows * table.KeySize) / rows),
-            ["valueSize"] = (int)Math.Round(tables.Sum(table => table.Rows * table.ValueSize) / rows),
-        };
+        // Assumed to be enough for percentiles, in however small a database.
+        const double FewestOperations = 50_000;
+        double bytesAdded = server.Tables.Sum(table => table.Traffic.Inserts * table.Bytes / table.Rows);
+        double operations = Math.Max(FewestOperations, MostGrowth * server.Bytes / bytesAdded * server.Operations);
+        return operations < 2 * server.Tables.Sum(table => table.Rows)
+            ? new JsonObject { ["operations"] = (long)Figures.Round(operations) }
+            : null;
     }
 
     public static JsonObject Workload(Observation server)

@@ -1,6 +1,7 @@
 using IndexSim.Core;
 using IndexSim.Core.Metrics;
 using IndexSim.Host;
+using IndexSim.Studies.Results;
 
 namespace IndexSim.Studies;
 
@@ -9,6 +10,9 @@ public sealed record CaseResult(Case Case, PhaseResult Phase)
 {
     /// <summary>How the case fares against the requirements, if it was sized.</summary>
     public Assessment? Sizing { get; init; }
+
+    /// <summary>How far its figures spread over the shapes of skew, if the scenario was fitted.</summary>
+    public ShapeRange? Range { get; init; }
 
     public IReadOnlyList<string> Warnings => [.. Case.Warnings, .. Phase.Warnings];
 

@@ -1,5 +1,6 @@
 using IndexSim.Core;
 using IndexSim.Core.Metrics;
+using IndexSim.Host;
 
 namespace IndexSim.Studies;
 
@@ -34,13 +35,13 @@ public sealed record Check(Expectation Expectation, CaseResult Result, double? S
     /// <summary>Why there is no figure, if there is none.</summary>
     public string? Absence => Simulated is null ? WhyAbsent() : null;
 
-    internal static List<Check> All(StudyResult study)
+    internal static List<Check> All(StudyResult study, Func<Expectation, bool> isWanted)
     {
         List<Check> checks = [];
         foreach (IGrouping<int, CaseResult> point in study.Results.GroupBy(result => result.Case.Point))
         {
             Scenario scenario = study.Study.Points[point.Key];
-            foreach (Expectation expected in scenario.Expect)
+            foreach (Expectation expected in scenario.Expect.Where(isWanted))
             {
                 IEnumerable<CaseResult> selected = point.Where(result => Selects(expected, result, scenario));
                 checks.AddRange(
@@ -59,7 +60,9 @@ public sealed record Check(Expectation Expectation, CaseResult Result, double? S
         bool isEngine = expected.Engine is null
             ? result.Case.Engine != expected.Over
             : result.Case.Engine == expected.Engine;
-        return isPhase && isDevice && isEngine;
+        CaseSpec spec = result.Case.Spec;
+ bool isCache = expected.Cache is null || expected.Cache == spec.Host.CacheFor(spec.Engine, spec.Data);
+ return isPhase && isDevice && isEngine && isCache;
     }
 
     private static double? Figure(Expectation expected, CaseResult result, IEnumerable<CaseResult> point)

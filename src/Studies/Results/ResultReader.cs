@@ -131,7 +131,8 @@ internal static class ResultReader
         return new CaseResult(asRun, phase)
         {
             Sizing = entry.Sizing is null ? null : entry.Sizing with { Recommended = entry.Recommended },
-            Screening = entry.Screening is null ? null : ToResult(entry.Screening, planned),
+            Range = entry.Range,
+ Screening = entry.Screening is null ? null : ToResult(entry.Screening, planned),
         };
     }
 
@@ -170,6 +171,7 @@ internal static class ResultReader
         bool Recommended = false,
         SavedEntry? Screening = null,
         JsonObject? LikelyError = null,
-        string? Unchecked = null
+        string? Unchecked = null,
+ ShapeRange? Range = null
     );
 }

@@ -16,9 +16,10 @@ public sealed class Study
     private readonly IReadOnlyDictionary<string, Origin> _origins;
     private readonly Registry _registry;
     private readonly Lazy<Dictionary<Case, string>> _keys;
+    private readonly IReadOnlyList<string> _shapes;
     private string? _title;
 
-    private Study(Node root, Registry registry, bool isSizing = false)
+    internal Study(Node root, Registry registry, bool isSizing = false)
     {
         _root = root;
         _registry = registry;
@@ -27,6 +28,7 @@ public sealed class Study
         var binder = new StudyBinder(registry, root);
         Scenario = binder.Written;
         _origins = binder.Origins;
+ _shapes = FittedShapes.Names(root);
         List<(SweepPoint Point, Scenario Scenario)> points = binder.Points;
         if (isSizing)
         {
@@ -63,24 +65,8 @@ public sealed class Study
     /// <param name="overrides">Values to set, each written <c>path=value</c>.</param>
     /// <param name="registry">The types that the scenario may use; by default the built-in ones.</param>
     /// <exception cref="InputException">The scenario cannot be used.</exception>
-    public static Study Load(string pathOrName, IEnumerable<string>? overrides = null, Registry? registry = null)
-    {
-        BundledScenario? bundled = File.Exists(pathOrName) ? null : Bundle.FindScenario(pathOrName);
-        if (bundled is null && !Path.Exists(pathOrName))
-        {
-            string? nearest = Spelling.Nearest(
-                Path.GetFileNameWithoutExtension(pathOrName),
-                Bundle.Scenarios.Select(scenario => scenario.Name)
-            );
-            throw new InputException(
-                new Origin(pathOrName),
-                "There is no such file or bundled scenario. "
-                    + (nearest is null ? "\"indexsim list\" shows the bundled ones." : $"Did you mean \"{nearest}\"?")
-            );
-        }
-
-        return Parse(bundled?.Text ?? ScenarioFile.Read(pathOrName), pathOrName, overrides, registry);
-    }
+    public static Study Load(string pathOrName, IEnumerable<string>? overrides = null, Registry? registry = null) =>
+        Parse(ScenarioFile.ReadOrBundled(pathOrName), pathOrName, overrides, registry);
 
     /// <summary>Reads a scenario from text. <paramref name="source"/> names it in messages.</summary>
     /// <exception cref="InputException">The scenario cannot be used.</exception>
@@ -93,13 +79,8 @@ public sealed class Study
     {
         using var culture = new InvariantCulture();
         registry ??= new Registry();
-        var setter = new Overrides(registry);
-        var speller = new KeySpeller(registry);
-
-        // Device files are found by their real keys, and may use synonyms themselves.
-        Node Complete(Node node) => speller.Respell(DeviceFiles.Inline(speller.Respell(node)));
-        Node root = Complete(ScenarioFile.Parse(text, source));
-        return new Study(setter.ApplyAll(root, overrides ?? [], Complete), registry);
+        string[] assignments = [.. overrides ?? []];
+        return new Study(WhatIf.Mark(ScenarioFile.Parse(text, source, assignments, registry), assignments), registry);
     }
 
     /// <summary>
@@ -154,14 +135,16 @@ public sealed class Study
     public StudyResult Run(RunOptions options)
     {
         using var culture = new InvariantCulture();
-        return IsSizing ? Sizer.Run(this, options) : CaseRunner.Run([this], options)[0];
+        Study[] shapes = [this, .. FittedShapes.Others(_root).Select(root => new Study(root, _registry, IsSizing))];
+        IReadOnlyList<StudyResult> results = IsSizing ? SizeEach(shapes, options) : CaseRunner.Run(shapes, OfOwnCases(options));
+        return _shapes.Count > 0 ? ShapeRange.AddTo(results, _shapes) : results[0];
     }
 
     public StudyResult Run(
         int jobs = 1,
         Action<CaseProgress>? progress = null,
         CancellationToken cancellation = default
-    ) => RunAll([this], jobs, progress, cancellation)[0];
+    ) => Run(new RunOptions { Jobs = jobs, Progress = progress, Cancellation = cancellation });
 
     /// <summary>The scenario with every value filled in. Running it gives the same results.</summary>
     public JsonObject Resolved() => ScenarioWriter.Write(Scenario, _root);
@@ -176,6 +159,9 @@ public sealed class Study
         return new Study(new KeySpeller(registry).Respell(root), registry);
     }
 
+    /// <summary>Whether the scenario or one of its presets gives a key a value.</summary>
+    internal bool IsStated(string path) => _origins.ContainsKey(path);
+
     /// <summary>Text that is the same for two cases exactly when their results will be.</summary>
     internal string KeyOf(Case one) => _keys.Value[one];
 
@@ -185,6 +171,16 @@ public sealed class Study
         _title = title;
         return this;
     }
+
+    private static StudyResult[] SizeEach(Study[] shapes, RunOptions options) =>
+        [.. shapes.Select((shape, i) => Sizer.Run(shape, i == 0 ? options : options with { Progress = null }))];
+
+    // A caller counts the cases that it knows of, which are not those of the other shapes.
+    private RunOptions OfOwnCases(RunOptions options) =>
+        options with
+        {
+            Progress = options.Progress is not { } report ? null : progress => report(progress with { IsDone = progress.IsDone && _keys.Value.ContainsKey(progress.Case) }),
+        };
 
     private string Fingerprint(Case one)
     {

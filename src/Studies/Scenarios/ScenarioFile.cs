@@ -17,6 +17,36 @@ internal static partial class ScenarioFile
     public static string Read(string path) =>
         InputFile.Read(path, InputFile.LargestSize, start => LimitFor(start, path));
 
+    /// <summary>The text of a file, or of a bundled scenario if there is no file of that name.</summary>
+    public static string ReadOrBundled(string pathOrName)
+    {
+        BundledScenario? bundled = File.Exists(pathOrName) ? null : Bundle.FindScenario(pathOrName);
+        if (bundled is null && !Path.Exists(pathOrName))
+        {
+            string? nearest = Spelling.Nearest(
+                Path.GetFileNameWithoutExtension(pathOrName),
+                Bundle.Scenarios.Select(scenario => scenario.Name)
+            );
+            throw new InputException(
+                new Origin(pathOrName),
+                "There is no such file or bundled scenario. "
+                    + (nearest is null ? "\"indexsim list\" shows the bundled ones." : $"Did you mean \"{nearest}\"?")
+            );
+        }
+
+        return bundled?.Text ?? Read(pathOrName);
+    }
+
+    /// <summary>The scenario with its real keys, its device files and the command line's assignments in place.</summary>
+    public static Node Parse(string text, string source, IEnumerable<string> assignments, Registry registry)
+    {
+        var speller = new KeySpeller(registry);
+
+        // Device files are found by their real keys, and may use synonyms themselves.
+        Node Complete(Node node) => speller.Respell(DeviceFiles.Inline(speller.Respell(node)));
+        return new Overrides(registry).ApplyAll(Complete(Parse(text, source)), assignments, Complete);
+    }
+
     public static Node Parse(string text, string source)
     {
         Node root;

@@ -22,7 +22,7 @@ internal sealed record ScenarioSection(string Name, string Description, Type Typ
 
     /// <summary>The key of every section, those with a type too.</summary>
     public static string[] Keys { get; } =
-    [.. All.Select(section => section.Name), "workload", "engines", "devices", "sweep"];
+    [.. All.Select(section => section.Name), "workload", "engines", "devices", "sweep", FittedShapes.Key];
 
     public static ScenarioSection? Find(string key) => All.FirstOrDefault(section => Spelling.Same(section.Name, key));
 

@@ -15,7 +15,7 @@ namespace IndexSim.Studies.Scenarios;
 internal static class ScenarioWriter
 {
     // These hold only what differs from the rest, so there is nothing to fill in.
-    private static readonly string[] WrittenAsGiven = ["phases", "sweep", "expect"];
+    private static readonly string[] WrittenAsGiven = ["phases", "sweep", "expect", FittedShapes.Key];
 
     /// <summary>
     /// Settings that came from options are left out unless <paramref name="showsTranslation"/>: they would override a

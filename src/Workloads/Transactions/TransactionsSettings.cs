@@ -33,6 +33,12 @@ public sealed record TransactionsSettings : WorkloadSettings, IConditionalSettin
     [Setting("The Zipf exponent.", Unit.Number, Max = 10)]
     public double Theta { get; init; } = 0.99;
 
+    [Setting("For hotspot, the share of rows that are hot. For recent, the mean age of a chosen row.", Unit.Share)]
+    public double HotRows { get; init; } = 0.2;
+
+    [Setting("For hotspot, the share of operations on hot rows.", Unit.Share)]
+    public double HotOperations { get; init; } = 0.8;
+
     [Setting("Rows that a scan returns, unless its statement says.", Min = 1, Max = 1_000_000)]
     public int ScanLength { get; init; } = 100;
 
@@ -47,6 +53,10 @@ public sealed record TransactionsSettings : WorkloadSettings, IConditionalSettin
     public int RowsPerStatement { get; init; } = 1;
 
     public override double LeastStatements => 1.0 / RowsPerStatement;
+
+    /// <summary>Which rows are chosen, in a table that does not say.</summary>
+    internal MixSettings Keys =>
+        new() { Distribution = Distribution, Theta = Theta, HotRows = HotRows, HotOperations = HotOperations };
 
     internal int IndexCount => Copies * Tables.Sum(table => 1 + table.Indexes.Count);
 
@@ -142,12 +152,20 @@ public sealed record TransactionsSettings : WorkloadSettings, IConditionalSettin
 
     IEnumerable<UnusedSettings> IConditionalSettings.Unused()
     {
-        IEnumerable<Distribution?> ofTables = Tables.SelectMany(table =>
-            new[] { table.Skew.Distribution, table.Writes.Distribution }
-        );
-        if (!Distribution.HasExponent() && !ofTables.Any(own => own?.HasExponent() == true))
+        Distribution[] used =
+        [
+            .. Tables.SelectMany(table => new[] { table.Skew.Distribution, table.Writes.Distribution }).OfType<Distribution>(),
+            Distribution,
+        ];
+        string reason = $"the distribution is {Names.Dashed(Distribution)}";
+        if (!used.Any(one => one.HasExponent()))
         {
-            yield return new($"the distribution is {Names.Dashed(Distribution)}", nameof(Theta));
+            yield return new(reason, nameof(Theta));
+        }
+
+        if (!used.Contains(Distribution.Hotspot))
+        {
+            yield return new(reason, used.Contains(Distribution.Recent) ? [nameof(HotOperations)] : [nameof(HotRows), nameof(HotOperations)]);
         }
 
         if (!Transactions.SelectMany(one => one.Statements).Any(one => one is { Do: Verb.Scan, Length: null }))

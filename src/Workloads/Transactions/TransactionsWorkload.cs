@@ -119,9 +119,9 @@ internal sealed class TransactionsWorkload : IWorkload
         RowChooser Chooser(MixSettings keys) =>
             new(keys, table.Keys, _database.Context.Scale, _database.Context.Steps, _random, expectedInserts: 0);
 
-        // What neither the workload nor the table sets keeps a mix's default.
+        
         TableSettings own = _settings.Tables[number % _settings.Tables.Count];
-        MixSettings reads = own.Skew.Over(new() { Distribution = _settings.Distribution, Theta = _settings.Theta });
+        MixSettings reads = own.Skew.Over(_settings.Keys);
         MixSettings writes = own.Writes.Over(reads);
         RowChooser shared = Chooser(reads);
         return (shared, writes == reads ? shared : Chooser(writes));

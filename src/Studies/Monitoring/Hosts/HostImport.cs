@@ -48,8 +48,12 @@ internal sealed class HostImport
     }
 
     /// <summary>The seconds of CPU time in each second, if iostat seems to have watched this server's work.</summary>
-    public double? BusyCores(Observation server) =>
-        _io is var (_, io) && Agrees(io, server) ? io.BusyShare * io.Cores : null;
+    public double? BusyCores(Observation server)
+    {
+        // Assumed: on a busier machine, other programs and queueing blur what the server itself needs.
+        const double MostBusyShare = 0.7;
+        return _io is var (_, io) && Agrees(io, server) && io.BusyShare < MostBusyShare ? io.BusyShare * io.Cores : null;
+    }
 
     // Assumed: padding and the file system's journal can add this much, and the OS cache can save this much.
     private static bool Agrees(IoStat io, Observation server) =>
