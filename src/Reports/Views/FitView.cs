@@ -98,7 +98,7 @@ public static class FitView
     private static string Conclusion(FittedScenario fit)
     {
         string[] kept = [.. fit.Shapes.Where(shape => shape.IsKept).Select(shape => shape.Name)];
-        string[] dropped = [.. fit.Shapes.Where(shape => !shape.IsKept).Select(shape => shape.Name)];
+        string[] dropped = [.. fit.Shapes.Where(shape => !shape.IsKept).Select(WithWorstMiss)];
         string clues = fit.Shapes[0].Checks.Any(check => check.Expectation.Role == ExpectationRole.Clue)
             ? "A clue guides the fit, and does not have to hold. "
             : "";
@@ -111,6 +111,12 @@ public static class FitView
             _ => $"These shapes of skew all match: {string.Join(", ", kept)}. The values are those of the first, "
                 + $"and run and size show the range that all of them span.{others}",
         };
+    }
+
+    private static string WithWorstMiss(FittedShape shape)
+    {
+        Check? worst = shape.Checks.Where(check => check.Outcome == Outcome.Failed).MaxBy(check => (check.Expectation.Role != ExpectationRole.Clue, Math.Abs(check.Error ?? 0)));
+        return worst is null ? shape.Name : $"{shape.Name} ({worst.Expectation.Metric} {(worst.Error is null ? "missed" : Figure.Error(worst.Error))})";
     }
 
     private static JsonObject Record(Study study, Check check) =>

@@ -91,8 +91,6 @@ public sealed record FittedScenario(
 
     private static ShapeFit[] FitShapes(TrialRunner runner, OpenValues open, Trial start, RunOptions options)
     {
-        Scenario scenario = runner.Study.Scenario;
-        long cache = scenario.Host.CacheFor(scenario.Engines[0].Settings, scenario.Data);
         bool hasChoice = open.Tables.Any(table => table.Stated.Distribution is null);
         IReadOnlyList<Shape> shapes = hasChoice ? Shape.All : [new Shape("as stated", Tail: 0.5)];
 
@@ -105,7 +103,7 @@ public sealed record FittedScenario(
         CaseRunner.ForEach(
             shapes.Index(),
             options,
-            shape => fits[shape.Index] = ShapeFit.Find(new ShapeUnknowns(shape.Item, open, start, cache), start, Simulate, runner.HasDrafts)
+            shape => fits[shape.Index] = ShapeFit.Find(new ShapeUnknowns(shape.Item, open, start), start, Simulate, runner.HasDrafts)
         );
         return fits;
     }

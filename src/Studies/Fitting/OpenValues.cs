@@ -11,6 +11,9 @@ internal sealed class OpenValues
     // Assumed, for steering, if no page was missed to show its size.
     private const double UsualPage = 8 * Size.KiB;
 
+    // Assumed: the skew of a table that is smaller than this share of the cache shows in no counter.
+    private const double NegligibleShare = 0.02;
+
     private readonly Study _study;
     private readonly double _pageSize;
     private readonly double _stay;
@@ -24,17 +27,25 @@ internal sealed class OpenValues
         _study = study;
         _pageSize = pageSize ?? UsualPage;
         Scenario scenario = study.Scenario;
-        double cachedPages = scenario.Host.CacheFor(scenario.Engines[0].Settings, scenario.Data) / _pageSize;
+        Cache = scenario.Host.CacheFor(scenario.Engines[0].Settings, scenario.Data);
+ double cachedPages = Cache / _pageSize;
         _stay = Math.Max(1, cachedPages) / Math.Max(misses, 1e-9);
 
         // A named benchmark's tables are its own, and only what it leaves to the whole workload is open.
         var ownTables = root["workload"]?["tables"] is null ? null : scenario.Workload.Settings as TransactionsSettings;
         IEnumerable<SkewedTable> tables = ownTables?.Tables.Select(table => Skew(ownTables, table)) ?? WholeWorkload();
-        Tables = [.. tables.Where(table => !table.IsStated && table.Reads + table.Changes > 0)];
+        double fewestPages = NegligibleShare * Math.Min(cachedPages, scenario.Data.Bytes / _pageSize);
+        bool Matters(SkewedTable table) => table.Reads + table.Changes > 0 && table.Rows / table.RowsPerPage > fewestPages;
+        Tables = [.. tables.Where(table => !table.IsStated && Matters(table))];
         Updated = [.. ownTables?.Tables.Where(table => PerOperation(ownTables, table, Verb.Update) > 0) ?? []];
         UpdatesPerOperation = Updated.Sum(table => PerOperation(ownTables!, table, Verb.Update));
-        OwnWrites = [.. ownTables?.Tables.Where(table => table.Writes == new SkewSettings()).Select(table => table.Name) ?? []];
+        MeanUpdated = Updated.Sum(table => PerOperation(ownTables!, table, Verb.Update) * ValueSizeOf(table)) / UpdatesPerOperation;
+ IndexedInserts = [.. ownTables?.Tables.Where(table => table is { Indexes.Count: > 0, AscendingInserts: null } && PerOperation(ownTables, table, Verb.Insert) > 0) ?? []];
+ OwnWrites = [.. ownTables?.Tables.Where(table => table.Writes == new SkewSettings()).Select(table => table.Name) ?? []];
     }
+
+    /// <summary>The scenario's own size of cache.</summary>
+    public long Cache { get; }
 
     /// <summary>The tables whose skew is open.</summary>
     public IReadOnlyList<SkewedTable> Tables { get; }
@@ -45,7 +56,13 @@ internal sealed class OpenValues
     /// <summary>The tables that are updated, whatever is stated of them.</summary>
     public IReadOnlyList<TableSettings> Updated { get; }
 
+    /// <summary>The tables that get new index entries, of which it is not stated where they go.</summary>
+    public IReadOnlyList<TableSettings> IndexedInserts { get; }
+
     public double UpdatesPerOperation { get; }
+
+    /// <summary>The mean size of the values that are updated.</summary>
+    public double MeanUpdated { get; }
 
     public bool IsSpeedOpen => !_study.IsStated("host.cpu.speed");
 

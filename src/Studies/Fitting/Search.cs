@@ -16,13 +16,16 @@ internal sealed record Unknown(double Least, double Most, double Usual, double S
 internal sealed class Search
 {
     // A move that changes no figure by this much, as a logarithm, is lost in a run's noise.
-    private const double Noise = 0.015;
+    private const double Noise = 0.025;
 
     // The linear model is not trusted further than this from where it was made.
-    private const double LongestStep = 2;
+    private const double LongestStep = 2.5;
 
     // Enough for the few dozen unknowns of a fit to settle.
     private const int Sweeps = 500;
+
+    // How many times as far the unknowns may stray, if they have to.
+    private const double Loosened = 5;
 
     private readonly IReadOnlyList<Unknown> _unknowns;
     private readonly IReadOnlyList<Target> _targets;
@@ -48,14 +51,12 @@ internal sealed class Search
     /// <summary>The next point to try, or null if no move seems to be worth a simulation.</summary>
     public double[]? Propose()
     {
-        double[] next = [.. Point];
-        double[] logs = [.. _logs];
-        for (int sweep = 0; sweep < Sweeps; sweep++)
+        // An unknown stays near its usual value only as long as the required figures allow.
+        (double[] next, double[] logs) = Solve(looseness: 1);
+        bool FallsShort(int i) => _targets[i].IsRequired && Math.Abs(_targets[i].Excess(logs[i])) > 1;
+        if (Enumerable.Range(0, logs.Length).Any(FallsShort))
         {
-            for (int j = 0; j < next.Length; j++)
-            {
-                Improve(j, next, logs);
-            }
+            (next, logs) = Solve(Loosened);
         }
 
         bool Matters(int i) => Math.Abs(logs[i] - _logs[i]) > Math.Max(Noise, _targets[i].Deviation / 2) && _targets[i].Excess(_logs[i]) != 0;
@@ -74,7 +75,7 @@ internal sealed class Search
             double length = weights.Zip(step, (weight, move) => weight * move).Sum() + (4 * Noise * Noise);
             for (int j = 0; j < step.Length; j++)
             {
-                _slopes[i][j] += surprise * weights[j] / length;
+                _slopes[i][j] = Plausible(i, j, _slopes[i][j] + (surprise * weights[j] / length));
             }
         }
 
@@ -91,11 +92,34 @@ internal sealed class Search
 
     private double[] Logs(IReadOnlyList<double?> figures) => [.. _targets.Zip(figures, (target, figure) => target.Log(figure))];
 
+    // One noisy run could otherwise turn a slope round, and send the search the wrong way.
+    private double Plausible(int i, int j, double slope)
+    {
+        const double MostFactor = 5;
+        double guess = _guesses[i][j];
+        return guess == 0 || _targets[i].Influence == Influence.Other ? slope : guess * Math.Clamp(slope / guess, 1 / MostFactor, MostFactor);
+    }
+
+    private (double[] Point, double[] Logs) Solve(double looseness)
+    {
+        double[] next = [.. Point];
+        double[] logs = [.. _logs];
+        for (int sweep = 0; sweep < Sweeps; sweep++)
+        {
+            for (int j = 0; j < next.Length; j++)
+            {
+                Improve(j, next, logs, looseness);
+            }
+        }
+
+        return (next, logs);
+    }
+
     // One step of coordinate descent on the linear model.
-    private void Improve(int j, double[] next, double[] logs)
+    private void Improve(int j, double[] next, double[] logs, double looseness)
     {
         Unknown unknown = _unknowns[j];
-        double curvature = 1 / (unknown.Spread * unknown.Spread);
+        double curvature = Math.Pow(looseness * unknown.Spread, -2);
         double gradient = (next[j] - unknown.Usual) * curvature;
         for (int i = 0; i < logs.Length; i++)
         {

@@ -24,7 +24,9 @@ internal sealed record ShapeFit(Node Values, Trial Trial)
         (double[] Point, Trial Trial) best = (search.Point, start);
         void Step(double[] next, bool isDraft)
         {
+            var sw = System.Diagnostics.Stopwatch.StartNew(); //DBG
             Trial trial = simulate(ValuesAt(next), isDraft);
+            if (Environment.GetEnvironmentVariable("DBG") != null) Console.Error.WriteLine($"{ValuesAt(next)["shape"]!.Text,-12} {isDraft} {sw.Elapsed.TotalSeconds:0.0}s x{trial.Result.Case.Spec.Scale.Factor} [{string.Join(' ', next.Take(9).Select(x => x.ToString("0.00")))}] -> {string.Join(' ', trial.Checks.Take(9).Select(c => (c.Error ?? 0).ToString("+0%;-0%")))} {trial.ClueMisfit:0.0}"); //DBG
             search.MoveTo(next, trial.Figures);
             best = trial.Rank.CompareTo(best.Trial.Rank) < 0 ? (next, trial) : best;
         }

@@ -17,36 +17,44 @@ internal sealed class ShapeUnknowns
     // About what a log record takes besides the bytes that changed. With it, the log follows their logarithm evenly.
     private const double RecordBytes = 64;
 
+    // A smaller share of ascending inserts is not worth a key in the scenario.
+    private const double LeastAscending = 0.05;
+
     private readonly List<Unknown> _all = [];
     private readonly Shape _shape;
     private readonly OpenValues _open;
     private readonly SkewUnknowns _skew;
     private readonly int? _bytesUpdated;
     private readonly int? _indexedUpdates;
-    private readonly int? _speed;
+    private readonly int? _ascendingInserts;
+ private readonly int? _speed;
 
     /// <param name="shape">The shape.</param>
     /// <param name="open">What may be moved.</param>
     /// <param name="start">The figures before anything is.</param>
-    /// <param name="cache">The scenario's own size of cache.</param>
-    public ShapeUnknowns(Shape shape, OpenValues open, Trial start, long cache)
+    public ShapeUnknowns(Shape shape, OpenValues open, Trial start)
     {
         _shape = shape;
         _open = open;
-        _skew = new SkewUnknowns(shape, open, start.Targets, cache, Add);
+        _skew = new SkewUnknowns(shape, open, start.Targets, Add);
         bool Wants(params Influence[] any) => start.Targets.Any(target => any.Contains(target.Influence));
 
-        int largest = open.Updated.Where(table => table.BytesUpdated is null).Select(open.ValueSizeOf).DefaultIfEmpty().Max();
-        if (largest > 1 && Wants(Influence.Log))
+        if (open.Updated.Any(table => table.BytesUpdated is null) && open.MeanUpdated > 1 && Wants(Influence.Log))
         {
-            double whole = Math.Log(RecordBytes + largest);
-            _bytesUpdated = Add(new Unknown(Math.Log(RecordBytes + 1), whole, whole, Spread: 3, target => BytesSlope(target, start, largest)));
+            double whole = Math.Log(RecordBytes + open.MeanUpdated);
+            _bytesUpdated = Add(new Unknown(Math.Log(RecordBytes), whole, whole, Spread: 3, target => BytesSlope(target, start)));
         }
 
         // Skew only lowers the writes, so this is the one way to raise them.
         if (open.Updated.Any(MayChangeIndex) && start.IsTooLow(Influence.Writes))
         {
             _indexedUpdates = Add(new Unknown(0, 1, Usual: 0, Spread: 0.5, IndexedSlope));
+        }
+
+        // No skew lowers the cost of new entries at random places in an index.
+        if (open.IndexedInserts.Count > 0 && Wants(Influence.Misses, Influence.Writes))
+        {
+            _ascendingInserts = Add(new Unknown(0, 1, Usual: 0, Spread: 0.15, target => -IndexedSlope(target)));
         }
 
         if (open.IsSpeedOpen && Wants(Influence.CpuTime, Influence.Latency, Influence.Throughput))
@@ -74,7 +82,7 @@ internal sealed class ShapeUnknowns
             }
         }
 
-        foreach ((string table, string key, JsonNode value) in _open.Updated.SelectMany(table => OfUpdates(table, point)))
+        foreach ((string table, string key, JsonNode value) in _open.Updated.SelectMany(table => OfUpdates(table, point)).Concat(OfInserts(point)))
         {
             tables.TryAdd(table, []);
             tables[table][key] = value;
@@ -107,7 +115,8 @@ internal sealed class ShapeUnknowns
         target.Influence switch
         {
             Influence.Writes => 0.6,
-            Influence.Log or Influence.Misses => 0.1,
+            Influence.Log => 0.1,
+ Influence.Misses when target.Table is null => 0.2,
             _ => 0,
         };
 
@@ -120,9 +129,9 @@ internal sealed class ShapeUnknowns
             _ => 0,
         };
 
-    private double BytesSlope(Target target, Trial start, int largest)
+    private double BytesSlope(Target target, Trial start)
     {
-        double logged = _open.UpdatesPerOperation * largest;
+        double logged = _open.UpdatesPerOperation * _open.MeanUpdated;
         Metric log = Metric.WrittenPerOp[Names.Camel(nameof(Cause.Wal))];
         return target.Influence switch
         {
@@ -136,7 +145,8 @@ internal sealed class ShapeUnknowns
     {
         if (_bytesUpdated is { } bytes && table.BytesUpdated is null)
         {
-            double changed = Math.Min(Math.Exp(point[bytes]) - RecordBytes, _open.ValueSizeOf(table));
+            // Every table changes the same share of its row.
+ double changed = (Math.Exp(point[bytes]) - RecordBytes) / _open.MeanUpdated * _open.ValueSizeOf(table);
             yield return (table.Name, "bytesUpdated", (int)Math.Max(1, Math.Round(changed)));
         }
 
@@ -144,6 +154,12 @@ internal sealed class ShapeUnknowns
         {
             yield return (table.Name, "indexedUpdates", Math.Round(point[share], 3));
         }
+    }
+
+    private IEnumerable<(string Table, string Key, JsonNode Value)> OfInserts(double[] point)
+    {
+        double share = _ascendingInserts is { } place ? Math.Round(point[place], 2) : 0;
+        return share < LeastAscending ? [] : _open.IndexedInserts.Select(table => (table.Name, "ascendingInserts", (JsonNode)share));
     }
 
     private int Add(Unknown unknown)

@@ -17,7 +17,7 @@ internal sealed class SkewUnknowns
 
     private readonly Shape _shape;
     private readonly OpenValues _open;
-    private readonly long _cache;
+    
     private readonly Dictionary<SkewedTable, int> _levels = [];
     private readonly Dictionary<SkewedTable, int> _tails = [];
     private readonly int? _writeShift;
@@ -25,29 +25,28 @@ internal sealed class SkewUnknowns
     /// <param name="shape">The shape.</param>
     /// <param name="open">What may be moved.</param>
     /// <param name="targets">The figures to meet.</param>
-    /// <param name="cache">The scenario's own size of cache.</param>
     /// <param name="add">Adds an unknown to the search, and gives its place.</param>
-    public SkewUnknowns(Shape shape, OpenValues open, IReadOnlyList<Target> targets, long cache, Func<Unknown, int> add)
+    public SkewUnknowns(Shape shape, OpenValues open, IReadOnlyList<Target> targets, Func<Unknown, int> add)
     {
         _shape = shape;
         _open = open;
-        _cache = cache;
+        
         string? Own(SkewedTable table, Influence influence) =>
             targets.Any(target => target.Influence == influence && IsAbout(target, table)) ? table.Name : null;
 
         foreach (IGrouping<string?, SkewedTable> tables in open.Tables.GroupBy(table => Own(table, Influence.Misses)))
         {
             int place = add(new Unknown(LeastLevel, 0, Usual: 0, Spread: 5, target => tables.Sum(table => LevelSlope(target, table))));
-            _levels = _levels.Concat(tables.Select(table => KeyValuePair.Create(table, place))).ToDictionary();
+            tables.ToList().ForEach(table => _levels[table] = place);
         }
 
-        bool hasOtherCache = targets.Any(target => (target.Expected.Cache ?? cache) != cache);
+        bool hasOtherCache = targets.Any(target => (target.Expected.Cache ?? open.Cache) != open.Cache);
         foreach (IGrouping<string?, SkewedTable> tables in open.Tables.GroupBy(table => Own(table, Influence.IndexMisses)))
         {
             if (shape.Tail is { } tail && (tables.Key is not null || hasOtherCache))
             {
                 int place = add(new Unknown(0, 1, tail, Spread: 0.5, target => tables.Sum(table => TailSlope(target, table))));
-                _tails = _tails.Concat(tables.Select(table => KeyValuePair.Create(table, place))).ToDictionary();
+                tables.ToList().ForEach(table => _tails[table] = place);
             }
         }
 
@@ -68,9 +67,10 @@ internal sealed class SkewUnknowns
             double tail = _tails.TryGetValue(table, out int place) ? point[place] : _shape.Tail ?? 0;
             double shift = _writeShift is { } shifted && CanShiftWrites(table) ? point[shifted] : 0;
             JsonObject keys = table.Keys(usual, level, tail);
-            if (Math.Abs(Math.Min(0, level + shift) - level) > LeastWriteShift)
+            JsonObject ofWrites = table.Keys(usual, level + shift, tail);
+            if (Math.Abs(Math.Min(0, level + shift) - level) > LeastWriteShift && !JsonNode.DeepEquals(keys, ofWrites))
             {
-                keys["writes"] = table.Keys(usual, level + shift, tail);
+                keys["writes"] = ofWrites;
             }
 
             yield return (table.Name, keys);
@@ -110,7 +110,7 @@ internal sealed class SkewUnknowns
         target switch
         {
             { Influence: Influence.IndexMisses } => IsAbout(target, table) ? 1.5 : 0,
-            { Influence: Influence.Misses, Expected.Cache: { } cache } => Math.Log((double)cache / _cache) * ShareOfMisses(table),
+            { Influence: Influence.Misses, Expected.Cache: { } cache } => Math.Log((double)cache / _open.Cache) * ShareOfMisses(table),
             _ => 0,
         };
 

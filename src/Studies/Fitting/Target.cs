@@ -41,7 +41,7 @@ internal sealed class Target
         double width = Math.Max(tolerance ?? (IsRequired ? Margin : 4 * Margin), 0.005);
         Deviation = IsRequired ? width / 4 : width;
         Table = Metric.ReadsByTable.MemberIn(expected.Metric!) ?? Metric.IndexReadsByTable.MemberIn(expected.Metric!);
-        Influence = InfluenceOn(expected.Metric!);
+        Influence = (expected.Over ?? expected.OverPhase) is null ? InfluenceOn(expected.Metric!) : Influence.Other;
     }
 
     public Expectation Expected { get; }

@@ -86,6 +86,13 @@ internal sealed class TwinImport
             engine = engine.With("countsLogPadding", Node.From(false, _main.Origin));
         }
 
+        // InnoDB's purge starts once a second.
+        double changes = Math.Round(Server.Tables.Sum(table => table.Traffic.Writes));
+        if (changes > 0 && engine["type"]!.Text is "innodb" or "mysql-8")
+        {
+            engine = engine.With("purgeBatch", Node.From(Math.Min(changes, 1e6), _main.Origin));
+        }
+
         return Node.From(json, _main.Origin).With("engines", Node.List([engine], _main.Origin)).Merge(Expectations(host));
     }
 

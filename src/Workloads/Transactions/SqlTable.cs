@@ -109,12 +109,14 @@ internal sealed class SqlTable
         }
     }
 
-    public void Insert(long row)
+    /// <param name="row">The new row.</param>
+    /// <param name="isAscending">Whether its entries go to the ends of the secondary indexes.</param>
+    public void Insert(long row, bool isAscending = false)
     {
         _primary.Insert(Keys.KeyOf(row), new Entry(_valueSize, 0));
         foreach (Secondary secondary in _secondaries)
         {
-            secondary.Add(row, _random.NextBelow(secondary.Values));
+            secondary.Add(row, isAscending ? Math.Min(secondary.Values + row, _slots - 1) : _random.NextBelow(secondary.Values));
         }
 
         LiveRows++;

@@ -34,6 +34,9 @@ public sealed record TableSettings
     [Setting("The share of its updates that change one of its indexes, among those that name none.", Unit.Share)]
     public double? IndexedUpdates { get; init; }
 
+    [Setting("The share of its inserts whose indexed values come after all others, as timestamps do.", Unit.Share)]
+    public double? AscendingInserts { get; init; }
+
     [Setting("The share of its rows that a compressing engine leaves. By default the data's.", Unit.Share, Min = 0.01)]
     public double? CompressesTo { get; init; }
 

@@ -127,6 +127,9 @@ internal sealed class TransactionsWorkload : IWorkload
         return (shared, writes == reads ? shared : Chooser(writes));
     }
 
+    private bool IsAscending(Statement insert) =>
+        _settings.Tables[insert.Table].AscendingInserts is > 0 and var share && _random.NextShare() < share;
+
     private int IndexChangedBy(Statement update)
     {
         TableSettings table = _settings.Tables[update.Table];
@@ -194,7 +197,7 @@ internal sealed class TransactionsWorkload : IWorkload
  table.Put(row);
  break;
             case Verb.Insert:
-                table.Insert(row);
+ table.Insert(row, IsAscending(statement));
                 break;
             case Verb.Delete:
                 table.Delete(row);
