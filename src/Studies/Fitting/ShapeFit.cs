@@ -8,7 +8,7 @@ namespace IndexSim.Studies.Fitting;
 internal sealed record ShapeFit(Node Values, Trial Trial)
 {
     // The search has nearly always settled after this many drafts. Runs in full then take out the drafts' bias.
-    private const int MostDrafts = 7;
+    private const int MostDrafts = 6;
     private const int MostInFull = 3;
 
     public string Name => Values["shape"]!.Text;
@@ -24,9 +24,7 @@ internal sealed record ShapeFit(Node Values, Trial Trial)
         (double[] Point, Trial Trial) best = (search.Point, start);
         void Step(double[] next, bool isDraft)
         {
-            var sw = System.Diagnostics.Stopwatch.StartNew(); //DBG
             Trial trial = simulate(ValuesAt(next), isDraft);
-            if (Environment.GetEnvironmentVariable("DBG") != null) Console.Error.WriteLine($"{ValuesAt(next)["shape"]!.Text,-12} {isDraft} {sw.Elapsed.TotalSeconds:0.0}s x{trial.Result.Case.Spec.Scale.Factor} [{string.Join(' ', next.Take(9).Select(x => x.ToString("0.00")))}] -> {string.Join(' ', trial.Checks.Take(9).Select(c => (c.Error ?? 0).ToString("+0%;-0%")))} {trial.ClueMisfit:0.0}"); //DBG
             search.MoveTo(next, trial.Figures);
             best = trial.Rank.CompareTo(best.Trial.Rank) < 0 ? (next, trial) : best;
         }
@@ -39,7 +37,10 @@ internal sealed record ShapeFit(Node Values, Trial Trial)
 
         best = (best.Point, simulate(ValuesAt(best.Point), false));
         search.Resume(best.Point, best.Trial.Figures);
-        for (int i = 1; i < MostInFull && !best.Trial.IsClose && search.Propose() is { } next; i++)
+        
+// The extremes only bound the range, so for them it is enough to hold.
+bool IsGoodEnough(Trial trial) => unknowns.Shape.IsExtreme ? trial.Holds : trial.IsClose;
+for (int i = 1; i < MostInFull && !IsGoodEnough(best.Trial) && search.Propose() is { } next; i++)
         {
             Step(next, isDraft: false);
         }

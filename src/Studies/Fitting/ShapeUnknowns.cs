@@ -21,7 +21,6 @@ internal sealed class ShapeUnknowns
     private const double LeastAscending = 0.05;
 
     private readonly List<Unknown> _all = [];
-    private readonly Shape _shape;
     private readonly OpenValues _open;
     private readonly SkewUnknowns _skew;
     private readonly int? _bytesUpdated;
@@ -34,7 +33,7 @@ internal sealed class ShapeUnknowns
     /// <param name="start">The figures before anything is.</param>
     public ShapeUnknowns(Shape shape, OpenValues open, Trial start)
     {
-        _shape = shape;
+        Shape = shape;
         _open = open;
         _skew = new SkewUnknowns(shape, open, start.Targets, Add);
         bool Wants(params Influence[] any) => start.Targets.Any(target => any.Contains(target.Influence));
@@ -62,6 +61,8 @@ internal sealed class ShapeUnknowns
             _speed = Add(new Unknown(Math.Log(LeastSpeed), Math.Log(MostSpeed), Usual: 0, Spread: 1, SpeedSlope));
         }
     }
+
+    public Shape Shape { get; }
 
     public IReadOnlyList<Unknown> All => _all;
 
@@ -93,7 +94,7 @@ internal sealed class ShapeUnknowns
             workload["tables"] = new JsonArray([.. tables.Select(table => Named(table.Key, table.Value))]);
         }
 
-        var part = new JsonObject { ["shape"] = _shape.Name, ["workload"] = workload };
+        var part = new JsonObject { ["shape"] = Shape.Name, ["workload"] = workload };
         if (_speed is { } speed)
         {
             part["host"] = new JsonObject { ["cpu"] = new JsonObject { ["speed"] = Figures.Round(Math.Exp(point[speed])) } };

@@ -30,7 +30,7 @@ internal sealed class TrialRunner
         Study = new Study(root, registry);
         CaseSpec spec = Study.Cases.MaxBy(one => one.Spec.Data.Entries / one.Spec.Scale.Factor)!.Spec;
         long scale = spec.Scale.Factor;
-        if (Study.Scenario.Run.Scale is null && spec.Data.Entries / scale > 2 * MostEntries)
+        if (Study.Scenario.Run.Scale is null && spec.Data.Entries / scale > MostEntries)
         {
             scale = (long)Math.Ceiling(spec.Data.Entries / MostEntries);
             ChosenScale = scale;

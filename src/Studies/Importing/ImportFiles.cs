@@ -1,10 +1,11 @@
+using System.Text.RegularExpressions;
 using IndexSim.Core;
 using IndexSim.Studies.Monitoring.Hosts;
 
 namespace IndexSim.Studies.Importing;
 
 /// <summary>Reads the files that a user named. A folder stands for those of its files that are of a known kind.</summary>
-internal static class ImportFiles
+internal static partial class ImportFiles
 {
     /// <summary>RocksDB keeps writing to one LOG for as long as it runs.</summary>
     public const int LargestLog = 64 * Size.MiB;
@@ -16,12 +17,24 @@ internal static class ImportFiles
     private static readonly EnumerationOptions Nested = new() { RecurseSubdirectories = true, MaxRecursionDepth = 3 };
 
     /// <exception cref="InputException">A file that was named cannot be read, or a folder has nothing of use.</exception>
-    public static SourceFile[] Read(IEnumerable<string> paths, ImportReport report) =>
+    public static SourceFile[] Read(IEnumerable<string> paths, ImportReport report)
+    {
+        SourceFile[] files =
         [
             .. paths
                 .SelectMany(path => Directory.Exists(path) ? InFolder(path, report) : [Read(path)])
                 .DistinctBy(file => Path.GetFullPath(file.Path)),
         ];
+
+        // A capture is often named as captures/*, with whatever else was saved there.
+        SourceFile[] strays = files.Any(file => file.CountersOf is not null) ? [.. files.Where(file => !IsKnown(file))] : [];
+        report.Account("files of no known kind", [], strays.Select(file => file.Path));
+        return [.. files.Except(strays)];
+    }
+
+    
+
+    private static bool IsKnown(SourceFile file) => (file.Kind ?? file.CountersOf) is not null || HostImport.IsIn(file);
 
     private static SourceFile Read(string path) =>
         new(path, InputFile.Read(path, InputFile.LargestSize, start => IsLog(start) ? LargestLog : InputFile.LargestSize));
@@ -41,7 +54,7 @@ internal static class ImportFiles
         foreach (string path in paths.Order(StringComparer.Ordinal))
         {
             SourceFile? file = IsDatabasesOwn(path) ? null : Read(path);
-            if (file is not null && (file.Kind is not null || file.CountersOf is not null || HostImport.IsIn(file)))
+            if (file is not null && IsKnown(file))
             {
                 known.Add(file);
             }
@@ -58,8 +71,8 @@ internal static class ImportFiles
     }
 
     // RocksDB's folder also has its data, and the LOGs of earlier runs.
-    private static bool IsDatabasesOwn(string path) =>
-        Path.GetExtension(path) is ".sst" or ".blob" or ".gz" or ".zip"
-        || Path.GetFileName(path) is var name && (name.StartsWith("LOG.old.", StringComparison.Ordinal) || name.StartsWith("MANIFEST-", StringComparison.Ordinal))
-        || (Path.GetExtension(path) == ".log" && Path.GetFileNameWithoutExtension(path).All(char.IsAsciiDigit));
+    private static bool IsDatabasesOwn(string path) => DatabaseFile().IsMatch(Path.GetFileName(path));
+
+    [GeneratedRegex(@"\.(sst|blob|gz|zip)$|^(LOG\.old\.|MANIFEST-|\d+\.log$)")]
+    private static partial Regex DatabaseFile();
 }

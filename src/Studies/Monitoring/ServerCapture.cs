@@ -53,7 +53,8 @@ internal sealed record ServerCapture(Origin Origin, Node Engine, long? Cache, Ob
         if (server is not null)
         {
             Judge(server, origin, report);
-            report.Used.Add($"{string.Join(", ", counters.Select(file => file.Path))}: {Summary(server)}");
+            string others = counters.Length > 1 ? $" and {counters.Length - 1} more" : "";
+            report.Used.Add($"{origin}{others}: {Summary(server)}");
         }
 
         // Without the settings in force, the counters know the pool's size better than a file that may be out of date.

@@ -1,6 +1,7 @@
 using System.Text.RegularExpressions;
 using IndexSim.Core;
 using IndexSim.Studies.Importing;
+using IndexSim.Studies.Monitoring.Hosts;
 using IndexSim.Studies.Reading;
 
 namespace IndexSim.Studies.Scenarios;
@@ -89,7 +90,9 @@ internal static partial class ScenarioFile
 
     private static string? OtherKind(string text, string path)
     {
-        var head = new SourceFile(path, text[..Math.Min(text.Length, HeadSize)]);
+        // A row that is cut in two would be taken for a damaged one.
+        int end = text.Length < HeadSize ? text.Length : text.LastIndexOf('\n', HeadSize - 1);
+        var head = new SourceFile(path, text[..(end < 0 ? HeadSize : end)]);
         string[] lines = [.. head.Lines().Select(line => line.Text).Take(5)];
         if (head.Text.Contains('\0', StringComparison.Ordinal))
         {
@@ -103,7 +106,12 @@ internal static partial class ScenarioFile
             return null;
         }
 
-        if (ImportKinds.Find(head) is { } kind)
+        if (head.CountersOf is ImportKind.MySql or ImportKind.Postgres || HostImport.IsIn(head))
+        {
+            return ToImport("monitoring output", path);
+        }
+
+        if (head.Kind is { } kind)
         {
             return ToImport(kind, path);
         }
@@ -135,8 +143,11 @@ internal static partial class ScenarioFile
             ImportKind.Ycsb => "a YCSB workload",
             _ => "fio's output",
         };
-        return $"This looks like {name}, not a scenario. \"indexsim import {path}\" makes a scenario of it.";
+        return ToImport(name, path);
     }
+
+    private static string ToImport(string name, string path) =>
+        $"This looks like {name}, not a scenario. \"indexsim import {path}\" makes a scenario of it.";
 
     [GeneratedRegex(@"""results""\s*:\s*\[", RegexOptions.IgnoreCase)]
     private static partial Regex SavedResult();

@@ -12,7 +12,7 @@ namespace IndexSim.Studies.Monitoring.Hosts;
 /// <param name="BusyShare">The share of their time that programs and the kernel took.</param>
 /// <param name="BytesWritten">What the device was sent in a second.</param>
 /// <param name="Requests">Its reads and writes in a second.</param>
-/// <param name="ReadLatency">The seconds that a read took, or any request if reads are not timed apart.</param>
+/// <param name="ReadLatency">The seconds that a read took.</param>
 internal sealed partial record IoStat(
     int? Cores,
     double? BusyShare,
@@ -52,7 +52,7 @@ internal sealed partial record IoStat(
             (Of(cpu, "user") + Of(cpu, "nice") + Of(cpu, "system")) / 100,
             Written(device),
             RequestsIn(device),
-            (Of(device, "r_await") ?? Of(device, "await")) / 1e3
+            Of(device, "r_await") / 1e3
         )
         {
             IsSinceBoot = busiest.SelectMany(figures => figures.Keys).CountBy(key => key).All(count => count.Value == 1),

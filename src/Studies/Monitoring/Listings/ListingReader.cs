@@ -150,7 +150,7 @@ internal sealed partial class ListingReader
 
     // Each listing that is of use has one of these, and no row of values is likely to.
     [GeneratedRegex(
-        @"\b(table_name|object_name|relname|datname|setting|wal_bytes|buffers_clean|num_timed|backend_type)\b"
+        @"\b(table_name|object_name|file_name|relname|datname|setting|wal_bytes|buffers_clean|num_timed|backend_type)\b"
             + @"|^\s*now\s*$",
         RegexOptions.IgnoreCase | RegexOptions.Multiline
     )]

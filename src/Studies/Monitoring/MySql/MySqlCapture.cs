@@ -13,7 +13,7 @@ internal sealed class MySqlCapture(IReadOnlyList<SourceFile> files, Server setti
 
     public static bool IsIn(SourceFile file) =>
         GlobalStatus.IsIn(file)
-        || file.Listings.Any(one => InnoDbTables.IsTables(one) || InnoDbTables.IsIndexes(one) || TableTraffic.IsWaits(one));
+        || file.Listings.Any(one => InnoDbTables.IsTables(one) || InnoDbTables.IsIndexes(one) || TableTraffic.IsWaits(one) || FileReads.Is(one));
 
     public Observation Observe()
     {
@@ -39,13 +39,15 @@ internal sealed class MySqlCapture(IReadOnlyList<SourceFile> files, Server setti
         long pool = (long)(status.Last.Sum(GlobalStatus.Frames) * PageSize);
         RequireSamePool(pool, status.Last.Origin);
         List<(Row? Row, ObservedTable Table)> tables = Tables(pool);
-        var observed = new Observation(TableTraffic.Share(tables, status, Waits(status, tables)), status.Seconds)
+        List<ObservedTable> busy = TableTraffic.Share(tables, status, Waits(status, tables));
+        var observed = new Observation(WithMisses(busy, tables.Select(one => one.Row), status), status.Seconds)
         {
             Cache = pool > 0 ? pool : null,
             Misses = status.Rate(GlobalStatus.Misses),
             IsCacheFilling = IsFilling(snapshots, status),
             Commits = Commits(status),
         };
+        NoteFrozenPool(status);
         return WithWrites(observed, status);
     }
 
@@ -59,6 +61,34 @@ internal sealed class MySqlCapture(IReadOnlyList<SourceFile> files, Server setti
         double read = status.Rate(GlobalStatus.Misses) * status.Seconds;
         double taken = status.Last.Sum(Used) - before;
         return taken > read / 2 && read > LeastShareOfPool * status.Last.Sum(GlobalStatus.Frames);
+    }
+
+    private List<ObservedTable> WithMisses(List<ObservedTable> tables, IEnumerable<Row?> rows, Window status)
+    {
+        if (tables.Count > 1 && !_listings.Any(FileReads.Is))
+        {
+            Ask("the misses of each table, without which all get a like skew", $"{FileReads.Query}, twice");
+        }
+
+        double misses = status.Rate(GlobalStatus.Misses);
+        return FileReads.Shares(_listings, rows) is { } shares
+            ? [.. tables.Zip(shares, (table, share) => table with { Misses = share * misses })]
+            : tables;
+    }
+
+    // A page is promoted only if it is used again after a delay, so the young list may keep whatever it once had.
+    private void NoteFrozenPool(Window status)
+    {
+        double oldPages = status.Last.Sum(GlobalStatus.Frames) * (Variable("innodb_old_blocks_pct") ?? 37) / 100;
+        double stay = oldPages / status.Rate(GlobalStatus.Misses);
+        if (oldPages > 0 && stay < (Variable("innodb_old_blocks_time") ?? 1000) / 1e3)
+        {
+            report.Notes.Add(
+                $"{status.Last.Origin}: A new page leaves the pool after about {stay:0.0} s, which is less than "
+                    + "innodb_old_blocks_time. Such a pool may be full of stale pages, so a larger one can save more "
+                    + "misses than the twin's range allows."
+            );
+        }
     }
 
     // A statement outside a transaction commits itself, and no counter tells it from one inside. But the log is

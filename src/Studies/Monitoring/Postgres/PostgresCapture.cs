@@ -27,7 +27,9 @@ internal sealed class PostgresCapture(IReadOnlyList<SourceFile> files, long cach
         Window? tableCounts = Wanted(StatView.Tables, "the traffic of each table");
         Window? tableIo = Wanted(StatView.TableIo, "the misses of each table");
         Wanted(StatView.Indexes, "which indexes each table has, and their traffic");
-        List<ObservedTable> tables = Tables(out bool areKnown);
+        Listing? sizes = ServerCapture.Sizes(files.SelectMany(file => file.Listings).Where(Relations.IsSizes), "relname");
+        Relations? relations = sizes is null ? null : new Relations(sizes, _views);
+        List<ObservedTable> tables = Tables(relations, out bool areKnown);
         if ((tableCounts ?? database) is not { } traffic)
         {
             return new Observation(tables, 0);
@@ -41,6 +43,7 @@ internal sealed class PostgresCapture(IReadOnlyList<SourceFile> files, long cach
 
         double? misses = tableIo is not null && areKnown ? tables.Sum(table => table.Misses) : database?.Rate("blks_read");
         NoteOtherDatabases(database, misses);
+        NoteMaintenance(traffic, relations?.MaintenanceReads() / misses);
         Window? wal = Wanted(StatView.Wal, "the bytes of the write-ahead log");
         return new Observation(tables, traffic.Seconds)
         {
@@ -69,10 +72,13 @@ internal sealed class PostgresCapture(IReadOnlyList<SourceFile> files, long cach
         return [.. tables.Select(table => table with { Traffic = whole.Part(table.Rows / rows, table.Rows / rows) })];
     }
 
-    private List<ObservedTable> Tables(out bool areKnown)
+    // From 18 on, one operation may be of several pages.
+    private static double PagesIn(Row io, Func<string, double> rate) =>
+        io.Has("write_bytes") ? (rate("write_bytes") + rate("extend_bytes")) / PageSize : rate("writes") + rate("extends");
+
+    private List<ObservedTable> Tables(Relations? relations, out bool areKnown)
     {
-        Listing? sizes = ServerCapture.Sizes(files.SelectMany(file => file.Listings).Where(Relations.IsSizes), "relname");
-        List<ObservedTable> tables = sizes is null ? [] : new Relations(sizes, _views).Tables();
+        List<ObservedTable> tables = relations?.Tables() ?? [];
         areKnown = tables.Count > 0;
         if (!areKnown)
         {
@@ -104,7 +110,7 @@ internal sealed class PostgresCapture(IReadOnlyList<SourceFile> files, long cach
             ?.Rows("backend_type", "object", "context")
             .Where(one => one.Row["object"] == "relation")
             .Where(one => one.Row["backend_type"] is not ("checkpointer" or "background writer"))
-            .Sum(one => one.Rate("writes") + one.Rate("extends"));
+            .Sum(one => PagesIn(one.Row, one.Rate));
         return writer.Rate("buffers_clean") + checkpointer?.Rate("buffers_written") + byBackends;
     }
 
@@ -156,6 +162,19 @@ internal sealed class PostgresCapture(IReadOnlyList<SourceFile> files, long cach
             report.Notes.Add(
                 $"{database!.Last.Origin}: The server missed more pages than the listed tables did, so other databases "
                     + "are busy too. The twin leaves them out, but their writes are in the bytes that it has to match."
+            );
+        }
+    }
+
+    private void NoteMaintenance(Window traffic, double? shareOfMisses)
+    {
+        // A smaller share is within the tolerance of a fit.
+        const double Negligible = 0.1;
+        if (shareOfMisses > Negligible)
+        {
+            report.Notes.Add(
+                $"{traffic.Last.Origin}: Vacuum or analyze ran, and may have caused up to {Math.Min(1, shareOfMisses.Value):0%} "
+                    + "of the misses. The twin takes them for those of queries, so it may overrate what a larger cache saves."
             );
         }
     }

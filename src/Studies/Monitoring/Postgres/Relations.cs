@@ -47,6 +47,22 @@ internal sealed partial class Relations(Listing sizes, StatViews views)
         return [.. sizes.Rows.Where(IsTable).Select(Table)];
     }
 
+    /// <summary>The most pages that vacuum and analyze may have read in a second, which count as the tables' misses.</summary>
+    public double MaintenanceReads()
+    {
+        // Analyze samples 300 pages for each of the 100 buckets of a histogram, as in analyze.c.
+        const double Sampled = 30_000;
+        double ReadsOf(Row size, Counts counts)
+        {
+            double vacuums = counts.Rate("vacuum_count") + counts.Rate("autovacuum_count");
+            double analyses = counts.Rate("analyze_count") + counts.Rate("autoanalyze_count");
+            double whole = size.Number("pg_total_relation_size") ?? BytesOf(size);
+            return (vacuums * whole / PageSize) + (analyses * Math.Min(Sampled, BytesOf(size) / PageSize));
+        }
+
+        return sizes.Rows.Where(IsTable).Sum(size => _tables[size["relname"]].Where(one => InOneSchema(one.Row, size)).Sum(counts => ReadsOf(size, counts)));
+    }
+
     private static ILookup<string?, Counts> ByTable(Window? window) =>
         (window?.Rows(Keys) ?? []).Select(one => new Counts(one.Row, one.Rate)).ToLookup(one => one.Row["relname"]);
 

@@ -14,7 +14,9 @@ capture() {
   snapshot="
     SHOW GLOBAL STATUS WHERE Variable_name RLIKE '^(Uptime|Com_|Handler_|Innodb_|Threads_|Binlog_bytes)';
     SELECT OBJECT_SCHEMA, OBJECT_NAME, INDEX_NAME, $counts
-      FROM performance_schema.table_io_waits_summary_by_index_usage WHERE OBJECT_SCHEMA $own;"
+      FROM performance_schema.table_io_waits_summary_by_index_usage WHERE OBJECT_SCHEMA $own;
+    SELECT SUBSTRING_INDEX(FILE_NAME, '/', -2) AS FILE_NAME, COUNT_READ
+      FROM performance_schema.file_summary_by_instance WHERE EVENT_NAME LIKE '%innodb_data_file';"
 
   # With --force, the rest is still gathered if the performance schema may not be read.
   "$client" "$@" --table --force > "$FOLDER/mysql.txt" <<SQL
