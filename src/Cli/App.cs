@@ -141,9 +141,8 @@ internal static class App
             .WithDescription("Run scenarios that have expectations, and show the errors.");
         config
             .AddCommand<ImportCommand>("import")
-            .WithDescription(
-                "Print a scenario built from a server's configuration or counters, or YCSB or fio files.")
- .WithExample("import", "captures", "--output", "db.json");
+            .WithDescription("Print a scenario built from a server's configuration or counters, or YCSB or fio files.")
+            .WithExample("import", "captures", "--output", "db.json");
         config
             .AddCommand<FitCommand>("fit")
             .WithDescription("Infer a scenario's skew and other unknowns from the figures that it expects.")

@@ -55,8 +55,11 @@ public sealed record MixSettings : WorkloadSettings, IConditionalSettings
     [Setting("The Zipf exponent. YCSB uses 0.99.", Unit.Number, Max = 10)]
     public double Theta { get; init; } = 0.99;
 
-    [Setting("For hotspot, the share of rows that are hot; YCSB's default. For recent, the mean age of a chosen row, as a "
- + "share of the rows.", Unit.Share)]
+    [Setting(
+        "For hotspot, the share of rows that are hot; YCSB's default. For recent, the mean age of a chosen row, as a "
+            + "share of the rows.",
+        Unit.Share
+    )]
     public double HotRows { get; init; } = 0.2;
 
     [Setting("For hotspot, the share of operations on hot rows. YCSB's default.", Unit.Share)]

@@ -12,7 +12,9 @@ internal static partial class Captures
     /// <summary>The result of each query in boxed or aligned output, as rows of cells with the header first.</summary>
     public static List<string[][]> Results(string name) =>
         [
-            .. from match in (name.StartsWith("postgres", StringComparison.Ordinal) ? Aligned() : Boxed()).Matches(Read(name))
+            .. from match in (name.StartsWith("postgres", StringComparison.Ordinal) ? Aligned() : Boxed()).Matches(
+                Read(name)
+            )
             select match.Groups["row"].Captures.Select(row => Cells(row.Value)).ToArray(),
         ];
 
@@ -47,14 +49,21 @@ internal static partial class Captures
         (double)import.Expected(metric)["value"]! * (double)import.Scenario["workload"]!["rate"]!;
 
     public static double RateOf(this ImportRun import, string call) =>
-        (double)import.Scenario["workload"]!["transactions"]!.AsArray().Single(one => (string?)one!["name"] == call)!["weight"]!;
+        (double)
+            import.Scenario["workload"]!["transactions"]!.AsArray().Single(one => (string?)one!["name"] == call)![
+                "weight"
+            ]!;
 
     private static string[] Cells(string row) => [.. row.Split('|').Select(cell => cell.Trim())];
 
     private static IEnumerable<string> Lines(string layout, string[][] result)
     {
         IEnumerable<string> Records(Func<int, string> heading, string separator) =>
-            result.Skip(1).SelectMany((row, i) => result[0].Zip(row, (name, cell) => name + separator + cell).Prepend(heading(i + 1)));
+            result
+                .Skip(1)
+                .SelectMany(
+                    (row, i) => result[0].Zip(row, (name, cell) => name + separator + cell).Prepend(heading(i + 1))
+                );
         static string Quoted(string cell) => cell.Contains(',', StringComparison.Ordinal) ? $"\"{cell}\"" : cell;
 
         return layout switch

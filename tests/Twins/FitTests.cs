@@ -41,7 +41,8 @@ public sealed class FitTests : IDisposable
     {
         string today = Observed("readsPerOp", Zipf);
         (double low, double high) wide = MissesAtThreeTimes(Twin(today));
-        string other = Observed("readsPerOp", [.. Zipf, "host.cache=2560KiB"]).Replace("}", ", 'cache': '2560KiB' }", StringComparison.Ordinal);
+        string other = Observed("readsPerOp", [.. Zipf, "host.cache=2560KiB"])
+            .Replace("}", ", 'cache': '2560KiB' }", StringComparison.Ordinal);
         (double low, double high) narrow = MissesAtThreeTimes(Twin($"{today}, {other}"));
         Assert.InRange(narrow.high / narrow.low, 1, wide.high / wide.low / 1.5);
         Assert.InRange(Sim.Run(Server, [.. Zipf, "host.cache=3MiB"]).Metric("readsPerOp"), narrow.low, narrow.high);
@@ -63,7 +64,11 @@ public sealed class FitTests : IDisposable
     public void Where_no_values_fit_it_gives_the_cause_and_keeps_the_old_file(double misses, string fact, string cause)
     {
         string output = _shell.Write("twin.json", "earlier work");
-        string scenario = _shell.Scenario(FormattableString.Invariant($"{Server}, 'expect': [{{ 'metric': 'readsPerOp', 'value': {misses}, 'within': 0.1 }}]"));
+        string scenario = _shell.Scenario(
+            FormattableString.Invariant(
+                $"{Server}, 'expect': [{{ 'metric': 'readsPerOp', 'value': {misses}, 'within': 0.1 }}]"
+            )
+        );
         (int exit, string account, _) = Shell.Run("fit", scenario, "--set", fact, "--output", output);
         Assert.Equal(1, exit);
         Assert.Contains(cause, account.Replace('\n', ' '), StringComparison.Ordinal);
@@ -81,7 +86,10 @@ public sealed class FitTests : IDisposable
     [Fact]
     public void The_account_sets_measured_beside_simulated_and_marks_each_value()
     {
-        (_, string scenario, string account) = Shell.Run("fit", _shell.Scenario($"{Server}, 'expect': [{Observed("readsPerOp", Zipf)}]"));
+        (_, string scenario, string account) = Shell.Run(
+            "fit",
+            _shell.Scenario($"{Server}, 'expect': [{Observed("readsPerOp", Zipf)}]")
+        );
         Assert.NotNull(JsonNode.Parse(scenario)!["fitted"]);
         Assert.Matches(@"measured +simulated +error\nreadsPerOp", account);
         Assert.Matches(@"host.cache +1 MiB +observed", account);
@@ -92,7 +100,9 @@ public sealed class FitTests : IDisposable
     public void A_twin_fits_again_to_the_same_values()
     {
         string twin = Twin(Observed("readsPerOp", Zipf));
-        Assert.True(JsonNode.DeepEquals(JsonNode.Parse(File.ReadAllText(twin)), JsonNode.Parse(FittedScenario.From(twin).Json!)));
+        Assert.True(
+            JsonNode.DeepEquals(JsonNode.Parse(File.ReadAllText(twin)), JsonNode.Parse(FittedScenario.From(twin).Json!))
+        );
     }
 
     [Fact]
@@ -101,15 +111,22 @@ public sealed class FitTests : IDisposable
         string twin = Twin(Observed("readsPerOp", Zipf));
         string saved = _shell.PathOf("result.json");
         Assert.Contains("Range: the skew was inferred", Shell.Run("run", twin).Out, StringComparison.Ordinal);
-        Assert.Contains("Range: ", Shell.Run("size", twin, "-s", "requirements.rate=1000").Out, StringComparison.Ordinal);
+        Assert.Contains(
+            "Range: ",
+            Shell.Run("size", twin, "-s", "requirements.rate=1000").Out,
+            StringComparison.Ordinal
+        );
 
         Assert.Equal(0, Shell.Run("run", twin, "--format", "json", "--output", saved).Exit);
         Assert.Contains("Range: ", Shell.Run("report", saved).Out, StringComparison.Ordinal);
         Assert.Equal(Shell.Run("run", twin).Out, Shell.Run("run", saved).Out);
     }
 
-    private static string Observed(string metric, string[] truth) =>
-        FormattableString.Invariant($"{{ 'metric': '{metric}', 'value': {Sim.Run(Server, truth).Metric(metric)}, 'within': 0.1, 'role': 'observed' }}");
+    private static string Observed(string metric, string[] truth)
+    {
+        string value = FormattableString.Invariant($"{Sim.Run(Server, truth).Metric(metric)}");
+        return $"{{ 'metric': '{metric}', 'value': {value}, 'within': 0.1, 'role': 'observed' }}";
+    }
 
     // The observed figures are of another cache, and must not fail this run.
     private static (double Low, double High) MissesAtThreeTimes(string twin)
@@ -123,7 +140,13 @@ public sealed class FitTests : IDisposable
     private string Twin(string expectations, params string[] flags)
     {
         string twin = _shell.PathOf("twin.json");
-        (int exit, string account, string error) = Shell.Run(["fit", _shell.Scenario($"{Server}, 'expect': [{expectations}]"), "-o", twin, .. flags]);
+        (int exit, string account, string error) = Shell.Run([
+            "fit",
+            _shell.Scenario($"{Server}, 'expect': [{expectations}]"),
+            "-o",
+            twin,
+            .. flags,
+        ]);
         Assert.True(exit == 0, account + error);
         return twin;
     }

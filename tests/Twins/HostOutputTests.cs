@@ -6,16 +6,40 @@ public class HostOutputTests
 
     // In each, the first report is the mean since the machine started, and the second has 2 MiB/s written.
     [Theory]
-    [InlineData("Device r/s rkB/s r_await w/s wkB/s %util", "sda 1.00 4.00 0.10 1.00 9.00 0.10", "sda 100.00 400.00 0.25 50.00 2048.00 99.00")]
-    [InlineData("Device r/s rkB/s r_await w/s wkB/s %util", "sda 1,00 4,00 0,10 1,00 9,00 0,10", "sda 100,00 400,00 0,25 50,00 2048,00 99,00")]
-    [InlineData("Device r/s rMB/s r_await w/s wMB/s %util", "sda 1.00 4.00 0.10 1.00 9.00 0.10", "sda 100.00 0.39 0.25 50.00 2.00 99.00")]
-    [InlineData("Device: rrqm/s r/s w/s rsec/s wsec/s await", "sda 0.00 1.00 1.00 8.00 9.00 0.10", "sda 0.00 100.00 50.00 800.00 4096.00 0.25")]
-    [InlineData("r/s rkB/s r_await w/s wkB/s %util Device", "1.00 4.0k 0.10 1.00 9.0k 0.1% sda", "100.00 400.0k 0.25 50.00 2.0M 99.0% sda")]
+    [InlineData(
+        "Device r/s rkB/s r_await w/s wkB/s %util",
+        "sda 1.00 4.00 0.10 1.00 9.00 0.10",
+        "sda 100.00 400.00 0.25 50.00 2048.00 99.00"
+    )]
+    [InlineData(
+        "Device r/s rkB/s r_await w/s wkB/s %util",
+        "sda 1,00 4,00 0,10 1,00 9,00 0,10",
+        "sda 100,00 400,00 0,25 50,00 2048,00 99,00"
+    )]
+    [InlineData(
+        "Device r/s rMB/s r_await w/s wMB/s %util",
+        "sda 1.00 4.00 0.10 1.00 9.00 0.10",
+        "sda 100.00 0.39 0.25 50.00 2.00 99.00"
+    )]
+    [InlineData(
+        "Device: rrqm/s r/s w/s rsec/s wsec/s await",
+        "sda 0.00 1.00 1.00 8.00 9.00 0.10",
+        "sda 0.00 100.00 50.00 800.00 4096.00 0.25"
+    )]
+    [InlineData(
+        "r/s rkB/s r_await w/s wkB/s %util Device",
+        "1.00 4.0k 0.10 1.00 9.0k 0.1% sda",
+        "100.00 400.0k 0.25 50.00 2.0M 99.0% sda"
+    )]
     public void Each_layout_of_iostat_gives_the_cores_and_the_last_report(string header, string first, string second)
     {
         ImportRun import = ImportRun.Of($"{Machine}{header}\n{first}\n\n{header}\n{second}\n");
         Assert.Equal("{'cores':16}", import.Json("host"));
-        Assert.Contains("150 requests a second on the busiest device, 2 MiB/s written", import.Report.Used[0], StringComparison.Ordinal);
+        Assert.Contains(
+            "150 requests a second on the busiest device, 2 MiB/s written",
+            import.Report.Used[0],
+            StringComparison.Ordinal
+        );
         Assert.DoesNotContain("secret", import.Scenario.ToJsonString(), StringComparison.Ordinal);
     }
 
@@ -65,6 +89,9 @@ public class HostOutputTests
         Assert.Equal(0, exit);
         Assert.StartsWith("#!/bin/sh\n", script, StringComparison.Ordinal);
         Assert.Contains(sign, script, StringComparison.Ordinal);
-        Assert.DoesNotMatch(@"\b(INSERT|UPDATE|DELETE|ALTER|DROP|CREATE|FLUSH|ANALYZE|SET GLOBAL|pg_stat_reset|rm)\b", script);
+        Assert.DoesNotMatch(
+            @"\b(INSERT|UPDATE|DELETE|ALTER|DROP|CREATE|FLUSH|ANALYZE|SET GLOBAL|pg_stat_reset|rm)\b",
+            script
+        );
     }
 }

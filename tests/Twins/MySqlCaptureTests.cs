@@ -93,7 +93,13 @@ public class MySqlCaptureTests
     [Fact]
     public void No_name_of_a_host_or_a_user_reaches_the_scenario()
     {
-        _results[0] = [.. _results[0], ["hostname", "secret-1"], ["report_password", "secret-2"], ["init_connect", "SET @a = 'secret-3'"]];
+        _results[0] =
+        [
+            .. _results[0],
+            ["hostname", "secret-1"],
+            ["report_password", "secret-2"],
+            ["init_connect", "SET @a = 'secret-3'"],
+        ];
         _results[0].Set("log_bin", "/var/log/secret-4-bin");
         ImportRun import = ImportRun.Of(("secret-5/secret-6.txt", Captures.Print("tabs", _results)));
         Assert.DoesNotContain("secret", import.Scenario.ToJsonString(), StringComparison.Ordinal);
@@ -128,7 +134,9 @@ public class MySqlCaptureTests
     [Fact]
     public void A_row_that_the_terminal_wrapped_is_refused()
     {
-        string wrapped = Captures.Read(MariaDb).Replace("|    78233600 |", "|    78233600 |\n", StringComparison.Ordinal);
+        string wrapped = Captures
+            .Read(MariaDb)
+            .Replace("|    78233600 |", "|    78233600 |\n", StringComparison.Ordinal);
         string message = Assert.Throws<InputException>(() => ImportRun.Of(wrapped)).Message;
         Assert.Contains("wrapped or cut short", message, StringComparison.Ordinal);
     }

@@ -114,7 +114,11 @@ public class PostgresCaptureTests
     public void A_folder_and_its_files_named_one_by_one_give_the_same_and_strays_are_listed()
     {
         using var shell = new Shell();
-        string[] files = [shell.Write("capture", Captures.Read("postgres-15.txt")), shell.Write("todo.txt", "Buy a drive.")];
+        string[] files =
+        [
+            shell.Write("capture", Captures.Read("postgres-15.txt")),
+            shell.Write("todo.txt", "Buy a drive."),
+        ];
         (int exit, string output, string error) = Shell.Run(["import", .. files]);
         Assert.Equal(0, exit);
         Assert.Equal(Shell.Run("import", shell.PathOf("")).Out, output);

@@ -28,7 +28,9 @@ public class RocksDbCaptureTests
     public void Column_families_get_their_sizes_and_their_shares_of_the_calls()
     {
         ImportRun import = ImportRun.Of(_log);
-        JsonNode table = import.Scenario["workload"]!["tables"]!.AsArray().Single(one => (string?)one!["name"] == "default")!;
+        JsonNode table = import.Scenario["workload"]!["tables"]!
+            .AsArray()
+            .Single(one => (string?)one!["name"] == "default")!;
         Assert.Equal((16, 300), ((int)table["keySize"]!, (int)table["valueSize"]!));
         Sim.Near(900_000, import.Study.Scenario.Data.Rows, 0.05);
         Sim.Near(0.40 * 8000, import.RateOf("get default"), 0.05);
@@ -39,7 +41,9 @@ public class RocksDbCaptureTests
     [Fact]
     public void Dumps_from_before_a_restart_are_left_out()
     {
-        ImportRun import = ImportRun.Of(_log.Replace("Uptime(secs): 50.1", "Uptime(secs): 5000.1", StringComparison.Ordinal));
+        ImportRun import = ImportRun.Of(
+            _log.Replace("Uptime(secs): 50.1", "Uptime(secs): 5000.1", StringComparison.Ordinal)
+        );
         Assert.Contains("restarted before this dump", import.Notes, StringComparison.Ordinal);
         Assert.Contains("There is one snapshot", import.Notes, StringComparison.Ordinal);
         Sim.Near(770_208 / 90.1, import.PerSecond("readsPerOp"), 0.001);
@@ -56,7 +60,9 @@ public class RocksDbCaptureTests
     [Fact]
     public void The_old_layout_has_sizes_in_megabytes_and_the_database_last()
     {
-        ImportRun import = ImportRun.Of(OldHeader + OldDump(uptime: 600, written: 6, "2.00") + OldDump(1200, 18, "2.00"));
+        ImportRun import = ImportRun.Of(
+            OldHeader + OldDump(uptime: 600, written: 6, "2.00") + OldDump(1200, 18, "2.00")
+        );
         Sim.Near(1200 * Size.MiB, (double)import.Expected("databaseSize")["value"]!, 0.001);
         Sim.Near(10_000, import.RateOf("put default"), 0.001);
         Sim.Near((12.0 * Size.GiB / 600) + (2 * Size.MiB), import.PerSecond("bytesWrittenPerOp"), 0.001);

@@ -9,16 +9,24 @@ public class TableSkewTests
     [InlineData("'distribution': 'zipfian', 'theta': 2.5")]
     public void A_table_with_a_few_hot_rows_stays_cached_beside_a_uniform_one(string skew)
     {
-        CaseResult result = Run($"{{ 'name': 'hot', {skew} }}, {{ 'name': 'cold' }}", "{ 'do': 'get', 'table': 'hot' }, { 'do': 'get', 'table': 'cold' }");
+        CaseResult result = Run(
+            $"{{ 'name': 'hot', {skew} }}, {{ 'name': 'cold' }}",
+            "{ 'do': 'get', 'table': 'hot' }, { 'do': 'get', 'table': 'cold' }"
+        );
         Assert.InRange(result.Metric("tables.hot.readsPerOp"), 0, 0.1);
         Assert.InRange(result.Metric("tables.cold.readsPerOp"), 0.8, 1.1);
-        Sim.Near(result.Metric("readsPerOp"), result.Metric("tables.hot.readsPerOp") + result.Metric("tables.cold.readsPerOp"), 1e-6);
+        Sim.Near(
+            result.Metric("readsPerOp"),
+            result.Metric("tables.hot.readsPerOp") + result.Metric("tables.cold.readsPerOp"),
+            1e-6
+        );
     }
 
     [Fact]
     public void Writes_may_choose_other_rows_than_reads()
     {
-        const string Table = "{ 'name': 't', 'writes': { 'distribution': 'hotspot', 'hotRows': 0.01, 'hotOperations': 1 } }";
+        const string Table =
+            "{ 'name': 't', 'writes': { 'distribution': 'hotspot', 'hotRows': 0.01, 'hotOperations': 1 } }";
         Assert.InRange(Run(Table, "{ 'do': 'update' }").Metric("readsPerOp"), 0, 0.01);
         Assert.InRange(Run(Table, "{ 'do': 'get' }").Metric("readsPerOp"), 0.8, 1.1);
     }
@@ -27,7 +35,11 @@ public class TableSkewTests
     public void Updates_miss_in_an_index_in_proportion_to_the_share_that_change_it()
     {
         static double Misses(string share) =>
-            Run($"{{ 'name': 't', 'indexedUpdates': {share}, 'indexes': [{{ 'name': 'i', 'keySize': 100 }}] }}", "{ 'do': 'update' }").Metric("readsPerOp");
+            Run(
+                    $"{{ 'name': 't', 'indexedUpdates': {share}, 'indexes': [{{ 'name': 'i', 'keySize': 100 }}] }}",
+                    "{ 'do': 'update' }"
+                )
+                .Metric("readsPerOp");
         // The old entry's leaf and the new one's, and at most the page above each.
         Assert.InRange(Misses("1") - Misses("0"), 2, 4);
         Sim.Near((Misses("0") + Misses("1")) / 2, Misses("0.5"), 0.1);
@@ -38,7 +50,8 @@ public class TableSkewTests
     [InlineData(1, 0, 0.01)]
     public void Inserts_whose_values_ascend_find_their_index_leaf_cached(int share, double least, double most)
     {
-        string table = $"{{ 'name': 't', 'ascendingInserts': {share}, 'indexes': [{{ 'name': 'i', 'keySize': 100 }}] }}";
+        string table =
+            $"{{ 'name': 't', 'ascendingInserts': {share}, 'indexes': [{{ 'name': 'i', 'keySize': 100 }}] }}";
         Assert.InRange(Run(table, "{ 'do': 'insert' }").Metric("readsPerOp"), least, most);
     }
 

@@ -10,19 +10,25 @@ namespace IndexSim.Cli.Commands;
 
 internal sealed class FitCommand(Terminal terminal) : Command<FitCommand.Options>
 {
-    
-
     public override int Execute(CommandContext context, Options settings, CancellationToken cancellationToken)
     {
         var destination = new Destination(terminal, settings.Output);
         var options = new RunOptions
         {
             // Three shapes share even two cores better side by side than one after another.
- Jobs = settings.Jobs ?? int.MaxValue,
+            Jobs = settings.Jobs ?? int.MaxValue,
             Cancellation = cancellationToken,
         };
         FittedScenario fit = ProgressDisplay.Watch(FittedScenario.UsualRuns, terminal, progress =>
-            FittedScenario.From(settings.File, settings.Overrides, settings.Registry, options with { Progress = progress })
+            FittedScenario.From(
+                settings.File,
+                settings.Overrides,
+                settings.Registry,
+                options with
+                {
+                    Progress = progress,
+                }
+            )
         );
 
         // Standard output is the scenario's, unless that goes to a file.

@@ -27,8 +27,10 @@ internal sealed class NewCommand(Terminal terminal) : Command<NewCommand.Options
     internal sealed class Options : OutputOptions
     {
         [CommandArgument(0, "[NAME]")]
-        [Description("A bundled scenario to copy, or an engine, device or workload to build one around. "
- + "capture-mysql, capture-postgres and capture-rocksdb are scripts that gather what import needs.")]
+        [Description(
+            "A bundled scenario to copy, or an engine, device or workload to build one around. "
+                + "capture-mysql, capture-postgres and capture-rocksdb are scripts that gather what import needs."
+        )]
         public string Name { get; init; } = "starter";
     }
 }

@@ -57,7 +57,8 @@ internal sealed class StudyRun(Terminal terminal, StudyOptions settings)
             journal.Discard();
             return exit;
         }
-        catch (InterruptedException stop) when (stop.Finished is [{ Results.Count: > 0 } part, ..] && part.Study == study)
+        catch (InterruptedException stop)
+            when (stop.Finished is [{ Results.Count: > 0 } part, ..] && part.Study == study)
         {
             output.WriteUnfinished(part);
             string next = journal.Failure is null

@@ -21,8 +21,11 @@ public static class ReportPage
         Section[] sections =
         [
             .. study.Study.IsSizing ? SizingSections(study) : RunSections(report),
-            new("Range of the fit", [.. RangeView.Blocks(study, study.Results, result => ResultLabels.Short(study, result))]),
- new("Likely errors", [.. ErrorView.Blocks(study.Results)]),
+            new(
+                "Range of the fit",
+                [.. RangeView.Blocks(study, study.Results, result => ResultLabels.Short(study, result))]
+            ),
+            new("Likely errors", [.. ErrorView.Blocks(study.Results)]),
             new("Expectations", [.. Expectations(study)]),
             new("Warnings", Warnings(study)),
             new("Amplification", [.. AmplificationSection.Of(report)]),

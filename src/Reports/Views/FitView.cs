@@ -9,7 +9,9 @@ using IndexSim.Workloads;
 
 namespace IndexSim.Reports.Views;
 
-/// <summary>The account of a fit: measured beside simulated, and which values were observed and which inferred.</summary>
+/// <summary>
+/// The account of a fit: measured beside simulated, and which values were observed and which inferred.
+/// </summary>
 public static class FitView
 {
     public static Document Of(FittedScenario fit)
@@ -27,7 +29,10 @@ public static class FitView
                 new("", Mark)
             ),
             Columns.Table<(string Path, string Value, string Source)>(
-[.. Observed(fit.Study.Scenario).Select(one => (one.Path, one.Value, "observed")), .. best.Inferred.Select(one => (one.Path, one.Value, "inferred"))],
+                [
+                    .. Observed(fit.Study.Scenario).Select(one => (one.Path, one.Value, "observed")),
+                    .. best.Inferred.Select(one => (one.Path, one.Value, "inferred")),
+                ],
                 new("key", row => row.Path),
                 new(">value", row => row.Value),
                 new("", row => row.Source)
@@ -52,7 +57,8 @@ public static class FitView
     }
 
     private static string Text(Expectation expected, double? figure) =>
-        (expected.Over ?? expected.OverPhase) is null && Metric.Find(expected.Metric!) is { Unit: MetricUnit.Bytes or MetricUnit.Seconds } metric
+        (expected.Over ?? expected.OverPhase) is null
+        && Metric.Find(expected.Metric!) is { Unit: MetricUnit.Bytes or MetricUnit.Seconds } metric
             ? Figure.Of(metric.Unit, figure)
             : Figure.Short(figure);
 
@@ -102,21 +108,32 @@ public static class FitView
         string clues = fit.Shapes[0].Checks.Any(check => check.Expectation.Role == ExpectationRole.Clue)
             ? "A clue guides the fit, and does not have to hold. "
             : "";
-        string others = dropped.Length > 0 ? $" These did not match as well, and are dropped: {string.Join(", ", dropped)}." : "";
-        return clues + kept switch
-        {
-            [] => "No values fit. The nearest are shown, and the likely cause follows.",
-            _ when fit.Shapes[0].Inferred.Count == 0 => "The expectations hold as the scenario stands, and nothing was inferred.",
-            [var only] => $"The values are those of the shape {only}.{others}",
-            _ => $"These shapes of skew all match: {string.Join(", ", kept)}. The values are those of the first, "
-                + $"and run and size show the range that all of them span.{others}",
-        };
+        string others =
+            dropped.Length > 0 ? $" These did not match as well, and are dropped: {string.Join(", ", dropped)}." : "";
+        return clues
+            + kept switch
+            {
+                [] => "No values fit. The nearest are shown, and the likely cause follows.",
+                _ when fit.Shapes[0].Inferred.Count == 0 =>
+                    "The expectations hold as the scenario stands, and nothing was inferred.",
+                [var only] => $"The values are those of the shape {only}.{others}",
+                _ => $"These shapes of skew all match: {string.Join(", ", kept)}. The values are those of the first, "
+                    + $"and run and size show the range that all of them span.{others}",
+            };
     }
 
     private static string WithWorstMiss(FittedShape shape)
     {
-        Check? worst = shape.Checks.Where(check => check.Outcome == Outcome.Failed).MaxBy(check => (check.Expectation.Role != ExpectationRole.Clue, Math.Abs(check.Error ?? 0)));
-        return worst is null ? shape.Name : $"{shape.Name} ({worst.Expectation.Metric} {(worst.Error is null ? "missed" : Figure.Error(worst.Error))})";
+        Check? worst = shape
+            .Checks.Where(check => check.Outcome == Outcome.Failed)
+            .MaxBy(check => (check.Expectation.Role != ExpectationRole.Clue, Math.Abs(check.Error ?? 0)));
+        if (worst is null)
+        {
+            return shape.Name;
+        }
+
+        string error = worst.Error is null ? "missed" : Figure.Error(worst.Error);
+        return $"{shape.Name} ({worst.Expectation.Metric} {error})";
     }
 
     private static JsonObject Record(Study study, Check check) =>

@@ -24,7 +24,7 @@ internal static class RunView
         List<Block> blocks = [new Heading(study.Study.Title), new Paragraph(Summary(study))];
         blocks.AddRange(study.Study.Points.Count > 1 ? SweepTables(study) : TablesByPhase(study));
         blocks.AddRange(RangeView.Blocks(study, study.Results, result => ResultLabels.Short(study, result)));
- blocks.AddRange(ErrorView.Blocks(study.Results));
+        blocks.AddRange(ErrorView.Blocks(study.Results));
         if (showsDetails || study.Results.Count <= MostInDetail)
         {
             blocks.AddRange(study.Results.SelectMany(result => Details(study, result, showsDetails)));

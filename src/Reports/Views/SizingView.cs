@@ -88,7 +88,7 @@ internal static class SizingView
         {
             blocks.AddRange(Columns.Fit(measured, [number], Figures));
             blocks.AddRange(RangeView.Blocks(study, measured, result => $"#{text.Number(result)}"));
- blocks.AddRange(ErrorView.Blocks(measured));
+            blocks.AddRange(ErrorView.Blocks(measured));
         }
 
         CaseResult[] notPassing = [.. question.Candidates.Where(result => result.Sizing!.Verdict != Verdict.Pass)];

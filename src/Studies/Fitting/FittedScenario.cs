@@ -56,7 +56,7 @@ public sealed record FittedScenario(
         registry ??= new Registry();
         options ??= new RunOptions();
         string text = ScenarioFile.ReadOrBundled(pathOrName);
- Node written = FittedShapes.Without(ScenarioFile.Parse(text, pathOrName, overrides ?? [], registry));
+        Node written = FittedShapes.Without(ScenarioFile.Parse(text, pathOrName, overrides ?? [], registry));
 
         // A sweep asks what would happen to an observed server, and says nothing of what did.
         bool isObserved = new Study(written, registry).Scenario.Expect.Any(one => one.Role == ExpectationRole.Observed);
@@ -75,8 +75,19 @@ public sealed record FittedScenario(
         double misses = expectedMisses ?? start.Result[Metric.ReadsPerOp] ?? 0;
         var open = new OpenValues(runner.Study, written, start.Result[Metric.MissSize], misses);
         List<ShapeFit> fits = Ranked(FitShapes(runner, open, start, options));
-        ShapeFit[] kept = [.. fits.Where(fit => fit.Trial.Holds && fit.Trial.ClueMisfit <= fits[0].Trial.ClueMisfit + WorseByClues)];
-        FittedShape[] shapes = [.. fits.Select(fit => new FittedShape(fit.Name, kept.Contains(fit), fit.Trial.Checks, [.. FittedShapes.Values(fit.Values)]))];
+        ShapeFit[] kept =
+        [
+            .. fits.Where(fit => fit.Trial.Holds && fit.Trial.ClueMisfit <= fits[0].Trial.ClueMisfit + WorseByClues),
+        ];
+        FittedShape[] shapes =
+        [
+            .. fits.Select(fit => new FittedShape(
+                fit.Name,
+                kept.Contains(fit),
+                fit.Trial.Checks,
+                [.. FittedShapes.Values(fit.Values)]
+            )),
+        ];
         if (kept.Length == 0)
         {
             return new FittedScenario(runner.Study, null, shapes, [.. FailureCauses.Of(fits[0].Trial, start, open)]);
@@ -97,13 +108,20 @@ public sealed record FittedScenario(
         // Shapes often pass through the same values, as they do if the keys are uniform.
         var trials = new ConcurrentDictionary<(string, bool), Lazy<Trial>>();
         Trial Simulate(Node values, bool isDraft) =>
-            trials.GetOrAdd((JsonLayout.Of(values.Without("shape")), isDraft && runner.HasDrafts), _ => new(() => runner.Run(values, isDraft))).Value;
+            trials
+                .GetOrAdd((JsonLayout.Of(values.Without("shape")), isDraft && runner.HasDrafts), _ =>
+                    new(() => runner.Run(values, isDraft))
+                )
+                .Value;
 
         var fits = new ShapeFit[shapes.Count];
-        CaseRunner.ForEach(
-            shapes.Index(),
-            options,
-            shape => fits[shape.Index] = ShapeFit.Find(new ShapeUnknowns(shape.Item, open, start), start, Simulate, runner.HasDrafts)
+        CaseRunner.ForEach(shapes.Index(), options, shape =>
+            fits[shape.Index] = ShapeFit.Find(
+                new ShapeUnknowns(shape.Item, open, start),
+                start,
+                Simulate,
+                runner.HasDrafts
+            )
         );
         return fits;
     }
@@ -112,7 +130,11 @@ public sealed record FittedScenario(
         [
             .. fits.Index()
                 .OrderBy(one => !one.Item.Trial.Holds)
-                .ThenBy(one => one.Item.Trial.Holds ? one.Item.Trial.ClueMisfit + (one.Index > 0 ? BenefitOfDoubt : 0) : one.Item.Trial.Rank.Misfit)
+                .ThenBy(one =>
+                    one.Item.Trial.Holds
+                        ? one.Item.Trial.ClueMisfit + (one.Index > 0 ? BenefitOfDoubt : 0)
+                        : one.Item.Trial.Rank.Misfit
+                )
                 .Select(one => one.Item)
                 .DistinctBy(fit => JsonLayout.Of(fit.Values.Without("shape"))),
         ];

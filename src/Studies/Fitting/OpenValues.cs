@@ -28,20 +28,33 @@ internal sealed class OpenValues
         _pageSize = pageSize ?? UsualPage;
         Scenario scenario = study.Scenario;
         Cache = scenario.Host.CacheFor(scenario.Engines[0].Settings, scenario.Data);
- double cachedPages = Cache / _pageSize;
+        double cachedPages = Cache / _pageSize;
         _stay = Math.Max(1, cachedPages) / Math.Max(misses, 1e-9);
 
         // A named benchmark's tables are its own, and only what it leaves to the whole workload is open.
         var ownTables = root["workload"]?["tables"] is null ? null : scenario.Workload.Settings as TransactionsSettings;
         IEnumerable<SkewedTable> tables = ownTables?.Tables.Select(table => Skew(ownTables, table)) ?? WholeWorkload();
         double fewestPages = NegligibleShare * Math.Min(cachedPages, scenario.Data.Bytes / _pageSize);
-        bool Matters(SkewedTable table) => table.Reads + table.Changes > 0 && table.Rows / table.RowsPerPage > fewestPages;
+        bool Matters(SkewedTable table) =>
+            table.Reads + table.Changes > 0 && table.Rows / table.RowsPerPage > fewestPages;
         Tables = [.. tables.Where(table => !table.IsStated && Matters(table))];
         Updated = [.. ownTables?.Tables.Where(table => PerOperation(ownTables, table, Verb.Update) > 0) ?? []];
         UpdatesPerOperation = Updated.Sum(table => PerOperation(ownTables!, table, Verb.Update));
-        MeanUpdated = Updated.Sum(table => PerOperation(ownTables!, table, Verb.Update) * ValueSizeOf(table)) / UpdatesPerOperation;
- IndexedInserts = [.. ownTables?.Tables.Where(table => table is { Indexes.Count: > 0, AscendingInserts: null } && PerOperation(ownTables, table, Verb.Insert) > 0) ?? []];
- OwnWrites = [.. ownTables?.Tables.Where(table => table.Writes == new SkewSettings()).Select(table => table.Name) ?? []];
+        MeanUpdated =
+            Updated.Sum(table => PerOperation(ownTables!, table, Verb.Update) * ValueSizeOf(table))
+            / UpdatesPerOperation;
+        IndexedInserts =
+        [
+            .. ownTables?.Tables.Where(table =>
+                table is { Indexes.Count: > 0, AscendingInserts: null }
+                && PerOperation(ownTables, table, Verb.Insert) > 0
+            )
+                ?? [],
+        ];
+        OwnWrites =
+        [
+            .. ownTables?.Tables.Where(table => table.Writes == new SkewSettings()).Select(table => table.Name) ?? [],
+        ];
     }
 
     /// <summary>The scenario's own size of cache.</summary>
@@ -75,15 +88,28 @@ internal sealed class OpenValues
                 .Statements.Where(one => (one.Table ?? workload.Tables[0].Name) == table.Name)
                 .Where(one => verbs.Contains(one.Do) && one.Rows == RowChoice.Random)
                 .Sum(one => one.Times);
-        return workload.Transactions.Sum(one => one.Weight * CallsIn(one)) / workload.Transactions.Sum(one => one.Weight);
+        return workload.Transactions.Sum(one => one.Weight * CallsIn(one))
+            / workload.Transactions.Sum(one => one.Weight);
     }
 
     private SkewSettings StatedOfWorkload()
     {
         SkewSettings all = _study.Scenario.Workload.Settings switch
         {
-            MixSettings mix => new() { Distribution = mix.Distribution, Theta = mix.Theta, HotRows = mix.HotRows, HotOperations = mix.HotOperations },
-            TransactionsSettings sql => new() { Distribution = sql.Distribution, Theta = sql.Theta, HotRows = sql.HotRows, HotOperations = sql.HotOperations },
+            MixSettings mix => new()
+            {
+                Distribution = mix.Distribution,
+                Theta = mix.Theta,
+                HotRows = mix.HotRows,
+                HotOperations = mix.HotOperations,
+            },
+            TransactionsSettings sql => new()
+            {
+                Distribution = sql.Distribution,
+                Theta = sql.Theta,
+                HotRows = sql.HotRows,
+                HotOperations = sql.HotOperations,
+            },
             _ => new(),
         };
         bool Has(string key) => _study.IsStated($"workload.{key}");
@@ -127,7 +153,14 @@ internal sealed class OpenValues
         };
     }
 
-    private SkewedTable Table(string? name, SkewSettings stated, double rows, double rowSize, double reads, double changes) =>
+    private SkewedTable Table(
+        string? name,
+        SkewSettings stated,
+        double rows,
+        double rowSize,
+        double reads,
+        double changes
+    ) =>
         new(name, stated, Math.Max(2, rows), Math.Clamp(_pageSize / rowSize, 1, Math.Max(1, rows)))
         {
             Reads = reads,

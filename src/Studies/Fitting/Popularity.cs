@@ -16,7 +16,8 @@ internal sealed record Popularity(IReadOnlyList<(double Rows, double Accesses)> 
     public static Popularity Zipf(double rows, double theta, bool areAdjacent)
     {
         // The integral of x^-theta from a half, whose limit at 1 is a logarithm.
-        double Area(double x) => Math.Abs(1 - theta) < 1e-6 ? Math.Log(x + 0.5) : Math.Pow(x + 0.5, 1 - theta) / (1 - theta);
+        double Area(double x) =>
+            Math.Abs(1 - theta) < 1e-6 ? Math.Log(x + 0.5) : Math.Pow(x + 0.5, 1 - theta) / (1 - theta);
         return FromCumulative(rows, Area, areAdjacent);
     }
 
@@ -46,10 +47,17 @@ internal sealed record Popularity(IReadOnlyList<(double Rows, double Accesses)> 
 
     private static Popularity FromCumulative(double rows, Func<double, double> cumulative, bool areAdjacent)
     {
-        double[] edges = [.. Enumerable.Range(0, BandCount + 1).Select(i => Math.Pow(rows + 1, (double)i / BandCount) - 1)];
+        double[] edges =
+        [
+            .. Enumerable.Range(0, BandCount + 1).Select(i => Math.Pow(rows + 1, (double)i / BandCount) - 1),
+        ];
         double total = cumulative(edges[^1]) - cumulative(0);
         return new Popularity(
-            [.. edges.Zip(edges.Skip(1), (from, to) => ((to - from) / rows, (cumulative(to) - cumulative(from)) / total))],
+            [
+                .. edges.Zip(edges.Skip(1), (from, to) =>
+                    ((to - from) / rows, (cumulative(to) - cumulative(from)) / total)
+                ),
+            ],
             areAdjacent
         );
     }

@@ -59,7 +59,9 @@ internal sealed class Search
             (next, logs) = Solve(Loosened);
         }
 
-        bool Matters(int i) => Math.Abs(logs[i] - _logs[i]) > Math.Max(Noise, _targets[i].Deviation / 2) && _targets[i].Excess(_logs[i]) != 0;
+        bool Matters(int i) =>
+            Math.Abs(logs[i] - _logs[i]) > Math.Max(Noise, _targets[i].Deviation / 2)
+            && _targets[i].Excess(_logs[i]) != 0;
         return Enumerable.Range(0, logs.Length).Any(Matters) ? next : null;
     }
 
@@ -90,14 +92,17 @@ internal sealed class Search
         _logs = Logs(figures);
     }
 
-    private double[] Logs(IReadOnlyList<double?> figures) => [.. _targets.Zip(figures, (target, figure) => target.Log(figure))];
+    private double[] Logs(IReadOnlyList<double?> figures) =>
+        [.. _targets.Zip(figures, (target, figure) => target.Log(figure))];
 
     // One noisy run could otherwise turn a slope round, and send the search the wrong way.
     private double Plausible(int i, int j, double slope)
     {
         const double MostFactor = 5;
         double guess = _guesses[i][j];
-        return guess == 0 || _targets[i].Influence == Influence.Other ? slope : guess * Math.Clamp(slope / guess, 1 / MostFactor, MostFactor);
+        return guess == 0 || _targets[i].Influence == Influence.Other
+            ? slope
+            : guess * Math.Clamp(slope / guess, 1 / MostFactor, MostFactor);
     }
 
     private (double[] Point, double[] Logs) Solve(double looseness)

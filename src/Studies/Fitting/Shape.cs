@@ -2,14 +2,16 @@ using IndexSim.Workloads;
 
 namespace IndexSim.Studies.Fitting;
 
-/// <summary>One way in which keys might be skewed. Several can give the same counters, and differ with another cache.</summary>
+/// <summary>
+/// One way in which keys might be skewed. Several can give the same counters, and differ with another cache.
+/// </summary>
 /// <param name="Name">What results call it.</param>
 /// <param name="Tail">For a hot spot, the share of the misses that are of cold rows.</param>
 internal sealed record Shape(string Name, double? Tail)
 {
     /// <summary>
-    /// The first is the commonest in practice. The others are the extremes: a larger cache does least for cold rows that
-    /// are all alike, and most if there are no accesses to cold rows at all.
+    /// The first is the commonest in practice. The others are the extremes: a larger cache does least for cold rows
+    /// that are all alike, and most if there are no accesses to cold rows at all.
     /// </summary>
     public static IReadOnlyList<Shape> All { get; } =
     [new("zipfian", null), new("hot spot", Tail: 0.998), new("working set", Tail: 0)];

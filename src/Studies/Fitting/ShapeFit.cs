@@ -37,10 +37,10 @@ internal sealed record ShapeFit(Node Values, Trial Trial)
 
         best = (best.Point, simulate(ValuesAt(best.Point), false));
         search.Resume(best.Point, best.Trial.Figures);
-        
-// The extremes only bound the range, so for them it is enough to hold.
-bool IsGoodEnough(Trial trial) => unknowns.Shape.IsExtreme ? trial.Holds : trial.IsClose;
-for (int i = 1; i < MostInFull && !IsGoodEnough(best.Trial) && search.Propose() is { } next; i++)
+
+        // The extremes only bound the range, so for them it is enough to hold.
+        bool IsGoodEnough(Trial trial) => unknowns.Shape.IsExtreme ? trial.Holds : trial.IsClose;
+        for (int i = 1; i < MostInFull && !IsGoodEnough(best.Trial) && search.Propose() is { } next; i++)
         {
             Step(next, isDraft: false);
         }

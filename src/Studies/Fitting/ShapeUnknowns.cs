@@ -6,7 +6,9 @@ using IndexSim.Workloads;
 
 namespace IndexSim.Studies.Fitting;
 
-/// <summary>Everything that a fit moves for one shape, and the part of a scenario that a point of the search makes.</summary>
+/// <summary>
+/// Everything that a fit moves for one shape, and the part of a scenario that a point of the search makes.
+/// </summary>
 internal sealed class ShapeUnknowns
 {
     /// <summary>Assumed: no server's core is slower than this against the reference, or faster than the next.</summary>
@@ -26,7 +28,7 @@ internal sealed class ShapeUnknowns
     private readonly int? _bytesUpdated;
     private readonly int? _indexedUpdates;
     private readonly int? _ascendingInserts;
- private readonly int? _speed;
+    private readonly int? _speed;
 
     /// <param name="shape">The shape.</param>
     /// <param name="open">What may be moved.</param>
@@ -41,7 +43,9 @@ internal sealed class ShapeUnknowns
         if (open.Updated.Any(table => table.BytesUpdated is null) && open.MeanUpdated > 1 && Wants(Influence.Log))
         {
             double whole = Math.Log(RecordBytes + open.MeanUpdated);
-            _bytesUpdated = Add(new Unknown(Math.Log(RecordBytes), whole, whole, Spread: 3, target => BytesSlope(target, start)));
+            _bytesUpdated = Add(
+                new Unknown(Math.Log(RecordBytes), whole, whole, Spread: 3, target => BytesSlope(target, start))
+            );
         }
 
         // Skew only lowers the writes, so this is the one way to raise them.
@@ -83,7 +87,11 @@ internal sealed class ShapeUnknowns
             }
         }
 
-        foreach ((string table, string key, JsonNode value) in _open.Updated.SelectMany(table => OfUpdates(table, point)).Concat(OfInserts(point)))
+        foreach (
+            (string table, string key, JsonNode value) in _open
+                .Updated.SelectMany(table => OfUpdates(table, point))
+                .Concat(OfInserts(point))
+        )
         {
             tables.TryAdd(table, []);
             tables[table][key] = value;
@@ -97,7 +105,10 @@ internal sealed class ShapeUnknowns
         var part = new JsonObject { ["shape"] = Shape.Name, ["workload"] = workload };
         if (_speed is { } speed)
         {
-            part["host"] = new JsonObject { ["cpu"] = new JsonObject { ["speed"] = Figures.Round(Math.Exp(point[speed])) } };
+            part["host"] = new JsonObject
+            {
+                ["cpu"] = new JsonObject { ["speed"] = Figures.Round(Math.Exp(point[speed])) },
+            };
         }
 
         return part;
@@ -117,7 +128,7 @@ internal sealed class ShapeUnknowns
         {
             Influence.Writes => 0.6,
             Influence.Log => 0.1,
- Influence.Misses when target.Table is null => 0.2,
+            Influence.Misses when target.Table is null => 0.2,
             _ => 0,
         };
 
@@ -147,7 +158,7 @@ internal sealed class ShapeUnknowns
         if (_bytesUpdated is { } bytes && table.BytesUpdated is null)
         {
             // Every table changes the same share of its row.
- double changed = (Math.Exp(point[bytes]) - RecordBytes) / _open.MeanUpdated * _open.ValueSizeOf(table);
+            double changed = (Math.Exp(point[bytes]) - RecordBytes) / _open.MeanUpdated * _open.ValueSizeOf(table);
             yield return (table.Name, "bytesUpdated", (int)Math.Max(1, Math.Round(changed)));
         }
 
@@ -160,7 +171,9 @@ internal sealed class ShapeUnknowns
     private IEnumerable<(string Table, string Key, JsonNode Value)> OfInserts(double[] point)
     {
         double share = _ascendingInserts is { } place ? Math.Round(point[place], 2) : 0;
-        return share < LeastAscending ? [] : _open.IndexedInserts.Select(table => (table.Name, "ascendingInserts", (JsonNode)share));
+        return share < LeastAscending
+            ? []
+            : _open.IndexedInserts.Select(table => (table.Name, "ascendingInserts", (JsonNode)share));
     }
 
     private int Add(Unknown unknown)

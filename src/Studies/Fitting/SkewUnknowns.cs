@@ -17,7 +17,7 @@ internal sealed class SkewUnknowns
 
     private readonly Shape _shape;
     private readonly OpenValues _open;
-    
+
     private readonly Dictionary<SkewedTable, int> _levels = [];
     private readonly Dictionary<SkewedTable, int> _tails = [];
     private readonly int? _writeShift;
@@ -30,22 +30,30 @@ internal sealed class SkewUnknowns
     {
         _shape = shape;
         _open = open;
-        
+
         string? Own(SkewedTable table, Influence influence) =>
             targets.Any(target => target.Influence == influence && IsAbout(target, table)) ? table.Name : null;
 
         foreach (IGrouping<string?, SkewedTable> tables in open.Tables.GroupBy(table => Own(table, Influence.Misses)))
         {
-            int place = add(new Unknown(LeastLevel, 0, Usual: 0, Spread: 5, target => tables.Sum(table => LevelSlope(target, table))));
+            int place = add(
+                new Unknown(LeastLevel, 0, Usual: 0, Spread: 5, target =>
+                    tables.Sum(table => LevelSlope(target, table))
+                )
+            );
             tables.ToList().ForEach(table => _levels[table] = place);
         }
 
         bool hasOtherCache = targets.Any(target => (target.Expected.Cache ?? open.Cache) != open.Cache);
-        foreach (IGrouping<string?, SkewedTable> tables in open.Tables.GroupBy(table => Own(table, Influence.IndexMisses)))
+        foreach (
+            IGrouping<string?, SkewedTable> tables in open.Tables.GroupBy(table => Own(table, Influence.IndexMisses))
+        )
         {
             if (shape.Tail is { } tail && (tables.Key is not null || hasOtherCache))
             {
-                int place = add(new Unknown(0, 1, tail, Spread: 0.5, target => tables.Sum(table => TailSlope(target, table))));
+                int place = add(
+                    new Unknown(0, 1, tail, Spread: 0.5, target => tables.Sum(table => TailSlope(target, table)))
+                );
                 tables.ToList().ForEach(table => _tails[table] = place);
             }
         }
@@ -80,9 +88,11 @@ internal sealed class SkewUnknowns
     private static bool IsAbout(Target target, SkewedTable table) =>
         target.Table is not null && target.Table == table.Name?.Replace('.', '_');
 
-    private bool CanShiftWrites(SkewedTable table) => table is { Changes: > 0, Name: { } name } && _open.OwnWrites.Contains(name);
+    private bool CanShiftWrites(SkewedTable table) =>
+        table is { Changes: > 0, Name: { } name } && _open.OwnWrites.Contains(name);
 
-    private double ShareOfMisses(SkewedTable table) => (table.UniformMisses + 1e-12) / _open.Tables.Sum(one => one.UniformMisses + 1e-12);
+    private double ShareOfMisses(SkewedTable table) =>
+        (table.UniformMisses + 1e-12) / _open.Tables.Sum(one => one.UniformMisses + 1e-12);
 
     // A table that the cache holds still has its pages written by checkpoints, though less often.
     private double ShareOfWrites(SkewedTable table)
@@ -110,7 +120,8 @@ internal sealed class SkewUnknowns
         target switch
         {
             { Influence: Influence.IndexMisses } => IsAbout(target, table) ? 1.5 : 0,
-            { Influence: Influence.Misses, Expected.Cache: { } cache } => Math.Log((double)cache / _open.Cache) * ShareOfMisses(table),
+            { Influence: Influence.Misses, Expected.Cache: { } cache } => Math.Log((double)cache / _open.Cache)
+                * ShareOfMisses(table),
             _ => 0,
         };
 

@@ -81,7 +81,9 @@ internal sealed record SkewedTable(string? Name, SkewSettings Stated, double Row
             ("hotRows", Stated.HotRows is null ? Figures.Round(hotRows) : null),
             ("hotOperations", Stated.HotOperations is null ? RoundNearOne(hotOperations) : null),
         ];
-        return new JsonObject(keys.Where(one => one.Value is not null).Select(one => KeyValuePair.Create(one.Key, one.Value)));
+        return new JsonObject(
+            keys.Where(one => one.Value is not null).Select(one => KeyValuePair.Create(one.Key, one.Value))
+        );
     }
 
     // What matters of a share near 1 is the rest.
@@ -97,7 +99,13 @@ internal sealed record SkewedTable(string? Name, SkewSettings Stated, double Row
     private double ColdShare(Popularity popularity) => popularity.ColdShare(Rows, RowsPerPage, Window);
 
     private double ShareOfRows(double most, Func<double, Popularity> at, double cold) =>
-        Math.Exp(Solve(x => Math.Log(1e-30 + ColdShare(at(Math.Exp(x)))) - Math.Log(cold), Math.Log(LeastHotRows), Math.Log(most)));
+        Math.Exp(
+            Solve(
+                x => Math.Log(1e-30 + ColdShare(at(Math.Exp(x)))) - Math.Log(cold),
+                Math.Log(LeastHotRows),
+                Math.Log(most)
+            )
+        );
 
     private (double? HotRows, double? HotOperations) HotSpot(double cold, double tail)
     {

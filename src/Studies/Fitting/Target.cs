@@ -17,7 +17,9 @@ internal enum Influence
     Throughput,
 }
 
-/// <summary>One expected figure as a fit aims at it: a range of logarithms, and how much a distance from it costs.</summary>
+/// <summary>
+/// One expected figure as a fit aims at it: a range of logarithms, and how much a distance from it costs.
+/// </summary>
 internal sealed class Target
 {
     // The fit aims this far inside a bound, as a logarithm.
@@ -34,8 +36,14 @@ internal sealed class Target
         double? middle = expected.Value ?? (expected.Min > 0 ? (expected.Min + expected.Max) / 2 : null);
         _floor = Math.Max(1e-12, Floor * (middle ?? expected.Max ?? expected.Min ?? 0));
         double? tolerance = expected.Within ?? ((expected.Max / middle) - 1);
-        Least = middle is not null ? Log(middle) : expected.Min > 0 ? Log(expected.Min) + Margin : double.NegativeInfinity;
-        Most = middle is not null ? Log(middle) : expected.Max is not null ? Log(expected.Max) - Margin : double.PositiveInfinity;
+        Least =
+            middle is not null ? Log(middle)
+            : expected.Min > 0 ? Log(expected.Min) + Margin
+            : double.NegativeInfinity;
+        Most =
+            middle is not null ? Log(middle)
+            : expected.Max is not null ? Log(expected.Max) - Margin
+            : double.PositiveInfinity;
 
         // A required figure at its tolerance costs as much as sixteen clues at theirs.
         double width = Math.Max(tolerance ?? (IsRequired ? Margin : 4 * Margin), 0.005);
@@ -66,17 +74,21 @@ internal sealed class Target
 
     private static Influence InfluenceOn(string name)
     {
-        bool Is(params Metric[] metrics) => metrics.Any(metric => name == metric.Name || metric.ByKind().MemberIn(name) is not null);
+        bool Is(params Metric[] metrics) =>
+            metrics.Any(metric => name == metric.Name || metric.ByKind().MemberIn(name) is not null);
         return name switch
         {
             _ when Metric.IndexReadsByTable.MemberIn(name) is not null => Influence.IndexMisses,
             _ when Metric.ReadsByTable.MemberIn(name) is not null => Influence.Misses,
-            _ when Is(Metric.ReadsPerOp, Metric.DeviceReadsPerOp, Metric.BytesReadPerOp, Metric.ReadAmp) => Influence.Misses,
+            _ when Is(Metric.ReadsPerOp, Metric.DeviceReadsPerOp, Metric.BytesReadPerOp, Metric.ReadAmp) =>
+                Influence.Misses,
             _ when Is(Metric.WalAmp, Metric.WrittenPerOp[Names.Camel(nameof(Cause.Wal))]) => Influence.Log,
-            _ when Is(Metric.BytesWrittenPerOp, Metric.PageWritesPerOp, Metric.WriteAmp, Metric.TotalWriteAmp) => Influence.Writes,
+            _ when Is(Metric.BytesWrittenPerOp, Metric.PageWritesPerOp, Metric.WriteAmp, Metric.TotalWriteAmp) =>
+                Influence.Writes,
             _ when Metric.WrittenPerOp.MemberIn(name) is not null || Is(Metric.TerabytesPerDay) => Influence.Writes,
             _ when Is(Metric.CpuPerOp, Metric.Utilisation["cpu"]) => Influence.CpuTime,
-            _ when Is(Metric.LatencyMean, Metric.LatencyP50, Metric.LatencyP99, Metric.LatencyP999) => Influence.Latency,
+            _ when Is(Metric.LatencyMean, Metric.LatencyP50, Metric.LatencyP99, Metric.LatencyP999) =>
+                Influence.Latency,
             _ when Is(Metric.Throughput) => Influence.Throughput,
             _ => Influence.Other,
         };

@@ -27,7 +27,8 @@ internal sealed record Trial(IReadOnlyList<Check> Checks)
     public double ClueMisfit => Excesses(required: false).Sum(excess => excess * excess);
 
     /// <summary>The least is the best.</summary>
-    public (bool Fails, double Misfit) Rank => (!Holds, ClueMisfit + Excesses(required: true).Sum(excess => excess * excess));
+    public (bool Fails, double Misfit) Rank =>
+        (!Holds, ClueMisfit + Excesses(required: true).Sum(excess => excess * excess));
 
     public bool IsTooLow(Influence influence) =>
         Checks.Zip(Targets).Any(one => one.Second.Influence == influence && Excess(one.First, one.Second) < -1);
@@ -35,5 +36,8 @@ internal sealed record Trial(IReadOnlyList<Check> Checks)
     public static double Excess(Check check, Target target) => target.Excess(target.Log(check.Simulated));
 
     private IEnumerable<double> Excesses(bool required) =>
-        Checks.Zip(Targets).Where(one => one.Second.IsRequired == required).Select(one => Excess(one.First, one.Second));
+        Checks
+            .Zip(Targets)
+            .Where(one => one.Second.IsRequired == required)
+            .Select(one => Excess(one.First, one.Second));
 }

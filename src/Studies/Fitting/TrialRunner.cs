@@ -58,22 +58,31 @@ internal sealed class TrialRunner
         var study = new Study(root, _registry);
         long[] otherCaches =
         [
-            .. study.Scenario.Expect.Select(one => one.Cache).OfType<long>().Distinct()
-                .Where(cache => study.Cases.All(one => one.Spec.Host.CacheFor(one.Spec.Engine, one.Spec.Data) != cache)),
+            .. study
+                .Scenario.Expect.Select(one => one.Cache)
+                .OfType<long>()
+                .Distinct()
+                .Where(cache =>
+                    study.Cases.All(one => one.Spec.Host.CacheFor(one.Spec.Engine, one.Spec.Data) != cache)
+                ),
         ];
         Study WithCache(long cache) => new(new Overrides(_registry).Apply(root, $"host.cache={cache}"), _registry);
 
         IReadOnlyList<StudyResult> results = CaseRunner.Run([study, .. otherCaches.Select(WithCache)], _options);
-        return new Trial(
-            [
-                .. Check.All(results[0], expected => expected.Role != ExpectationRole.Earlier),
-                .. results.Skip(1).SelectMany(result => Check.All(result, expected => expected is { Cache: not null, Role: not ExpectationRole.Earlier })),
-            ]
-        );
+        return new Trial([
+            .. Check.All(results[0], expected => expected.Role != ExpectationRole.Earlier),
+            .. results
+                .Skip(1)
+                .SelectMany(result =>
+                    Check.All(result, expected => expected is { Cache: not null, Role: not ExpectationRole.Earlier })
+                ),
+        ]);
     }
 
     private static Node Run(Node root, params (string Key, long Value)[] keys) =>
-        keys.Aggregate(root["run"] ?? Node.EmptyObject(root.Origin), (run, one) => run.With(one.Key, Node.From(one.Value, root.Origin)));
+        keys.Aggregate(root["run"] ?? Node.EmptyObject(root.Origin), (run, one) =>
+            run.With(one.Key, Node.From(one.Value, root.Origin))
+        );
 
     // Only a steady state can be measured over a shorter run.
     private static Node? DraftRun(Node root, CaseSpec spec, long scale)
@@ -88,7 +97,8 @@ internal sealed class TrialRunner
         long coarser = (long)Math.Max(scale, Math.Min(Math.Ceiling(spec.Data.Entries / DraftEntries), byCache));
         long operations = (long)(coarser * DraftOperations / spec.Phases[0].Workload.Profile().Effort);
         return operations < spec.Phases[0].ExpectedOperations(spec.Data)
-            ? Run(root, ("scale", coarser), ("operations", Math.Max(1, operations)))
-            : coarser > scale ? Run(root, ("scale", coarser)) : null;
+                ? Run(root, ("scale", coarser), ("operations", Math.Max(1, operations)))
+            : coarser > scale ? Run(root, ("scale", coarser))
+            : null;
     }
 }

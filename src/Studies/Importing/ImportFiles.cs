@@ -4,19 +4,25 @@ using IndexSim.Studies.Monitoring.Hosts;
 
 namespace IndexSim.Studies.Importing;
 
-/// <summary>Reads the files that a user named. A folder stands for those of its files that are of a known kind.</summary>
+/// <summary>
+/// Reads the files that a user named. A folder stands for those of its files that are of a known kind.
+/// </summary>
 internal static partial class ImportFiles
 {
     /// <summary>RocksDB keeps writing to one LOG for as long as it runs.</summary>
     public const int LargestLog = 64 * Size.MiB;
 
-    /// <summary>Assumed to be far more than a capture has, and far fewer than a database's own folder may have.</summary>
+    /// <summary>
+    /// Assumed to be far more than a capture has, and far fewer than a database's own folder may have.
+    /// </summary>
     public const int MostInFolder = 500;
 
     // Deep enough for captures/before/conf.d, and no deeper, so that a wrong folder is refused quickly.
     private static readonly EnumerationOptions Nested = new() { RecurseSubdirectories = true, MaxRecursionDepth = 3 };
 
-    /// <exception cref="InputException">A file that was named cannot be read, or a folder has nothing of use.</exception>
+    /// <exception cref="InputException">
+    /// A file that was named cannot be read, or a folder has nothing of use.
+    /// </exception>
     public static SourceFile[] Read(IEnumerable<string> paths, ImportReport report)
     {
         SourceFile[] files =
@@ -27,17 +33,20 @@ internal static partial class ImportFiles
         ];
 
         // A capture is often named as captures/*, with whatever else was saved there.
-        SourceFile[] strays = files.Any(file => file.CountersOf is not null) ? [.. files.Where(file => !IsKnown(file))] : [];
+        SourceFile[] strays = files.Any(file => file.CountersOf is not null)
+            ? [.. files.Where(file => !IsKnown(file))]
+            : [];
         report.Account("files of no known kind", [], strays.Select(file => file.Path));
         return [.. files.Except(strays)];
     }
 
-    
-
     private static bool IsKnown(SourceFile file) => (file.Kind ?? file.CountersOf) is not null || HostImport.IsIn(file);
 
     private static SourceFile Read(string path) =>
-        new(path, InputFile.Read(path, InputFile.LargestSize, start => IsLog(start) ? LargestLog : InputFile.LargestSize));
+        new(
+            path,
+            InputFile.Read(path, InputFile.LargestSize, start => IsLog(start) ? LargestLog : InputFile.LargestSize)
+        );
 
     private static bool IsLog(string start) => start.Contains("RocksDB version", StringComparison.Ordinal);
 
@@ -46,7 +55,10 @@ internal static partial class ImportFiles
         string[] paths = [.. Directory.EnumerateFiles(folder, "*", Nested).Take(MostInFolder + 1)];
         if (paths.Length > MostInFolder)
         {
-            throw new InputException(new Origin(folder), $"This folder has over {MostInFolder} files. Name those to import.");
+            throw new InputException(
+                new Origin(folder),
+                $"This folder has over {MostInFolder} files. Name those to import."
+            );
         }
 
         List<SourceFile> known = [];

@@ -60,7 +60,7 @@ internal sealed class ServerFiles
             _ when RocksDbLog.Is(file) => RocksDbLog.Lines(file),
             _ when ShowVariables.Is(file) => ShowVariables.Lines(file),
             _ when PostgresSettings.IsIn(file) => PostgresSettings.Lines(file),
- _ when PersistedVariables.Is(file) => PersistedVariables.Lines(file),
+            _ when PersistedVariables.Is(file) => PersistedVariables.Lines(file),
             _ => file.Lines(),
         };
 
@@ -190,8 +190,8 @@ internal sealed class ServerFiles
 
         // Two listings of variables are of two servers, or of one at two times, unless their folders tell them apart.
         if (file.IsListed)
- {
- SourceFile[] beside = [.. mains.Where(main => main.Folder == file.Folder)];
+        {
+            SourceFile[] beside = [.. mains.Where(main => main.Folder == file.Folder)];
             bool isAlone = !others.Any(other => other.Folder == file.Folder && other.IsListed);
             return isAlone && beside is [var only] ? only : null;
         }

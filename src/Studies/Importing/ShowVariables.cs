@@ -16,7 +16,9 @@ internal static partial class ShowVariables
         (Heading().IsMatch(file.Text) && EngineVariable().IsMatch(file.Text))
         || (file.Sections.Count == 0 && EngineRow().IsMatch(file.Text));
 
-    /// <summary>A file that has counters too may list them in the same way, but their names start with a capital.</summary>
+    /// <summary>
+    /// A file that has counters too may list them in the same way, but their names start with a capital.
+    /// </summary>
     public static IEnumerable<ConfigLine> Lines(SourceFile file) =>
         Pairs(file).Where(line => !Counter().IsMatch(line.Name));
 
@@ -30,7 +32,9 @@ internal static partial class ShowVariables
             select line,
         ];
         string? pending = null;
-        foreach ((string text, Origin origin) in file.RawLines().Where(line => !ofOtherQueries.Contains(line.Origin.Line)))
+        foreach (
+            (string text, Origin origin) in file.RawLines().Where(line => !ofOtherQueries.Contains(line.Origin.Line))
+        )
         {
             Match field = RecordField().Match(text);
             if (field.Groups["name"].Success)
@@ -70,6 +74,8 @@ internal static partial class ShowVariables
     [GeneratedRegex(@"^\s*(Variable_name: *(?<name>\S+)\s*|(Variable_)?Value:(?<value>.*))$", RegexOptions.IgnoreCase)]
     private static partial Regex RecordField();
 
-    [GeneratedRegex("""^\s*(\|\s*(?<name>\w+)\s*\|(?<value>.*)\||"?(?<name>[A-Za-z]\w*)"?(\s*[,;]|\s)(?<value>.*))\s*$""")]
+    [GeneratedRegex(
+        """^\s*(\|\s*(?<name>\w+)\s*\|(?<value>.*)\||"?(?<name>[A-Za-z]\w*)"?(\s*[,;]|\s)(?<value>.*))\s*$"""
+    )]
     private static partial Regex Row();
 }

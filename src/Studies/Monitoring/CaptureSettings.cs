@@ -1,5 +1,4 @@
 using IndexSim.Studies.Importing;
-
 using IndexSim.Studies.Reading;
 
 namespace IndexSim.Studies.Monitoring;
@@ -27,7 +26,11 @@ internal static class CaptureSettings
     {
         SourceFile[] listings = [.. files.Where(file => file.IsListed)];
         ConfigLine[] inForce = [.. listings.SelectMany(ServerFiles.LinesOf)];
-        foreach (IGrouping<string, ConfigLine> same in inForce.Where(line => Identity.Contains(line.Name)).GroupBy(line => line.Name))
+        foreach (
+            IGrouping<string, ConfigLine> same in inForce
+                .Where(line => Identity.Contains(line.Name))
+                .GroupBy(line => line.Name)
+        )
         {
             if (same.FirstOrDefault(line => line.Rest != same.First().Rest) is { } other)
             {
@@ -35,7 +38,10 @@ internal static class CaptureSettings
             }
         }
 
-        SourceFile[] written = [.. files.Except(listings).Where(file => file.Kind is not null || file.CountersOf is null)];
+        SourceFile[] written =
+        [
+            .. files.Except(listings).Where(file => file.Kind is not null || file.CountersOf is null),
+        ];
         List<Server> servers = ServerFiles.Group(written, report);
         if (servers is [var first, var second, ..])
         {
@@ -43,7 +49,11 @@ internal static class CaptureSettings
         }
 
         SourceFile[] all = [.. servers.SelectMany(server => server.Files), .. listings];
-        return new Server(kind, all.Length > 0 ? all : [files[0]], [.. servers.SelectMany(server => server.Lines), .. inForce]);
+        return new Server(
+            kind,
+            all.Length > 0 ? all : [files[0]],
+            [.. servers.SelectMany(server => server.Lines), .. inForce]
+        );
     }
 
     public static Node Engine(Server settings, ImportReport report)

@@ -58,7 +58,8 @@ internal sealed record ServerCapture(Origin Origin, Node Engine, long? Cache, Ob
         }
 
         // Without the settings in force, the counters know the pool's size better than a file that may be out of date.
-        bool knowsBetter = server?.Cache is { } pool && !files.Any(ShowVariables.Is) && Math.Abs(pool - cache!.Value) > pool / 8;
+        bool knowsBetter =
+            server?.Cache is { } pool && !files.Any(ShowVariables.Is) && Math.Abs(pool - cache!.Value) > pool / 8;
         return new ServerCapture(origin, engine, knowsBetter ? server!.Cache : cache, server);
     }
 
@@ -81,7 +82,9 @@ internal sealed record ServerCapture(Origin Origin, Node Engine, long? Cache, Ob
     {
         Listing[] all = [.. listings];
         IEnumerable<string?> NamesIn(Listing listing) => listing.Rows.Select(row => row[nameColumn]);
-        Listing? largest = all.MaxBy(listing => (listing.Rows.Count, listing.Sum("data_length") + listing.Sum("relpages")));
+        Listing? largest = all.MaxBy(listing =>
+            (listing.Rows.Count, listing.Sum("data_length") + listing.Sum("relpages"))
+        );
         return all.FirstOrDefault(listing => !NamesIn(listing).Intersect(NamesIn(largest!)).Any()) is { } other
             ? throw TwoServers(other.Origin, $"its tables are not those of {largest!.Origin}")
             : largest;

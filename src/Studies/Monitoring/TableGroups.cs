@@ -24,7 +24,10 @@ internal static class TableGroups
         // The others are sorted by heat, and the two nearest neighbours are joined until few groups are left.
         List<(ObservedTable Sum, List<ObservedTable> Members)> groups =
         [
-            .. ranked.Skip(KeptApart).OrderByDescending(Heat).Select(table => (table, new List<ObservedTable> { table })),
+            .. ranked
+                .Skip(KeptApart)
+                .OrderByDescending(Heat)
+                .Select(table => (table, new List<ObservedTable> { table })),
         ];
         while (groups.Count > MostTables - KeptApart)
         {
@@ -72,11 +75,17 @@ internal static class TableGroups
         {
             KeySize = (int)Math.Round(Mean(table => table.KeySize)),
             ValueSize = (int)Math.Round(Mean(table => table.ValueSize)),
-            Indexes = [.. Enumerable.Range(1, indexes).Select(i => new ObservedIndex($"index {i}", indexKeySize, 1.0 / indexes))],
+            Indexes =
+            [
+                .. Enumerable
+                    .Range(1, indexes)
+                    .Select(i => new ObservedIndex($"index {i}", indexKeySize, 1.0 / indexes)),
+            ],
             Traffic = traffic,
             HeapFill = MeanIfAny(table => table.HeapFill),
             CompressesTo = MeanIfAny(table => table.CompressesTo),
-            IndexedUpdates = Total(table => table.IndexedUpdates * table.Traffic.Updates) / Math.Max(1e-9, traffic.Updates),
+            IndexedUpdates =
+                Total(table => table.IndexedUpdates * table.Traffic.Updates) / Math.Max(1e-9, traffic.Updates),
             Misses = Total(table => table.Misses),
             IndexMisses = Total(table => table.IndexMisses),
         };

@@ -1,6 +1,8 @@
 namespace IndexSim.Studies.Monitoring;
 
-/// <summary>The calls on one table in a second. A read is one search of an index, which finds any number of rows.</summary>
+/// <summary>
+/// The calls on one table in a second. A read is one search of an index, which finds any number of rows.
+/// </summary>
 internal sealed record Traffic
 {
     public Reads ByKey { get; init; }
@@ -70,7 +72,8 @@ internal readonly record struct Reads(double Searches, double Rows)
 
     public double Gets => Searches - Scans;
 
-    public static Reads Of(double searches, double rows) => new(Math.Max(0, Math.Max(searches, rows / LongestScan)), rows);
+    public static Reads Of(double searches, double rows) =>
+        new(Math.Max(0, Math.Max(searches, rows / LongestScan)), rows);
 
     public Reads Plus(Reads other) => new(Searches + other.Searches, Rows + other.Rows);
 

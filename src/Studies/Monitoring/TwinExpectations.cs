@@ -40,7 +40,9 @@ internal sealed class TwinExpectations(Observation server)
         return all.OfType<JsonObject>();
     }
 
-    /// <summary>What holds of this server whatever its traffic, if it is seen a second time with another cache.</summary>
+    /// <summary>
+    /// What holds of this server whatever its traffic, if it is seen a second time with another cache.
+    /// </summary>
     public IEnumerable<JsonObject> AtCache(long cache)
     {
         if (Misses() is { } misses)
@@ -83,9 +85,11 @@ internal sealed class TwinExpectations(Observation server)
         }
     }
 
-    private JsonObject? Observed(Metric metric, double? rate, double floor) => PerOperation(metric, rate, floor, "observed", Tolerance);
+    private JsonObject? Observed(Metric metric, double? rate, double floor) =>
+        PerOperation(metric, rate, floor, "observed", Tolerance);
 
-    private JsonObject? Clue(Metric metric, double? rate, double floor) => PerOperation(metric, rate, floor, "clue", ClueTolerance);
+    private JsonObject? Clue(Metric metric, double? rate, double floor) =>
+        PerOperation(metric, rate, floor, "clue", ClueTolerance);
 
     private JsonObject? PerOperation(Metric metric, double? rate, double floor, string role, double tolerance) =>
         (rate / server.Operations) switch

@@ -29,7 +29,9 @@ internal sealed class TwinImport
 
     public Observation Server { get; }
 
-    /// <summary>Null if the files give only settings, as the LOGs of two RocksDB databases or of an idle one do.</summary>
+    /// <summary>
+    /// Null if the files give only settings, as the LOGs of two RocksDB databases or of an idle one do.
+    /// </summary>
     /// <exception cref="InputException">The files are not of one busy server, or one cannot be read.</exception>
     public static TwinImport? From(IReadOnlyList<SourceFile> files, ImportReport report)
     {
@@ -93,7 +95,9 @@ internal sealed class TwinImport
             engine = engine.With("purgeBatch", Node.From(Math.Min(changes, 1e6), _main.Origin));
         }
 
-        return Node.From(json, _main.Origin).With("engines", Node.List([engine], _main.Origin)).Merge(Expectations(host));
+        return Node.From(json, _main.Origin)
+            .With("engines", Node.List([engine], _main.Origin))
+            .Merge(Expectations(host));
     }
 
     // Folders that each hold settings and counters are captures of their own. Otherwise all the files make one.
@@ -106,7 +110,12 @@ internal sealed class TwinImport
 
         SourceFile[][] folders = [.. files.GroupBy(file => file.Folder).Select(folder => folder.ToArray())];
         SourceFile[][] whole = [.. folders.Where(folder => folder.Where(HasTraffic).Sum(Snapshots) > 1)];
-        return whole.Length > 1 ? whole : [[.. files]];
+        return whole.Length > 1
+            ? whole
+            :
+            [
+                [.. files],
+            ];
     }
 
     private static ServerCapture Other(SourceFile[] files, ServerCapture main, ImportReport report)
@@ -132,7 +141,10 @@ internal sealed class TwinImport
         }
 
         string state = other.Server.IsCacheFilling ? ", which was still filling" : "";
-        report.Used.Add($"{other.Origin}: {other.Server.Misses:N0} misses a second with a cache of {Size.Text(other.Cache.Value)}{state}");
+        report.Used.Add(
+            $"{other.Origin}: "
+                + $"{other.Server.Misses:N0} misses a second with a cache of {Size.Text(other.Cache.Value)}{state}"
+        );
         return other;
     }
 
@@ -181,7 +193,9 @@ internal sealed class TwinImport
             return Node.EmptyObject(_main.Origin);
         }
 
-        _report.Notes.Add("Counters do not say which rows are hot. \"indexsim fit\" infers that, so run it before \"indexsim run\".");
+        _report.Notes.Add(
+            "Counters do not say which rows are hot. \"indexsim fit\" infers that, so run it before \"indexsim run\"."
+        );
         IEnumerable<JsonObject> atOtherCaches =
             from other in _others
             let tables = other.Server!.Tables.Select(table => table with { Traffic = table.Traffic.Paired() })

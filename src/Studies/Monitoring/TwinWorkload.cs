@@ -12,7 +12,8 @@ internal static class TwinWorkload
     // Assumed: the database may grow by this share while it is measured, and still be the one that was observed.
     private const double MostGrowth = 0.05;
 
-    public static JsonObject Data(Observation server) => new() { ["rows"] = (long)server.Tables.Sum(table => table.Rows) };
+    public static JsonObject Data(Observation server) =>
+        new() { ["rows"] = (long)server.Tables.Sum(table => table.Rows) };
 
     /// <summary>Null if a run of the usual length, which is up to two operations a row, adds few enough rows.</summary>
     public static JsonObject? Run(Observation server)
@@ -51,8 +52,6 @@ internal static class TwinWorkload
         return workload;
     }
 
-    
-
     private static JsonObject Table(ObservedTable table, double allRows)
     {
         (string Key, JsonNode? Value)[] keys =
@@ -67,10 +66,13 @@ internal static class TwinWorkload
             ("indexedUpdates", table.Indexes.Count > 0 ? Figures.Round(table.IndexedUpdates) : null),
             ("indexes", table.Indexes.Count > 0 ? new JsonArray([.. table.Indexes.Select(Index)]) : null),
         ];
-        return new JsonObject(keys.Where(one => one.Value is not null).Select(one => KeyValuePair.Create(one.Key, one.Value)));
+        return new JsonObject(
+            keys.Where(one => one.Value is not null).Select(one => KeyValuePair.Create(one.Key, one.Value))
+        );
     }
 
-    private static JsonObject Index(ObservedIndex index) => new() { ["name"] = index.Name, ["keySize"] = index.KeySize };
+    private static JsonObject Index(ObservedIndex index) =>
+        new() { ["name"] = index.Name, ["keySize"] = index.KeySize };
 
     // Each call is an operation of its own, whose weight is its rate.
     private static IEnumerable<JsonObject> Calls(ObservedTable table)
@@ -92,7 +94,13 @@ internal static class TwinWorkload
     private static JsonObject[] ReadsOf(ObservedTable table, Reads reads, string? index) =>
         [Call(table, "get", reads.Gets, index), Call(table, "scan", reads.Scans, index, reads.ScanLength)];
 
-    private static JsonObject Call(ObservedTable table, string verb, double rate, string? index = null, int? length = null)
+    private static JsonObject Call(
+        ObservedTable table,
+        string verb,
+        double rate,
+        string? index = null,
+        int? length = null
+    )
     {
         var statement = new JsonObject { ["do"] = verb, ["table"] = table.Name };
         if (index is not null)

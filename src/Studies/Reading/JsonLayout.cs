@@ -10,7 +10,10 @@ internal static class JsonLayout
     private const int Width = 120;
     private const string Indent = "  ";
 
-    private static readonly JsonSerializerOptions Plain = new() { Encoder = JavaScriptEncoder.UnsafeRelaxedJsonEscaping };
+    private static readonly JsonSerializerOptions Plain = new()
+    {
+        Encoder = JavaScriptEncoder.UnsafeRelaxedJsonEscaping,
+    };
 
     public static string Of(Node root) => Text(root.ToJson(), "", isItem: false) + "\n";
 
@@ -27,7 +30,11 @@ internal static class JsonLayout
             $"{open}\n{inner}{string.Join($",\n{inner}", parts)}\n{margin}{close}";
         return node switch
         {
-            JsonObject { Count: > 0 } members => Block('{', members.Select(one => $"{OneLine(one.Key)}: {Text(one.Value, inner, isItem)}"), '}'),
+            JsonObject { Count: > 0 } members => Block(
+                '{',
+                members.Select(one => $"{OneLine(one.Key)}: {Text(one.Value, inner, isItem)}"),
+                '}'
+            ),
             JsonArray { Count: > 0 } items => Block('[', items.Select(item => Text(item, inner, isItem: true)), ']'),
             _ => line,
         };
@@ -36,7 +43,8 @@ internal static class JsonLayout
     private static string OneLine(JsonNode? node) =>
         node switch
         {
-            JsonObject { Count: > 0 } members => $"{{ {string.Join(", ", members.Select(one => $"{OneLine(one.Key)}: {OneLine(one.Value)}"))} }}",
+            JsonObject { Count: > 0 } members =>
+                $"{{ {string.Join(", ", members.Select(one => $"{OneLine(one.Key)}: {OneLine(one.Value)}"))} }}",
             JsonArray items => $"[{string.Join(", ", items.Select(OneLine))}]",
             _ => node?.ToJsonString(Plain) ?? "null",
         };

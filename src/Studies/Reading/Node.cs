@@ -68,7 +68,9 @@ internal sealed record Node(JsonValueKind Kind, Origin Origin, string Text = "")
     /// <summary>This object with the keys that only another has, at every depth of objects.</summary>
     public Node Merge(Node other) =>
         IsObject && other.IsObject
-            ? other.Members.Aggregate(this, (all, one) => all.With(one.Key, all[one.Key]?.Merge(one.Value) ?? one.Value))
+            ? other.Members.Aggregate(this, (all, one) =>
+                all.With(one.Key, all[one.Key]?.Merge(one.Value) ?? one.Value)
+            )
             : this;
 
     /// <summary>The same value, with its origin and those of all its parts changed.</summary>

@@ -29,7 +29,7 @@ public static class ScenarioSchema
         keys["engines"] = Described(OneOrList("engine"), "The index structures to compare.");
         keys["devices"] = Described(OneOrList("device"), "The devices to run them on.");
         keys["sweep"] = Typed("object", "For each path, a list or a range of values. All combinations run.");
- keys[FittedShapes.Key] = Typed("array", "What fit inferred, for each shape of skew that matches.");
+        keys[FittedShapes.Key] = Typed("array", "What fit inferred, for each shape of skew that matches.");
         keys["$schema"] = Typed("string", "Where an editor finds this schema.");
 
         root.Insert(0, "$schema", "http://json-schema.org/draft-07/schema#");

@@ -23,8 +23,8 @@ public static class ScenarioTemplate
             return script;
         }
 
-        Component component =
-            registry.Find(name) ?? throw ScenarioReference.UnknownName(name, registry, [.. CaptureScripts.Names]);
+        Component component = registry.Find(name)
+            ?? throw ScenarioReference.UnknownName(name, registry, [.. CaptureScripts.Names]);
         return Around(component);
     }
 

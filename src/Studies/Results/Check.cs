@@ -61,8 +61,8 @@ public sealed record Check(Expectation Expectation, CaseResult Result, double? S
             ? result.Case.Engine != expected.Over
             : result.Case.Engine == expected.Engine;
         CaseSpec spec = result.Case.Spec;
- bool isCache = expected.Cache is null || expected.Cache == spec.Host.CacheFor(spec.Engine, spec.Data);
- return isPhase && isDevice && isEngine && isCache;
+        bool isCache = expected.Cache is null || expected.Cache == spec.Host.CacheFor(spec.Engine, spec.Data);
+        return isPhase && isDevice && isEngine && isCache;
     }
 
     private static double? Figure(Expectation expected, CaseResult result, IEnumerable<CaseResult> point)

@@ -132,7 +132,7 @@ internal static class ResultReader
         {
             Sizing = entry.Sizing is null ? null : entry.Sizing with { Recommended = entry.Recommended },
             Range = entry.Range,
- Screening = entry.Screening is null ? null : ToResult(entry.Screening, planned),
+            Screening = entry.Screening is null ? null : ToResult(entry.Screening, planned),
         };
     }
 
@@ -172,6 +172,6 @@ internal static class ResultReader
         SavedEntry? Screening = null,
         JsonObject? LikelyError = null,
         string? Unchecked = null,
- ShapeRange? Range = null
+        ShapeRange? Range = null
     );
 }

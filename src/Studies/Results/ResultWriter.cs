@@ -67,7 +67,7 @@ internal static class ResultWriter
             ("confidence", Nest(phase.Confidence)),
             ("likelyError", phase.LikelyErrors.Count > 0 ? Nest(phase.LikelyErrors) : null),
             ("unchecked", phase.Unchecked),
- ("range", JsonSerializer.SerializeToNode(result.Range, Options)),
+            ("range", JsonSerializer.SerializeToNode(result.Range, Options)),
             ("levels", JsonSerializer.SerializeToNode(phase.Levels, Options)),
             ("timeline", JsonSerializer.SerializeToNode(phase.Timeline)),
             // A shard's finalist may be no finalist of the whole, and a merge then needs its first result.

@@ -3,7 +3,9 @@ using IndexSim.Core.Metrics;
 
 namespace IndexSim.Studies.Results;
 
-/// <summary>How far a fitted scenario's figures spread over all the shapes of skew that match what was observed.</summary>
+/// <summary>
+/// How far a fitted scenario's figures spread over all the shapes of skew that match what was observed.
+/// </summary>
 /// <param name="Shapes">Their names. The result itself is the first one's.</param>
 /// <param name="Low">The least that each headline figure may be, by its name.</param>
 /// <param name="High">The most.</param>
@@ -13,7 +15,9 @@ public sealed record ShapeRange(
     IReadOnlyDictionary<string, double> High
 )
 {
-    /// <summary>A shape need only come this near to an observed figure, so none of its figures is known any better.</summary>
+    /// <summary>
+    /// A shape need only come this near to an observed figure, so none of its figures is known any better.
+    /// </summary>
     public const double Margin = 0.1;
 
     private static readonly Metric[] Spread =
@@ -36,7 +40,8 @@ public sealed record ShapeRange(
     /// <summary>Gives each of the first shape's results its range.</summary>
     internal static StudyResult AddTo(IReadOnlyList<StudyResult> shapes, IReadOnlyList<string> names)
     {
-        static (int, string, string, string) PlaceOf(CaseResult one) => (one.Case.Point, one.Case.Engine, one.Case.Device, one.Phase.Phase);
+        static (int, string, string, string) PlaceOf(CaseResult one) =>
+            (one.Case.Point, one.Case.Engine, one.Case.Device, one.Phase.Phase);
         var alike = shapes
             .Zip(names)
             .SelectMany(shape => shape.First.Results.Select(result => (Shape: shape.Second, Result: result)))
@@ -51,12 +56,24 @@ public sealed record ShapeRange(
     {
         // An arrival rate that is met is the same in every shape.
         bool isClosedLoop = all[0].Result.Case.Spec.Phases[^1].Workload.Rate is null;
-        Metric[] metrics = [.. Spread.Concat(isClosedLoop ? [Metric.Throughput] : []).Where(metric => all[0].Result[metric] is not null)];
-        static bool Fails(CaseResult result) => result.Sizing is { } sizing ? sizing.Verdict != Verdict.Pass : result.Phase.Status != Status.Ok;
+        Metric[] metrics =
+        [
+            .. Spread
+                .Concat(isClosedLoop ? [Metric.Throughput] : [])
+                .Where(metric => all[0].Result[metric] is not null),
+        ];
+        static bool Fails(CaseResult result) =>
+            result.Sizing is { } sizing ? sizing.Verdict != Verdict.Pass : result.Phase.Status != Status.Ok;
         return new ShapeRange(
             [.. all.Select(one => one.Shape)],
-            metrics.ToDictionary(metric => metric.Name, metric => all.Min(one => one.Result[metric])!.Value / (1 + Margin)),
-            metrics.ToDictionary(metric => metric.Name, metric => all.Max(one => one.Result[metric])!.Value * (1 + Margin))
+            metrics.ToDictionary(
+                metric => metric.Name,
+                metric => all.Min(one => one.Result[metric])!.Value / (1 + Margin)
+            ),
+            metrics.ToDictionary(
+                metric => metric.Name,
+                metric => all.Max(one => one.Result[metric])!.Value * (1 + Margin)
+            )
         )
         {
             FailsIn = [.. all.Where(one => Fails(one.Result)).Select(one => one.Shape)],

@@ -24,7 +24,10 @@ public sealed record StudyResult(Study Study, IReadOnlyList<CaseResult> Results)
         ShardMerger.Merge([.. paths.Select(path => (path, Load(path, registry)))]);
 
     /// <summary>A shard has none, since a ratio's two sides may lie in different ones.</summary>
-    public IReadOnlyList<Check> Checks() => Shard is null && !Study.IsSizing ? Check.All(this, one => one.Role is ExpectationRole.Check or ExpectationRole.Observed) : [];
+    public IReadOnlyList<Check> Checks() =>
+        Shard is null && !Study.IsSizing
+            ? Check.All(this, one => one.Role is ExpectationRole.Check or ExpectationRole.Observed)
+            : [];
 
     /// <summary>The result file, in format 1. Nothing in it depends on the wall clock.</summary>
     public JsonObject ToJson() => ResultWriter.Write(this);

@@ -28,7 +28,7 @@ public sealed class Study
         var binder = new StudyBinder(registry, root);
         Scenario = binder.Written;
         _origins = binder.Origins;
- _shapes = FittedShapes.Names(root);
+        _shapes = FittedShapes.Names(root);
         List<(SweepPoint Point, Scenario Scenario)> points = binder.Points;
         if (isSizing)
         {
@@ -136,7 +136,9 @@ public sealed class Study
     {
         using var culture = new InvariantCulture();
         Study[] shapes = [this, .. FittedShapes.Others(_root).Select(root => new Study(root, _registry, IsSizing))];
-        IReadOnlyList<StudyResult> results = IsSizing ? SizeEach(shapes, options) : CaseRunner.Run(shapes, OfOwnCases(options));
+        IReadOnlyList<StudyResult> results = IsSizing
+            ? SizeEach(shapes, options)
+            : CaseRunner.Run(shapes, OfOwnCases(options));
         return _shapes.Count > 0 ? ShapeRange.AddTo(results, _shapes) : results[0];
     }
 
@@ -144,7 +146,15 @@ public sealed class Study
         int jobs = 1,
         Action<CaseProgress>? progress = null,
         CancellationToken cancellation = default
-    ) => Run(new RunOptions { Jobs = jobs, Progress = progress, Cancellation = cancellation });
+    ) =>
+        Run(
+            new RunOptions
+            {
+                Jobs = jobs,
+                Progress = progress,
+                Cancellation = cancellation,
+            }
+        );
 
     /// <summary>The scenario with every value filled in. Running it gives the same results.</summary>
     public JsonObject Resolved() => ScenarioWriter.Write(Scenario, _root);
@@ -179,7 +189,10 @@ public sealed class Study
     private RunOptions OfOwnCases(RunOptions options) =>
         options with
         {
-            Progress = options.Progress is not { } report ? null : progress => report(progress with { IsDone = progress.IsDone && _keys.Value.ContainsKey(progress.Case) }),
+            Progress = options.Progress is not { } report
+                ? null
+                : progress =>
+                    report(progress with { IsDone = progress.IsDone && _keys.Value.ContainsKey(progress.Case) }),
         };
 
     private string Fingerprint(Case one)

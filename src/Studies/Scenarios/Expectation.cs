@@ -47,12 +47,18 @@ public sealed record Expectation : ICheckedSettings
     public string? KnownMiss { get; init; }
 
     [Setting(
-        "A check always has to hold. An observed figure is a real server's, so --set or a sweep that changes the system "
+        "A check always has to hold. An observed figure is a real server's, "
+            + "so --set or a sweep that changes the system "
             + "makes it an earlier one, which is only shown. A clue guides fit, and does not have to hold."
     )]
     public ExpectationRole Role { get; init; }
 
-    [Setting("The size of cache that it is about, if that is not the scenario's.", Unit.Bytes, Min = 1, Kind = FigureKind.Cache)]
+    [Setting(
+        "The size of cache that it is about, if that is not the scenario's.",
+        Unit.Bytes,
+        Min = 1,
+        Kind = FigureKind.Cache
+    )]
     public long? Cache { get; init; }
 
     /// <summary>Where the figure lies, if the known miss was written as an object.</summary>

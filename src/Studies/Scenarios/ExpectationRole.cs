@@ -6,7 +6,9 @@ public enum ExpectationRole
     /// <summary>It has to hold in every case that it selects.</summary>
     Check,
 
-    /// <summary>A real server gave it, so it has to hold until the scenario is made to differ from that server.</summary>
+    /// <summary>
+    /// A real server gave it, so it has to hold until the scenario is made to differ from that server.
+    /// </summary>
     Observed,
 
     /// <summary>It guides a fit, and does not have to hold.</summary>

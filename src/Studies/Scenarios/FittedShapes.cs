@@ -14,12 +14,15 @@ internal static class FittedShapes
 
     /// <summary>Puts the first shape's values in place, and lists all of them.</summary>
     public static Node Write(Node root, IReadOnlyList<Node> shapes) =>
-        shapes.Any(shape => Values(shape).Any()) ? Apply(root, shapes[0]).With(Key, Node.List(shapes, root.Origin)) : root;
+        shapes.Any(shape => Values(shape).Any())
+            ? Apply(root, shapes[0]).With(Key, Node.List(shapes, root.Origin))
+            : root;
 
     public static Node Apply(Node root, Node shape) => Set(root, shape.Without("shape"));
 
     /// <summary>The scenario with only what was stated.</summary>
-    public static Node Without(Node root) => In(root) is [var first, ..] ? Replace(root, first, null).Without(Key) : root;
+    public static Node Without(Node root) =>
+        In(root) is [var first, ..] ? Replace(root, first, null).Without(Key) : root;
 
     public static IReadOnlyList<string> Names(Node root) => [.. In(root).Select(shape => shape["shape"]!.Text)];
 
@@ -36,7 +39,8 @@ internal static class FittedShapes
         // Far more than a fit keeps. Each is a run of its own.
         const int MostShapes = 16;
         IReadOnlyList<Node> shapes = root[Key] is { Text: not "null" } section ? section.AsList() : [];
-        bool IsShape(Node shape) => shape["shape"]?.IsScalar == true && shape.Without("shape", "workload", "host").Members.Count == 0;
+        bool IsShape(Node shape) =>
+            shape["shape"]?.IsScalar == true && shape.Without("shape", "workload", "host").Members.Count == 0;
         return shapes.Count <= MostShapes && shapes.All(IsShape)
             ? shapes
             : throw new InputException(
@@ -56,29 +60,37 @@ internal static class FittedShapes
 
     private static string NameOf(Node table) => table[Name]?.Text ?? "table";
 
-    private static Node? Table(Node? tables, Node like) => tables?.AsList().FirstOrDefault(one => NameOf(one) == NameOf(like));
+    private static Node? Table(Node? tables, Node like) =>
+        tables?.AsList().FirstOrDefault(one => NameOf(one) == NameOf(like));
 
     private static Node Set(Node? node, Node values)
     {
         if (values.Items.Count > 0 && node is not null)
         {
-            return Node.List(node.AsList().Select(one => Table(values, one) is { } own ? Set(one, own) : one), node.Origin);
+            return Node.List(
+                node.AsList().Select(one => Table(values, one) is { } own ? Set(one, own) : one),
+                node.Origin
+            );
         }
 
         Node start = node?.AsComponent() is { IsObject: true } existing ? existing : Node.EmptyObject(values.Origin);
         return values.IsObject
-            ? values.Members.Where(one => one.Value is not { IsObject: true, Members: [] }).Aggregate(start, (all, one) => all.With(one.Key, Set(all[one.Key], one.Value)))
+            ? values
+                .Members.Where(one => one.Value is not { IsObject: true, Members: [] })
+                .Aggregate(start, (all, one) => all.With(one.Key, Set(all[one.Key], one.Value)))
             : values;
     }
 
-    private static Node Replace(Node root, Node first, Node? other) => Swap(root, first.Without("shape"), other?.Without("shape"));
+    private static Node Replace(Node root, Node first, Node? other) =>
+        Swap(root, first.Without("shape"), other?.Without("shape"));
 
     // The keys of one table, or of the workload, make sense only together, so they are swapped all or none.
     private static Node Swap(Node node, Node first, Node? other)
     {
         if (first.Items.Count > 0)
         {
-            Node Swapped(Node table) => Table(first, table) is { } own ? Swap(table, own.Without(Name), Table(other, table)) : table;
+            Node Swapped(Node table) =>
+                Table(first, table) is { } own ? Swap(table, own.Without(Name), Table(other, table)) : table;
             return Node.List(node.AsList().Select(Swapped), node.Origin);
         }
 
@@ -107,7 +119,12 @@ internal static class FittedShapes
         }
 
         bool areNumbers = double.TryParse(values.Text, out double number);
-        string[] spellings = areNumbers && double.IsInteger(number) ? [values.Text, Quantity.WriteSize((long)number)] : [values.Text];
-        return node is not null && (spellings.Contains(node.Text) || (areNumbers && double.TryParse(node.Text, out double same) && same == number));
+        string[] spellings =
+            areNumbers && double.IsInteger(number) ? [values.Text, Quantity.WriteSize((long)number)] : [values.Text];
+        return node is not null
+            && (
+                spellings.Contains(node.Text)
+                || (areNumbers && double.TryParse(node.Text, out double same) && same == number)
+            );
     }
 }

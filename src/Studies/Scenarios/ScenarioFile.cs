@@ -38,7 +38,9 @@ internal static partial class ScenarioFile
         return bundled?.Text ?? Read(pathOrName);
     }
 
-    /// <summary>The scenario with its real keys, its device files and the command line's assignments in place.</summary>
+    /// <summary>
+    /// The scenario with its real keys, its device files and the command line's assignments in place.
+    /// </summary>
     public static Node Parse(string text, string source, IEnumerable<string> assignments, Registry registry)
     {
         var speller = new KeySpeller(registry);

@@ -3,7 +3,9 @@ using IndexSim.Studies.Reading;
 
 namespace IndexSim.Studies.Scenarios;
 
-/// <summary>Once a scenario is made to differ from the server that was observed, that server's figures cannot judge it.</summary>
+/// <summary>
+/// Once a scenario is made to differ from the server that was observed, that server's figures cannot judge it.
+/// </summary>
 internal static class WhatIf
 {
     private static readonly string[] OfSystem = ["data", "workload", "host", "engines", "devices", "phases"];
@@ -12,13 +14,16 @@ internal static class WhatIf
     public static Node Mark(Node root, IEnumerable<string> assignments)
     {
         IEnumerable<string> paths = assignments.Concat((root["sweep"]?.Members ?? []).Select(axis => axis.Key));
-        bool isChanged = paths.Any(path => OfSystem.Any(section => Spelling.Same(path.Split('.', '[', '=')[0].Trim(), section)));
+        bool isChanged = paths.Any(path =>
+            OfSystem.Any(section => Spelling.Same(path.Split('.', '[', '=')[0].Trim(), section))
+        );
         return isChanged && root["expect"] is { } expect && expect.AsList().Any(IsObserved)
             ? root.With("expect", Node.List(expect.AsList().Select(Earlier), expect.Origin))
             : root;
     }
 
-    private static bool IsObserved(Node expected) => Spelling.Same(expected["role"]?.Text ?? "", nameof(ExpectationRole.Observed));
+    private static bool IsObserved(Node expected) =>
+        Spelling.Same(expected["role"]?.Text ?? "", nameof(ExpectationRole.Observed));
 
     private static Node Earlier(Node expected) =>
         IsObserved(expected)

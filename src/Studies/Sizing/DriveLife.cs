@@ -11,7 +11,7 @@ public static class DriveLife
     /// </summary>
     public static double? Years(PhaseResult phase) =>
         phase[IsLimitedByFlash(phase) ? Metric.NandLifeYears : Metric.LifeYears]
- * ((phase[Metric.YearsLeft] / phase[Metric.LifeYears]) ?? 1);
+        * ((phase[Metric.YearsLeft] / phase[Metric.LifeYears]) ?? 1);
 
     /// <summary>Whether the flash wears out before the rating is reached.</summary>
     public static bool IsLimitedByFlash(PhaseResult phase) => phase[Metric.NandLifeYears] < phase[Metric.LifeYears];

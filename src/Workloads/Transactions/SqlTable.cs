@@ -35,8 +35,8 @@ internal sealed class SqlTable
             Slots = slots,
             IsDeclared = settings.PrimaryKey,
             BytesUpdated = settings.BytesUpdated,
- CompressesTo = settings.CompressesTo,
- HeapFill = settings.HeapFill,
+            CompressesTo = settings.CompressesTo,
+            HeapFill = settings.HeapFill,
         };
         _primary = new ChargedIndex(_store, primary, _steps);
         _secondaries = [.. settings.Indexes.Select(index => OpenSecondary(index, keySize, rows, context.Scale))];
@@ -116,7 +116,10 @@ internal sealed class SqlTable
         _primary.Insert(Keys.KeyOf(row), new Entry(_valueSize, 0));
         foreach (Secondary secondary in _secondaries)
         {
-            secondary.Add(row, isAscending ? Math.Min(secondary.Values + row, _slots - 1) : _random.NextBelow(secondary.Values));
+            secondary.Add(
+                row,
+                isAscending ? Math.Min(secondary.Values + row, _slots - 1) : _random.NextBelow(secondary.Values)
+            );
         }
 
         LiveRows++;

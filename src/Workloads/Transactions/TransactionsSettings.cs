@@ -56,7 +56,13 @@ public sealed record TransactionsSettings : WorkloadSettings, IConditionalSettin
 
     /// <summary>Which rows are chosen, in a table that does not say.</summary>
     internal MixSettings Keys =>
-        new() { Distribution = Distribution, Theta = Theta, HotRows = HotRows, HotOperations = HotOperations };
+        new()
+        {
+            Distribution = Distribution,
+            Theta = Theta,
+            HotRows = HotRows,
+            HotOperations = HotOperations,
+        };
 
     internal int IndexCount => Copies * Tables.Sum(table => 1 + table.Indexes.Count);
 
@@ -154,7 +160,9 @@ public sealed record TransactionsSettings : WorkloadSettings, IConditionalSettin
     {
         Distribution[] used =
         [
-            .. Tables.SelectMany(table => new[] { table.Skew.Distribution, table.Writes.Distribution }).OfType<Distribution>(),
+            .. Tables
+                .SelectMany(table => new[] { table.Skew.Distribution, table.Writes.Distribution })
+                .OfType<Distribution>(),
             Distribution,
         ];
         string reason = $"the distribution is {Names.Dashed(Distribution)}";
@@ -165,7 +173,10 @@ public sealed record TransactionsSettings : WorkloadSettings, IConditionalSettin
 
         if (!used.Contains(Distribution.Hotspot))
         {
-            yield return new(reason, used.Contains(Distribution.Recent) ? [nameof(HotOperations)] : [nameof(HotRows), nameof(HotOperations)]);
+            yield return new(
+                reason,
+                used.Contains(Distribution.Recent) ? [nameof(HotOperations)] : [nameof(HotRows), nameof(HotOperations)]
+            );
         }
 
         if (!Transactions.SelectMany(one => one.Statements).Any(one => one is { Do: Verb.Scan, Length: null }))

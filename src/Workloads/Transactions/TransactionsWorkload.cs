@@ -65,9 +65,9 @@ internal sealed class TransactionsWorkload : IWorkload
                 ? client % _settings.Copies
                 : (int)_random.NextBelow(_settings.Copies);
         Steps steps = _database.Context.Steps;
- _misses.CountOperation();
+        _misses.CountOperation();
 
- foreach ((int place, Statement statement) in statements.Index())
+        foreach ((int place, Statement statement) in statements.Index())
         {
             // The host has charged the first statement's fixed cost.
             steps.Statements(place == 0 ? 0 : 1);
@@ -119,7 +119,6 @@ internal sealed class TransactionsWorkload : IWorkload
         RowChooser Chooser(MixSettings keys) =>
             new(keys, table.Keys, _database.Context.Scale, _database.Context.Steps, _random, expectedInserts: 0);
 
-        
         TableSettings own = _settings.Tables[number % _settings.Tables.Count];
         MixSettings reads = own.Skew.Over(_settings.Keys);
         MixSettings writes = own.Writes.Over(reads);
@@ -155,7 +154,7 @@ internal sealed class TransactionsWorkload : IWorkload
         return statement.Rows switch
         {
             RowChoice.Random when statement.Do is Verb.Get or Verb.Scan => _rows[table].Reads.Next(),
- RowChoice.Random => _rows[table].Writes.Next(),
+            RowChoice.Random => _rows[table].Writes.Next(),
             RowChoice.Same => _lastRow % keys.Rows,
             RowChoice.First => 0,
             RowChoice.Middle => keys.RowAt((keys.Rows / 2) + time),
@@ -192,12 +191,12 @@ internal sealed class TransactionsWorkload : IWorkload
                 break;
             case Verb.Update:
                 table.Update(row, IndexChangedBy(statement), settings.Increments);
- break;
- case Verb.Put:
- table.Put(row);
- break;
+                break;
+            case Verb.Put:
+                table.Put(row);
+                break;
             case Verb.Insert:
- table.Insert(row, IsAscending(statement));
+                table.Insert(row, IsAscending(statement));
                 break;
             case Verb.Delete:
                 table.Delete(row);

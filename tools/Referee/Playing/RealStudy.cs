@@ -45,8 +45,8 @@ internal sealed record RealStudy(StudyResult Result, IReadOnlyList<string> Versi
         CaseSpec spec,
         Named<EngineSettings> engine,
         SortedSet<string> versions,
- string? captureFolder,
- CancellationToken cancellation
+        string? captureFolder,
+        CancellationToken cancellation
     )
     {
         DirectoryInfo folder = Directory.CreateTempSubdirectory("referee-");
@@ -63,7 +63,7 @@ internal sealed record RealStudy(StudyResult Result, IReadOnlyList<string> Versi
 
             using SlowDevice? device = spec.Mode == RunMode.Timed ? new SlowDevice(spec) : null;
             var realCase = new RealCase(spec, options, folder.FullName, cancellation) { CaptureFolder = captureFolder };
- using RealEngine real = preset.Start(realCase);
+            using RealEngine real = preset.Start(realCase);
             IReadOnlyList<PhaseResult> phases = device is null
                 ? new Match(spec, real, cancellation).Play()
                 : new TimedMatch(spec, real, device, cancellation) { CaptureFolder = captureFolder }.Play();

@@ -29,9 +29,9 @@ internal sealed class TimedMatch
     }
 
     /// <inheritdoc cref="RealCase.CaptureFolder"/>
- public string? CaptureFolder { get; init; }
+    public string? CaptureFolder { get; init; }
 
- public IReadOnlyList<PhaseResult> Play()
+    public IReadOnlyList<PhaseResult> Play()
     {
         _engine.Load(_dataset, _spec.Data.CompactAfterLoad, _cancellation);
         return [.. _spec.Phases.Select(Play)];

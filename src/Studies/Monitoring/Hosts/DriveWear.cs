@@ -5,7 +5,9 @@ using IndexSim.Studies.Importing;
 
 namespace IndexSim.Studies.Monitoring.Hosts;
 
-/// <summary>What <c>smartctl</c> or <c>nvme smart-log</c> says of a flash drive. A figure that it lacks is null.</summary>
+/// <summary>
+/// What <c>smartctl</c> or <c>nvme smart-log</c> says of a flash drive. A figure that it lacks is null.
+/// </summary>
 /// <param name="IsNvme">Whether it is an NVMe drive, and not a SATA one.</param>
 /// <param name="Capacity">Its size.</param>
 /// <param name="Worn">The share of its life that the drive thinks it has used, which may pass 1.</param>
@@ -33,7 +35,10 @@ internal sealed partial record DriveWear(bool IsNvme, double? Capacity, double? 
 
     // Digits are grouped as the machine's language has it.
     private static double Number(Match match) =>
-        double.Parse(string.Concat(match.Groups["number"].Value.Where(char.IsAsciiDigit)), CultureInfo.InvariantCulture);
+        double.Parse(
+            string.Concat(match.Groups["number"].Value.Where(char.IsAsciiDigit)),
+            CultureInfo.InvariantCulture
+        );
 
     // The unit is the vendor's choice, and smartctl puts it in the name if it knows the drive.
     private static double UnitOf(string name) =>
@@ -47,13 +52,19 @@ internal sealed partial record DriveWear(bool IsNvme, double? Capacity, double? 
         };
 
     // A recent nvme-cli prints the bytes after the count, in brackets.
-    [GeneratedRegex(@"data[ _]units[ _]written""?\s*:\s*""?(?<number>\d([\d,.'\u00A0\u202F]| \d{3}){0,30})", RegexOptions.IgnoreCase)]
+    [GeneratedRegex(
+        @"data[ _]units[ _]written""?\s*:\s*""?(?<number>\d([\d,.'\u00A0\u202F]| \d{3}){0,30})",
+        RegexOptions.IgnoreCase
+    )]
     private static partial Regex DataUnits();
 
     [GeneratedRegex(@"percent(age)?[ _]used""?\s*:\s*(?<number>\d{1,3})", RegexOptions.IgnoreCase)]
     private static partial Regex PercentageUsed();
 
-    [GeneratedRegex(@"(User Capacity|Total NVM Capacity|Namespace 1 Size/Capacity):\s*(?<number>[1-9]([\d,.'\u00A0\u202F]| \d{3}){6,30})")]
+    [GeneratedRegex(
+        @"(User Capacity|Total NVM Capacity|Namespace 1 Size/Capacity):\s*"
+            + @"(?<number>[1-9]([\d,.'\u00A0\u202F]| \d{3}){6,30})"
+    )]
     private static partial Regex CapacityLine();
 
     [GeneratedRegex(@"ID# +ATTRIBUTE_NAME")]
@@ -64,7 +75,8 @@ internal sealed partial record DriveWear(bool IsNvme, double? Capacity, double? 
 
     // The normalised value of each of these falls from 100 as the flash wears.
     [GeneratedRegex(
-        @"^ *\d+ (Wear_Leveling_Count|Media_Wearout_Indicator|SSD_Life_Left|Percent_Lifetime_Remain) +\S+ +(?<number>\d{1,3})",
+        @"^ *\d+ (Wear_Leveling_Count|Media_Wearout_Indicator|SSD_Life_Left|Percent_Lifetime_Remain)"
+            + @" +\S+ +(?<number>\d{1,3})",
         RegexOptions.Multiline
     )]
     private static partial Regex SataLifeLeft();

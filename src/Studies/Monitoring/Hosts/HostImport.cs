@@ -18,10 +18,15 @@ internal sealed class HostImport
         _io = ioFiles.Length > 0 ? (ioFiles[0], IoStat.Read(ioFiles[0])) : null;
 
         // The drives of an array wear alike, and the first to go is what matters.
-        (SourceFile File, DriveWear Figures)[] drives = [.. files.Where(DriveWear.IsIn).Select(file => (file, DriveWear.Read(file)))];
+        (SourceFile File, DriveWear Figures)[] drives =
+        [
+            .. files.Where(DriveWear.IsIn).Select(file => (file, DriveWear.Read(file))),
+        ];
         _drive = drives.Length > 0 ? drives.MaxBy(one => one.Figures.Worn) : null;
         IEnumerable<SourceFile> spare = files.Where(file => file != _io?.File && file != _drive?.File);
-        report.Ignored.AddRange(spare.Select(file => $"{file.Path}: one file of iostat is read, and that of the most worn drive"));
+        report.Ignored.AddRange(
+            spare.Select(file => $"{file.Path}: one file of iostat is read, and that of the most worn drive")
+        );
     }
 
     public static bool IsIn(SourceFile file) => IoStat.IsIn(file) || DriveWear.IsIn(file);
@@ -52,7 +57,9 @@ internal sealed class HostImport
     {
         // Assumed: on a busier machine, other programs and queueing blur what the server itself needs.
         const double MostBusyShare = 0.7;
-        return _io is var (_, io) && Agrees(io, server) && io.BusyShare < MostBusyShare ? io.BusyShare * io.Cores : null;
+        return _io is var (_, io) && Agrees(io, server) && io.BusyShare < MostBusyShare
+            ? io.BusyShare * io.Cores
+            : null;
     }
 
     // Assumed: padding and the file system's journal can add this much, and the OS cache can save this much.
@@ -71,7 +78,9 @@ internal sealed class HostImport
         _report.Used.Add($"{file.Path}: {string.Join(", ", figures.OfType<string>())}");
         if (io.IsSinceBoot)
         {
-            _report.Notes.Add($"{file.Path}: Its only report is the mean since the machine started. Run iostat -x 60 2.");
+            _report.Notes.Add(
+                $"{file.Path}: Its only report is the mean since the machine started. Run iostat -x 60 2."
+            );
         }
         else if (server?.BytesWritten is { } counted && io.BytesWritten is { } seen && !Agrees(io, server))
         {
@@ -106,10 +115,14 @@ internal sealed class HostImport
         _report.Used.Add($"{file.Path}: {string.Join(", ", figures.OfType<string>())}");
         if (!drive.IsNvme && drive.BytesWritten is not null)
         {
-            _report.Notes.Add($"{file.Path}: A SATA drive counts its writes in its vendor's unit, so check that figure.");
+            _report.Notes.Add(
+                $"{file.Path}: A SATA drive counts its writes in its vendor's unit, so check that figure."
+            );
         }
 
-        _report.Needed.Add($"devices: {file.Path} does not give the drive's speed or its rated endurance, or the number of drives.");
+        _report.Needed.Add(
+            $"devices: {file.Path} does not give the drive's speed or its rated endurance, or the number of drives."
+        );
         return device;
     }
 }

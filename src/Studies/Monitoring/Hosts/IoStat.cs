@@ -31,7 +31,9 @@ internal sealed partial record IoStat(
     /// <exception cref="InputException">The file has no device's figures.</exception>
     public static IoStat Read(SourceFile file)
     {
-        List<(string Name, Figures Figures)> rows = file.Text.TrimStart().StartsWith('{') ? FromJson(file) : FromText(file);
+        List<(string Name, Figures Figures)> rows = file.Text.TrimStart().StartsWith('{')
+            ? FromJson(file)
+            : FromText(file);
 
         // A report's columns may be spread over several tables, so each column has its own first value to drop.
         Figures MeansOf(IEnumerable<Figures> reports) =>
@@ -40,8 +42,9 @@ internal sealed partial record IoStat(
                 .GroupBy(figure => figure.Key, figure => figure.Value)
                 .ToDictionary(column => column.Key, column => column.Skip(column.Count() > 1 ? 1 : 0).Average());
         ILookup<string, Figures> byName = rows.ToLookup(row => row.Name, row => row.Figures);
-        IGrouping<string, Figures> busiest =
-            byName.Where(one => one.Key != Processor).MaxBy(one => (Written(MeansOf(one)) ?? 0, RequestsIn(MeansOf(one))))
+        IGrouping<string, Figures> busiest = byName
+            .Where(one => one.Key != Processor)
+            .MaxBy(one => (Written(MeansOf(one)) ?? 0, RequestsIn(MeansOf(one))))
             ?? throw new InputException(new Origin(file.Path), "This output of iostat has no row for any device.");
 
         Figures device = MeansOf(busiest);
@@ -55,11 +58,15 @@ internal sealed partial record IoStat(
             Of(device, "r_await") / 1e3
         )
         {
-            IsSinceBoot = busiest.SelectMany(figures => figures.Keys).CountBy(key => key).All(count => count.Value == 1),
+            IsSinceBoot = busiest
+                .SelectMany(figures => figures.Keys)
+                .CountBy(key => key)
+                .All(count => count.Value == 1),
         };
     }
 
-    private static double? Of(Figures figures, string column) => figures.TryGetValue(column, out double value) ? value : null;
+    private static double? Of(Figures figures, string column) =>
+        figures.TryGetValue(column, out double value) ? value : null;
 
     private static double? Written(Figures device) =>
         (Of(device, "wkB/s") * Size.KiB) ?? (Of(device, "wMB/s") * Size.MiB) ?? (Of(device, "wsec/s") * 512);
@@ -69,14 +76,21 @@ internal sealed partial record IoStat(
     private static List<(string, Figures)> FromJson(SourceFile file)
     {
         static Figures Numbers(Node node) =>
-            node.Members.Where(one => Number(one.Value.Text) is not null).DistinctBy(one => one.Key).ToDictionary(one => one.Key, one => Number(one.Value.Text)!.Value);
+            node
+                .Members.Where(one => Number(one.Value.Text) is not null)
+                .DistinctBy(one => one.Key)
+                .ToDictionary(one => one.Key, one => Number(one.Value.Text)!.Value);
 
         Node root = NodeParser.Parse(file.Text, new Origin(file.Path));
         List<(string, Figures)> rows = [];
-        foreach (Node report in (root["sysstat"]?["hosts"]?.Items ?? []).SelectMany(host => host["statistics"]?.Items ?? []))
+        foreach (
+            Node report in (root["sysstat"]?["hosts"]?.Items ?? []).SelectMany(host => host["statistics"]?.Items ?? [])
+        )
         {
             rows.Add((Processor, Numbers(report[Processor] ?? report)));
-            rows.AddRange((report["disk"]?.Items ?? []).Select(disk => (disk["disk_device"]?.Text ?? "", Numbers(disk))));
+            rows.AddRange(
+                (report["disk"]?.Items ?? []).Select(disk => (disk["disk_device"]?.Text ?? "", Numbers(disk)))
+            );
         }
 
         return rows;
@@ -121,7 +135,8 @@ internal sealed partial record IoStat(
         }
 
         double number = double.Parse(match.Groups["number"].Value.Replace(',', '.'), CultureInfo.InvariantCulture);
-        return number * Math.Pow(Size.KiB, Math.Max(0, "kMGT".IndexOf(match.Groups["unit"].Value, StringComparison.Ordinal)));
+        return number
+            * Math.Pow(Size.KiB, Math.Max(0, "kMGT".IndexOf(match.Groups["unit"].Value, StringComparison.Ordinal)));
     }
 
     [GeneratedRegex(@"^(?<number>\d{1,15}([.,]\d+)?)(%|(?<unit>[kMGT]))?$")]

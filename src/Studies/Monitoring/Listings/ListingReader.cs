@@ -23,7 +23,8 @@ internal sealed partial class ListingReader
     public static List<Listing> Read(SourceFile file) =>
         KnownColumn().IsMatch(file.Text) ? new ListingReader(file).ReadAll() : [];
 
-    private static char? DelimiterOf(string line) => "|\t,;".Cast<char?>().FirstOrDefault(one => line.Contains(one!.Value));
+    private static char? DelimiterOf(string line) =>
+        "|\t,;".Cast<char?>().FirstOrDefault(one => line.Contains(one!.Value));
 
     private static bool IsHeader(string line) =>
         KnownColumn().IsMatch(line) && Split(line, DelimiterOf(line), IsBoxed(line)).All(ColumnName().IsMatch);

@@ -20,7 +20,9 @@ internal sealed class Window(Listing? first, Listing last, double seconds)
     /// <summary>How much a column's total rose each second.</summary>
     public double Rate(string column) => Rise(last.Origin, column, first?.Sum(column), last.Sum(column));
 
-    /// <summary>For each row of the last snapshot, the rates of its columns. Rows are matched by some columns.</summary>
+    /// <summary>
+    /// For each row of the last snapshot, the rates of its columns. Rows are matched by some columns.
+    /// </summary>
     public IEnumerable<(Row Row, Func<string, double> Rate)> Rows(params string[] keys)
     {
         string KeyOf(Row row) => string.Join('\n', keys.Select(key => row[key]));

@@ -3,7 +3,9 @@ using IndexSim.Studies.Monitoring.Listings;
 
 namespace IndexSim.Studies.Monitoring.MySql;
 
-/// <summary>Shares a MySQL server's misses among its tables, by the performance schema's count of each file's reads.</summary>
+/// <summary>
+/// Shares a MySQL server's misses among its tables, by the performance schema's count of each file's reads.
+/// </summary>
 internal static partial class FileReads
 {
     public const string Query =

@@ -80,7 +80,8 @@ internal static class GlobalStatus
     private static IEnumerable<ConfigLine> Counters(SourceFile file) =>
         from line in ShowVariables.Pairs(file)
         where char.IsUpper(line.Name[0])
-        where Is(line, Uptime) || Prefixes.Any(prefix => line.Name.StartsWith(prefix, StringComparison.OrdinalIgnoreCase))
+        where
+            Is(line, Uptime) || Prefixes.Any(prefix => line.Name.StartsWith(prefix, StringComparison.OrdinalIgnoreCase))
         select line;
 
     private static void RequireWhole(Listing snapshot)
@@ -101,7 +102,10 @@ internal static class GlobalStatus
         bool hasOtherPool = Math.Abs(earlier.Sum(Frames) - later.Sum(Frames)) > MostDrift * later.Sum(Frames);
         if (hasOtherPool || LogPlaceIn(earlier) != LogPlaceIn(later))
         {
-            throw ServerCapture.TwoServers(later.Origin, $"its buffer pool or its version is not that of {earlier.Origin}");
+            throw ServerCapture.TwoServers(
+                later.Origin,
+                $"its buffer pool or its version is not that of {earlier.Origin}"
+            );
         }
 
         if (LogPlaceIn(later) is { } place && later.Sum(place) < earlier.Sum(place))

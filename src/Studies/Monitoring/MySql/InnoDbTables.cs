@@ -6,7 +6,8 @@ namespace IndexSim.Studies.Monitoring.MySql;
 /// <summary>Works out rows and indexes from information_schema.TABLES and STATISTICS.</summary>
 internal static class InnoDbTables
 {
-    // As in the preset: what InnoDB adds to a row and to a secondary entry, and how full an ascending load leaves pages.
+    // As in the preset: what InnoDB adds to a row and to a secondary entry, and how full an ascending load leaves
+    // pages.
     private const double RowOverhead = 19.5;
     private const double EntryOverhead = 5.5;
     private const double AppendFill = 0.93;
@@ -34,7 +35,9 @@ internal static class InnoDbTables
         ILookup<bool, Row> isInnoDb = rows.ToLookup(row => Spelling.Same(row["engine"] ?? "InnoDB", "InnoDB"));
         if (isInnoDb[false].Any())
         {
-            report.Notes.Add($"{tables.Origin}: {isInnoDb[false].Count()} of the tables are not InnoDB's, and are left out.");
+            report.Notes.Add(
+                $"{tables.Origin}: {isInnoDb[false].Count()} of the tables are not InnoDB's, and are left out."
+            );
         }
 
         if (isInnoDb[true].Any(row => Spelling.Same(row["row_format"] ?? "", "Compressed")))

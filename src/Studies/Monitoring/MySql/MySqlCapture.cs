@@ -13,7 +13,9 @@ internal sealed class MySqlCapture(IReadOnlyList<SourceFile> files, Server setti
 
     public static bool IsIn(SourceFile file) =>
         GlobalStatus.IsIn(file)
-        || file.Listings.Any(one => InnoDbTables.IsTables(one) || InnoDbTables.IsIndexes(one) || TableTraffic.IsWaits(one) || FileReads.Is(one));
+        || file.Listings.Any(one =>
+            InnoDbTables.IsTables(one) || InnoDbTables.IsIndexes(one) || TableTraffic.IsWaits(one) || FileReads.Is(one)
+        );
 
     public Observation Observe()
     {
@@ -104,7 +106,8 @@ internal sealed class MySqlCapture(IReadOnlyList<SourceFile> files, Server setti
         double log = status.Rate(place is not null && !status.IsSinceStart ? place : "Innodb_os_log_written");
         double pages = status.Rate("Innodb_pages_written");
         double copies = status.Rate("Innodb_dblwr_pages_written");
-        bool lacksBinlog = Text("log_bin") is { } binlog && !MySqlVariables.IsOff(binlog) && !status.Last.Has("Binlog_bytes_written");
+        bool lacksBinlog =
+            Text("log_bin") is { } binlog && !MySqlVariables.IsOff(binlog) && !status.Last.Has("Binlog_bytes_written");
         if (lacksBinlog)
         {
             report.Notes.Add(
@@ -179,7 +182,12 @@ internal sealed class MySqlCapture(IReadOnlyList<SourceFile> files, Server setti
         // The frames' own headers take a few percent of the pool.
         const double LeastShare = 0.85;
         bool isListed = files.Any(ShowVariables.Is);
-        if (isListed && pool > 0 && Variable("innodb_buffer_pool_size") is { } size && (pool < LeastShare * size || size < LeastShare * pool))
+        if (
+            isListed
+            && pool > 0
+            && Variable("innodb_buffer_pool_size") is { } size
+            && (pool < LeastShare * size || size < LeastShare * pool)
+        )
         {
             throw ServerCapture.TwoServers(
                 origin,

@@ -37,7 +37,8 @@ internal static class TableTraffic
     private static Traffic Whole(Window status)
     {
         double changes = status.Rate("Handler_update") + status.Rate("Handler_delete");
-        double searches = status.Rate("Handler_read_key") + status.Rate("Handler_read_first") + status.Rate("Handler_read_last");
+        double searches =
+            status.Rate("Handler_read_key") + status.Rate("Handler_read_first") + status.Rate("Handler_read_last");
         double further = status.Rate("Handler_read_next") + status.Rate("Handler_read_prev");
         return new Traffic
         {
@@ -80,7 +81,10 @@ internal static class TableTraffic
     {
         Reads ReadsOf(IEnumerable<(Row Row, Func<string, double> Rate)> some)
         {
-            double rows = Math.Max(0, some.Sum(one => one.Rate("count_fetch") - one.Rate("count_update") - one.Rate("count_delete")));
+            double rows = Math.Max(
+                0,
+                some.Sum(one => one.Rate("count_fetch") - one.Rate("count_update") - one.Rate("count_delete"))
+            );
             return Reads.Of(rows * searchesPerRow, rows);
         }
 
@@ -98,7 +102,8 @@ internal static class TableTraffic
 
         ILookup<string?, (Row Row, Func<string, double> Rate)> byIndex = counts.ToLookup(one => one.Row["index_name"]);
         Reads secondary = ReadsOf(table.Indexes.SelectMany(index => byIndex[index.Name]));
-        double ShareOf(ObservedIndex index) => secondary.Rows > 0 ? ReadsOf(byIndex[index.Name]).Rows / secondary.Rows : 0;
+        double ShareOf(ObservedIndex index) =>
+            secondary.Rows > 0 ? ReadsOf(byIndex[index.Name]).Rows / secondary.Rows : 0;
         return table with
         {
             Traffic = traffic with

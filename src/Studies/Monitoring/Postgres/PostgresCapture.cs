@@ -20,14 +20,19 @@ internal sealed class PostgresCapture(IReadOnlyList<SourceFile> files, long cach
     {
         if (!files.Any(PostgresSettings.IsIn))
         {
-            report.Needed.Add("the server's settings as they are in force: SELECT name, setting, unit FROM pg_settings.");
+            report.Needed.Add(
+                "the server's settings as they are in force: SELECT name, setting, unit FROM pg_settings."
+            );
         }
 
         Window? database = _views.Of(StatView.Database);
         Window? tableCounts = Wanted(StatView.Tables, "the traffic of each table");
         Window? tableIo = Wanted(StatView.TableIo, "the misses of each table");
         Wanted(StatView.Indexes, "which indexes each table has, and their traffic");
-        Listing? sizes = ServerCapture.Sizes(files.SelectMany(file => file.Listings).Where(Relations.IsSizes), "relname");
+        Listing? sizes = ServerCapture.Sizes(
+            files.SelectMany(file => file.Listings).Where(Relations.IsSizes),
+            "relname"
+        );
         Relations? relations = sizes is null ? null : new Relations(sizes, _views);
         List<ObservedTable> tables = Tables(relations, out bool areKnown);
         if ((tableCounts ?? database) is not { } traffic)
@@ -41,7 +46,8 @@ internal sealed class PostgresCapture(IReadOnlyList<SourceFile> files, long cach
             tables = ByRows(tables, traffic);
         }
 
-        double? misses = tableIo is not null && areKnown ? tables.Sum(table => table.Misses) : database?.Rate("blks_read");
+        double? misses =
+            tableIo is not null && areKnown ? tables.Sum(table => table.Misses) : database?.Rate("blks_read");
         NoteOtherDatabases(database, misses);
         NoteMaintenance(traffic, relations?.MaintenanceReads() / misses);
         Window? wal = Wanted(StatView.Wal, "the bytes of the write-ahead log");
@@ -74,7 +80,9 @@ internal sealed class PostgresCapture(IReadOnlyList<SourceFile> files, long cach
 
     // From 18 on, one operation may be of several pages.
     private static double PagesIn(Row io, Func<string, double> rate) =>
-        io.Has("write_bytes") ? (rate("write_bytes") + rate("extend_bytes")) / PageSize : rate("writes") + rate("extends");
+        io.Has("write_bytes")
+            ? (rate("write_bytes") + rate("extend_bytes")) / PageSize
+            : rate("writes") + rate("extends");
 
     private List<ObservedTable> Tables(Relations? relations, out bool areKnown)
     {
@@ -83,7 +91,8 @@ internal sealed class PostgresCapture(IReadOnlyList<SourceFile> files, long cach
         if (!areKnown)
         {
             report.Needed.Add(
-                $"{ServerCapture.SizesAssumed}: SELECT relnamespace::regnamespace AS schemaname, relname, relkind, reltuples, "
+                $"{ServerCapture.SizesAssumed}: SELECT relnamespace::regnamespace AS schemaname, relname, relkind, "
+                    + "reltuples, "
                     + "pg_relation_size(oid), pg_total_relation_size(oid), reloptions FROM pg_class."
             );
         }
@@ -122,7 +131,11 @@ internal sealed class PostgresCapture(IReadOnlyList<SourceFile> files, long cach
         double? syncs =
             wal?.Last.Has("wal_sync") == true
                 ? wal.Rate("wal_sync")
-                : _views.Of(StatView.Io)?.Rows("backend_type", "object", "context").Where(one => one.Row["object"] == "wal").Sum(one => one.Rate("fsyncs"));
+                : _views
+                    .Of(StatView.Io)
+                    ?.Rows("backend_type", "object", "context")
+                    .Where(one => one.Row["object"] == "wal")
+                    .Sum(one => one.Rate("fsyncs"));
         return syncs > MostTimedSyncs ? syncs : database?.Rate("xact_commit");
     }
 
@@ -143,13 +156,19 @@ internal sealed class PostgresCapture(IReadOnlyList<SourceFile> files, long cach
     {
         (StatView View, Window? Window)[] single =
         [
-            .. StatView.All.Select(view => (view, Window: _views.Of(view))).Where(one => one.Window?.IsSinceStart == true),
+            .. StatView
+                .All.Select(view => (view, Window: _views.Of(view)))
+                .Where(one => one.Window?.IsSinceStart == true),
         ];
         if (single is [(_, { } first), ..])
         {
-            report.Notes.Add(ServerCapture.OneSnapshot(first.Last.Origin, "the uptime since the counters were reset", first.Seconds));
+            report.Notes.Add(
+                ServerCapture.OneSnapshot(first.Last.Origin, "the uptime since the counters were reset", first.Seconds)
+            );
             string names = string.Join(", ", single.Select(one => one.View.Name));
-            report.Needed.Add($"a second snapshot, some minutes after the first: SELECT now(), * FROM each of {names}.");
+            report.Needed.Add(
+                $"a second snapshot, some minutes after the first: SELECT now(), * FROM each of {names}."
+            );
         }
     }
 
@@ -173,8 +192,10 @@ internal sealed class PostgresCapture(IReadOnlyList<SourceFile> files, long cach
         if (shareOfMisses > Negligible)
         {
             report.Notes.Add(
-                $"{traffic.Last.Origin}: Vacuum or analyze ran, and may have caused up to {Math.Min(1, shareOfMisses.Value):0%} "
-                    + "of the misses. The twin takes them for those of queries, so it may overrate what a larger cache saves."
+                $"{traffic.Last.Origin}: Vacuum or analyze ran, "
+                    + $"and may have caused up to {Math.Min(1, shareOfMisses.Value):0%} "
+                    + "of the misses. The twin takes them for those of queries, "
+                    + "so it may overrate what a larger cache saves."
             );
         }
     }

@@ -26,7 +26,9 @@ internal static partial class PostgresSettings
             return row["setting"]!;
         }
 
-        double factor = unit.Groups[1].Value is "" ? 1 : double.Parse(unit.Groups[1].Value, CultureInfo.InvariantCulture);
+        double factor = unit.Groups[1].Value is ""
+            ? 1
+            : double.Parse(unit.Groups[1].Value, CultureInfo.InvariantCulture);
         return string.Create(CultureInfo.InvariantCulture, $"{number * factor:0.###}{unit.Groups[2].Value}");
     }
 

@@ -30,7 +30,9 @@ internal sealed partial class Relations(Listing sizes, StatViews views)
 
     private readonly ILookup<string?, Row> _sizes = sizes.Rows.ToLookup(row => row["relname"]);
     private readonly ILookup<string?, Counts> _tables = ByTable(views.Of(StatView.Tables));
-    private readonly ILookup<string?, Counts> _indexes = ByTable(views.Of(StatView.Indexes) ?? views.Of(StatView.IndexIo));
+    private readonly ILookup<string?, Counts> _indexes = ByTable(
+        views.Of(StatView.Indexes) ?? views.Of(StatView.IndexIo)
+    );
     private readonly ILookup<string?, Counts> _io = ByTable(views.Of(StatView.TableIo));
 
     public static bool IsSizes(Listing listing) =>
@@ -47,7 +49,9 @@ internal sealed partial class Relations(Listing sizes, StatViews views)
         return [.. sizes.Rows.Where(IsTable).Select(Table)];
     }
 
-    /// <summary>The most pages that vacuum and analyze may have read in a second, which count as the tables' misses.</summary>
+    /// <summary>
+    /// The most pages that vacuum and analyze may have read in a second, which count as the tables' misses.
+    /// </summary>
     public double MaintenanceReads()
     {
         // Analyze samples 300 pages for each of the 100 buckets of a histogram, as in analyze.c.
@@ -60,7 +64,11 @@ internal sealed partial class Relations(Listing sizes, StatViews views)
             return (vacuums * whole / PageSize) + (analyses * Math.Min(Sampled, BytesOf(size) / PageSize));
         }
 
-        return sizes.Rows.Where(IsTable).Sum(size => _tables[size["relname"]].Where(one => InOneSchema(one.Row, size)).Sum(counts => ReadsOf(size, counts)));
+        return sizes
+            .Rows.Where(IsTable)
+            .Sum(size =>
+                _tables[size["relname"]].Where(one => InOneSchema(one.Row, size)).Sum(counts => ReadsOf(size, counts))
+            );
     }
 
     private static ILookup<string?, Counts> ByTable(Window? window) =>
@@ -85,7 +93,9 @@ internal sealed partial class Relations(Listing sizes, StatViews views)
     {
         double size = (bytes * fill / rows) - EntryOverhead;
         bool isMeasurable = bytes > Alignment * PageSize;
-        return isMeasurable ? (int)Math.Clamp(Math.Round(size / Alignment) * Alignment, Alignment, Size.KiB) : Alignment;
+        return isMeasurable
+            ? (int)Math.Clamp(Math.Round(size / Alignment) * Alignment, Alignment, Size.KiB)
+            : Alignment;
     }
 
     private static Reads ReadsOf(IEnumerable<Counts> indexes, double changes) =>
@@ -102,14 +112,16 @@ internal sealed partial class Relations(Listing sizes, StatViews views)
 
     private ObservedTable Table(Row size)
     {
-        Counts[] Own(ILookup<string?, Counts> view) => [.. view[size["relname"]].Where(one => InOneSchema(one.Row, size))];
+        Counts[] Own(ILookup<string?, Counts> view) =>
+            [.. view[size["relname"]].Where(one => InOneSchema(one.Row, size))];
         Row? SizeOf(Counts index) => _sizes[index.Row["indexrelname"]].FirstOrDefault(row => InOneSchema(row, size));
 
         Counts? counts = Own(_tables).FirstOrDefault();
         Counts[] indexes = Own(_indexes);
-        Counts? primary =
-            indexes.FirstOrDefault(index => SizeOf(index)?["indisprimary"] is "t" or "true")
-            ?? indexes.FirstOrDefault(index => index.Row["indexrelname"]?.EndsWith("_pkey", StringComparison.Ordinal) == true)
+        Counts? primary = indexes.FirstOrDefault(index => SizeOf(index)?["indisprimary"] is "t" or "true")
+            ?? indexes.FirstOrDefault(index =>
+                index.Row["indexrelname"]?.EndsWith("_pkey", StringComparison.Ordinal) == true
+            )
             ?? indexes.MaxBy(index => index.Rate("idx_scan"));
         Counts[] others = [.. indexes.Where(index => index != primary).Take(MostIndexes)];
 
@@ -123,7 +135,8 @@ internal sealed partial class Relations(Listing sizes, StatViews views)
         var table = new ObservedTable(size["relname"] ?? "table", rows, total)
         {
             KeySize = keySize,
-            ValueSize = (int)Math.Clamp(RowSize(size, rows) - keySize + ToastedSize(outOfLine, rows, total), 1, 16 * Size.MiB),
+            ValueSize = (int)
+                Math.Clamp(RowSize(size, rows) - keySize + ToastedSize(outOfLine, rows, total), 1, 16 * Size.MiB),
             HeapFill = FillOf(size),
             Indexes =
             [
@@ -159,7 +172,10 @@ internal sealed partial class Relations(Listing sizes, StatViews views)
         double changes = updates + counts.Rate("n_tup_del");
         Reads byIndex = ReadsOf(secondary, changes: 0);
         double notByKey = changes + secondary.Sum(index => index.Rate("idx_scan"));
-        Reads byKey = Reads.Of(counts.Rate("idx_scan") - notByKey, Math.Max(0, counts.Rate("idx_tup_fetch") - changes - byIndex.Rows));
+        Reads byKey = Reads.Of(
+            counts.Rate("idx_scan") - notByKey,
+            Math.Max(0, counts.Rate("idx_tup_fetch") - changes - byIndex.Rows)
+        );
         var traffic = new Traffic
         {
             ByKey = byKey.Plus(Reads.Of(counts.Rate("seq_scan"), counts.Rate("seq_tup_read"))),
@@ -175,9 +191,10 @@ internal sealed partial class Relations(Listing sizes, StatViews views)
         {
             Traffic = traffic,
             HasPrimaryKey = !isOnlyAppended,
-            IndexedUpdates = updates > 0 && secondary.Length > 0 && counts.Row.Has("n_tup_hot_upd")
-                ? Math.Max(0, 1 - (counts.Rate("n_tup_hot_upd") / updates))
-                : null,
+            IndexedUpdates =
+                updates > 0 && secondary.Length > 0 && counts.Row.Has("n_tup_hot_upd")
+                    ? Math.Max(0, 1 - (counts.Rate("n_tup_hot_upd") / updates))
+                    : null,
         };
     }
 

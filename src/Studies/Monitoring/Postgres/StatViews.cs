@@ -27,7 +27,8 @@ internal sealed record StatView(string Name, string Counter, string Sign)
 
     public static StatView IndexIo { get; } = new("pg_statio_user_indexes", "idx_blks_hit", "indexrelname");
 
-    public static StatView[] All { get; } = [Database, Writer, Checkpointer, Io, Wal, Tables, Indexes, TableIo, IndexIo];
+    public static StatView[] All { get; } =
+    [Database, Writer, Checkpointer, Io, Wal, Tables, Indexes, TableIo, IndexIo];
 
     public bool Is(Listing listing) => listing.Has(Counter, Sign);
 }
@@ -101,9 +102,15 @@ internal sealed class StatViews
         string id = later.Has("relid") ? "relid" : "datid";
         string name = later.Has("relid") ? "relname" : "datname";
         HashSet<(string?, string?)> known = [.. earlier.Rows.Select(row => (row[id], row[name]))];
-        if (!later.Rows.Any(row => known.Contains((row[id], row[name]))) || earlier.Rows[0].Count != later.Rows[0].Count)
+        if (
+            !later.Rows.Any(row => known.Contains((row[id], row[name])))
+            || earlier.Rows[0].Count != later.Rows[0].Count
+        )
         {
-            throw ServerCapture.TwoServers(later.Origin, $"its tables, databases or columns are not those of {earlier.Origin}");
+            throw ServerCapture.TwoServers(
+                later.Origin,
+                $"its tables, databases or columns are not those of {earlier.Origin}"
+            );
         }
 
         if (Array.Find([Started, Reset], column => Latest([earlier], column) != Latest([later], column)) is { } moved)

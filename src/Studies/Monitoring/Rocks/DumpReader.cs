@@ -59,14 +59,17 @@ internal sealed partial class DumpReader
         {
             double Of(string name) => Field(line, name);
             string family = created.Groups[1].Value;
-            Files.Add(new NewFile(family, Of("file_size"), Of("num_entries"), Of("raw_key_size"), Of("raw_value_size")));
+            Files.Add(
+                new NewFile(family, Of("file_size"), Of("num_entries"), Of("raw_key_size"), Of("raw_value_size"))
+            );
             return;
         }
 
         // Text that a program printed with GetProperty has no line that announces it.
         bool isDbStats = line.Contains("** DB Stats **", StringComparison.Ordinal);
         Match heading = FamilyHeading().Match(line);
-        bool isUnannounced = Dumps.Count == 0 ? isDbStats || heading.Success : isDbStats && Dumps[^1].Uptime is not null;
+        bool isUnannounced =
+            Dumps.Count == 0 ? isDbStats || heading.Success : isDbStats && Dumps[^1].Uptime is not null;
         if (isUnannounced || line.Contains("DUMPING STATS", StringComparison.Ordinal))
         {
             Dumps.Add(new StatsDump(origin));
@@ -157,7 +160,8 @@ internal sealed partial class DumpReader
         string level = row.Groups["level"].Value;
         if (level != "Sum")
         {
-            family.LevelBytes[level] = Number(row, "size") * UnitOf(row.Groups["unit"].Success ? row.Groups["unit"].Value : null);
+            family.LevelBytes[level] =
+                Number(row, "size") * UnitOf(row.Groups["unit"].Success ? row.Groups["unit"].Value : null);
             return;
         }
 

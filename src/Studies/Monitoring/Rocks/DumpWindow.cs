@@ -16,7 +16,9 @@ internal sealed class DumpWindow
         int opened = Enumerable.Range(1, dumps.Count - 1).LastOrDefault(i => dumps[i].Uptime < dumps[i - 1].Uptime);
         if (opened > 0)
         {
-            report.Notes.Add($"{dumps[opened].Origin}: The database restarted before this dump, so earlier ones are left out.");
+            report.Notes.Add(
+                $"{dumps[opened].Origin}: The database restarted before this dump, so earlier ones are left out."
+            );
         }
 
         _ofRun = [.. dumps.Skip(opened).DistinctBy(dump => dump.Uptime)];

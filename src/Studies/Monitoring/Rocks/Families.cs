@@ -23,7 +23,8 @@ internal sealed class Families(DumpWindow window, IReadOnlyList<NewFile> files)
     // RocksDB stores a block plain unless compression saves an eighth of it.
     private const double LeastUsefulCompression = 0.875;
 
-    public double Batches => window.HasTickers ? window.Rate("write.self", "write.other") : window.Rate(one => one.Batches);
+    public double Batches =>
+        window.HasTickers ? window.Rate("write.self", "write.other") : window.Rate(one => one.Batches);
 
     public double Gets => window.Rate("number.keys.read", "number.multiget.keys.read");
 
@@ -48,7 +49,9 @@ internal sealed class Families(DumpWindow window, IReadOnlyList<NewFile> files)
     {
         List<ObservedTable> tables =
         [
-            .. window.Families.Where(one => one.Stats.LevelBytes.Values.Sum() > 0).Select(one => Table(one.Name, one.Stats)),
+            .. window
+                .Families.Where(one => one.Stats.LevelBytes.Values.Sum() > 0)
+                .Select(one => Table(one.Name, one.Stats)),
         ];
         if (tables.Count == 0)
         {
@@ -56,11 +59,16 @@ internal sealed class Families(DumpWindow window, IReadOnlyList<NewFile> files)
         }
 
         double[] fileReads = Shares(tables, table => window.Rate(table.Name, stats => stats.FileReads));
-        double[] flushed = Shares(tables, table => window.Rate(table.Name, stats => stats.FlushBytes) * table.Rows / table.Bytes);
+        double[] flushed = Shares(tables, table =>
+            window.Rate(table.Name, stats => stats.FlushBytes) * table.Rows / table.Bytes
+        );
         double meanGet = window.Rate("bytes.read", "number.multiget.bytes.read") / GetsFound;
         (Reads scans, ObservedTable scanned) = Scans(tables);
- double[] readByGets = [.. fileReads.Select((share, i) => tables[i] == scanned ? WithoutScans(share, scans, scanned) : share)];
- double[] gets = Tilted(readByGets, [.. tables.Select(table => (double)table.ValueSize)], meanGet);
+        double[] readByGets =
+        [
+            .. fileReads.Select((share, i) => tables[i] == scanned ? WithoutScans(share, scans, scanned) : share),
+        ];
+        double[] gets = Tilted(readByGets, [.. tables.Select(table => (double)table.ValueSize)], meanGet);
         double[] puts = Tilted(flushed, [.. tables.Select(RowSize)], MeanPut);
         return
         [
@@ -70,7 +78,9 @@ internal sealed class Families(DumpWindow window, IReadOnlyList<NewFile> files)
                     {
                         Traffic = new Traffic
                         {
-                            ByKey = Reads.Of(GetsFound * gets[i], GetsFound * gets[i]).Plus(table == scanned ? scans : default),
+                            ByKey = Reads
+                                .Of(GetsFound * gets[i], GetsFound * gets[i])
+                                .Plus(table == scanned ? scans : default),
                             Puts = Puts * puts[i],
                         },
                         Misses = Misses * fileReads[i],
@@ -101,9 +111,9 @@ internal sealed class Families(DumpWindow window, IReadOnlyList<NewFile> files)
 
         double Excess(double power) => At(power).Zip(sizes, (share, size) => share * size).Sum() - mean;
         if (!double.IsFinite(mean))
- {
- return At(0);
- }
+        {
+            return At(0);
+        }
 
         double nearestBound = Excess(0) > 0 ? -MostPower : MostPower;
         return At(Brent.TryFindRoot(Excess, -MostPower, MostPower, 1e-6, 100, out double root) ? root : nearestBound);
@@ -117,7 +127,9 @@ internal sealed class Families(DumpWindow window, IReadOnlyList<NewFile> files)
         double nearest = tables.Min(table => Math.Abs(RowSize(table) - rowSize));
 
         // Of those within a few bytes, the largest is the likeliest.
-        ObservedTable scanned = tables.Where(table => Math.Abs(RowSize(table) - rowSize) <= nearest + KeyTrailer).MaxBy(table => table.Bytes)!;
+        ObservedTable scanned = tables
+            .Where(table => Math.Abs(RowSize(table) - rowSize) <= nearest + KeyTrailer)
+            .MaxBy(table => table.Bytes)!;
         return (Reads.Of(window.Rate("number.db.seek"), rows), scanned);
     }
 
@@ -126,7 +138,9 @@ internal sealed class Families(DumpWindow window, IReadOnlyList<NewFile> files)
     {
         // Assumed: gets account for at least this much of any family's reads.
         const double LeastByGets = 0.1;
-        int levels = window.Families.First(one => one.Name == scanned.Name).Stats.LevelBytes.Count(level => level.Value > 0);
+        int levels = window
+            .Families.First(one => one.Name == scanned.Name)
+            .Stats.LevelBytes.Count(level => level.Value > 0);
         double byScans = scans.Searches * levels;
         double shareOfScans = byScans / Math.Max(1e-9, byScans + GetsFound - window.Rate("memtable.hit"));
         return Math.Max(LeastByGets * shareOfFileReads, shareOfFileReads - shareOfScans);
@@ -153,7 +167,10 @@ internal sealed class Families(DumpWindow window, IReadOnlyList<NewFile> files)
     {
         // The upper levels are often plain, and the lower ones hold the data.
         NewFile[] own = [.. files.Where(file => file.Family == name && file.Bytes > 0)];
-        NewFile[] compressed = [.. own.Where(file => file.Bytes < LeastUsefulCompression * (file.KeyBytes + file.ValueBytes))];
+        NewFile[] compressed =
+        [
+            .. own.Where(file => file.Bytes < LeastUsefulCompression * (file.KeyBytes + file.ValueBytes)),
+        ];
         NewFile[] sample = compressed.Length > 0 ? compressed : own;
         double entries = sample.Sum(file => file.Entries);
         if (entries > 0)
@@ -165,6 +182,10 @@ internal sealed class Families(DumpWindow window, IReadOnlyList<NewFile> files)
         // Compactions' reads are printed to a tenth of a GB.
         double row = MeanPut > UsualKey ? MeanPut : UsualKey + UsualValue;
         bool isMeasurable = stats.Compacted is { Bytes: >= Size.GiB, Keys: > 0 };
-        return (UsualKey, row - UsualKey, isMeasurable ? stats.Compacted.Bytes / stats.Compacted.Keys : row + KeyTrailer);
+        return (
+            UsualKey,
+            row - UsualKey,
+            isMeasurable ? stats.Compacted.Bytes / stats.Compacted.Keys : row + KeyTrailer
+        );
     }
 }

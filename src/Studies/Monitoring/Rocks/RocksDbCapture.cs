@@ -12,7 +12,11 @@ internal static class RocksDbCapture
         DumpWindow? window = log.Dumps.Count > 0 ? new DumpWindow(log.Dumps, cache, report) : null;
         Families? families = window is null ? null : new Families(window, log.Files);
         List<ObservedTable> tables = families?.Tables() ?? [];
-        if (window is null || families is null || tables.Sum(table => table.Traffic.Operations) < ServerCapture.LeastRate)
+        if (
+            window is null
+            || families is null
+            || tables.Sum(table => table.Traffic.Operations) < ServerCapture.LeastRate
+        )
         {
             report.Notes.Add(
                 $"{file.Path}: Its statistics show a database that is idle or has no files, so only options are read."
@@ -51,13 +55,16 @@ internal static class RocksDbCapture
 
         if (families.GetsFound < (1 - MostAbsentShare) * families.Gets)
         {
-            report.Notes.Add($"{origin}: {1 - (families.GetsFound / families.Gets):0%} of the gets found nothing, and are left out.");
+            report.Notes.Add(
+                $"{origin}: {1 - (families.GetsFound / families.Gets):0%} of the gets found nothing, and are left out."
+            );
         }
 
         if (!window.HasTickers)
         {
             report.Needed.Add(
-                "the reads and misses, without which the twin only writes: set Options.statistics = CreateDBStatistics()."
+                "the reads and misses, without which the twin only writes: "
+                    + "set Options.statistics = CreateDBStatistics()."
             );
         }
 

@@ -24,7 +24,9 @@ internal sealed class StatsDump(Origin origin)
 
     public double this[string ticker] => Tickers.GetValueOrDefault(ticker);
 
-    /// <summary>A total that is printed both in GB and as a rate, each to two decimals, from the finer of them.</summary>
+    /// <summary>
+    /// A total that is printed both in GB and as a rate, each to two decimals, from the finer of them.
+    /// </summary>
     public static double Bytes(double gibibytes, double mebibytesPerSecond, double seconds) =>
         seconds < Size.KiB ? mebibytesPerSecond * Size.MiB * seconds : gibibytes * Size.GiB;
 }

@@ -72,7 +72,7 @@ internal sealed class MariaDbEngine : SqlEngine
 
     public override (string Script, string[] Arguments) Monitoring() => ("capture-mysql", _server.ClientArguments);
 
- public override void Dispose() => _server.Dispose();
+    public override void Dispose() => _server.Dispose();
 
     protected override SqlSession OpenSession(int client) => _server.Connect(skipsOptimizer: false);
 

@@ -53,13 +53,13 @@ internal sealed partial class MariaDbOptions
     private readonly Dictionary<string, string> _given = [];
     private readonly long _poolSize;
     private readonly bool _hasOldPageDelay;
- private readonly bool _isCaptured;
+    private readonly bool _isCaptured;
 
     public MariaDbOptions(RealCase realCase, bool hasOldPageDelay)
     {
         _hasOldPageDelay = hasOldPageDelay;
         _isCaptured = realCase.CaptureFolder is not null;
- _poolSize = realCase.CacheBytes;
+        _poolSize = realCase.CacheBytes;
         foreach ((string name, Node value) in realCase.Options.Members)
         {
             _given[name.ToLowerInvariant().Replace('-', '_')] = value.Text;
@@ -77,7 +77,7 @@ internal sealed partial class MariaDbOptions
             .. Assumed,
             .. AssumedBatch(),
             .. ManyThreads,
- $"--performance-schema={(_isCaptured ? "ON" : "OFF")}",
+            $"--performance-schema={(_isCaptured ? "ON" : "OFF")}",
             .. Variables(),
             $"--innodb-buffer-pool-size={_poolSize}",
             .. Forced,

@@ -38,7 +38,7 @@ internal sealed class MariaDbServer : IDisposable
 
     public string TableFolder { get; }
 
- public string[] ClientArguments => ["--no-defaults", "--protocol=socket", $"--socket={_socket}"];
+    public string[] ClientArguments => ["--no-defaults", "--protocol=socket", $"--socket={_socket}"];
 
     /// <summary>Opens a connection, once the server takes them. It is closed with the server.</summary>
     public MariaDbSession Connect(bool skipsOptimizer = true)

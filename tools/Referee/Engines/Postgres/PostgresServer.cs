@@ -34,7 +34,7 @@ internal sealed class PostgresServer : IDisposable
 
     public string[] ClientArguments => [$"--host={_case.Folder}", $"--port={Port}", $"--username={User}", "postgres"];
 
- private string DataFolder => Path.Combine(_case.Folder, "data");
+    private string DataFolder => Path.Combine(_case.Folder, "data");
 
     /// <summary>Starts the server, after a clean shutdown if it was running.</summary>
     public void Start(IEnumerable<string> parameters)

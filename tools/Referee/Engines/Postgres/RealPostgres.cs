@@ -63,7 +63,7 @@ internal sealed class RealPostgres : SqlEngine
 
     public override (string Script, string[] Arguments) Monitoring() => ("capture-postgres", _server.ClientArguments);
 
- public override void Dispose()
+    public override void Dispose()
     {
         Disconnect();
         _server.Dispose();

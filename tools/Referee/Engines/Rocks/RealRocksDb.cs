@@ -78,7 +78,7 @@ internal sealed partial class RealRocksDb : RealEngine
 
     public override (string Script, string[] Arguments) Monitoring() => ("capture-rocksdb", [_folder]);
 
- public override IIndex Open(IndexSpec spec)
+    public override IIndex Open(IndexSpec spec)
     {
         ColumnFamilyHandle family = CreateFamily(_options.Family(spec));
         _families.Add(family);
