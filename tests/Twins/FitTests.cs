@@ -119,7 +119,8 @@ public sealed class FitTests : IDisposable
 
         Assert.Equal(0, Shell.Run("run", twin, "--format", "json", "--output", saved).Exit);
         Assert.Contains("Range: ", Shell.Run("report", saved).Out, StringComparison.Ordinal);
-        Assert.Equal(Shell.Run("run", twin).Out, Shell.Run("run", saved).Out);
+        Assert.Equal(Shell.Run("run", twin, "--format", "csv").Out, Shell.Run("run", saved, "--format", "csv").Out);
+        Assert.Contains("zipfian, hot spot", Shell.Run("run", saved).Out.Replace('\n', ' '), StringComparison.Ordinal);
     }
 
     private static string Observed(string metric, string[] truth)

@@ -91,6 +91,30 @@ public class MySqlCaptureTests
     }
 
     [Fact]
+    public void The_reads_of_files_share_the_misses_among_the_tables()
+    {
+        static string[][] Reads(int times) =>
+            [
+                ["FILE_NAME", "COUNT_READ"],
+                ["/data/ibdata1", $"{100 * times}"],
+                ["/data/referee/t0.ibd", $"{600 * times}"],
+                ["/data/referee/t1#P#p0.ibd", $"{100 * times}"],
+                ["/data/referee/t1#P#p1.ibd", $"{200 * times}"],
+            ];
+        ImportRun import = Captures.Import([.. _results, Reads(3), Reads(1)]);
+        Sim.Near(0.6 * 70_536 / 46, import.PerSecond("tables.t0.readsPerOp"), 0.001);
+        Sim.Near(0.3 * 70_536 / 46, import.PerSecond("tables.t1.readsPerOp"), 0.001);
+    }
+
+    [Fact]
+    public void A_pool_that_turns_over_before_pages_can_be_promoted_gets_a_note()
+    {
+        Assert.Contains("leaves the pool after about 0.7 s", Captures.Import(_results).Notes, StringComparison.Ordinal);
+        _results[0].Set("innodb_old_blocks_time", "500");
+        Assert.DoesNotContain("leaves the pool", Captures.Import(_results).Notes, StringComparison.Ordinal);
+    }
+
+    [Fact]
     public void No_name_of_a_host_or_a_user_reaches_the_scenario()
     {
         _results[0] =

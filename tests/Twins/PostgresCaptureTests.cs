@@ -80,6 +80,16 @@ public class PostgresCaptureTests
     }
 
     [Theory]
+    [InlineData("checkpoints_req", "7", "Fewer than 2 checkpoints")]
+    [InlineData("autovacuum_count", "2", "Vacuum or analyze ran, and may have caused up to 67%")]
+    public void A_capture_that_may_mislead_gets_a_note(string column, string value, string note)
+    {
+        Assert.DoesNotContain(note, Captures.Import(_results).Notes, StringComparison.Ordinal);
+        _results.Last(result => result.Has(column)).Set(column, value);
+        Assert.Contains(note, Captures.Import(_results).Notes, StringComparison.Ordinal);
+    }
+
+    [Theory]
     [InlineData("setting", "FROM pg_settings")]
     [InlineData("reltuples", "FROM pg_class")]
     [InlineData("wal_bytes", "FROM pg_stat_wal")]

@@ -70,14 +70,12 @@ internal static class RangeView
 
     private static string Meaning(ShapeRange range)
     {
-        string margin = Figure.Percent(ShapeRange.Margin);
+        string margin = $"the likely error and the fit's own {Figure.Percent(ShapeRange.Margin)}";
         return range.Shapes is [var first, _, ..]
             ? "Range: the skew was inferred, and these shapes all match what was observed: "
-                + $"{string.Join(", ", range.Shapes)}. "
-                + $"The range spans them and {margin} more, and the other figures are for {first}. "
-                + "A capture at another size of cache would narrow it."
-            : "Range: some values were inferred, and only one shape of skew is left, "
-                + $"so the range is {margin} either way.";
+                + $"{string.Join(", ", range.Shapes)}. The range spans them, widened by {margin}. "
+                + $"The other figures are for {first}. A capture at another size of cache would narrow the range."
+            : $"Range: some values were inferred, and only one shape of skew is left. The range joins {margin}.";
     }
 
     private static IEnumerable<string> Doubts(CaseResult result, string label)

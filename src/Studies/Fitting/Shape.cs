@@ -14,7 +14,7 @@ internal sealed record Shape(string Name, double? Tail)
     /// that are all alike, and most if there are no accesses to cold rows at all.
     /// </summary>
     public static IReadOnlyList<Shape> All { get; } =
-    [new("zipfian", null), new("hot spot", Tail: 0.998), new("working set", Tail: 0)];
+    [new("zipfian", null), new("hot spot", Tail: 0.99), new("working set", Tail: 0)];
 
     public bool IsExtreme => All.Skip(1).Contains(this);
 

@@ -119,6 +119,16 @@ internal sealed record SkewedTable(string? Name, SkewSettings Stated, double Row
         // The cold rows' part of the misses is what would be left if the hot ones always hit.
         double operations = Stated.HotOperations ?? OperationsFor(LeastHotRows, tail * cold);
         double mostRows = Math.Max(2 * LeastHotRows, operations);
-        return (ShareOfRows(mostRows, rows => Popularity.HotSpot(rows, operations, IsInOrder), cold), operations);
+        double largest = ShareOfRows(mostRows, rows => Popularity.HotSpot(rows, operations, IsInOrder), cold);
+        if (Stated.HotOperations is not null)
+        {
+            return (largest, operations);
+        }
+
+        // The estimate leaves out the cache that hot rows and inner pages take, so a hot set that should always hit is
+        // made smaller than it allows.
+        const double MostShrinking = 0.7;
+        double hotRows = largest * (1 - (MostShrinking * tail * tail));
+        return (hotRows, OperationsFor(hotRows, cold));
     }
 }

@@ -23,7 +23,6 @@ public sealed record ShapeRange(
     private static readonly Metric[] Spread =
     [
         Metric.ReadsPerOp,
-        Metric.DeviceReadsPerOp,
         Metric.BytesWrittenPerOp,
         Metric.WriteAmp,
         Metric.LatencyP50,
@@ -52,6 +51,10 @@ public sealed record ShapeRange(
         };
     }
 
+    // The fit's margin and the run's own likely error are independent.
+    private static double Doubt(CaseResult result, Metric metric) =>
+        1 + double.Hypot(Margin, metric.In(result.Phase.LikelyErrors) ?? 0);
+
     private static ShapeRange Of((string Shape, CaseResult Result)[] all)
     {
         // An arrival rate that is met is the same in every shape.
@@ -68,11 +71,11 @@ public sealed record ShapeRange(
             [.. all.Select(one => one.Shape)],
             metrics.ToDictionary(
                 metric => metric.Name,
-                metric => all.Min(one => one.Result[metric])!.Value / (1 + Margin)
+                metric => all.Min(one => one.Result[metric] / Doubt(one.Result, metric))!.Value
             ),
             metrics.ToDictionary(
                 metric => metric.Name,
-                metric => all.Max(one => one.Result[metric])!.Value * (1 + Margin)
+                metric => all.Max(one => one.Result[metric] * Doubt(one.Result, metric))!.Value
             )
         )
         {

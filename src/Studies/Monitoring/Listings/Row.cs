@@ -43,8 +43,9 @@ internal sealed partial class Row(Origin origin)
         return number * Math.Pow(1024, power);
     }
 
-    /// <exception cref="InputException">The cell holds something other than a time.</exception>
-    public DateTimeOffset? Time(string column)
+    /// <summary>A time, in seconds since 1970.</summary>
+    /// <exception cref="InputException">The cell holds something else.</exception>
+    public double? Time(string column)
     {
         if (this[column] is not { } text)
         {
@@ -52,8 +53,10 @@ internal sealed partial class Row(Origin origin)
         }
 
         const DateTimeStyles Zone = DateTimeStyles.AssumeUniversal;
+#pragma warning disable RS0030 // This reads a time that a server printed, and not the clock.
         return DateTimeOffset.TryParse(text, CultureInfo.InvariantCulture, Zone, out DateTimeOffset time)
-            ? time
+            ? time.ToUnixTimeMilliseconds() / 1e3
+#pragma warning restore RS0030
             : throw new InputException(
                 origin,
                 $"The column {column} should hold a time such as 2026-01-31 14:05:00+01. Use SET datestyle = iso."

@@ -49,6 +49,7 @@ internal sealed class PostgresCapture(IReadOnlyList<SourceFile> files, long cach
         double? misses =
             tableIo is not null && areKnown ? tables.Sum(table => table.Misses) : database?.Rate("blks_read");
         NoteOtherDatabases(database, misses);
+        NoteFewCheckpoints();
         NoteMaintenance(traffic, relations?.MaintenanceReads() / misses);
         Window? wal = Wanted(StatView.Wal, "the bytes of the write-ahead log");
         return new Observation(tables, traffic.Seconds)
@@ -181,6 +182,25 @@ internal sealed class PostgresCapture(IReadOnlyList<SourceFile> files, long cach
             report.Notes.Add(
                 $"{database!.Last.Origin}: The server missed more pages than the listed tables did, so other databases "
                     + "are busy too. The twin leaves them out, but their writes are in the bytes that it has to match."
+            );
+        }
+    }
+
+    // A page is logged whole at its first change after a checkpoint, so writes rise and fall in each cycle.
+    private void NoteFewCheckpoints()
+    {
+        const int Enough = 2;
+        string[] counters = ["checkpoints_timed", "checkpoints_req", "num_timed", "num_requested"];
+        Window? view = _views.Of(StatView.Checkpointer) ?? _views.Of(StatView.Writer);
+        if (
+            view is not null
+            && counters.Any(counter => view.Last.Has(counter))
+            && Math.Round(counters.Sum(view.Rate) * view.Seconds) < Enough
+        )
+        {
+            report.Notes.Add(
+                $"{view.Last.Origin}: Fewer than {Enough} checkpoints began between the snapshots, "
+                    + "so the bytes written may be far from their mean. Capture the server for longer."
             );
         }
     }

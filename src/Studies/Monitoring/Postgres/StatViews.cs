@@ -42,16 +42,16 @@ internal sealed class StatViews
     private static readonly string[] Clocks = ["now", "clock_timestamp", "current_timestamp", "statement_timestamp"];
 
     private readonly Listing[] _listings;
-    private readonly DateTimeOffset[] _times;
+    private readonly double[] _times;
 
     public StatViews(IEnumerable<SourceFile> files)
     {
         _listings = [.. files.SelectMany(file => file.Listings)];
-        _times = [.. _listings.Select(TimeOf).OfType<DateTimeOffset>().Order()];
+        _times = [.. _listings.Select(TimeOf).OfType<double>().Order()];
     }
 
     /// <summary>How long the server had run at the last snapshot, if a listing says when it started.</summary>
-    public double? Uptime => (_times.LastOrDefault() - Latest(_listings, Started))?.TotalSeconds;
+    public double? Uptime => _times.LastOrDefault() - Latest(_listings, Started);
 
     /// <summary>Null if no file has the view.</summary>
     /// <exception cref="InputException">Its snapshots are not of one run of one server, or have no times.</exception>
@@ -82,7 +82,7 @@ internal sealed class StatViews
             RequireOneRun(earlier, later);
         }
 
-        double seconds = ((TimeOf(last) - TimeOf(first)) ?? (_times[^1] - _times[0])).TotalSeconds;
+        double seconds = (TimeOf(last) - TimeOf(first)) ?? (_times[^1] - _times[0]);
         return seconds >= 1
             ? new Window(first, last, seconds)
             : throw new InputException(
@@ -91,9 +91,9 @@ internal sealed class StatViews
             );
     }
 
-    private static DateTimeOffset? TimeOf(Listing listing) => Clocks.Select(listing.Rows[0].Time).Max();
+    private static double? TimeOf(Listing listing) => Clocks.Select(listing.Rows[0].Time).Max();
 
-    private static DateTimeOffset? Latest(IEnumerable<Listing> listings, string column) =>
+    private static double? Latest(IEnumerable<Listing> listings, string column) =>
         listings.SelectMany(listing => listing.Rows).Max(row => row.Time(column));
 
     private static void RequireOneRun(Listing earlier, Listing later)
@@ -122,8 +122,8 @@ internal sealed class StatViews
     // The counters outlive a clean restart, so the server's start counts only if no reset is known.
     private double SinceReset(Listing only)
     {
-        DateTimeOffset? start = Latest([only], Reset) ?? Latest(_listings, Reset) ?? Latest(_listings, Started);
-        return ((TimeOf(only) ?? _times[^1]) - start)?.TotalSeconds is >= 1 and var seconds
+        double? start = Latest([only], Reset) ?? Latest(_listings, Reset) ?? Latest(_listings, Started);
+        return ((TimeOf(only) ?? _times[^1]) - start) is >= 1 and var seconds
             ? seconds
             : throw new InputException(
                 only.Origin,
