@@ -96,6 +96,27 @@ public sealed class FitTests : IDisposable
         Assert.Matches(@"workload.theta +[\d.]+ +inferred", account);
     }
 
+    [Theory]
+    [InlineData("uniform", true)]
+    [InlineData("recent", false)]
+    public void Writes_that_had_to_be_made_uniform_are_doubted_in_every_result(string writes, bool isDoubted)
+    {
+        string table = $"{{ 'name': 't', 'distribution': 'zipfian', 'writes': {{ 'distribution': '{writes}' }} }}";
+        CaseResult result = Sim.Run(
+            $$"""
+            'data': { 'rows': 100 }, 'engines': 'btree-clustered', 'run': { 'warmup': 0, 'operations': 100 },
+            'workload': {
+              'type': 'transactions', 'tables': [{{table}}],
+              'transactions': [{ 'name': 'one', 'statements': [{ 'do': 'update' }] }] },
+            'fitted': [{ 'shape': 'zipfian', 'workload': { 'tables': [{{table}}] } }]
+            """
+        );
+        Assert.Equal(
+            isDoubted,
+            result.Warnings.Any(one => one.Contains("outside the range", StringComparison.Ordinal))
+        );
+    }
+
     [Fact]
     public void A_twin_fits_again_to_the_same_values()
     {

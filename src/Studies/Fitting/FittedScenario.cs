@@ -94,7 +94,12 @@ public sealed record FittedScenario(
         }
 
         Node fitted = FittedShapes.Write(runner.Root.Merge(written), [.. kept.Select(fit => fit.Values)]);
-        return new FittedScenario(runner.Study, JsonLayout.Of(fitted), shapes, [.. ScaleNotes(runner)]);
+        return new FittedScenario(
+            runner.Study,
+            JsonLayout.Of(fitted),
+            shapes,
+            [.. FittedShapes.Doubts(fitted), .. ScaleNotes(runner)]
+        );
     }
 
     private static bool IsOfMisses(Expectation expected) =>

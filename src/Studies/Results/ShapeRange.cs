@@ -36,8 +36,12 @@ public sealed record ShapeRange(
     /// <summary>The shapes in which it is the candidate to recommend.</summary>
     public IReadOnlyList<string> RecommendedIn { get; init; } = [];
 
-    /// <summary>Gives each of the first shape's results its range.</summary>
-    internal static StudyResult AddTo(IReadOnlyList<StudyResult> shapes, IReadOnlyList<string> names)
+    /// <summary>Gives each of the first shape's results its range, and any doubts about the fit as warnings.</summary>
+    internal static StudyResult AddTo(
+        IReadOnlyList<StudyResult> shapes,
+        IReadOnlyList<string> names,
+        IReadOnlyList<string> doubts
+    )
     {
         static (int, string, string, string) PlaceOf(CaseResult one) =>
             (one.Case.Point, one.Case.Engine, one.Case.Device, one.Phase.Phase);
@@ -45,10 +49,13 @@ public sealed record ShapeRange(
             .Zip(names)
             .SelectMany(shape => shape.First.Results.Select(result => (Shape: shape.Second, Result: result)))
             .ToLookup(one => PlaceOf(one.Result));
-        return shapes[0] with
-        {
-            Results = [.. shapes[0].Results.Select(result => result with { Range = Of([.. alike[PlaceOf(result)]]) })],
-        };
+        CaseResult WithRange(CaseResult result) =>
+            result with
+            {
+                Range = Of([.. alike[PlaceOf(result)]]),
+                Phase = result.Phase with { Warnings = [.. result.Phase.Warnings, .. doubts] },
+            };
+        return shapes[0] with { Results = [.. shapes[0].Results.Select(WithRange)] };
     }
 
     // The fit's margin and the run's own likely error are independent.

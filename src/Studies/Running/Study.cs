@@ -139,7 +139,7 @@ public sealed class Study
         IReadOnlyList<StudyResult> results = IsSizing
             ? SizeEach(shapes, options)
             : CaseRunner.Run(shapes, OfOwnCases(options));
-        return _shapes.Count > 0 ? ShapeRange.AddTo(results, _shapes) : results[0];
+        return _shapes.Count > 0 ? ShapeRange.AddTo(results, _shapes, [.. FittedShapes.Doubts(_root)]) : results[0];
     }
 
     public StudyResult Run(

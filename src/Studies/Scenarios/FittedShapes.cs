@@ -30,6 +30,18 @@ internal static class FittedShapes
     public static IEnumerable<Node> Others(Node root) =>
         In(root).Skip(1).Select(shape => Replace(root, In(root)[0], shape).Without(Key));
 
+    /// <summary>Why the inferred values may not be the server's, though they give its figures.</summary>
+    public static IEnumerable<string> Doubts(Node root) =>
+        In(root) is [var first, ..]
+        && Values(first)
+            .Any(one => one.Path.EndsWith(".writes.distribution", StringComparison.Ordinal) && one.Value == "uniform")
+            ?
+            [
+                "The fit wrote enough bytes only by making writes uniform where reads are skewed. The server may "
+                    + "write for a reason that the model lacks, and a real what-if can then lie outside the range.",
+            ]
+            : [];
+
     /// <summary>A shape's values by their paths, in which a table goes by its name.</summary>
     public static IEnumerable<(string Path, string Value)> Values(Node shape) => Leaves(shape.Without("shape"), "");
 
