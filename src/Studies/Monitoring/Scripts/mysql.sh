@@ -20,7 +20,8 @@ capture() {
 
   # With --force, the rest is still gathered if the performance schema may not be read.
   "$client" "$@" --table --force > "$FOLDER/mysql.txt" <<SQL
-    SHOW GLOBAL VARIABLES WHERE Variable_name RLIKE '^(innodb_|version|log_bin\$|sync_binlog|binlog_(format|row_image))';
+    SHOW GLOBAL VARIABLES
+      WHERE Variable_name RLIKE '^(innodb_|version|log_bin\$|sync_binlog|binlog_(format|row_image))';
     SELECT TABLE_SCHEMA, TABLE_NAME, ENGINE, ROW_FORMAT, TABLE_ROWS, DATA_LENGTH, INDEX_LENGTH, UPDATE_TIME
       FROM information_schema.TABLES WHERE TABLE_SCHEMA $own;
     SELECT TABLE_SCHEMA, TABLE_NAME, INDEX_NAME, SEQ_IN_INDEX, NON_UNIQUE, CARDINALITY
