@@ -101,6 +101,10 @@ internal static class App
             .AddCommand<SizeCommand>("size")
             .WithDescription("Find the cheapest candidate that meets a scenario's requirements.")
             .WithExample("size", "two-terabytes");
+        config
+            .AddCommand<ForecastCommand>("forecast")
+            .WithDescription("Follow a system as it grows, and say when and why it first fails its requirements.")
+            .WithExample("forecast", "growing-shop");
         config.AddCommand<MergeCommand>("merge").WithDescription("Join the JSON results of shards.");
         config
             .AddCommand<ExplainCommand>("explain")

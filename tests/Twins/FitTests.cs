@@ -118,6 +118,42 @@ public sealed class FitTests : IDisposable
     }
 
     [Fact]
+    public void A_miniature_twin_states_its_scale_so_that_size_and_forecast_keep_it()
+    {
+        const string Large = """
+            'data': { 'rows': '2M', 'valueSize': 200 }, 'workload': { 'mix': { 'get': 1 }, 'rate': 1000 },
+            'engines': 'raw', 'devices': 'simple', 'run': { 'operations': 20000, 'warmup': 0 },
+            'expect': [{ 'metric': 'throughput', 'value': 1000, 'within': 0.1 }]
+            """;
+        FittedScenario fit = FittedScenario.From(_shell.Scenario(Large));
+        Assert.Equal(
+            fit.Shapes[0].Checks[0].Result.Case.Spec.Scale,
+            Study.Parse(fit.Json!).ForForecast().Cases[0].Spec.Scale
+        );
+        Assert.NotNull(JsonNode.Parse(fit.Json!)!["run"]!["scale"]);
+    }
+
+    [Theory]
+    [InlineData(4, false)]
+    [InlineData(32, true)]
+    public void A_miniature_with_many_tables_for_its_cache_has_a_warning(int tables, bool isWarned)
+    {
+        Study study = Sim.Parse(
+            $$"""
+            'data': { 'rows': '1B' }, 'host': { 'cache': '4GiB' }, 'engines': 'btree-clustered',
+            'run': { 'scale': 2048 },
+            'workload': {
+              'type': 'transactions', 'copies': {{tables}}, 'tables': [{ 'name': 't' }],
+              'transactions': [{ 'name': 'one', 'statements': [{ 'do': 'get' }] }] }
+            """
+        );
+        Assert.Equal(
+            isWarned,
+            study.Cases[0].Warnings.Any(one => one.Contains("so many indexes", StringComparison.Ordinal))
+        );
+    }
+
+    [Fact]
     public void A_twin_fits_again_to_the_same_values()
     {
         string twin = Twin(Observed("readsPerOp", Zipf));

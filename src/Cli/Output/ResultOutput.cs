@@ -101,7 +101,9 @@ internal sealed class ResultOutput
             return ExitCode.Failed;
         }
 
-        return result.Results.Any(one => one.IsFinished) ? ExitCode.Done : ExitCode.Failed;
+        return result.Results.Any(one => one.IsFinished || one.Forecast?.Months.Count > 0)
+            ? ExitCode.Done
+            : ExitCode.Failed;
     }
 
     private Document View(StudyResult result) => ResultView.Of(result, ShowsDetails);

@@ -20,7 +20,9 @@ public static class ReportPage
         var report = new ReportResults(study);
         Section[] sections =
         [
-            .. study.Study.IsSizing ? SizingSections(study) : RunSections(report),
+            .. study.Study.IsSizing ? SizingSections(study)
+            : study.Study.IsForecast ? [new("Forecast", [.. ForecastSection.Of(study)])]
+            : RunSections(report),
             new(
                 "Range of the fit",
                 [.. RangeView.Blocks(study, study.Results, result => ResultLabels.Short(study, result))]

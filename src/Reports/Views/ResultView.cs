@@ -3,7 +3,7 @@ using IndexSim.Studies;
 
 namespace IndexSim.Reports.Views;
 
-/// <summary>A study's results, whether it was run or sized.</summary>
+/// <summary>A study's results, whether it was run, sized or forecast.</summary>
 public static class ResultView
 {
     // More names than this would bury the warning that follows them.
@@ -12,7 +12,12 @@ public static class ResultView
     /// <param name="study">The results.</param>
     /// <param name="showsDetails">Whether to show each result of a run over time and by kind of operation.</param>
     public static Document Of(StudyResult study, bool showsDetails = false) =>
-        study.Study.IsSizing ? SizingView.Of(study) : RunView.Of(study, showsDetails);
+        study.Study switch
+        {
+            { IsSizing: true } => SizingView.Of(study),
+            { IsForecast: true } => ForecastView.Of(study),
+            _ => RunView.Of(study, showsDetails),
+        };
 
     /// <summary>Each distinct warning once, with the cases that it is about.</summary>
     public static IEnumerable<string> Warnings(StudyResult study) =>

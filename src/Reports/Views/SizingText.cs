@@ -27,6 +27,7 @@ internal sealed class SizingText(StudyResult study, SizingQuestion question)
             RequirementNames.Latency => "p99 is too high",
             RequirementNames.Life => "the drives wear out",
             RequirementNames.Space => "it is too full",
+            RequirementNames.SpaceAmp => "it takes too much space",
             _ => "memory runs out",
         };
 
@@ -44,8 +45,11 @@ internal sealed class SizingText(StudyResult study, SizingQuestion question)
     {
         Requirements needs = question.Requirements;
         string rows = $"{DecimalSize(_candidates[0].Case.Spec.Data.Bytes)} of rows";
-        string growth = needs.Growth > 0 ? $" after {Figure.Percent(needs.Growth)} growth a year" : "";
-        List<string> parts = [rows + growth, $"{Figure.Number(needs.Rate)} operations a second"];
+        string growth = needs is { Growth: > 0, Plan.Count: 0 }
+            ? $" after {Figure.Percent(needs.Growth)} growth a year"
+            : "";
+        string peak = needs.RateGrowth > 0 || needs.Plan.Count > 0 ? " at the peak" : "";
+        List<string> parts = [rows + growth, $"{Figure.Number(needs.Rate)} operations a second{peak}"];
         if (needs.LatencyP99 is { } p99)
         {
             parts.Add($"p99 within {Figure.Time(p99.Seconds)}");
@@ -168,6 +172,7 @@ internal sealed class SizingText(StudyResult study, SizingQuestion question)
             RequirementNames.Latency => "p99",
             RequirementNames.Life when DriveLife.IsLimitedByFlash(result.Phase) => "NAND years",
             RequirementNames.Life => "years",
+            RequirementNames.SpaceAmp => "space",
             _ => "full",
         };
         string bound = result.Sizing!.RuledOut ? " at best" : "";
@@ -190,7 +195,7 @@ internal sealed class SizingText(StudyResult study, SizingQuestion question)
     private static string InUnitOf(Finding finding, double value) =>
         finding.Name switch
         {
-            RequirementNames.Rate or RequirementNames.Life => Figure.Number(value),
+            RequirementNames.Rate or RequirementNames.Life or RequirementNames.SpaceAmp => Figure.Number(value),
             RequirementNames.Latency => Figure.Time(value),
             _ => Figure.Percent(value),
         };

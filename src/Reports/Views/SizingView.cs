@@ -19,7 +19,7 @@ internal static class SizingView
             Cell = P99,
         },
         .. ResultColumns.Narrow(Metric.LatencyP999, Metric.FullnessPeak, Metric.TerabytesPerDay),
-        new(">years", result => Figure.Number(DriveLife.Years(result.Phase))),
+        new(">years", result => Figure.Number(DriveLife.Years(result))),
         new(">max rate", result => Figure.Number(result.Sizing!.MaxRate)),
         new("limit", result => result.Sizing!.Limit ?? Figure.Absent),
     ];

@@ -148,8 +148,8 @@ public sealed record FittedScenario(
     {
         if (runner.ChosenScale is { } scale)
         {
-            yield return $"run.scale is set to {scale:N0}, since a fit needs dozens of runs. For a finer and slower "
-                + "one, set a smaller scale before you fit.";
+            yield return $"run.scale is set to {scale:N0}, and the inferred values belong to that scale. "
+                + "For a finer and slower twin, set a smaller one before you fit.";
         }
     }
 }

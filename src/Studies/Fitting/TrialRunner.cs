@@ -30,9 +30,10 @@ internal sealed class TrialRunner
         Study = new Study(root, registry);
         CaseSpec spec = Study.Cases.MaxBy(one => one.Spec.Data.Entries / one.Spec.Scale.Factor)!.Spec;
         long scale = spec.Scale.Factor;
-        if (Study.Scenario.Run.Scale is null && spec.Data.Entries / scale > MostEntries)
+        // Another command might choose another scale, at which the fitted values would give other figures.
+        if (Study.Scenario.Run.Scale is null && (scale > 1 || spec.Data.Entries > MostEntries))
         {
-            scale = (long)Math.Ceiling(spec.Data.Entries / MostEntries);
+            scale = Math.Max(scale, (long)Math.Ceiling(spec.Data.Entries / MostEntries));
             ChosenScale = scale;
             root = root.With("run", Run(root, ("scale", scale)));
         }
@@ -46,7 +47,7 @@ internal sealed class TrialRunner
 
     public Study Study { get; }
 
-    /// <summary>The scale that was set in it, if the automatic one would have been too slow.</summary>
+    /// <summary>The scale that was set in it, if it runs as a miniature and stated none.</summary>
     public long? ChosenScale { get; }
 
     public bool HasDrafts => _draftRun is not null;

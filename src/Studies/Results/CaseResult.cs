@@ -1,6 +1,7 @@
 using IndexSim.Core;
 using IndexSim.Core.Metrics;
 using IndexSim.Host;
+using IndexSim.Studies.Planning;
 using IndexSim.Studies.Results;
 
 namespace IndexSim.Studies;
@@ -13,6 +14,9 @@ public sealed record CaseResult(Case Case, PhaseResult Phase)
 
     /// <summary>How far its figures spread over the shapes of skew, if the scenario was fitted.</summary>
     public ShapeRange? Range { get; init; }
+
+    /// <summary>The case month by month, if it was forecast. The phase is then today's.</summary>
+    public Forecast? Forecast { get; init; }
 
     public IReadOnlyList<string> Warnings => [.. Case.Warnings, .. Phase.Warnings];
 

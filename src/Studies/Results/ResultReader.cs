@@ -3,6 +3,7 @@ using System.Text.Json.Nodes;
 using System.Text.Json.Serialization.Metadata;
 using IndexSim.Core;
 using IndexSim.Host;
+using IndexSim.Studies.Planning;
 using IndexSim.Studies.Reading;
 using IndexSim.Workloads;
 
@@ -39,10 +40,12 @@ internal static class ResultReader
             // The scenario is read from the text, so that its problems have their own lines.
             var traces = new SavedTraces(saved.Scenario, saved.Traces);
             Study study = Study.Open(text, path, traces, registry).Titled(saved.Shard?.Title);
-            if (saved.Command == "size")
+            study = saved.Command switch
             {
-                study = study.ForSizing();
-            }
+                "size" => study.ForSizing(),
+                "forecast" => study.ForForecast(),
+                _ => study,
+            };
 
             Shard? shard = null;
             if (saved.Shard is { } part)
@@ -51,7 +54,8 @@ internal static class ResultReader
                     ?? throw new JsonException("Its shard is not I of N.");
             }
 
-            return new StudyResult(study, [.. Match(saved.Results, study, shard)])
+            IEnumerable<CaseResult> results = Match(saved.Results, study, shard);
+            return new StudyResult(study, [.. study.IsForecast ? WithForecasts(results, saved) : results])
             {
                 Shard = shard,
                 Build = saved.Shard?.Build ?? Journal.Build,
@@ -68,6 +72,11 @@ internal static class ResultReader
             );
         }
     }
+
+    private static IEnumerable<CaseResult> WithForecasts(IEnumerable<CaseResult> results, Saved saved) =>
+        saved.Forecasts?.Count(one => one?.Months.Contains(null!) == false) == saved.Results.Count
+            ? results.Zip(saved.Forecasts, (result, forecast) => result with { Forecast = forecast })
+            : throw new JsonException("It lacks a forecast for some of its results.");
 
     // The writer leaves out every null, so the reader can require nothing that may be one.
     private static void LetNullsBeAbsent(JsonTypeInfo type)
@@ -149,7 +158,8 @@ internal static class ResultReader
         IReadOnlyList<SavedEntry> Results,
         string? Command = null,
         SavedShard? Shard = null,
-        IReadOnlyDictionary<string, TraceSummary>? Traces = null
+        IReadOnlyDictionary<string, TraceSummary>? Traces = null,
+        IReadOnlyList<Forecast>? Forecasts = null
     );
 
     private sealed record SavedShard(int Index, int Count, string Build, string Title);

@@ -3,6 +3,7 @@ using System.Text.Json.Nodes;
 using System.Text.Json.Serialization;
 using IndexSim.Core;
 using IndexSim.Host;
+using IndexSim.Studies.Running;
 
 namespace IndexSim.Studies.Results;
 
@@ -19,9 +20,9 @@ internal static class ResultWriter
     public static JsonObject Write(StudyResult study)
     {
         var json = new JsonObject { ["formatVersion"] = ScenarioHeader.CurrentFormat };
-        if (study.Study.IsSizing)
+        if (study.Study.Purpose != Purpose.Run)
         {
-            json["command"] = "size";
+            json["command"] = Names.Dashed(study.Study.Purpose);
         }
 
         if (study.Shard is { } shard)
@@ -43,7 +44,21 @@ internal static class ResultWriter
         }
 
         json["results"] = new JsonArray([.. study.Results.Select(result => Write(result, study.Shard))]);
+        if (study.Study.IsForecast)
+        {
+            json["forecasts"] = new JsonArray([.. study.Results.Select(ForecastOf)]);
+        }
+
         return json;
+    }
+
+    private static JsonObject ForecastOf(CaseResult result)
+    {
+        JsonObject forecast = JsonSerializer.SerializeToNode(result.Forecast, Options)!.AsObject();
+        forecast.Insert(0, "engine", result.Case.Engine);
+        forecast.Insert(1, "device", result.Case.Device);
+        forecast.Insert(2, "sweep", result.Case.Sweep.DeepClone());
+        return forecast;
     }
 
     private static JsonObject Write(CaseResult result, Shard? shard)

@@ -53,6 +53,7 @@ public sealed record ShapeRange(
             result with
             {
                 Range = Of([.. alike[PlaceOf(result)]]),
+                Forecast = result.Forecast?.Spanning([.. alike[PlaceOf(result)].Select(one => one.Result.Forecast!)]),
                 Phase = result.Phase with { Warnings = [.. result.Phase.Warnings, .. doubts] },
             };
         return shapes[0] with { Results = [.. shapes[0].Results.Select(WithRange)] };

@@ -1,5 +1,7 @@
 using System.Text.Json.Nodes;
+using IndexSim.Core;
 using IndexSim.Studies.Notes;
+using IndexSim.Studies.Running;
 using IndexSim.Studies.Sizing;
 
 namespace IndexSim.Studies.Results;
@@ -22,7 +24,12 @@ internal static class ShardMerger
             .ToLookup(one => (one.Item.Point, one.Item.Engine, one.Item.Device), one => one.Index);
         int PlaceOf(CaseResult result) => places[(result.Case.Point, result.Case.Engine, result.Case.Device)].First();
         var merged = new StudyResult(study, [.. files.SelectMany(file => file.Result.Results).OrderBy(PlaceOf)]);
-        return study.IsSizing ? Ranking.Apply(merged) : FlatSweeps.Note(merged);
+        return study.Purpose switch
+        {
+            Purpose.Size => Ranking.Apply(merged),
+            Purpose.Run => FlatSweeps.Note(merged),
+            _ => merged,
+        };
     }
 
     private static IEnumerable<InputProblem> Problems(IReadOnlyList<(string Path, StudyResult Result)> files)
@@ -70,9 +77,13 @@ internal static class ShardMerger
             return $"Its scenario is not that of {firstPath}: they differ in {Difference(expected, scenario)}.";
         }
 
-        if (part.Study.IsSizing != first.Study.IsSizing)
+        if (part.Study.Purpose != first.Study.Purpose)
         {
-            return $"One of this and {firstPath} came from \"run\", and the other from \"size\".";
+            string[] commands =
+            [
+                .. new[] { part, first }.Select(one => one.Study.Purpose).Order().Select(one => Names.Dashed(one)),
+            ];
+            return $"One of this and {firstPath} came from \"{commands[0]}\", and the other from \"{commands[1]}\".";
         }
 
         if (part.Shard!.Count != first.Shard!.Count)
@@ -91,7 +102,9 @@ internal static class ShardMerger
 
     private static string? Shortfall(StudyResult part)
     {
-        int expected = part.Study.CasesOf(part.Shard).Sum(one => part.Study.IsSizing ? 1 : one.Spec.Phases.Count);
+        int expected = part
+            .Study.CasesOf(part.Shard)
+            .Sum(one => part.Study.Purpose == Purpose.Run ? one.Spec.Phases.Count : 1);
         return part.Results.Count == expected
             ? null
             : $"Shard {part.Shard} has {part.Results.Count} of its {expected} results. Run it again.";

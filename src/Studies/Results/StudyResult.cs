@@ -1,5 +1,6 @@
 using System.Text.Json.Nodes;
 using IndexSim.Studies.Results;
+using IndexSim.Studies.Running;
 using IndexSim.Studies.Scenarios;
 
 namespace IndexSim.Studies;
@@ -25,7 +26,7 @@ public sealed record StudyResult(Study Study, IReadOnlyList<CaseResult> Results)
 
     /// <summary>A shard has none, since a ratio's two sides may lie in different ones.</summary>
     public IReadOnlyList<Check> Checks() =>
-        Shard is null && !Study.IsSizing
+        Shard is null && Study.Purpose == Purpose.Run
             ? Check.All(this, one => one.Role is ExpectationRole.Check or ExpectationRole.Observed)
             : [];
 

@@ -150,7 +150,7 @@ internal static class CaseSize
         return new Overhead($"engines.{key}", indexes * bytes, remedy);
     }
 
-    private static int Indexes(CaseSpec spec) =>
+    public static int Indexes(CaseSpec spec) =>
         spec.Phases[0].Workload.Profile().Indexes + spec.Data.SecondaryIndexes.Count;
 
     // In timed mode each client holds the steps of a whole operation: about one for each call and each page that it

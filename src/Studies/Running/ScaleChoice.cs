@@ -30,6 +30,9 @@ internal static class ScaleChoice
     // A smaller cache has too few pages to keep the hot ones as the real one would.
     private const int SmallestCache = Size.MiB;
 
+    // Assumed: with less cache than this for each index, their roots and inner pages take a large part of it.
+    private const int CacheForIndex = 128 * Size.KiB;
+
     public static long Automatic(IEnumerable<CaseSpec> specs, bool isCoarse)
     {
         double entries = specs.Max(spec => CaseSize.Grown(spec).Entries);
@@ -71,6 +74,14 @@ internal static class ScaleChoice
         {
             yield return $"Scale {scale:N0} is above the {faithful:N0} at which this case's files, "
                 + "cache and erase blocks still behave like the real ones.";
+        }
+
+        long cache = spec.Engine.CacheShareOfMemory() > 0 ? spec.Host.CacheFor(spec.Engine, spec.Data) : 0;
+        double needed = CaseSize.Indexes(spec) * CacheForIndex;
+        if (scale > 1 && scale <= faithful && cache > 0 && cache / scale < needed)
+        {
+            yield return "This miniature's cache is small for so many indexes, each of which keeps its root there. "
+                + "Its misses may be too high, and a larger cache may seem to help more than it would.";
         }
 
         if (scale > 1 && Accuracy(spec).Bias is { } bias)

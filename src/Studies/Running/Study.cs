@@ -1,4 +1,5 @@
 using System.Text.Json.Nodes;
+using IndexSim.Studies.Planning;
 using IndexSim.Studies.Reading;
 using IndexSim.Studies.Results;
 using IndexSim.Studies.Running;
@@ -19,32 +20,38 @@ public sealed class Study
     private readonly IReadOnlyList<string> _shapes;
     private string? _title;
 
-    internal Study(Node root, Registry registry, bool isSizing = false)
+    internal Study(Node root, Registry registry, Purpose purpose = Purpose.Run)
     {
         _root = root;
         _registry = registry;
-        IsSizing = isSizing;
+        Purpose = purpose;
         using var culture = new InvariantCulture();
         var binder = new StudyBinder(registry, root);
         Scenario = binder.Written;
         _origins = binder.Origins;
         _shapes = FittedShapes.Names(root);
         List<(SweepPoint Point, Scenario Scenario)> points = binder.Points;
-        if (isSizing)
+        if (purpose != Purpose.Run)
         {
             Origin origin = (root["requirements"] ?? root).Origin;
-            points = [.. points.Select(one => (one.Point, Sizer.AtRequirements(one.Scenario, origin)))];
+            Func<Scenario, Origin, Scenario> atTime = IsSizing ? Outlook.Peak : Outlook.Today;
+            points = [.. points.Select(one => (one.Point, atTime(one.Scenario, origin)))];
         }
 
         Points = [.. points.Select(point => point.Scenario)];
-        Cases = CasePlanner.Plan(points, (root["run"]?["scale"] ?? root).Origin, isCoarse: isSizing);
+        Cases = CasePlanner.Plan(points, (root["run"]?["scale"] ?? root).Origin, isCoarse: purpose != Purpose.Run);
         _keys = new(() =>
             Cases.ToDictionary<Case, Case, string>(one => one, Fingerprint, ReferenceEqualityComparer.Instance)
         );
     }
 
     /// <summary>Whether the cases are candidates, to be tried against the requirements.</summary>
-    public bool IsSizing { get; }
+    public bool IsSizing => Purpose == Purpose.Size;
+
+    /// <summary>Whether each case is followed month by month as it grows.</summary>
+    public bool IsForecast => Purpose == Purpose.Forecast;
+
+    internal Purpose Purpose { get; }
 
     /// <summary>The scenario as written, before its sweep is applied.</summary>
     public Scenario Scenario { get; }
@@ -99,21 +106,27 @@ public sealed class Study
             Progress = progress,
             Cancellation = cancellation,
         };
-        return studies.Any(study => study.IsSizing)
+        return studies.Any(study => study.Purpose != Purpose.Run)
             ? [.. studies.Select(study => study.Run(options))]
             : CaseRunner.Run(studies, options);
     }
 
     /// <summary>The same scenario with its cases as candidates. Running it gives each a verdict.</summary>
     /// <exception cref="InputException">The scenario has no rate to meet.</exception>
-    public Study ForSizing()
+    public Study ForSizing() => For(Purpose.Size);
+
+    /// <summary>The same scenario with its cases as systems that grow. Running it gives each a forecast.</summary>
+    /// <exception cref="InputException">The scenario has no rate to meet.</exception>
+    public Study ForForecast() => For(Purpose.Forecast);
+
+    internal Study For(Purpose purpose)
     {
         // Arrivals should wait for the hardware, and not for one of the 16 workers that suit a closed loop.
         const string Workers = "workload.clients=256";
         bool hasWorkers =
             _origins.ContainsKey("workload.clients") || _root["workload"]?.AsComponent()["clients"] is not null;
         Node root = hasWorkers ? _root : new Overrides(_registry).Apply(_root, Workers);
-        return new Study(root, _registry, isSizing: true) { _title = _title };
+        return new Study(root, _registry, purpose) { _title = _title };
     }
 
     /// <summary>
@@ -135,10 +148,13 @@ public sealed class Study
     public StudyResult Run(RunOptions options)
     {
         using var culture = new InvariantCulture();
-        Study[] shapes = [this, .. FittedShapes.Others(_root).Select(root => new Study(root, _registry, IsSizing))];
-        IReadOnlyList<StudyResult> results = IsSizing
-            ? SizeEach(shapes, options)
-            : CaseRunner.Run(shapes, OfOwnCases(options));
+        Study[] shapes = [this, .. FittedShapes.Others(_root).Select(root => new Study(root, _registry, Purpose))];
+        IReadOnlyList<StudyResult> results = Purpose switch
+        {
+            Purpose.Size => SizeEach(shapes, options),
+            Purpose.Forecast => Forecaster.Run(shapes, OfOwnCases(options)),
+            _ => CaseRunner.Run(shapes, OfOwnCases(options)),
+        };
         return _shapes.Count > 0 ? ShapeRange.AddTo(results, _shapes, [.. FittedShapes.Doubts(_root)]) : results[0];
     }
 
@@ -198,7 +214,7 @@ public sealed class Study
     private string Fingerprint(Case one)
     {
         string fingerprint = ScenarioWriter.Fingerprint(one.Spec);
-        if (!IsSizing)
+        if (Purpose == Purpose.Run)
         {
             return fingerprint;
         }
@@ -206,6 +222,7 @@ public sealed class Study
         Scenario point = Points[one.Point];
         return fingerprint
             + Setting.Write(point.Requirements).ToJsonString()
-            + Setting.Write(point.Prices).ToJsonString();
+            + Setting.Write(point.Prices).ToJsonString()
+            + $"{Purpose} {point.Growth!.Fingerprint()}";
     }
 }

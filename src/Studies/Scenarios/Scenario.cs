@@ -1,5 +1,6 @@
 using IndexSim.Core;
 using IndexSim.Host;
+using IndexSim.Studies.Planning;
 
 namespace IndexSim.Studies;
 
@@ -19,6 +20,9 @@ public sealed record Scenario(
     public Requirements Requirements { get; init; } = new();
 
     public Prices Prices { get; init; } = new();
+
+    /// <summary>The rows and the rate over the requirements' period, if the scenario is sized or forecast.</summary>
+    internal Growth? Growth { get; init; }
 
     /// <summary>How doubtful values were read, and which shared keys have no effect.</summary>
     internal IReadOnlyList<string> Notes { get; init; } = [];

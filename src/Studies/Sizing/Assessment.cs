@@ -14,7 +14,7 @@ public enum Verdict
 }
 
 /// <summary>One requirement beside what a candidate did.</summary>
-/// <param name="Name">rate, latencyP99, life, maxFull or memory.</param>
+/// <param name="Name">rate, latencyP99, life, maxFull, maxSpaceAmp or memory.</param>
 /// <param name="Required">The limit, in operations a second, seconds, years, a share or bytes.</param>
 /// <param name="Actual">The figure; null if the case stopped before it was known.</param>
 /// <param name="Uncertainty">How far the figure may be off.</param>
@@ -54,6 +54,9 @@ public sealed record Assessment(IReadOnlyList<Finding> Findings, Cost Cost)
     /// <summary>Whether it rests on a miniature so coarse that a run would warn of its scale.</summary>
     [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingDefault)]
     public bool Coarse { get; init; }
+
+    /// <summary>If the data or the rate grows, the mean wear over the period as a share of that at the peak.</summary>
+    public double? MeanWear { get; init; }
 
     /// <summary>The highest rate found that is sustained within the latency target.</summary>
     public double? MaxRate { get; init; }

@@ -25,6 +25,9 @@ internal sealed class BreakingPointSearch(
     // A probe takes time in proportion to its data, so the search stops here.
     private const double MostGrowth = 3;
 
+    /// <summary>The candidate's mean wear over the period, as a share of that at the peak.</summary>
+    public double MeanWear { get; init; } = 1;
+
     /// <param name="result">The candidate as it is. If wear is what stops it, its life says about where.</param>
     public Flip? WriteShare(CaseResult result)
     {
@@ -41,7 +44,7 @@ internal sealed class BreakingPointSearch(
             return spec with { Phases = [.. spec.Phases.SkipLast(1), changed] };
         }
 
-        double? wearsOutAt = now * DriveLife.Years(result.Phase) / (requirements.Life / Duration.Year);
+        double? wearsOutAt = now * DriveLife.Years(result) / (requirements.Life / Duration.Year);
         return Search(GrowthNames.WriteShare, now, wearsOutAt ?? 1, 1, WithWriteShare);
     }
 
@@ -115,6 +118,8 @@ internal sealed class BreakingPointSearch(
         PhaseResult phase = Journal.Once(options.Journal, KeyOf(probe), () =>
             CaseRunner.WithMemoryFor(probe, options, Simulate)
         );
-        return RequirementCheck.FirstMiss(new RequirementCheck(probe, requirements).Findings(phase));
+        return RequirementCheck.FirstMiss(
+            new RequirementCheck(probe, requirements) { MeanWear = MeanWear }.Findings(phase)
+        );
     }
 }

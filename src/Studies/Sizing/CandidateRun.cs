@@ -2,6 +2,7 @@ using IndexSim.Core;
 using IndexSim.Core.Metrics;
 using IndexSim.Host;
 using IndexSim.Studies.Accuracy;
+using IndexSim.Studies.Planning;
 using IndexSim.Studies.Running;
 
 namespace IndexSim.Studies.Sizing;
@@ -13,13 +14,7 @@ internal sealed record CandidateResult(PhaseResult Phase, Assessment Assessment)
 /// Tries one candidate. It is loaded and aged once, run at the required rate, then run flat out to see what saturates,
 /// and then at rates in between to find the highest that meets the latency target.
 /// </summary>
-internal sealed class CandidateRun(
-    Case one,
-    Requirements requirements,
-    Prices prices,
-    Action<string> report,
-    CancellationToken cancellation
-)
+internal sealed class CandidateRun(Case one, Scenario point, Action<string> report, CancellationToken cancellation)
 {
     // The search stops once it has the highest rate to this share of the saturation rate.
     public const double Resolution = 0.04;
@@ -30,9 +25,9 @@ internal sealed class CandidateRun(
     // A longer probe is assumed to cost more time than its p99 gains in accuracy.
     private const long MostOperations = 400_000;
 
-    private readonly RequirementCheck _check = new(one.Spec, requirements);
+    private readonly Requirements _needs = point.Requirements;
     private readonly LikelyErrors _errors = new(one);
-    private readonly double _rate = requirements.Rate!.Value;
+    private readonly double _rate = point.Requirements.Rate!.Value;
 
     private CaseSpec Spec => one.Spec;
 
@@ -41,15 +36,15 @@ internal sealed class CandidateRun(
     public CandidateResult Run()
     {
         var cost = new Cost(
-            prices.Server,
-            prices.Core * Spec.Host.Cores,
-            prices.MemoryPerGiB * MemoryToBuy() / Size.GiB,
-            Spec.DeviceCost(requirements.Period)
+            point.Prices.Server,
+            point.Prices.Core * Spec.Host.Cores,
+            point.Prices.MemoryPerGiB * MemoryToBuy() / Size.GiB,
+            Spec.DeviceCost(_needs.Period)
         )
         {
-            Currency = prices.Currency,
+            Currency = point.Prices.Currency,
         };
-        if (Bounds.RuleOut(Spec, requirements) is { } ruledOut)
+        if (Bounds.RuleOut(Spec, _needs) is { } ruledOut)
         {
             var bound = new Assessment([ruledOut.Finding], cost) { RuledOut = true, Limit = ruledOut.Limit };
             return new CandidateResult(ruledOut.Phase, bound);
@@ -76,26 +71,46 @@ internal sealed class CandidateRun(
     private CandidateResult Simulate(Cost cost)
     {
         var simulation = new Simulation(Spec, report, cancellation);
-        PhaseResult phase = _errors.AddTo(AtRequiredRate(simulation, Spec, requirements));
+        PhaseResult phase = _errors.AddTo(AtRequiredRate(simulation, Spec, _needs));
         if (phase.Metrics.Count == 0)
         {
-            return new CandidateResult(phase, new Assessment(_check.Findings(phase), cost));
+            return new CandidateResult(phase, new Assessment(new RequirementCheck(Spec, _needs).Findings(phase), cost));
         }
 
         // An overloaded candidate has been running flat out already.
         PhaseResult saturated = phase.Status == Status.Overloaded ? phase : _errors.AddTo(simulation.Run(Probe(null)));
         double highest = Highest(simulation, phase, saturated[Metric.Throughput] ?? _rate);
-        var assessment = new Assessment(_check.Findings(phase, saturated), cost)
+        double? meanWear = MeanWear(phase);
+        var check = new RequirementCheck(Spec, _needs) { MeanWear = meanWear ?? 1 };
+        var assessment = new Assessment(check.Findings(phase, saturated), cost)
         {
+            MeanWear = meanWear,
             MaxRate = highest,
             Limit = saturated.Bottleneck ?? Names.Dashed(saturated.Status),
         };
         return new CandidateResult(phase, WithHeadroom(assessment, highest, saturated));
     }
 
+    // An operation wears a fuller drive more, so today's data is simulated too.
+    private double? MeanWear(PhaseResult peak)
+    {
+        Growth growth = point.Growth!;
+        bool hasMoreRows = growth.RowsAt(0) < growth.MostRows;
+        bool varies = hasMoreRows || growth.Turns.Append(0).Append(growth.End).Min(growth.RateAt) < growth.MostRate;
+        if (!varies || _needs.Life is null || peak.Status != Status.Ok || DriveLife.WhenNew(peak) is not { } years)
+        {
+            return null;
+        }
+
+        Sample last = new(growth.End, one, peak);
+        var months = new MonthRunner(one, point, report, cancellation);
+        Sample[] samples = hasMoreRows ? [months.At(0), last] : [last];
+        return new History(growth, samples).Wear(0, growth.End) / (growth.End / (12 * years));
+    }
+
     private bool Meets(PhaseResult phase)
     {
-        bool isTooSlow = phase[Metric.LatencyP99] > requirements.LatencyP99?.Seconds;
+        bool isTooSlow = phase[Metric.LatencyP99] > _needs.LatencyP99?.Seconds;
         return phase.Status == Status.Ok && !isTooSlow;
     }
 
@@ -112,7 +127,7 @@ internal sealed class CandidateRun(
 
     private double Highest(Simulation simulation, PhaseResult required, double saturation)
     {
-        if (requirements.LatencyP99 is null)
+        if (_needs.LatencyP99 is null)
         {
             return Meets(required) ? Math.Max(saturation, _rate) : saturation;
         }

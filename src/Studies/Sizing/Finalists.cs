@@ -91,7 +91,7 @@ internal static class Finalists
             options.Progress?.Invoke(
                 new CaseProgress(first.Case, $"as a finalist at scale {scale:N0}, {stage}", false)
             );
-        var run = new CandidateRun(finer, point.Requirements, point.Prices, Report, options.Cancellation);
+        var run = new CandidateRun(finer, point, Report, options.Cancellation);
         CandidateResult second = Journal.Once(options.Journal, $"{study.KeyOf(first.Case)} at scale {scale}", () =>
             CaseRunner.WithMemoryFor(finer.Spec, options, run.Run)
         );

@@ -15,6 +15,9 @@ internal sealed class RequirementCheck(CaseSpec spec, Requirements requirements)
     // A share of time in stalls below which they are assumed not to reach the p99.
     private const double NegligibleStalls = 0.001;
 
+    /// <summary>The mean wear over the period, as a share of the phase's.</summary>
+    public double MeanWear { get; init; } = 1;
+
     private double ScaleError { get; } = ScaleChoice.Error(spec);
 
     /// <summary>The first requirement that a figure is on the wrong side of, whatever its uncertainty.</summary>
@@ -52,6 +55,11 @@ internal sealed class RequirementCheck(CaseSpec spec, Requirements requirements)
 
         double full = phase[Metric.FullnessPeak]!.Value;
         findings.Add(AtMost(Space, requirements.MaxFull, full, LikelyError(phase, Metric.SpaceAmp)));
+        if (requirements.MaxSpaceAmp is { } most && phase[Metric.SpaceAmp] is { } spaceAmp)
+        {
+            findings.Add(AtMost(SpaceAmp, most, spaceAmp, LikelyError(phase, Metric.SpaceAmp)));
+        }
+
         return findings;
     }
 
@@ -120,7 +128,7 @@ internal sealed class RequirementCheck(CaseSpec spec, Requirements requirements)
     // nothing.
     private Finding? Wear(double required, PhaseResult phase)
     {
-        if (DriveLife.Years(phase) is not { } years)
+        if (DriveLife.Years(phase) / MeanWear is not { } years)
         {
             return Wears(spec) ? new Finding(Life, required, null, 0, Verdict.Close) : null;
         }

@@ -7,5 +7,6 @@ public static class RequirementNames
     public const string Latency = "latencyP99";
     public const string Life = "life";
     public const string Space = "maxFull";
+    public const string SpaceAmp = "maxSpaceAmp";
     public const string Memory = "memory";
 }

@@ -1,5 +1,6 @@
 using IndexSim.Core;
 using IndexSim.Core.Settings;
+using IndexSim.Studies.Planning;
 using IndexSim.Studies.Reading;
 
 namespace IndexSim.Studies;
@@ -29,17 +30,29 @@ public sealed record Requirements
     [Setting("The most of the device that may be in use, at the peak.", Unit.Share, Min = 0.001)]
     public double MaxFull { get; init; } = 1;
 
+    [Setting("The most space that the engine may take for each live byte.", Unit.Number, Min = 0.001)]
+    public double? MaxSpaceAmp { get; init; }
+
     [Setting(
-        "How much the rows grow each year. Candidates are tried on the data as it will be at the end of the period.",
+        "How much the rows grow each year. Candidates are tried on the most data and the highest rate of the period.",
         Unit.Number,
         Max = 10,
         Kind = FigureKind.YearlyGrowth
     )]
     public double Growth { get; init; }
 
+    [Setting("How much the rate grows each year.", Unit.Number, Max = 10, Kind = FigureKind.YearlyGrowth)]
+    public double RateGrowth { get; init; }
+
+    [Setting("The rows or the rate at stated times. The yearly growth goes on from the last of them.")]
+    public IReadOnlyList<Milestone> Plan { get; init; } = [];
+
+    [Setting("The month that counts as now, such as \"2027-01\". With it, a plan and a forecast can have dates.")]
+    public string? Start { get; init; }
+
     public Duration Period => Life ?? Duration.Year * 5;
 
-    /// <summary>The rows at the end of the period, for each row at its start.</summary>
+    /// <summary>The rows at the end of the period, for each row at its start, if there is no plan.</summary>
     public double TotalGrowth => Math.Pow(1 + Growth, Period / Duration.Year);
 }
 

@@ -8,44 +8,6 @@ namespace IndexSim.Studies.Sizing;
 /// </summary>
 internal static class Sizer
 {
-    /// <summary>
-    /// The scenario as its candidates are tried: at the required rate, with the data at the end of the period.
-    /// </summary>
-    public static Scenario AtRequirements(Scenario scenario, Origin origin)
-    {
-        Requirements needs = scenario.Requirements;
-        double rate = needs.Rate
-            ?? scenario.Phases[^1].Workload.Rate
-            ?? throw new InputException(
-                origin,
-                "Say what has to be met, as in \"requirements\": { \"rate\": \"50k\", \"latencyP99\": "
-                    + "\"5ms\", \"life\": \"5y\" }. The rate is needed."
-            );
-        double rows = Math.Round(scenario.Data.Rows * needs.TotalGrowth);
-        if (scenario.Run.Mode == Host.RunMode.Count)
-        {
-            throw new InputException(origin, "Sizing needs the clock. Remove \"mode\": \"count\".");
-        }
-
-        if (rows > Core.DataSettings.MostRows)
-        {
-            throw new InputException(
-                origin,
-                $"That growth ends with {rows:G3} rows, and the limit is {Core.DataSettings.MostRows:G3}. "
-                    + "For 20% a year, write \"20%\"."
-            );
-        }
-
-        Host.PhaseSpec last = scenario.Phases[^1];
-        Host.PhaseSpec atRate = last with { Workload = last.Workload with { Rate = rate } };
-        return scenario with
-        {
-            Requirements = needs with { Rate = rate },
-            Data = scenario.Data with { Rows = (long)rows },
-            Phases = [.. scenario.Phases.SkipLast(1), atRate],
-        };
-    }
-
     public static StudyResult Run(Study study, RunOptions options)
     {
         StudyResult tried;
@@ -75,11 +37,8 @@ internal static class Sizer
 
     private static StudyResult RunCandidates(Study study, RunOptions options)
     {
-        CandidateResult RunOne(Study _, Case one, Action<string> report)
-        {
-            Scenario point = study.Points[one.Point];
-            return new CandidateRun(one, point.Requirements, point.Prices, report, options.Cancellation).Run();
-        }
+        CandidateResult RunOne(Study _, Case one, Action<string> report) =>
+            new CandidateRun(one, study.Points[one.Point], report, options.Cancellation).Run();
 
         return CaseRunner.Run([study], options, RunOne, (one, candidate) =>
             [new CaseResult(one, candidate.Phase) { Sizing = candidate.Assessment }]
@@ -98,7 +57,10 @@ internal static class Sizer
             void Report(string stage) => options.Progress?.Invoke(new CaseProgress(result.Case, stage, false));
 
             // Each probe is a whole simulation, so a finalist's are run at the scale at which it was screened.
-            var search = new BreakingPointSearch((result.Screening ?? result).Case.Spec, requirements, Report, options);
+            var search = new BreakingPointSearch((result.Screening ?? result).Case.Spec, requirements, Report, options)
+            {
+                MeanWear = result.Sizing!.MeanWear ?? 1,
+            };
             found[task] = task.OfData ? search.Data(result) : search.WriteShare(result);
         }
 

@@ -29,6 +29,22 @@ internal static class LineChart
     /// <summary>Up to <see cref="Palette.Size"/> curves, or null if no figure is above zero.</summary>
     public static Chart? Of(string title, Axis across, Metric metric, IReadOnlyList<Curve> curves, Stroke stroke)
     {
+        Axis Up(double[] all) =>
+            Plot.IsSpread(all)
+                ? Plot.Log(AxisPosition.Left, metric.Title, Dimension.Of(metric), all.Min(), all.Max())
+                : Plot.Linear(AxisPosition.Left, metric.Title, Dimension.Of(metric), all.Max() * 1.08);
+        return Of(title, across, Up, curves, stroke);
+    }
+
+    /// <summary>The same, with an upright axis that the caller makes for all the figures.</summary>
+    public static Chart? Of(
+        string title,
+        Axis across,
+        Func<double[], Axis> up,
+        IReadOnlyList<Curve> curves,
+        Stroke stroke
+    )
+    {
         double[] all = [.. curves.SelectMany(curve => curve.Points).Select(point => point.Y).OfType<double>()];
         if (!all.Any(value => value > 0))
         {
@@ -37,11 +53,7 @@ internal static class LineChart
 
         PlotModel model = Plot.Model(title);
         model.Axes.Add(across);
-        model.Axes.Add(
-            Plot.IsSpread(all)
-                ? Plot.Log(AxisPosition.Left, metric.Title, Dimension.Of(metric), all.Min(), all.Max())
-                : Plot.Linear(AxisPosition.Left, metric.Title, Dimension.Of(metric), all.Max() * 1.08)
-        );
+        model.Axes.Add(up(all));
         foreach ((int index, Curve curve) in curves.Index())
         {
             if (curve.Points.Any(point => point.Y is not null))
