@@ -24,6 +24,7 @@ public sealed class FitTests : IDisposable
         JsonNode twin = JsonNode.Parse(File.ReadAllText(Twin(Observed("readsPerOp", Zipf))))!;
         Assert.Equal("zipfian", (string?)twin["workload"]!["distribution"]);
         Assert.InRange((double)twin["workload"]!["theta"]!, 0.86, 0.94);
+        Sim.Near((double)twin["expect"]![0]!["value"]!, (double)twin["expect"]![0]!["simulated"]!, 0.05);
     }
 
     [Theory]

@@ -1,6 +1,7 @@
 using IndexSim.Cli.Commands;
 using IndexSim.Reports.Documents;
 using IndexSim.Reports.Html;
+using IndexSim.Reports.Memos;
 using IndexSim.Reports.Views;
 using IndexSim.Studies;
 using IndexSim.Studies.Sizing;
@@ -14,17 +15,25 @@ internal sealed class ResultOutput
     private readonly FormatOptions _settings;
     private readonly Destination _destination;
     private readonly Destination? _report;
+    private readonly Destination? _memo;
 
     public ResultOutput(Terminal terminal, FormatOptions settings)
     {
         string? report = (settings as IReportOptions)?.Report;
+        string? memo = (settings as DecisionOptions)?.Memo;
         _terminal = terminal;
         _settings = settings;
         _destination = new Destination(terminal, settings.Output);
         _report = report is null ? null : new Destination(terminal, report);
-        if (report is not null)
+        _memo = memo is null ? null : new Destination(terminal, memo);
+        RefuseSameFile("--report", report, settings.Output);
+        RefuseSameFile("--memo", memo, settings.Output);
+        if (memo is not null && report is not null && RealPath.AreSame(memo, report))
         {
-            RefuseSameFile(report, settings.Output);
+            throw new InputException(
+                new Origin(memo),
+                "--memo and --report name the same file. Choose another name for one."
+            );
         }
     }
 
@@ -42,6 +51,7 @@ internal sealed class ResultOutput
         }
 
         _report?.Write(ReportPage.Of(result));
+        _memo?.Write(MemoPage.Of(result));
         foreach (string warning in ResultView.Warnings(result))
         {
             _terminal.Warn(warning);
@@ -65,22 +75,27 @@ internal sealed class ResultOutput
         screen.Write(View(part), _settings.Output is null ? _settings.Format : OutputFormat.Table);
     }
 
-    private static void RefuseSameFile(string report, string? output)
+    private static void RefuseSameFile(string flag, string? page, string? output)
     {
-        if (output is not null && RealPath.AreSame(report, output))
+        if (page is null)
+        {
+            return;
+        }
+
+        if (output is not null && RealPath.AreSame(page, output))
         {
             throw new InputException(
-                new Origin(report),
-                "--report and --output name the same file. Choose another name for one."
+                new Origin(page),
+                $"{flag} and --output name the same file. Choose another name for one."
             );
         }
 
-        bool isDevice = Path.GetFullPath(report).StartsWith("/dev/", StringComparison.Ordinal);
-        if (output is null && !isDevice && RealPath.AreSame(report, "/dev/stdout"))
+        bool isDevice = Path.GetFullPath(page).StartsWith("/dev/", StringComparison.Ordinal);
+        if (output is null && !isDevice && RealPath.AreSame(page, "/dev/stdout"))
         {
             throw new InputException(
-                new Origin(report),
-                "--report and standard output go to the same file. Choose another name for one."
+                new Origin(page),
+                $"{flag} and standard output go to the same file. Choose another name for one."
             );
         }
     }

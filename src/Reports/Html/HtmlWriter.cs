@@ -30,7 +30,12 @@ internal static class HtmlWriter
         @media print { nav, figcaption { display: none } }
         """;
 
-    public static string Page(string title, IEnumerable<Block> opening, IReadOnlyList<Section> sections)
+    public static string Page(
+        string title,
+        IEnumerable<Block> opening,
+        IReadOnlyList<Section> sections,
+        string style = Style
+    )
     {
         XElement body = Box(
             "body",
@@ -39,7 +44,7 @@ internal static class HtmlWriter
             Box("nav", sections.Select(Link)),
             sections.Select(SectionElement)
         );
-        var page = new XElement("html", new XAttribute("lang", "en"), Head(title), body);
+        var page = new XElement("html", new XAttribute("lang", "en"), Head(title, style), body);
         return $"<!DOCTYPE html>\n{Write(page)}\n";
     }
 
@@ -50,14 +55,14 @@ internal static class HtmlWriter
                 .Select(rune => Rune.IsControl(rune) || rune.Value is 0xFFFE or 0xFFFF ? " " : rune.ToString())
         );
 
-    private static XElement Head(string title) =>
+    private static XElement Head(string title, string style) =>
         new(
             "head",
             new XElement("meta", new XAttribute("charset", "utf-8")),
             Meta("http-equiv", "Content-Security-Policy", Policy),
             Meta("name", "viewport", "width=device-width, initial-scale=1"),
             Text("title", title),
-            new XElement("style", Style)
+            new XElement("style", style)
         );
 
     private static XElement Meta(string attribute, string name, string content) =>

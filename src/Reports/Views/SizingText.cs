@@ -66,13 +66,22 @@ internal sealed class SizingText(StudyResult study, SizingQuestion question)
         return string.Join(", ", parts) + ".";
     }
 
+    public CaseResult Nearest() =>
+        _candidates.MinBy(result => (result.Sizing!.Verdict, result.Sizing.RuledOut, Distance(result.Sizing)))!;
+
+    public string Hardware(CaseResult result)
+    {
+        CaseSpec spec = result.Case.Spec;
+        string cores = Figure.Count(spec.Host.Cores, "core");
+        string server = Memory(spec) is { } memory ? $"{memory} and {cores}" : cores;
+        return $"{Drives(result.Case)} ({DecimalSize(spec.Capacity)}), with {server}";
+    }
+
     public List<string> Answer()
     {
         if (question.Recommended is not { } best)
         {
-            CaseResult nearest = _candidates.MinBy(result =>
-                (result.Sizing!.Verdict, result.Sizing.RuledOut, Distance(result.Sizing))
-            )!;
+            CaseResult nearest = Nearest();
             string outcome = nearest.Sizing!.Verdict == Verdict.Close ? "Nothing passes for certain" : "Nothing passes";
             return [$"{outcome}. The nearest is {Describe(nearest)}: {Shortfalls(nearest)}.", .. Doubt(nearest)];
         }
@@ -224,14 +233,8 @@ internal sealed class SizingText(StudyResult study, SizingQuestion question)
             : "unproven, since a miniature's stalls are too short";
     }
 
-    private string Describe(CaseResult result)
-    {
-        CaseSpec spec = result.Case.Spec;
-        string cores = Figure.Count(spec.Host.Cores, "core");
-        string server = Memory(spec) is { } memory ? $"{memory} and {cores}" : cores;
-        return $"number {Number(result)}, {result.Case.Engine} on {Drives(result.Case)} "
-            + $"({DecimalSize(spec.Capacity)}), with {server}";
-    }
+    private string Describe(CaseResult result) =>
+        $"number {Number(result)}, {result.Case.Engine} on {Hardware(result)}";
 
     private string Drives(Case candidate)
     {

@@ -93,13 +93,28 @@ public sealed record FittedScenario(
             return new FittedScenario(runner.Study, null, shapes, [.. FailureCauses.Of(fits[0].Trial, start, open)]);
         }
 
-        Node fitted = FittedShapes.Write(runner.Root.Merge(written), [.. kept.Select(fit => fit.Values)]);
+        Node fitted = FittedShapes.Write(
+            WithFigures(runner.Root.Merge(written), runner.Study, kept[0].Trial),
+            [.. kept.Select(fit => fit.Values)]
+        );
         return new FittedScenario(
             runner.Study,
             JsonLayout.Of(fitted),
             shapes,
             [.. FittedShapes.Doubts(fitted), .. ScaleNotes(runner)]
         );
+    }
+
+    // A memo can then say how well the twin matched, whatever has been changed in it since.
+    private static Node WithFigures(Node root, Study study, Trial best)
+    {
+        Node expect = root["expect"]!;
+        Node WithFigure(Node entry, Expectation expected) =>
+            expected.Role == ExpectationRole.Observed
+            && best.Checks.FirstOrDefault(check => check.Expectation == expected)?.Simulated is { } figure
+                ? entry.With("simulated", Node.From(Figures.Round(figure), entry.Origin))
+                : entry;
+        return root.With("expect", Node.List(expect.AsList().Zip(study.Scenario.Expect, WithFigure), expect.Origin));
     }
 
     private static bool IsOfMisses(Expectation expected) =>

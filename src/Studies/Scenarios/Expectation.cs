@@ -61,6 +61,9 @@ public sealed record Expectation : ICheckedSettings
     )]
     public long? Cache { get; init; }
 
+    [Setting("What the fitted scenario gave for an observed figure. It is written by fit, and only shown.", Unit.Any)]
+    public double? Simulated { get; init; }
+
     /// <summary>Where the figure lies, if the known miss was written as an object.</summary>
     public MissBand? Band { get; init; }
 

@@ -22,13 +22,13 @@ internal static class ForecastSection
         return [.. ForecastView.Summary(study), .. study.Results.Take(ForecastView.MostInDetail).SelectMany(Blocks)];
     }
 
-    private static Chart? Limits(Forecast forecast)
+    public static Chart? Limits(Forecast forecast)
     {
         Curve[] curves =
         [
             CurveOf(forecast, "Space in use", month => month.Full),
             CurveOf(forecast, "Drive life used", month => month.Worn),
-            CurveOf(forecast, "Busiest resource", month => month.Load.Values.Max(load => (double?)load)),
+            CurveOf(forecast, "Load on the busiest part", month => month.Load.Values.Max(load => (double?)load)),
         ];
 
         // What lies far past a limit would only squeeze the rest.
