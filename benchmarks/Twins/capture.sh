@@ -1,6 +1,6 @@
 #!/bin/sh
 # Runs each server on its real engine three times, and captures its monitoring output into the folder that is named:
-# as it is, with three times the cache, and with one option changed. It takes about 45 minutes.
+# as it is, with three times the cache, and with one option changed.
 set -eu
 here=$(dirname "$0")
 captures=${1:?Name a folder for the captures.}

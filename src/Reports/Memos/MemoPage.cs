@@ -53,15 +53,20 @@ public static class MemoPage
 
     private static IEnumerable<string> Trust(Scenario scenario, CaseResult subject)
     {
-        string? Match(Metric metric, string what) =>
-            scenario.Expect.FirstOrDefault(one =>
+        string? Match(Metric metric, string what)
+        {
+            Expectation? observed = scenario.Expect.FirstOrDefault(one =>
                 one is { Simulated: not null, Value: > 0, Cache: null } && one.Metric == metric.Name
-            )
-                is { } one
-                ? "within "
-                    + $"{Figure.Percent(Math.Ceiling(100 * Math.Abs((one.Simulated / one.Value)!.Value - 1)) / 100)} "
-                    + $"on {what}"
-                : null;
+            );
+            if ((observed?.Simulated / observed?.Value) is not { } ratio)
+            {
+                return null;
+            }
+
+            double wholePercent = Math.Ceiling(100 * Math.Abs(ratio - 1)) / 100;
+            return $"within {Figure.Percent(wholePercent)} on {what}";
+        }
+
         string?[] matches =
         [
             Match(Metric.ReadsPerOp, "reads from storage"),

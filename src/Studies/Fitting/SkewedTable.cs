@@ -126,7 +126,7 @@ internal sealed record SkewedTable(string? Name, SkewSettings Stated, double Row
         }
 
         // The estimate leaves out the cache that hot rows and inner pages take, so a hot set that should always hit is
-        // made smaller than it allows.
+        // made smaller than it allows. How much smaller is assumed. It shapes a trial, which is then simulated.
         const double MostShrinking = 0.7;
         double hotRows = largest * (1 - (MostShrinking * tail * tail));
         return (hotRows, OperationsFor(hotRows, cold));

@@ -8,8 +8,7 @@ namespace IndexSim.Studies.Planning;
 internal sealed class FailureRange(IReadOnlyList<ForecastMonth> months, History history, Requirements needs)
 {
     /// <param name="expected">The first failure with the figures as they are.</param>
-    public Failure? Earliest(Failure? expected) =>
-        new[] { expected, First(error => 1 + error, from: 0) }.MinBy(failure => failure?.Month ?? int.MaxValue);
+    public Failure? Earliest(Failure? expected) => Failure.Earliest(expected, First(error => 1 + error, from: 0));
 
     /// <param name="expected">The first failure with the figures as they are.</param>
     public Failure? Latest(Failure? expected)

@@ -11,7 +11,15 @@ public enum FailureCause
 }
 
 /// <summary>The first month, counted from now, in which a requirement is not met.</summary>
-public sealed record Failure(int Month, FailureCause Cause);
+public sealed record Failure(int Month, FailureCause Cause)
+{
+    /// <summary>Null stands for no failure within the period, and so comes after any other.</summary>
+    internal static Failure? Earliest(params IEnumerable<Failure?> failures) => failures.MinBy(Order);
+
+    internal static Failure? Latest(params IEnumerable<Failure?> failures) => failures.MaxBy(Order);
+
+    private static int Order(Failure? failure) => failure?.Month ?? int.MaxValue;
+}
 
 /// <summary>
 /// A system in one month. A figure is null if it does not apply, or if the system has stopped working.
@@ -55,7 +63,7 @@ public sealed record Forecast(
     internal Forecast Spanning(IReadOnlyList<Forecast> shapes) =>
         this with
         {
-            Earliest = shapes.Select(one => one.Earliest).MinBy(failure => failure?.Month ?? int.MaxValue),
-            Latest = shapes.Select(one => one.Latest).MaxBy(failure => failure?.Month ?? int.MaxValue),
+            Earliest = Failure.Earliest(shapes.Select(one => one.Earliest)),
+            Latest = Failure.Latest(shapes.Select(one => one.Latest)),
         };
 }

@@ -31,7 +31,7 @@ internal static class Forecaster
         Failure? wornOut = months.Find(month => month.Worn >= 1) is { } worn
             ? new(worn.Month, FailureCause.Wear)
             : null;
-        Failure? first = new[] { search.Failure, wornOut }.MinBy(failure => failure?.Month ?? int.MaxValue);
+        Failure? first = Failure.Earliest(search.Failure, wornOut);
         var range = new FailureRange(months, history, point.Requirements);
         var forecast = new Forecast(months, first, range.Earliest(first), range.Latest(first), search.Knee);
         return new Answer(today with { Warnings = [.. today.Warnings, .. Warnings(one, search.Samples)] }, forecast);

@@ -83,16 +83,15 @@ internal sealed class Growth
         public double At(double month)
         {
             (double Month, double Figure) before = Array.FindLast(Known, one => one.Month <= month);
+            double elapsed = month - before.Month;
             int next = Array.FindIndex(Known, one => one.Month > month);
-            return before.Figure
-                * (
-                    next < 0
-                        ? Math.Pow(1 + YearlyGrowth, (month - before.Month) / 12)
-                        : Math.Pow(
-                            Known[next].Figure / before.Figure,
-                            (month - before.Month) / (Known[next].Month - before.Month)
-                        )
-                );
+            if (next < 0)
+            {
+                return before.Figure * Math.Pow(1 + YearlyGrowth, elapsed / 12);
+            }
+
+            (double Month, double Figure) after = Known[next];
+            return before.Figure * Math.Pow(after.Figure / before.Figure, elapsed / (after.Month - before.Month));
         }
 
         public IEnumerable<double> Peaks(double end) =>

@@ -37,11 +37,10 @@ internal sealed class MonthRunner(Case one, Scenario point, Action<string> repor
     private Case With(long rows, double rate)
     {
         CaseSpec today = one.Spec;
-        PhaseSpec last = today.Phases[^1];
         CaseSpec spec = today with
         {
             Data = today.Data with { Rows = rows },
-            Phases = [.. today.Phases.SkipLast(1), last with { Workload = last.Workload with { Rate = rate } }],
+            Phases = Outlook.AtRate(today.Phases, rate),
         };
 
         // A cache that the scenario leaves open is a share of the data, and would grow with it.
@@ -52,7 +51,7 @@ internal sealed class MonthRunner(Case one, Scenario point, Action<string> repor
         }
 
         long scale = rows == today.Data.Rows ? today.Scale.Factor : ScaleOf(spec);
-        return CasePlanner.Rescale(one, scale) with { Spec = spec with { Scale = new Scale(scale) } };
+        return one with { Spec = spec with { Scale = new Scale(scale) } };
     }
 
     // A twin's values belong to its stated scale, so that is kept for as long as a month takes seconds.

@@ -54,13 +54,14 @@ internal static class Outlook
         };
     }
 
-    private static Scenario With(Scenario scenario, double rate)
-    {
-        PhaseSpec last = scenario.Phases[^1];
-        return scenario with
+    /// <summary>The earlier phases only prepare the database, so the rate is the last one's.</summary>
+    public static PhaseSpec[] AtRate(IReadOnlyList<PhaseSpec> phases, double rate) =>
+        [.. phases.SkipLast(1), phases[^1] with { Workload = phases[^1].Workload with { Rate = rate } }];
+
+    private static Scenario With(Scenario scenario, double rate) =>
+        scenario with
         {
             Requirements = scenario.Requirements with { Rate = rate },
-            Phases = [.. scenario.Phases.SkipLast(1), last with { Workload = last.Workload with { Rate = rate } }],
+            Phases = AtRate(scenario.Phases, rate),
         };
-    }
 }
