@@ -105,6 +105,12 @@ internal static class App
             .AddCommand<ForecastCommand>("forecast")
             .WithDescription("Follow a system as it grows, and say when and why it first fails its requirements.")
             .WithExample("forecast", "growing-shop");
+        config
+            .AddCommand<TuneCommand>("tune")
+            .WithDescription(
+                "Search an engine's own options for the best value of a metric that meets the requirements."
+            )
+            .WithExample("tune", "untuned-rocksdb", "--minimise", "writeAmp");
         config.AddCommand<MergeCommand>("merge").WithDescription("Join the JSON results of shards.");
         config
             .AddCommand<ExplainCommand>("explain")

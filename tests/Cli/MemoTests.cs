@@ -20,6 +20,15 @@ public sealed class MemoTests : IDisposable
         'expect': [{ 'metric': 'readsPerOp', 'value': 1, 'within': 0.1, 'role': 'observed', 'simulated': 1.025 }]
         """;
 
+    private const string Untuned = """
+        'data': { 'rows': 10000, 'valueSize': 400 }, 'workload': { 'mix': { 'get': 0.5, 'update': 0.5 }, 'clients': 4 },
+        'host': { 'memory': '8MiB' }, 'engines': { 'type': 'innodb', 'options': { 'innodb_buffer_pool_size': '3M' } },
+        'devices': { 'type': 'simple', 'latency': '1ms', 'parallelism': 8 },
+        'run': { 'warmup': 2000, 'operations': 5000 }
+        """;
+
+    private const string Jargon = "(?i)p99|latency|miniature|scale|amplif|zipf|twin|candidate|ops/s|cache miss";
+
     private readonly Shell _shell = new();
 
     public void Dispose() => _shell.Dispose();
@@ -38,19 +47,30 @@ public sealed class MemoTests : IDisposable
     public void A_memo_opens_with_the_decision_and_has_no_jargon(string command, string lead, string alternatives)
     {
         string page = File.ReadAllText(Write(command));
-        string text = WebUtility.HtmlDecode(
-            Regex.Replace(page[page.IndexOf("</h1>", StringComparison.Ordinal)..], "(<[^>]*>)+", " ")
-        );
+        string text = TextOf(page);
         Assert.Matches($"^ {lead}", text);
         Assert.Matches(alternatives, text);
         Assert.Contains("came within 3% on reads from storage", text, StringComparison.Ordinal);
         Assert.Equal(1, Regex.Count(page, "<svg"));
-        Assert.DoesNotMatch("(?i)p99|latency|miniature|scale|amplif|zipf|twin|candidate|ops/s|cache miss", text);
+        Assert.DoesNotMatch(Jargon, text);
+    }
+
+    [Fact]
+    public void A_tuning_memo_says_what_the_settings_gain_and_what_they_risk()
+    {
+        string text = TextOf(File.ReadAllText(Write("tune")));
+        Assert.Matches(
+            @"^ Change \d settings? of innodb, with nothing to buy, to bring requests served up by \d+%",
+            text
+        );
+        Assert.Contains("a crash can lose data", text, StringComparison.Ordinal);
+        Assert.DoesNotMatch(Jargon, text);
     }
 
     [Theory]
     [InlineData("size")]
     [InlineData("forecast")]
+    [InlineData("tune")]
     public async Task A_memo_prints_on_one_page_whatever_the_names(string command)
     {
         await using Browser browser = await Browser.Start();
@@ -87,15 +107,18 @@ public sealed class MemoTests : IDisposable
         Assert.Contains(cause, error.Replace('\n', ' '), StringComparison.Ordinal);
     }
 
+    private static string TextOf(string page) =>
+        WebUtility.HtmlDecode(
+            Regex.Replace(page[page.IndexOf("</h1>", StringComparison.Ordinal)..], "(<[^>]*>)+", " ")
+        );
+
     private string Write(string command, params string[] flags)
     {
-        (int exit, _, string error) = Shell.Run([
-            command,
-            _shell.Scenario(Queues),
-            "--memo",
-            _shell.PathOf("memo.html"),
-            .. flags,
-        ]);
+        string[] question =
+            command == "tune"
+                ? [_shell.Scenario(Untuned), "--maximise", "throughput", "--risk-durability"]
+                : [_shell.Scenario(Queues)];
+        (int exit, _, string error) = Shell.Run([command, .. question, "--memo", _shell.PathOf("memo.html"), .. flags]);
         Assert.True(exit == 0, error);
         return _shell.PathOf("memo.html");
     }

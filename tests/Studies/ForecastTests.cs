@@ -26,6 +26,28 @@ public sealed class ForecastTests : IDisposable
 
     public void Dispose() => _shell.Dispose();
 
+    [Fact]
+    public void An_interrupted_forecast_keeps_the_cases_that_had_finished()
+    {
+        string body = $"{Reads}, 'requirements': {{ 'rate': 300, 'growth': 0.5 }}, 'sweep': {{ 'host.cores': [1, 2] }}";
+        Study study = Study.Parse(Sim.Json(body)).ForForecast();
+        using var interrupt = new CancellationTokenSource();
+        var options = new RunOptions { Journal = new Journal(_shell.PathOf("journal")) };
+        void StopAfterOne(CaseProgress progress)
+        {
+            if (progress.IsDone)
+            {
+                interrupt.Cancel();
+            }
+        }
+
+        Assert.Throws<InterruptedException>(() =>
+            study.Run(options with { Progress = StopAfterOne, Cancellation = interrupt.Token })
+        );
+        Assert.Equal(study.Run(new RunOptions()).ToJson().ToJsonString(), study.Run(options).ToJson().ToJsonString());
+        Assert.Equal(1, options.Journal.Resumed);
+    }
+
     [Theory]
     [InlineData(0.5, 0.0)]
     [InlineData(0.5, 0.4)]

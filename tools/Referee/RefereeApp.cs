@@ -50,6 +50,10 @@ internal static class RefereeApp
             .WithDescription("Play a timed scenario, and gather the real engine's monitoring output as a user would.")
             .WithExample("capture", "shop.json", "--folder", "captures");
         config
+            .AddCommand<TuneCommand>("tune")
+            .WithDescription("Tune a scenario, and measure on the real engine what the proposed options gain.")
+            .WithExample("tune", "benchmarks/Tuning/innodb-orders.json", "--minimise", "writeAmp");
+        config
             .AddCommand<HuntCommand>("hunt")
             .WithDescription("Compare random scenarios, shrink the worst and save it as a validation case.")
             .WithExample("hunt", "--engine", "sqlite", "--seed", "7", "--count", "30");

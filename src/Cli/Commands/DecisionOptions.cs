@@ -5,7 +5,7 @@ using Spectre.Console.Cli;
 namespace IndexSim.Cli.Commands;
 
 /// <summary>The options of a command whose answer someone has to sign for.</summary>
-internal sealed class DecisionOptions : StudyOptions
+internal class DecisionOptions : StudyOptions
 {
     [CommandOption("--memo <FILE>")]
     [Description("Also write the decision as one printable HTML page, in plain words.")]

@@ -5,8 +5,8 @@ using IndexSim.Studies;
 namespace IndexSim.Cli.Commands;
 
 /// <summary>
-/// What <c>run</c>, <c>size</c> and <c>forecast</c> share: resuming, progress, and keeping what had finished at an
-/// interruption.
+/// What <c>run</c>, <c>size</c>, <c>forecast</c> and <c>tune</c> share: resuming, progress, and keeping what had
+/// finished at an interruption.
 /// </summary>
 internal sealed class StudyRun(Terminal terminal, StudyOptions settings)
 {
@@ -43,7 +43,8 @@ internal sealed class StudyRun(Terminal terminal, StudyOptions settings)
             Cancellation = cancellation,
         };
         int cases = study.CasesOf(settings.Shard).Count;
-        Action<CaseProgress>? log = study.IsSizing || study.IsForecast ? new ProgressLog(cases, terminal).Note : null;
+        Action<CaseProgress>? log =
+            study.IsSizing || study.IsForecast || study.Goal is not null ? new ProgressLog(cases, terminal).Note : null;
         try
         {
             StudyResult result = ProgressDisplay.Watch(cases, terminal, progress =>

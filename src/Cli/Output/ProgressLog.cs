@@ -19,7 +19,7 @@ internal sealed class ProgressLog(int cases, Terminal terminal)
         lock (_lock)
         {
             _done += progress.IsDone ? 1 : 0;
-            if (_sinceLine.Elapsed < Quiet)
+            if (_sinceLine.Elapsed < Quiet || progress.IsDone && _done == cases)
             {
                 return;
             }

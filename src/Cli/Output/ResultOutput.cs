@@ -109,6 +109,11 @@ internal sealed class ResultOutput
             return ExitCode.Failed;
         }
 
+        if (result.BestTuned is { Tuned: var tuned })
+        {
+            return tuned!.Meets ? ExitCode.Done : ExitCode.Failed;
+        }
+
         int failures = result.Checks().Count(check => check.Outcome == Outcome.Failed);
         if (failures > 0)
         {

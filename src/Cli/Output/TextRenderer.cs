@@ -32,6 +32,7 @@ internal static class TextRenderer
                 Heading heading => new Text(PlainText.Sanitise(heading.Text), Bold),
                 Paragraph paragraph => new Text(PlainText.Sanitise(paragraph.Text)),
                 Facts facts => ToGrid(facts),
+                Listing listing => new Unwrapped(listing),
                 _ => ToTable((Sheet)block, console.Profile.Width),
             };
             WriteTrimmed(content, console);
@@ -42,7 +43,7 @@ internal static class TextRenderer
         block switch
         {
             Facts => false,
-            Paragraph => before is Sheet or Facts,
+            Paragraph => before is Sheet or Facts or Listing,
             _ => true,
         };
 
@@ -105,6 +106,12 @@ internal static class TextRenderer
     {
         protected override IEnumerable<Segment> Render(RenderOptions options, int maxWidth) =>
             table.Render(options, Math.Max(width, maxWidth));
+    }
+
+    private sealed class Unwrapped(Listing listing) : Renderable
+    {
+        protected override IEnumerable<Segment> Render(RenderOptions options, int maxWidth) =>
+            listing.Lines.SelectMany(line => new[] { new Segment(PlainText.Sanitise(line)), Segment.LineBreak });
     }
 
     private sealed class Verbatim(Segment segment) : Renderable

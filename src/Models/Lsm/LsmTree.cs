@@ -179,7 +179,7 @@ internal sealed class LsmTree : IIndex, ISelfChecking
 
     public void SealMemtableIfFull()
     {
-        if (NewestMemtable.Bytes >= Miniature.SealSize)
+        if (NewestMemtable.Bytes >= (_store.IsLoading && !_isSecondary ? Miniature.LoadSealSize : Miniature.SealSize))
         {
             SealMemtable();
         }

@@ -16,6 +16,15 @@ internal sealed class LsmMiniature(StoreContext context, LsmSettings lsm) : Mini
     /// <summary>A memtable is sealed at this size.</summary>
     public ScaledBytes SealSize { get; } = new(lsm.SealSize() / context.Scale.Factor);
 
+    /// <summary>
+    /// The same during a load. Rows that come in order stay in the files that they were flushed to, and a file takes
+    /// whole pages, so a draft's tiny memtables would fill the device with padding.
+    /// </summary>
+    public ScaledBytes LoadSealSize { get; } =
+        context.Data.LoadOrder == LoadOrder.Sequential && lsm.SealSize() / context.Scale.Factor < 3 * Size.Page
+            ? new(Math.Min(lsm.SealSize(), SmallestFile))
+            : new(lsm.SealSize() / context.Scale.Factor);
+
     /// <summary>The size to aim for. A file of few pages would waste much of its last, so it stops shrinking.</summary>
     public ScaledBytes FileSize => ScaledBytes.Max(_oneRealFile, new(Math.Min(lsm.FileSize, SmallestFile)));
 

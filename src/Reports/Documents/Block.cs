@@ -7,6 +7,9 @@ public sealed record Heading(string Text) : Block;
 
 public sealed record Paragraph(string Text) : Block;
 
+/// <summary>Lines to be copied, which are never wrapped.</summary>
+public sealed record Listing(IReadOnlyList<string> Lines) : Block;
+
 /// <summary>Labels with text beside them, which wraps in its own column.</summary>
 public sealed record Facts(IReadOnlyList<(string Label, string Text)> Rows) : Block;
 

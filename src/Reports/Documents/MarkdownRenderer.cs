@@ -12,6 +12,7 @@ internal static class MarkdownRenderer
         {
             Heading heading => $"### {Escape(heading.Text)}",
             Paragraph paragraph => Escape(paragraph.Text),
+            Listing listing => string.Join('\n', listing.Lines.Select(line => $"    {PlainText.Sanitise(line)}")),
             Facts facts => string.Join('\n', facts.Rows.Select(ToBullet)),
             _ => ToTable((Sheet)block),
         };

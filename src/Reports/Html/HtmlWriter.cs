@@ -23,6 +23,7 @@ internal static class HtmlWriter
         .figure { text-align: right } td { white-space: nowrap } td:last-child { white-space: normal; min-width: 6em }
         dl { display: grid; grid-template-columns: max-content 1fr; gap: .2em 1em } dt { color: #555 } dd { margin: 0 }
         .sheet { overflow-x: auto; margin: 1em 0 }
+        .listing { overflow-x: auto; background: #f4f4f4; padding: .5em } code { display: block; white-space: pre }
         .gallery { display: flex; flex-wrap: wrap; gap: 0 16px }
         figure { margin: .8em 0; width: fit-content; max-width: 100%; break-inside: avoid }
         svg { display: block; max-width: 100%; height: auto }
@@ -84,6 +85,7 @@ internal static class HtmlWriter
         {
             Heading heading => Text("h3", heading.Text),
             Paragraph paragraph => Text("p", paragraph.Text),
+            Listing listing => Box("div", Class("listing"), listing.Lines.Select(line => Text("code", line))),
             Bullets bullets => Box("ul", bullets.Items.Select(item => Text("li", item))),
             Facts facts => Box("dl", facts.Rows.Select(row => new[] { Text("dt", row.Label), Text("dd", row.Text) })),
             Sheet sheet => Table(sheet),

@@ -22,6 +22,7 @@ public static class ReportPage
         [
             .. study.Study.IsSizing ? SizingSections(study)
             : study.Study.IsForecast ? [new("Forecast", [.. ForecastSection.Of(study)])]
+            : study.Study.Goal is not null ? [new("Tuning", [.. TuningView.Blocks(study)])]
             : RunSections(report),
             new(
                 "Range of the fit",

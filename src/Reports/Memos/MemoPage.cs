@@ -6,7 +6,7 @@ using IndexSim.Studies;
 namespace IndexSim.Reports.Memos;
 
 /// <summary>
-/// The answer of a sizing or a forecast as one printable page, with none of the simulator's own terms.
+/// The answer of a sizing, a forecast or a tuning as one printable page, with none of the simulator's own terms.
 /// </summary>
 public static class MemoPage
 {
@@ -32,7 +32,8 @@ public static class MemoPage
         {
             { Shard: null, Study.IsSizing: true } => SizingMemo.Of(study),
             { Shard: null, Study.IsForecast: true } => ForecastMemo.Of(study),
-            _ => throw new ArgumentException("Only a whole sizing or forecast makes a memo.", nameof(study)),
+            { Shard: null, Study.Goal: not null } => TuningMemo.Of(study),
+            _ => throw new ArgumentException("Only a whole sizing, forecast or tuning makes a memo.", nameof(study)),
         };
         Block?[] blocks =
         [

@@ -85,10 +85,33 @@ internal sealed class SizingMemo(StudyResult study, SizingQuestion question)
             .. subject.Sizing!.Flips.Select(Room),
             "The prices are taken as given, and may not be those of a quote.",
         ];
-        string lead = subject.Sizing.Recommended
-            ? $"Buy {Option(subject)}, at {Price(subject.Sizing.Cost)} over {Period}."
-            : $"Buy none of these yet: no option is sure to last for {Period}.";
-        return new Memo(lead, [.. Reasons(subject)], Costs(subject, others), alternatives, assumptions, subject);
+        return new Memo(
+            Lead(subject),
+            [.. Reasons(subject)],
+            Costs(subject, others),
+            alternatives,
+            assumptions,
+            subject
+        );
+    }
+
+    private string Lead(CaseResult subject)
+    {
+        Assessment sizing = subject.Sizing!;
+        string cost = $"{Price(sizing.Cost)} over {Period}{SizingText.Itemised(sizing.Cost)}";
+        if (!sizing.Recommended)
+        {
+            return $"Buy none of these yet: no option is sure to last for {Period}.";
+        }
+
+        if (sizing.Kept)
+        {
+            return sizing.Cost.Total > 0
+                ? $"Keep the present system, at {cost}."
+                : $"Keep the present system for {Period}, at no cost.";
+        }
+
+        return $"{(study.Study.Scenario.Purchase.Upgrade ? "Upgrade to" : "Buy")} {Option(subject)}, at {cost}.";
     }
 
     private IEnumerable<string> Reasons(CaseResult subject)
@@ -112,7 +135,7 @@ internal sealed class SizingMemo(StudyResult study, SizingQuestion question)
         }
     }
 
-    // The cheapest of all, the next one up that would do, and those that are nearest below in cost.
+    // What is owned, the cheapest of all, the next one up that would do, and those that are nearest below in cost.
     private CaseResult[] Alternatives(CaseResult subject)
     {
         CaseResult[] all = [.. question.Candidates];
@@ -120,16 +143,19 @@ internal sealed class SizingMemo(StudyResult study, SizingQuestion question)
         IEnumerable<CaseResult> dearer = all[(place + 1)..].OrderBy(result => result.Sizing!.Verdict);
         IEnumerable<CaseResult> chosen =
         [
+            .. all.Where(result => result.Sizing!.Kept && !ReferenceEquals(result, subject)),
             .. all[..place].Take(1),
             .. dearer.Take(1),
             .. all[..place].Skip(1).Reverse(),
             .. dearer.Skip(1),
         ];
-        return [.. chosen.Take(Memo.MostAlternatives).OrderBy(_text.Number)];
+        return [.. chosen.DistinctBy(_text.Number).Take(Memo.MostAlternatives).OrderBy(_text.Number)];
     }
 
     private string Option(CaseResult result) =>
-        $"{Labels.Shorten(_text.Hardware(result), 110)}, running {Labels.Shorten(result.Case.Engine, 30)}";
+        result.Sizing!.Kept
+            ? "the present system"
+            : $"{Labels.Shorten(_text.Hardware(result), 130)}, running {Labels.Shorten(result.Case.Engine, 30)}";
 
     private Chart? Costs(CaseResult subject, CaseResult[] others)
     {

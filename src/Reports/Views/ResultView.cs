@@ -3,7 +3,7 @@ using IndexSim.Studies;
 
 namespace IndexSim.Reports.Views;
 
-/// <summary>A study's results, whether it was run, sized or forecast.</summary>
+/// <summary>A study's results, whether it was run, sized, forecast or tuned.</summary>
 public static class ResultView
 {
     // More names than this would bury the warning that follows them.
@@ -16,6 +16,7 @@ public static class ResultView
         {
             { IsSizing: true } => SizingView.Of(study),
             { IsForecast: true } => ForecastView.Of(study),
+            { Goal: not null } => TuningView.Of(study),
             _ => RunView.Of(study, showsDetails),
         };
 

@@ -20,6 +20,27 @@ internal sealed class SizingText(StudyResult study, SizingQuestion question)
             $"{cost.Total:N0}{(cost.Devices is null ? "+" : "")} {cost.Currency}"
         );
 
+    /// <summary>The cost with its parts, if some of it is rent or the price of another engine.</summary>
+    public static string Itemised(Cost cost)
+    {
+        string?[] parts =
+        [
+            cost.MonthlyRent is { } rent ? $"rent of {Money(rent, cost.Currency)} a month" : null,
+            cost.EngineChange > 0 ? $"{Money(cost.EngineChange, cost.Currency)} for the change of engine" : null,
+        ];
+        return parts.Any(part => part is not null) ? $", including {string.Join(" and ", parts.OfType<string>())}" : "";
+    }
+
+    public static string Money(double amount, string currency) =>
+        string.Create(CultureInfo.InvariantCulture, $"{amount:N0} {currency}");
+
+    /// <summary>What to provision for each volume.</summary>
+    public static string Provisioned(Volume volume) =>
+        string.Create(
+            CultureInfo.InvariantCulture,
+            $"{volume.Capacity / Size.GiB:N0} GiB, {volume.Iops:N0} IOPS and {volume.Throughput / Size.MiB:N0} MiB/s"
+        );
+
     public static string Failure(string requirement) =>
         requirement switch
         {
@@ -74,7 +95,10 @@ internal sealed class SizingText(StudyResult study, SizingQuestion question)
         CaseSpec spec = result.Case.Spec;
         string cores = Figure.Count(spec.Host.Cores, "core");
         string server = Memory(spec) is { } memory ? $"{memory} and {cores}" : cores;
-        return $"{Drives(result.Case)} ({DecimalSize(spec.Capacity)}), with {server}";
+        string size = result.Sizing!.Hardware?.Volume is { } volume
+            ? (spec.Device.Array.Count > 1 ? "each " : "") + Provisioned(volume)
+            : DecimalSize(spec.Capacity);
+        return $"{Drives(result.Case)} ({size}), with {server}";
     }
 
     public List<string> Answer()
@@ -86,9 +110,15 @@ internal sealed class SizingText(StudyResult study, SizingQuestion question)
             return [$"{outcome}. The nearest is {Describe(nearest)}: {Shortfalls(nearest)}.", .. Doubt(nearest)];
         }
 
-        List<string> sentences = [$"Recommended: {Describe(best)}, at {Cost(best.Sizing!.Cost)}."];
+        Assessment sizing = best.Sizing!;
+        List<string> sentences = [$"Recommended: {Describe(best)}, at {Cost(sizing.Cost)}{Itemised(sizing.Cost)}."];
+        if (sizing.Hardware?.Cache is > 0 and var cache)
+        {
+            sentences.Add($"Give {Figure.Bytes(cache)} of the RAM to the engine's cache.");
+        }
+
         sentences.AddRange(Doubt(best));
-        sentences.AddRange(best.Sizing.Flips.Select(BreakingPoint));
+        sentences.AddRange(sizing.Flips.Select(BreakingPoint));
         IEnumerable<CaseResult> cheaper = _candidates.TakeWhile(result => !result.Sizing!.Recommended);
         if (cheaper.FirstOrDefault(result => result.Sizing!.Verdict == Verdict.Close) is { } close)
         {
@@ -201,7 +231,7 @@ internal sealed class SizingText(StudyResult study, SizingQuestion question)
             : result.Warnings[^1].TrimEnd('.');
     }
 
-    private static string InUnitOf(Finding finding, double value) =>
+    public static string InUnitOf(Finding finding, double value) =>
         finding.Name switch
         {
             RequirementNames.Rate or RequirementNames.Life or RequirementNames.SpaceAmp => Figure.Number(value),
@@ -234,7 +264,7 @@ internal sealed class SizingText(StudyResult study, SizingQuestion question)
     }
 
     private string Describe(CaseResult result) =>
-        $"number {Number(result)}, {result.Case.Engine} on {Hardware(result)}";
+        $"number {Number(result)}, {(result.Sizing!.Kept ? "to keep " : "")}{result.Case.Engine} on {Hardware(result)}";
 
     private string Drives(Case candidate)
     {
@@ -244,7 +274,7 @@ internal sealed class SizingText(StudyResult study, SizingQuestion question)
 
         // A general model's type, such as nvme-ssd, is nothing that can be ordered.
         string product = device.Settings.Product ?? (device.Type.Model is not null ? device.Type.Name : device.Name);
-        ArraySettings array = device.Settings.Array;
+        ArraySettings array = candidate.Spec.Device.Array;
         string level = array.Raid.ToString().Replace("Raid", "RAID ", StringComparison.Ordinal);
         return array.Count > 1 ? $"{array.Count} x {product} in {level}" : product;
     }

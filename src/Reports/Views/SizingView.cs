@@ -28,6 +28,19 @@ internal static class SizingView
 
     private static Column<CaseResult> Cost { get; } = new(">cost", result => SizingText.Cost(result.Sizing!.Cost));
 
+    private static Column<CaseResult> Rent { get; } =
+        new(">a month", result =>
+            result.Sizing!.Cost is { MonthlyRent: { } rent } cost
+                ? SizingText.Money(rent, cost.Currency)
+                : Figure.Absent
+        );
+
+    private static Column<CaseResult>[] Chosen { get; } =
+    [
+        new(">count", result => $"{result.Case.Spec.Device.Array.Count}"),
+        new(">RAM", result => Figure.Bytes(result.Case.Spec.Host.Memory)),
+    ];
+
     public static Document Of(StudyResult study)
     {
         IEnumerable<Block> questions = SizingQuestion.Of(study).SelectMany(question => Blocks(study, question));
@@ -42,13 +55,24 @@ internal static class SizingView
     public static IReadOnlyList<Column<CaseResult>> Identity(StudyResult study) =>
         [
             ResultColumns.Engine,
-            ResultColumns.Device,
+            ResultColumns.Device with
+            {
+                Cell = result => result.Case.Device + (result.Sizing!.Kept ? ", kept" : ""),
+            },
+            .. study.Study.Scenario.Purchase.Search ? Chosen : [],
             .. ResultColumns.Swept(study).Where(axis => SizingQuestion.IsChoice(axis.Path)).Select(axis => axis.Column),
         ];
 
     /// <summary>What a candidate is, its cost and its verdict.</summary>
     public static IReadOnlyList<Column<CaseResult>> Choices(StudyResult study) =>
-        [.. Identity(study), Cost, new("verdict", MarkedVerdict)];
+        [
+            .. Identity(study),
+            Cost,
+            .. study.Results.Any(result => result.Sizing!.Cost.MonthlyRent > 0)
+                ? [Rent]
+                : Array.Empty<Column<CaseResult>>(),
+            new("verdict", MarkedVerdict),
+        ];
 
     public static Block[] Frontier(SizingQuestion question, SizingText text)
     {
@@ -69,6 +93,15 @@ internal static class SizingView
         return [new Heading("Frontier: the cheapest that passes as the rate rises"), table];
     }
 
+    public static Block[] Volumes(SizingQuestion question, SizingText text)
+    {
+        CaseResult[] rented = [.. question.Candidates.Where(result => result.Sizing!.Hardware?.Volume is not null)];
+        Column<CaseResult> each = new("each volume", result =>
+            SizingText.Provisioned(result.Sizing!.Hardware!.Volume!)
+        );
+        return rented.Length > 0 ? [Columns.Table(rented, Number(text), each)] : [];
+    }
+
     private static string P99(CaseResult result) =>
         result.Phase.Status == Status.Overloaded ? "overloaded" : result.Text(Metric.LatencyP99);
 
@@ -82,6 +115,8 @@ internal static class SizingView
         List<Block> blocks = question.Title.Length > 0 ? [new Heading(question.Title)] : [];
         blocks.Add(new Paragraph(text.Question()));
         blocks.AddRange(Columns.Fit(question.Candidates, [number], Choices(study)));
+
+        blocks.AddRange(Volumes(question, text));
 
         CaseResult[] measured = [.. question.Candidates.Where(result => result.Phase.Metrics.Count > 0)];
         if (measured.Length > 0)
@@ -118,7 +153,18 @@ internal static class SizingView
             ("headroom", sizing.Headroom),
             ("shortfalls", SizingText.Shortfalls(result)),
         ];
-        foreach ((string key, JsonNode? value) in fields)
+        (string Key, JsonNode? Value)[] chosen =
+        [
+            ("monthlyRent", sizing.Cost.MonthlyRent),
+            ("kept", sizing.Kept ? true : null),
+            ("chosen.memory", sizing.Hardware?.Memory),
+            ("chosen.cache", sizing.Hardware?.Cache),
+            ("chosen.drives", sizing.Hardware?.Drives),
+            ("chosen.capacity", sizing.Hardware?.Volume?.Capacity),
+            ("chosen.iops", sizing.Hardware?.Volume?.Iops),
+            ("chosen.throughput", sizing.Hardware?.Volume?.Throughput),
+        ];
+        foreach ((string key, JsonNode? value) in fields.Concat(chosen.Where(field => field.Value is not null)))
         {
             record.Insert(record.IndexOf("scale"), key, value);
         }

@@ -4,6 +4,7 @@ using IndexSim.Studies.Options;
 using IndexSim.Studies.Reading;
 using IndexSim.Studies.Scenarios;
 using IndexSim.Studies.Settings;
+using IndexSim.Studies.Tuning;
 
 namespace IndexSim.Studies;
 
@@ -33,6 +34,9 @@ public sealed record Component(ComponentKind Kind, string Name, string Descripti
 
     /// <summary>For a named engine, how its own options become settings.</summary>
     internal IVocabulary? Vocabulary { get; init; }
+
+    /// <summary>For a named engine, the options that may be tuned.</summary>
+    internal IReadOnlyList<Dial> Dials { get; init; } = [];
 
     /// <summary>The keys that it takes beside its settings.</summary>
     internal string[] OtherKeys =>

@@ -6,6 +6,7 @@ using IndexSim.Models;
 using IndexSim.Studies.Catalogue;
 using IndexSim.Studies.Options;
 using IndexSim.Studies.Reading;
+using IndexSim.Studies.Tuning;
 using IndexSim.Workloads;
 
 namespace IndexSim.Studies;
@@ -150,6 +151,7 @@ public sealed class Registry
                     ? IVocabulary.Named(vocabulary.Text)
                     : model.Vocabulary,
                 Data = model.Data.Under(preset["data"]),
+                Dials = Dial.Of(preset["tunable"], model.Dials),
             }
         );
     }

@@ -1,3 +1,4 @@
+using IndexSim.Studies.Options.Files;
 using IndexSim.Studies.Reading;
 
 namespace IndexSim.Studies.Options;
@@ -7,6 +8,9 @@ internal interface IVocabulary
 {
     /// <summary>Whether the engine runs under MySQL or MariaDB, and so may have a binary log.</summary>
     bool IsForMySql => false;
+
+    /// <summary>How its options are changed, if its preset has any to tune.</summary>
+    IOptionsFile? File => null;
 
     void Translate(EngineOptions options);
 

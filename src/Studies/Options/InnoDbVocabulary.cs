@@ -1,6 +1,7 @@
 using IndexSim.Core;
 using IndexSim.Models;
 using IndexSim.Models.Pages;
+using IndexSim.Studies.Options.Files;
 using IndexSim.Studies.Settings;
 
 namespace IndexSim.Studies.Options;
@@ -17,6 +18,8 @@ internal class InnoDbVocabulary : IVocabulary
     private const long DedicatedLogSize = 4L * Size.GiB;
 
     public bool IsForMySql => true;
+
+    public IOptionsFile File => new MySqlFile();
 
     /// <summary>Whether the server is MySQL, where some variables have other defaults or meanings.</summary>
     protected virtual bool IsMySql => false;

@@ -1,4 +1,5 @@
 using IndexSim.Models;
+using IndexSim.Studies.Options.Files;
 using IndexSim.Studies.Reading;
 
 namespace IndexSim.Studies.Options;
@@ -18,7 +19,15 @@ internal class MyRocksVocabulary : IVocabulary
 
     private const string Prefix = "rocksdb_";
 
+    // The default of rocksdb_default_cf_options in Percona's myrocks-server-variables.md.
+    private const string PerconaDefaults =
+        "block_based_table_factory={cache_index_and_filter_blocks=1;filter_policy=bloomfilter:10:false;"
+        + "whole_key_filtering=1};level_compaction_dynamic_level_bytes=true;optimize_filters_for_hits=true;"
+        + "compaction_pri=kMinOverlappingRatio;compression=kLZ4Compression;bottommost_compression=kLZ4Compression";
+
     public bool IsForMySql => true;
+
+    public IOptionsFile File => new MyRocksFile(IsPercona ? PerconaDefaults : "");
 
     /// <summary>Whether the server is Percona's, which has other defaults than MariaDB.</summary>
     protected virtual bool IsPercona => false;

@@ -5,16 +5,17 @@ namespace IndexSim.Studies.Options;
 /// <summary>RocksDB's one-line syntax for options: <c>a=b;c={d=e;f=g}</c>.</summary>
 internal static class OptionString
 {
+    public const string TableGroup = "block_based_table_factory";
+
     // Assumed to be far deeper than any real group. Groups are opened recursively, so there has to be a limit.
     private const int DeepestNesting = 32;
 
     /// <summary>An option, with the groups opened whose members the vocabulary knows by their own names.</summary>
     public static IEnumerable<(string Name, Node Value)> Flatten((string Name, Node Value) option)
     {
-        const string Table = "block_based_table_factory";
         (string name, Node value) = option;
         bool isGroup = value.IsObject || value.Text.Contains('=', StringComparison.Ordinal);
-        if (name == Table || (name == "table_factory" && isGroup))
+        if (name == TableGroup || (name == "table_factory" && isGroup))
         {
             return Members(value).SelectMany(Flatten);
         }
@@ -30,8 +31,8 @@ internal static class OptionString
             return [];
         }
 
-        bool isTableOption = name.StartsWith(Table + ".", StringComparison.Ordinal);
-        return [(isTableOption ? name[(Table.Length + 1)..] : name, value)];
+        bool isTableOption = name.StartsWith(TableGroup + ".", StringComparison.Ordinal);
+        return [(isTableOption ? name[(TableGroup.Length + 1)..] : name, value)];
     }
 
     /// <summary>The options in a group, which a scenario may also write as an object.</summary>
@@ -60,6 +61,22 @@ internal static class OptionString
 
         return [.. options.Select(option => NameAndValue(option, group))];
     }
+
+    /// <summary>A group in either form as an object, which is empty if there is no group.</summary>
+    public static Node AsObject(Node? group, Origin origin) =>
+        Node.EmptyObject(origin) with
+        {
+            Members = group is null ? [] : Members(group),
+        };
+
+    /// <summary>A group as one line.</summary>
+    public static string Write(Node group) =>
+        string.Join(
+            ';',
+            group.Members.Select(one =>
+                $"{one.Key}={(one.Value.IsObject ? $"{{{Write(one.Value)}}}" : one.Value.Text)}"
+            )
+        );
 
     /// <summary>
     /// The options in a group that is never refused for its form. A name with no value is its own value, and braces

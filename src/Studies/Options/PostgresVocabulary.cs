@@ -3,6 +3,7 @@ using System.Text.RegularExpressions;
 using IndexSim.Core;
 using IndexSim.Models;
 using IndexSim.Models.Postgres;
+using IndexSim.Studies.Options.Files;
 using IndexSim.Studies.Settings;
 
 namespace IndexSim.Studies.Options;
@@ -43,6 +44,8 @@ internal sealed partial class PostgresVocabulary : IVocabulary
         ("archive", false),
         ("hot_standby", false),
     ];
+
+    public IOptionsFile File => new PostgresFile();
 
     public void Translate(EngineOptions options)
     {

@@ -1,5 +1,6 @@
 using IndexSim.Core;
 using IndexSim.Models;
+using IndexSim.Studies.Options.Files;
 using IndexSim.Studies.Reading;
 
 namespace IndexSim.Studies.Options;
@@ -58,6 +59,8 @@ internal sealed class RocksDbVocabulary : IVocabulary
         ("delayed_write_rate", "slowWriteRate"),
         ("max_total_wal_size", "maxLogSize"),
     ];
+
+    public IOptionsFile File => new RocksDbFile();
 
     public void Translate(EngineOptions options)
     {

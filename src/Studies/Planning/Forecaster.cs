@@ -12,18 +12,20 @@ internal static class Forecaster
         CaseRunner.Run(
             studies,
             options,
-            (study, one, report) => Follow(one, study.Points[one.Point], report, options.Cancellation),
-            (one, answer) => [new CaseResult(one, answer.Today) { Forecast = answer.Forecast }]
+            (study, one, report) => Follow(one, study.Points[one.Point], report, options.Within(study)),
+            (one, answer) =>
+                [new CaseResult(CasePlanner.Rescale(one, answer.Scale), answer.Today) { Forecast = answer.Forecast }]
         );
 
-    private static Answer Follow(Case one, Scenario point, Action<string> report, CancellationToken cancellation)
+    private static Answer Follow(Case one, Scenario point, Action<string> report, RunOptions options)
     {
-        var search = new MonthSearch(new MonthRunner(one, point, report, cancellation), point);
-        search.Run();
+        var search = new MonthSearch(new MonthRunner(one, point, report, options.Cancellation), point);
+        search.Run(options);
+        long scale = search.Samples.First().Case.Spec.Scale.Factor;
         PhaseResult today = search.Samples.First().Phase;
         if (today.Status == Status.Unsupported)
         {
-            return new Answer(today, new Forecast([]));
+            return new Answer(scale, today, new Forecast([]));
         }
 
         var history = new History(point.Growth!, search.Samples);
@@ -34,7 +36,14 @@ internal static class Forecaster
         Failure? first = Failure.Earliest(search.Failure, wornOut);
         var range = new FailureRange(months, history, point.Requirements);
         var forecast = new Forecast(months, first, range.Earliest(first), range.Latest(first), search.Knee);
-        return new Answer(today with { Warnings = [.. today.Warnings, .. Warnings(one, search.Samples)] }, forecast);
+        return new Answer(
+            scale,
+            today with
+            {
+                Warnings = [.. today.Warnings, .. Warnings(one, search.Samples)],
+            },
+            forecast
+        );
     }
 
     private static List<ForecastMonth> Months(
@@ -100,5 +109,5 @@ internal static class Forecaster
         }
     }
 
-    private sealed record Answer(PhaseResult Today, Forecast Forecast);
+    private sealed record Answer(long Scale, PhaseResult Today, Forecast Forecast);
 }

@@ -1,3 +1,4 @@
+using System.Collections.Concurrent;
 using IndexSim.Core;
 using IndexSim.Host;
 using IndexSim.Studies.Accuracy;
@@ -15,7 +16,18 @@ internal sealed record Sample(double Month, Case Case, PhaseResult Phase);
 /// <summary>Simulates one case's hardware, which stays as it is, with the rows and the rate of any month.</summary>
 internal sealed class MonthRunner(Case one, Scenario point, Action<string> report, CancellationToken cancellation)
 {
-    private readonly Dictionary<(double Rows, double Rate), Sample> _done = [];
+    // A month takes seconds with this many entries. Past the miniature's floors, a result says so.
+    private const double MostAutomaticEntries = 750_000;
+
+    private readonly ConcurrentDictionary<(double Rows, double Rate), Sample> _done = [];
+
+    /// <summary>Simulates months side by side, so that they are ready when they are asked for.</summary>
+    public void Prepare(IEnumerable<int> months, RunOptions options) =>
+        CaseRunner.ForEach(
+            months.DistinctBy(month => (point.Growth!.RowsAt(month), point.Growth.RateAt(month))),
+            options,
+            month => At(month)
+        );
 
     public Sample At(double month)
     {
@@ -50,8 +62,10 @@ internal sealed class MonthRunner(Case one, Scenario point, Action<string> repor
             spec = spec with { Host = spec.Host with { Cache = cache } };
         }
 
-        long scale = rows == today.Data.Rows ? today.Scale.Factor : ScaleOf(spec);
-        return one with { Spec = spec with { Scale = new Scale(scale) } };
+        return one with
+        {
+            Spec = spec with { Scale = new Scale(ScaleOf(spec)) },
+        };
     }
 
     // A twin's values belong to its stated scale, so that is kept for as long as a month takes seconds.
@@ -60,7 +74,13 @@ internal sealed class MonthRunner(Case one, Scenario point, Action<string> repor
         const double MostEntries = 4e6;
         if (point.Run.Scale is not { } stated)
         {
-            return ScaleChoice.Automatic([spec], isCoarse: true);
+            // A sizing's candidate is at its peak, and an earlier month need be no finer.
+            double likeOwn =
+                spec.Data.Rows <= one.Spec.Data.Rows
+                    ? (double)one.Spec.Scale.Factor * spec.Data.Rows / one.Spec.Data.Rows
+                    : 1;
+            long affordable = ScaleChoice.PowerOfTwoAbove(spec.Data.Entries / MostAutomaticEntries);
+            return Math.Max(ScaleChoice.Automatic([spec], isCoarse: true), Math.Max(affordable, (long)likeOwn));
         }
 
         double entries = Math.Max(MostEntries, one.Spec.Data.Entries / stated);

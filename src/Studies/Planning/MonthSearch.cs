@@ -1,5 +1,6 @@
 using IndexSim.Core;
 using IndexSim.Core.Metrics;
+using IndexSim.Studies.Running;
 using IndexSim.Studies.Sizing;
 
 namespace IndexSim.Studies.Planning;
@@ -21,6 +22,7 @@ internal sealed class MonthSearch(MonthRunner runner, Scenario point)
 
     private readonly Growth _growth = point.Growth!;
     private readonly SortedDictionary<int, Sample> _samples = [];
+    private int _guesses;
 
     public IReadOnlyCollection<Sample> Samples => _samples.Values;
 
@@ -29,12 +31,14 @@ internal sealed class MonthSearch(MonthRunner runner, Scenario point)
 
     public int? Knee { get; private set; }
 
-    public void Run()
+    public void Run(RunOptions options)
     {
         IEnumerable<double> spread = Enumerable.Range(0, Parts + 1).Select(i => (double)i * _growth.LastMonth / Parts);
-        foreach (int month in spread.Concat(_growth.Turns).Select(month => (int)Math.Round(month)).Order())
+        int[] months = [.. spread.Concat(_growth.Turns).Select(month => (int)Math.Round(month)).Order()];
+        foreach (int[] together in months.Chunk(options.Jobs))
         {
-            if (At(month).Phase.Status != Status.Ok)
+            runner.Prepare(together, options);
+            if (together.Any(month => At(month).Phase.Status != Status.Ok))
             {
                 break;
             }
@@ -45,14 +49,14 @@ internal sealed class MonthSearch(MonthRunner runner, Scenario point)
         if (At(0).Phase[Metric.ReadsPerOp] is < FewMisses and var today)
         {
             double past = Math.Max(2 * today, today + KneeRise);
-            Knee = First(sample => sample.Phase[Metric.ReadsPerOp] > past, (low, high, _) => (low + high) / 2);
+            Knee = First(sample => sample.Phase[Metric.ReadsPerOp] > past);
         }
     }
 
     private Sample At(int month) => _samples[month] = runner.At(month);
 
     // Bisects between the first sample that has a property and the one before it.
-    private int? First(Func<Sample, bool> holds, Func<int, int, int, int> next)
+    private int? First(Func<Sample, bool> holds, Func<int, int, int>? guess = null)
     {
         if (_samples.Values.FirstOrDefault(holds) is not { } found)
         {
@@ -61,22 +65,16 @@ internal sealed class MonthSearch(MonthRunner runner, Scenario point)
 
         int high = (int)found.Month;
         int low = _samples.Keys.LastOrDefault(month => month < high, -1);
-        for (int probes = 0; high - low > 1; probes++)
-        {
-            int month = next(low, high, probes);
-            (low, high) = holds(At(month)) ? (low, month) : (month, high);
-        }
-
-        return high;
+        return Bisection.First(low, high, month => holds(At(month)), guess);
     }
 
     // Space follows the rows so closely that the month after a guess, or the one before it, usually ends the search.
-    private int NextForFailure(int low, int high, int probes)
+    private int NextForFailure(int low, int high)
     {
         const int MostGuesses = 3;
         var history = new History(_growth, Samples);
         IEnumerable<int> between = Enumerable.Range(low + 1, high - low - 1);
-        return probes < MostGuesses && Cause(At(high)) == FailureCause.Space
+        return _guesses++ < MostGuesses && Cause(At(high)) == FailureCause.Space
             ? between.FirstOrDefault(month => history.Full(month) > point.Requirements.MaxFull, high - 1)
             : (low + high) / 2;
     }

@@ -55,7 +55,7 @@ internal static class Outlook
     }
 
     /// <summary>The earlier phases only prepare the database, so the rate is the last one's.</summary>
-    public static PhaseSpec[] AtRate(IReadOnlyList<PhaseSpec> phases, double rate) =>
+    public static PhaseSpec[] AtRate(IReadOnlyList<PhaseSpec> phases, double? rate) =>
         [.. phases.SkipLast(1), phases[^1] with { Workload = phases[^1].Workload with { Rate = rate } }];
 
     private static Scenario With(Scenario scenario, double rate) =>

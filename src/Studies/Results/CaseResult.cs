@@ -3,6 +3,7 @@ using IndexSim.Core.Metrics;
 using IndexSim.Host;
 using IndexSim.Studies.Planning;
 using IndexSim.Studies.Results;
+using IndexSim.Studies.Tuning;
 
 namespace IndexSim.Studies;
 
@@ -17,6 +18,9 @@ public sealed record CaseResult(Case Case, PhaseResult Phase)
 
     /// <summary>The case month by month, if it was forecast. The phase is then today's.</summary>
     public Forecast? Forecast { get; init; }
+
+    /// <summary>The options to change, if it was tuned. The phase is then the one with today's options.</summary>
+    public Tuned? Tuned { get; init; }
 
     public IReadOnlyList<string> Warnings => [.. Case.Warnings, .. Phase.Warnings];
 

@@ -5,6 +5,7 @@ using IndexSim.Core;
 using IndexSim.Host;
 using IndexSim.Studies.Planning;
 using IndexSim.Studies.Reading;
+using IndexSim.Studies.Tuning;
 using IndexSim.Workloads;
 
 namespace IndexSim.Studies.Results;
@@ -44,6 +45,7 @@ internal static class ResultReader
             {
                 "size" => study.ForSizing(),
                 "forecast" => study.ForForecast(),
+                "tune" => study.ForTuning(saved.Goal ?? throw new JsonException("It lacks its goal.")),
                 _ => study,
             };
 
@@ -54,6 +56,11 @@ internal static class ResultReader
                     ?? throw new JsonException("Its shard is not I of N.");
             }
 
+            if (study.Goal is not null && saved.Results.Any(entry => entry?.Tuned is null))
+            {
+                throw new JsonException("It lacks the tuning of some of its results.");
+            }
+
             IEnumerable<CaseResult> results = Match(saved.Results, study, shard);
             return new StudyResult(study, [.. study.IsForecast ? WithForecasts(results, saved) : results])
             {
@@ -61,7 +68,8 @@ internal static class ResultReader
                 Build = saved.Shard?.Build ?? Journal.Build,
             };
         }
-        catch (Exception error) when (error is JsonException or InvalidOperationException or ArgumentException)
+        catch (Exception error)
+            when (error is JsonException or InvalidOperationException or ArgumentException or ArithmeticException)
         {
             string reason = text.Contains("\"results\"", StringComparison.OrdinalIgnoreCase)
                 ? $"It is damaged or cut short: {error.Message}"
@@ -103,7 +111,8 @@ internal static class ResultReader
                 );
             }
 
-            yield return ToResult(entry, places.Current.Case);
+            Case planned = places.Current.Case;
+            yield return ToResult(entry, entry.Sizing?.Hardware?.For(planned, study.Points[planned.Point]) ?? planned);
         }
     }
 
@@ -141,6 +150,7 @@ internal static class ResultReader
         {
             Sizing = entry.Sizing is null ? null : entry.Sizing with { Recommended = entry.Recommended },
             Range = entry.Range,
+            Tuned = entry.Tuned,
             Screening = entry.Screening is null ? null : ToResult(entry.Screening, planned),
         };
     }
@@ -159,7 +169,8 @@ internal static class ResultReader
         string? Command = null,
         SavedShard? Shard = null,
         IReadOnlyDictionary<string, TraceSummary>? Traces = null,
-        IReadOnlyList<Forecast>? Forecasts = null
+        IReadOnlyList<Forecast>? Forecasts = null,
+        Goal? Goal = null
     );
 
     private sealed record SavedShard(int Index, int Count, string Build, string Title);
@@ -182,6 +193,7 @@ internal static class ResultReader
         SavedEntry? Screening = null,
         JsonObject? LikelyError = null,
         string? Unchecked = null,
-        ShapeRange? Range = null
+        ShapeRange? Range = null,
+        Tuned? Tuned = null
     );
 }

@@ -25,6 +25,11 @@ internal static class ResultWriter
             json["command"] = Names.Dashed(study.Study.Purpose);
         }
 
+        if (study.Study.Goal is { } goal)
+        {
+            json["goal"] = JsonSerializer.SerializeToNode(goal, Options);
+        }
+
         if (study.Shard is { } shard)
         {
             json["shard"] = new JsonObject
@@ -46,19 +51,24 @@ internal static class ResultWriter
         json["results"] = new JsonArray([.. study.Results.Select(result => Write(result, study.Shard))]);
         if (study.Study.IsForecast)
         {
-            json["forecasts"] = new JsonArray([.. study.Results.Select(ForecastOf)]);
+            json["forecasts"] = new JsonArray([.. study.Results.Select(result => Labelled(result, result.Forecast))]);
+        }
+
+        if (study.BestTuned is { } best)
+        {
+            json["tuned"] = Labelled(best, best.Tuned);
         }
 
         return json;
     }
 
-    private static JsonObject ForecastOf(CaseResult result)
+    private static JsonObject Labelled<T>(CaseResult result, T answer)
     {
-        JsonObject forecast = JsonSerializer.SerializeToNode(result.Forecast, Options)!.AsObject();
-        forecast.Insert(0, "engine", result.Case.Engine);
-        forecast.Insert(1, "device", result.Case.Device);
-        forecast.Insert(2, "sweep", result.Case.Sweep.DeepClone());
-        return forecast;
+        JsonObject json = JsonSerializer.SerializeToNode(answer, Options)!.AsObject();
+        json.Insert(0, "engine", result.Case.Engine);
+        json.Insert(1, "device", result.Case.Device);
+        json.Insert(2, "sweep", result.Case.Sweep.DeepClone());
+        return json;
     }
 
     private static JsonObject Write(CaseResult result, Shard? shard)
@@ -77,6 +87,7 @@ internal static class ResultWriter
             ("cost", result.Sizing?.Cost.Total),
             ("recommended", result.Sizing?.Recommended),
             ("sizing", JsonSerializer.SerializeToNode(result.Sizing, Options)),
+            ("tuned", JsonSerializer.SerializeToNode(result.Tuned, Options)),
             ("bottleneck", phase.Bottleneck),
             ("metrics", Nest(phase.Metrics)),
             ("confidence", Nest(phase.Confidence)),

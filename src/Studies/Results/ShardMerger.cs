@@ -86,6 +86,11 @@ internal static class ShardMerger
             return $"One of this and {firstPath} came from \"{commands[0]}\", and the other from \"{commands[1]}\".";
         }
 
+        if (part.Study.Goal?.Fingerprint() != first.Study.Goal?.Fingerprint())
+        {
+            return $"This and {firstPath} were tuned for different goals.";
+        }
+
         if (part.Shard!.Count != first.Shard!.Count)
         {
             return $"This is shard {part.Shard}, and {firstPath} is {first.Shard}. They are not parts of one split.";

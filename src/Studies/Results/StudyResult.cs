@@ -2,6 +2,7 @@ using System.Text.Json.Nodes;
 using IndexSim.Studies.Results;
 using IndexSim.Studies.Running;
 using IndexSim.Studies.Scenarios;
+using IndexSim.Studies.Tuning;
 
 namespace IndexSim.Studies;
 
@@ -10,6 +11,9 @@ public sealed record StudyResult(Study Study, IReadOnlyList<CaseResult> Results)
 {
     /// <summary>The part of the study's cases that was run, if not all.</summary>
     public Shard? Shard { get; init; }
+
+    /// <summary>If the study was tuned, the case that then does best.</summary>
+    public CaseResult? BestTuned => Study.Goal is null ? null : Tuner.Best(this);
 
     /// <summary>The build that ran a shard.</summary>
     internal string Build { get; init; } = Journal.Build;

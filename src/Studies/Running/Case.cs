@@ -15,4 +15,7 @@ public sealed record Case(
 {
     /// <summary>The model or preset that the scenario names.</summary>
     internal Component? EngineType { get; init; }
+
+    /// <summary>Whether another case is of the same engine and device at the same point of the sweep.</summary>
+    internal bool IsAt(Case other) => (Point, Engine, Device) == (other.Point, other.Engine, other.Device);
 }

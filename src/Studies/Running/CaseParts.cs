@@ -23,6 +23,13 @@ internal static class CaseParts
         }
     }
 
+    /// <summary>The names under which a result has the load on each part of the data device.</summary>
+    public static string[] DeviceParts(this CaseSpec spec)
+    {
+        var context = new DeviceContext(spec.Capacity, spec.Scale, new Clock(), new RandomStream(spec.Seed, "parts"));
+        return [.. spec.Device.BuildArray(context).Resources.Select(resource => resource.Name).Distinct()];
+    }
+
     /// <summary>The policies of a case's engine, its column families and its devices.</summary>
     public static IEnumerable<PolicySettings> Policies(this CaseSpec spec)
     {

@@ -41,6 +41,20 @@ internal static class CasePlanner
         return planned with { Spec = spec, Warnings = [.. others, .. ScaleChoice.Warnings(spec)] };
     }
 
+    /// <summary>A case planned again from a changed scenario, or null if that is too large to simulate.</summary>
+    public static Case? Variant(Case planned, Scenario changed, long scale)
+    {
+        Case draft = Drafts(planned.Point, new SweepPoint([]), changed).First(planned.IsAt);
+        try
+        {
+            return AtScale(draft with { Sweep = planned.Sweep }, scale, new Origin(planned.Engine));
+        }
+        catch (InputException)
+        {
+            return null;
+        }
+    }
+
     // The cases of one point, still at full size.
     private static IEnumerable<Case> Drafts(int index, SweepPoint point, Scenario scenario)
     {

@@ -6,4 +6,5 @@ internal enum Purpose
     Run,
     Size,
     Forecast,
+    Tune,
 }

@@ -18,4 +18,13 @@ public sealed record RunOptions
     public Action<CaseProgress>? Progress { get; init; }
 
     public CancellationToken Cancellation { get; init; }
+
+    /// <summary>
+    /// For the simulations within one of a study's cases, which share the threads with its other cases.
+    /// </summary>
+    internal RunOptions Within(Study study) =>
+        this with
+        {
+            Jobs = Math.Max(1, Jobs / Math.Max(1, study.CasesOf(Shard).DistinctBy(study.KeyOf).Count())),
+        };
 }

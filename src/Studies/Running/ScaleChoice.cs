@@ -33,6 +33,9 @@ internal static class ScaleChoice
     // Assumed: with less cache than this for each index, their roots and inner pages take a large part of it.
     private const int CacheForIndex = 128 * Size.KiB;
 
+    // The most by which drafts, which are past every floor, were seen to miss. docs/miniature.md has the comparison.
+    private const double DraftError = 0.08;
+
     public static long Automatic(IEnumerable<CaseSpec> specs, bool isCoarse)
     {
         double entries = specs.Max(spec => CaseSize.Grown(spec).Entries);
@@ -63,7 +66,8 @@ internal static class ScaleChoice
     public static double Error(CaseSpec spec)
     {
         double byPolicy = spec.Policies().Max(policy => policy.MiniatureError) ?? 0;
-        return spec.Scale == Scale.Full ? 0 : Math.Max(Accuracy(spec).Error, byPolicy);
+        double byFloors = spec.Scale.Factor > LargestFaithfulScale(spec, isCoarse: true) ? DraftError : 0;
+        return spec.Scale == Scale.Full ? 0 : Math.Max(Accuracy(spec).Error, Math.Max(byPolicy, byFloors));
     }
 
     public static IEnumerable<string> Warnings(CaseSpec spec)
@@ -97,7 +101,7 @@ internal static class ScaleChoice
         }
     }
 
-    private static long PowerOfTwoAbove(double value) =>
+    public static long PowerOfTwoAbove(double value) =>
         (long)BitOperations.RoundUpToPowerOf2((ulong)Math.Clamp(Math.Ceiling(value), 1, 1e15));
 
     private static long PowerOfTwoBelow(long value) => 1L << BitOperations.Log2((ulong)value);

@@ -5,6 +5,7 @@ using IndexSim.Studies.Results;
 using IndexSim.Studies.Running;
 using IndexSim.Studies.Scenarios;
 using IndexSim.Studies.Sizing;
+using IndexSim.Studies.Tuning;
 
 namespace IndexSim.Studies;
 
@@ -20,11 +21,12 @@ public sealed class Study
     private readonly IReadOnlyList<string> _shapes;
     private string? _title;
 
-    internal Study(Node root, Registry registry, Purpose purpose = Purpose.Run)
+    internal Study(Node root, Registry registry, Purpose purpose = Purpose.Run, Goal? goal = null)
     {
         _root = root;
         _registry = registry;
         Purpose = purpose;
+        Goal = goal;
         using var culture = new InvariantCulture();
         var binder = new StudyBinder(registry, root);
         Scenario = binder.Written;
@@ -34,12 +36,31 @@ public sealed class Study
         if (purpose != Purpose.Run)
         {
             Origin origin = (root["requirements"] ?? root).Origin;
-            Func<Scenario, Origin, Scenario> atTime = IsSizing ? Outlook.Peak : Outlook.Today;
-            points = [.. points.Select(one => (one.Point, atTime(one.Scenario, origin)))];
+            Scenario Prepared(Scenario point) =>
+                purpose switch
+                {
+                    Purpose.Size => Outlook.Peak(point, origin),
+                    Purpose.Tune => Tuner.Prepare(point, goal!, origin),
+                    _ => Outlook.Today(point, origin),
+                };
+            points =
+            [
+                .. points.Select(one => (one.Point, Prepared(IsSizing ? one.Scenario : Owned.Alone(one.Scenario)))),
+            ];
+        }
+
+        if (IsSizing && Scenario.Purchase.Upgrade)
+        {
+            points = Owned.AddTo(points, Scenario, root["purchase"]!.Origin);
         }
 
         Points = [.. points.Select(point => point.Scenario)];
-        Cases = CasePlanner.Plan(points, (root["run"]?["scale"] ?? root).Origin, isCoarse: purpose != Purpose.Run);
+        List<Case> cases = CasePlanner.Plan(
+            points,
+            (root["run"]?["scale"] ?? root).Origin,
+            isCoarse: IsSizing || IsForecast
+        );
+        Cases = IsSizing ? Screening.Candidates(cases, Points) : cases;
         _keys = new(() =>
             Cases.ToDictionary<Case, Case, string>(one => one, Fingerprint, ReferenceEqualityComparer.Instance)
         );
@@ -51,7 +72,12 @@ public sealed class Study
     /// <summary>Whether each case is followed month by month as it grows.</summary>
     public bool IsForecast => Purpose == Purpose.Forecast;
 
+    /// <summary>What each case's options are tuned for, or null if they are not.</summary>
+    public Goal? Goal { get; }
+
     internal Purpose Purpose { get; }
+
+    internal Registry Registry => _registry;
 
     /// <summary>The scenario as written, before its sweep is applied.</summary>
     public Scenario Scenario { get; }
@@ -119,14 +145,20 @@ public sealed class Study
     /// <exception cref="InputException">The scenario has no rate to meet.</exception>
     public Study ForForecast() => For(Purpose.Forecast);
 
-    internal Study For(Purpose purpose)
+    /// <summary>The same scenario with its engines' options open. Running it finds the best for each case.</summary>
+    /// <exception cref="InputException">The goal cannot be measured, or no engine has options to tune.</exception>
+    public Study ForTuning(Goal goal) => For(Purpose.Tune, goal.Checked());
+
+    internal Study For(Purpose purpose, Goal? goal = null)
     {
         // Arrivals should wait for the hardware, and not for one of the 16 workers that suit a closed loop.
         const string Workers = "workload.clients=256";
         bool hasWorkers =
             _origins.ContainsKey("workload.clients") || _root["workload"]?.AsComponent()["clients"] is not null;
-        Node root = hasWorkers ? _root : new Overrides(_registry).Apply(_root, Workers);
-        return new Study(root, _registry, purpose) { _title = _title };
+        bool hasArrivals =
+            goal is null || (!goal.IsThroughput && Points.Any(point => point.Requirements.Rate is not null));
+        Node root = hasWorkers || !hasArrivals ? _root : new Overrides(_registry).Apply(_root, Workers);
+        return new Study(root, _registry, purpose, goal) { _title = _title };
     }
 
     /// <summary>
@@ -148,10 +180,19 @@ public sealed class Study
     public StudyResult Run(RunOptions options)
     {
         using var culture = new InvariantCulture();
-        Study[] shapes = [this, .. FittedShapes.Others(_root).Select(root => new Study(root, _registry, Purpose))];
+        Study[] shapes =
+        [
+            this,
+            .. FittedShapes.Others(_root).Select(root => new Study(root, _registry, Purpose, Goal)),
+        ];
+        if (Purpose == Purpose.Tune)
+        {
+            return Tuner.Run(shapes, options);
+        }
+
         IReadOnlyList<StudyResult> results = Purpose switch
         {
-            Purpose.Size => SizeEach(shapes, options),
+            Purpose.Size => Sizer.Run(shapes, options),
             Purpose.Forecast => Forecaster.Run(shapes, OfOwnCases(options)),
             _ => CaseRunner.Run(shapes, OfOwnCases(options)),
         };
@@ -185,11 +226,22 @@ public sealed class Study
         return new Study(new KeySpeller(registry).Respell(root), registry);
     }
 
+    /// <summary>Text that is the same for two points exactly when they ask the same of a case.</summary>
+    internal static string Fingerprint(Scenario point) =>
+        string.Concat(
+            new object[] { point.Requirements, point.Prices, point.Purchase }.Select(one =>
+                Setting.Write(one).ToJsonString()
+            )
+        ) + point.Growth?.Fingerprint();
+
     /// <summary>Whether the scenario or one of its presets gives a key a value.</summary>
     internal bool IsStated(string path) => _origins.ContainsKey(path);
 
     /// <summary>Text that is the same for two cases exactly when their results will be.</summary>
     internal string KeyOf(Case one) => _keys.Value[one];
+
+    /// <summary>The planned case that another was made from, with other hardware or at another scale.</summary>
+    internal Case Planned(Case variant) => Cases.First(variant.IsAt);
 
     /// <summary>Gives a scenario that has no name the title that it had in its own file.</summary>
     internal Study Titled(string? title)
@@ -197,9 +249,6 @@ public sealed class Study
         _title = title;
         return this;
     }
-
-    private static StudyResult[] SizeEach(Study[] shapes, RunOptions options) =>
-        [.. shapes.Select((shape, i) => Sizer.Run(shape, i == 0 ? options : options with { Progress = null }))];
 
     // A caller counts the cases that it knows of, which are not those of the other shapes.
     private RunOptions OfOwnCases(RunOptions options) =>
@@ -219,10 +268,12 @@ public sealed class Study
             return fingerprint;
         }
 
+        // What a candidate costs in an upgrade depends on which engine and device it is.
         Scenario point = Points[one.Point];
-        return fingerprint
-            + Setting.Write(point.Requirements).ToJsonString()
-            + Setting.Write(point.Prices).ToJsonString()
-            + $"{Purpose} {point.Growth!.Fingerprint()}";
+        string upgrade = point.Owned is null
+            ? ""
+            : $"{one.Engine} {one.Device} {point.IsKept} {Setting.Write(point.Owned.Host)} "
+                + $"{Setting.Write(point.Owned.Device.Settings)}";
+        return $"{fingerprint}{Fingerprint(point)} {Purpose} {Goal?.Fingerprint()} {upgrade}";
     }
 }

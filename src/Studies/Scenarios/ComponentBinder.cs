@@ -146,6 +146,7 @@ internal sealed class ComponentBinder(Registry registry, Binder binder, string f
         );
         return new Named<T>(node["name"]?.Text ?? component.Name, component, (T)settings)
         {
+            Given = node,
             Options = node["options"],
             KeysFromOptions = [.. isOverridden[false]],
             Notes =

@@ -14,6 +14,9 @@ public sealed record Named<TSettings>(string Name, Component Type, TSettings Set
     /// <summary>For a device, the one that takes an LSM tree's deepest levels.</summary>
     public Named<TSettings>? Cold { get; init; }
 
+    /// <summary>The object that the scenario has for it.</summary>
+    internal Node? Given { get; init; }
+
     internal Node? Options { get; init; }
 
     /// <summary>The keys whose values came from <see cref="Options"/>.</summary>

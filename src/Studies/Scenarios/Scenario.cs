@@ -1,6 +1,7 @@
 using IndexSim.Core;
 using IndexSim.Host;
 using IndexSim.Studies.Planning;
+using IndexSim.Studies.Sizing;
 
 namespace IndexSim.Studies;
 
@@ -20,6 +21,14 @@ public sealed record Scenario(
     public Requirements Requirements { get; init; } = new();
 
     public Prices Prices { get; init; } = new();
+
+    public Purchase Purchase { get; init; } = new();
+
+    /// <summary>What is there already, if the scenario is sized as an upgrade.</summary>
+    internal Owned? Owned { get; init; }
+
+    /// <summary>Whether this point of an upgrade keeps all of that as it is.</summary>
+    internal bool IsKept { get; init; }
 
     /// <summary>The rows and the rate over the requirements' period, if the scenario is sized or forecast.</summary>
     internal Growth? Growth { get; init; }

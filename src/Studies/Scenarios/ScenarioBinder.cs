@@ -4,6 +4,7 @@ using IndexSim.Host;
 using IndexSim.Studies.Notes;
 using IndexSim.Studies.Reading;
 using IndexSim.Studies.Settings;
+using IndexSim.Studies.Sizing;
 
 namespace IndexSim.Studies.Scenarios;
 
@@ -63,6 +64,7 @@ internal sealed class ScenarioBinder
         Requirements requirements = _binder.Bind<Requirements>(Section("requirements"), "requirements");
         Prices prices = _binder.Bind<Prices>(Section("prices"), "prices");
         prices = prices with { Currency = CurrencyChoice.Settle(_binder, Section("prices")?["currency"]) };
+        Purchase purchase = _binder.Bind<Purchase>(Section("purchase"), "purchase");
         Expectation[] expect = BindExpectations(
             [.. engines.Select(engine => engine.Name)],
             [.. devices.Select(device => device.Name)],
@@ -77,6 +79,7 @@ internal sealed class ScenarioBinder
         {
             Requirements = requirements,
             Prices = prices,
+            Purchase = purchase,
             Notes =
             [
                 .. phases.SelectMany(phase => phase.Workload.Notes()).Distinct(),

@@ -1,5 +1,6 @@
 using IndexSim.Core;
 using IndexSim.Host;
+using IndexSim.Studies.Sizing;
 
 namespace IndexSim.Studies.Scenarios;
 
@@ -18,6 +19,7 @@ internal sealed record ScenarioSection(string Name, string Description, Type Typ
         new("expect", "A figure that the results should show", typeof(Expectation), IsList: true),
         new("requirements", "What a candidate has to do, for size", typeof(Requirements)),
         new("prices", "What the server costs, for size", typeof(Prices)),
+        new("purchase", "What is owned already, and what size may choose", typeof(Purchase)),
     ];
 
     /// <summary>The key of every section, those with a type too.</summary>

@@ -36,6 +36,11 @@ internal static class ScenarioWriter
             json["prices"] = Setting.Write(scenario.Prices);
         }
 
+        if (root["purchase"] is not null)
+        {
+            json["purchase"] = Setting.Write(scenario.Purchase);
+        }
+
         foreach (string section in WrittenAsGiven.Where(section => root[section] is not null))
         {
             json[section] = root[section]!.ToJson();

@@ -1,5 +1,6 @@
 using System.Text.Json.Serialization;
 using IndexSim.Studies.Reading;
+using IndexSim.Studies.Sizing;
 
 namespace IndexSim.Studies;
 
@@ -19,14 +20,32 @@ public enum Verdict
 /// <param name="Actual">The figure; null if the case stopped before it was known.</param>
 /// <param name="Uncertainty">How far the figure may be off.</param>
 /// <param name="Verdict">What follows from those.</param>
-public sealed record Finding(string Name, double Required, double? Actual, double Uncertainty, Verdict Verdict);
+public sealed record Finding(string Name, double Required, double? Actual, double Uncertainty, Verdict Verdict)
+{
+    /// <summary>Whether the figure is on the wrong side of its limit, whatever its uncertainty.</summary>
+    [JsonIgnore]
+    public bool IsMiss => Verdict == Verdict.Fail || (IsLowerBound ? Actual < Required : Actual > Required);
+
+    /// <summary>How many times better the figure has to be to pass, or null if there is none.</summary>
+    internal double? FactorToPass =>
+        IsLowerBound ? (Required + Uncertainty) / Actual : (Actual + Uncertainty) / Required;
+
+    private bool IsLowerBound => Name is RequirementNames.Rate or RequirementNames.Life;
+}
 
 /// <summary>What a candidate costs over the period. <paramref name="Devices"/> is null if one has no price.</summary>
 public sealed record Cost(double Server, double Cores, double Memory, double? Devices = null)
 {
     public string Currency { get; init; } = Money.UsualCurrency;
 
-    public double Total => Server + Cores + Memory + (Devices ?? 0);
+    /// <summary>In an upgrade, the price of moving to another engine.</summary>
+    [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingDefault)]
+    public double EngineChange { get; init; }
+
+    /// <summary>What the devices cost each month, if they are rented. The other figures include it.</summary>
+    public double? MonthlyRent { get; init; }
+
+    public double Total => Server + Cores + Memory + EngineChange + (Devices ?? 0);
 }
 
 /// <summary>A breaking point: how far one thing can grow before a candidate stops meeting the requirements.</summary>
@@ -54,6 +73,13 @@ public sealed record Assessment(IReadOnlyList<Finding> Findings, Cost Cost)
     /// <summary>Whether it rests on a miniature so coarse that a run would warn of its scale.</summary>
     [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingDefault)]
     public bool Coarse { get; init; }
+
+    /// <summary>Whether it is the system that an upgrade starts from, with nothing changed.</summary>
+    [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingDefault)]
+    public bool Kept { get; init; }
+
+    /// <summary>What the sizing chose for it, in an upgrade or a search.</summary>
+    public Hardware? Hardware { get; init; }
 
     /// <summary>If the data or the rate grows, the mean wear over the period as a share of that at the peak.</summary>
     public double? MeanWear { get; init; }

@@ -8,7 +8,11 @@ using IndexSim.Studies.Running;
 namespace IndexSim.Studies.Sizing;
 
 /// <summary>One candidate's result at the required rate, and what follows from it.</summary>
-internal sealed record CandidateResult(PhaseResult Phase, Assessment Assessment);
+internal sealed record CandidateResult(PhaseResult Phase, Assessment Assessment)
+{
+    /// <summary>The scale that it ran at, if that is finer than the one that was planned.</summary>
+    public long? Scale { get; init; }
+}
 
 /// <summary>
 /// Tries one candidate. It is loaded and aged once, run at the required rate, then run flat out to see what saturates,
@@ -29,21 +33,16 @@ internal sealed class CandidateRun(Case one, Scenario point, Action<string> repo
     private readonly LikelyErrors _errors = new(one);
     private readonly double _rate = point.Requirements.Rate!.Value;
 
+    /// <summary>Whether to leave out the runs that cannot change the verdict.</summary>
+    public bool NeedsOnlyVerdict { get; init; }
+
     private CaseSpec Spec => one.Spec;
 
     private PhaseSpec Last => Spec.Phases[^1];
 
     public CandidateResult Run()
     {
-        var cost = new Cost(
-            point.Prices.Server,
-            point.Prices.Core * Spec.Host.Cores,
-            point.Prices.MemoryPerGiB * MemoryToBuy() / Size.GiB,
-            Spec.DeviceCost(_needs.Period)
-        )
-        {
-            Currency = point.Prices.Currency,
-        };
+        Cost cost = Bill.Of(one, point);
         if (Bounds.RuleOut(Spec, _needs) is { } ruledOut)
         {
             var bound = new Assessment([ruledOut.Finding], cost) { RuledOut = true, Limit = ruledOut.Limit };
@@ -51,7 +50,19 @@ internal sealed class CandidateRun(Case one, Scenario point, Action<string> repo
         }
 
         CandidateResult result = Simulate(cost);
-        return result with { Assessment = result.Assessment with { Coarse = !ScaleChoice.IsFaithful(Spec) } };
+        if (Fidelity.Retry(point, Spec, result.Phase) is { } scale)
+        {
+            CandidateResult finer = new CandidateRun(CasePlanner.Rescale(one, scale), point, report, cancellation)
+            {
+                NeedsOnlyVerdict = NeedsOnlyVerdict,
+            }.Run();
+            return finer with { Scale = finer.Scale ?? scale };
+        }
+
+        return result with
+        {
+            Assessment = result.Assessment with { Coarse = !ScaleChoice.IsFaithful(Spec) },
+        };
     }
 
     /// <summary>Runs the phases, and goes on for longer if the drives' life cannot be judged from the last.</summary>
@@ -59,13 +70,7 @@ internal sealed class CandidateRun(Case one, Scenario point, Action<string> repo
     {
         PhaseResult phase = spec.Phases.Select(simulation.Run).ToList()[^1];
         bool judgesLife = requirements.Life is not null && RequirementCheck.Wears(spec);
-        return judgesLife && Lengthening.After(phase, spec) is { } longer ? simulation.Run(longer) : phase;
-    }
-
-    private long MemoryToBuy()
-    {
-        bool hasCache = Spec.Engine.CacheShareOfMemory() > 0;
-        return Spec.Host.Memory ?? (hasCache ? Spec.Host.CacheFor(Spec.Engine, Spec.Data) : 0);
+        return judgesLife && Lengthening.ForLife.After(phase, spec) is { } longer ? simulation.Run(longer) : phase;
     }
 
     private CandidateResult Simulate(Cost cost)
@@ -77,11 +82,21 @@ internal sealed class CandidateRun(Case one, Scenario point, Action<string> repo
             return new CandidateResult(phase, new Assessment(new RequirementCheck(Spec, _needs).Findings(phase), cost));
         }
 
-        // An overloaded candidate has been running flat out already.
-        PhaseResult saturated = phase.Status == Status.Overloaded ? phase : _errors.AddTo(simulation.Run(Probe(null)));
-        double highest = Highest(simulation, phase, saturated[Metric.Throughput] ?? _rate);
         double? meanWear = MeanWear(phase);
         var check = new RequirementCheck(Spec, _needs) { MeanWear = meanWear ?? 1 };
+        if (NeedsOnlyVerdict && new Assessment(check.Findings(phase), cost) is { Verdict: not Verdict.Pass } missed)
+        {
+            return new CandidateResult(phase, missed);
+        }
+
+        // An overloaded candidate has been running flat out already.
+        PhaseResult saturated = phase.Status == Status.Overloaded ? phase : _errors.AddTo(simulation.Run(Probe(null)));
+        if (NeedsOnlyVerdict)
+        {
+            return new CandidateResult(phase, new Assessment(check.Findings(phase, saturated), cost));
+        }
+
+        double highest = Highest(simulation, phase, saturated[Metric.Throughput] ?? _rate);
         var assessment = new Assessment(check.Findings(phase, saturated), cost)
         {
             MeanWear = meanWear,
@@ -117,11 +132,13 @@ internal sealed class CandidateRun(Case one, Scenario point, Action<string> repo
     // Flat out, background work has to be given time to fall behind, so that probe is longer and its warm-up automatic.
     private PhaseSpec Probe(double? rate)
     {
-        long calls = Math.Clamp(Spec.Scale.Shrink(Spec.Data.Rows) / 8, FewestOperations, MostOperations);
+        long rows = Spec.Scale.Shrink(Spec.Data.Rows);
+        long calls = Math.Clamp(rows / 8, FewestOperations, MostOperations);
         long operations = (long)(calls / Last.Workload.Profile().Effort) * Spec.Scale.Factor;
         WorkloadSettings workload = Last.Workload with { Rate = rate };
+        int lengths = (int)Math.Clamp(Spec.Scale == Scale.Full ? 4 : 2 * rows / calls, 1, 4);
         return rate is null
-            ? new PhaseSpec("flat out", workload, null, 4 * operations, null)
+            ? new PhaseSpec("flat out", workload, null, lengths * operations, null)
             : new PhaseSpec($"at {rate:N0} a second", workload, operations / 2, operations, null);
     }
 
@@ -135,22 +152,14 @@ internal sealed class CandidateRun(Case one, Scenario point, Action<string> repo
         bool meetsRequired = Meets(required);
         double low = meetsRequired ? _rate : 0;
         double high = meetsRequired ? saturation : Math.Min(_rate, saturation);
-        double precision = Resolution * high;
-        while (high - low > precision)
-        {
-            double middle = (low + high) / 2;
-            PhaseResult probe = simulation.Run(Probe(middle));
-            if (Meets(probe))
-            {
-                low = middle;
-            }
-            else
-            {
-                high = middle;
-            }
-        }
+        int steps = (int)Math.Ceiling((high - low) / (Resolution * high));
+        double RateAt(int step) => low + (step * (high - low) / Math.Max(1, steps));
 
-        return low;
+        // A p99 that is far inside its limit usually holds until the system is saturated.
+        bool isFarInside = 10 * required[Metric.LatencyP99] < _needs.LatencyP99.Value.Seconds;
+        int Guess(int from, int to) => isFarInside && to == steps ? to - 1 : (from + to) / 2;
+        int failing = Bisection.First(0, steps, step => !Meets(simulation.Run(Probe(RateAt(step)))), Guess);
+        return RateAt(Math.Max(0, failing - 1));
     }
 
     // Wear is taken to rise in step with the rate.

@@ -9,21 +9,28 @@ namespace IndexSim.Studies.Sizing;
 /// </summary>
 internal static class Finalists
 {
-    // A candidate came near if it is within this factor of every limit. It is assumed to be well past the error of a
-    // coarse miniature.
-    private const double Near = 1.5;
+    // A candidate came near if it would pass with figures this many times better. Both factors are assumed, at about
+    // three times the error of a draft.
+    private const double NearInCounts = 1.2;
+    private const double NearInTimes = 1.5;
 
     /// <summary>The study with one more round of finalists tried again, or null if none is left.</summary>
     public static StudyResult? TryAgain(StudyResult study, RunOptions options)
     {
-        CaseResult[] due = [.. Unconfirmed(study).Where(result => CanBeFiner(study.Study, result.Case))];
+        CaseResult[] due = [.. Unconfirmed(study)];
         if (due.Length == 0)
         {
             return null;
         }
 
         var finer = new ConcurrentDictionary<Case, CaseResult>(ReferenceEqualityComparer.Instance);
-        CaseRunner.ForEach(due, options, first => finer[first.Case] = Confirm(study.Study, first, options));
+        var leader = new Leader();
+        foreach (CaseResult result in study.Results)
+        {
+            leader.Consider(result.Case, result.Sizing!);
+        }
+
+        CaseRunner.ForEach(due, options, first => finer[first.Case] = Confirm(study.Study, first, leader, options));
         return study with { Results = [.. study.Results.Select(one => finer.GetValueOrDefault(one.Case, one))] };
     }
 
@@ -57,7 +64,7 @@ internal static class Finalists
             int cheaper = question.Candidates.TakeWhile(result => result.Sizing!.Verdict != Verdict.Pass).Count();
             foreach (CaseResult result in question.Candidates.Take(cheaper + 1))
             {
-                if (result is { Screening: null, Sizing.Coarse: true } && CameNear(result.Sizing, question))
+                if (result.Screening is null && CanBeFiner(study.Study, result) && CameNear(result.Sizing!, question))
                 {
                     yield return result;
                 }
@@ -69,32 +76,42 @@ internal static class Finalists
     {
         // Latency soars near saturation, so it is judged by the rate at which it would hold.
         bool IsNear(Finding miss) =>
-            miss.Name == RequirementNames.Latency
-                ? sizing.MaxRate * Near >= question.Requirements.Rate || IsWithinFactor(miss)
-                : IsWithinFactor(miss);
-        return sizing.Findings.Where(finding => finding.Verdict == Verdict.Fail).All(IsNear);
+            miss.Name switch
+            {
+                RequirementNames.Latency => sizing.MaxRate * NearInTimes >= question.Requirements.Rate
+                    || miss.FactorToPass <= NearInTimes,
+                RequirementNames.Rate => miss.FactorToPass <= NearInTimes,
+                _ => miss.FactorToPass <= NearInCounts,
+            };
+        return !sizing.RuledOut && sizing.Findings.Where(finding => finding.Verdict == Verdict.Fail).All(IsNear);
     }
 
-    private static bool IsWithinFactor(Finding finding) =>
-        finding.Actual * Near >= finding.Required && finding.Actual <= finding.Required * Near;
-
     // A scale that the scenario states is kept.
-    private static bool CanBeFiner(Study study, Case planned) =>
-        study.Points[planned.Point].Run.Scale is null && ScaleChoice.Trusted(planned.Spec) < planned.Spec.Scale.Factor;
+    private static long FinerScale(Study study, Case screened) =>
+        Fidelity.Full(study.Points[screened.Point], screened.Spec).Scale;
 
-    private static CaseResult Confirm(Study study, CaseResult first, RunOptions options)
+    private static bool CanBeFiner(Study study, CaseResult result) =>
+        FinerScale(study, result.Case) < result.Case.Spec.Scale.Factor;
+
+    private static CaseResult Confirm(Study study, CaseResult first, Leader leader, RunOptions options)
     {
-        long scale = ScaleChoice.Trusted(first.Case.Spec);
+        long scale = FinerScale(study, first.Case);
         Case finer = CasePlanner.Rescale(first.Case, scale);
         Scenario point = study.Points[finer.Point];
         void Report(string stage) =>
             options.Progress?.Invoke(
-                new CaseProgress(first.Case, $"as a finalist at scale {scale:N0}, {stage}", false)
+                new CaseProgress(first.Case, $"as a finalist at scale {scale:N0}, {stage}{leader.Text}", false)
             );
         var run = new CandidateRun(finer, point, Report, options.Cancellation);
-        CandidateResult second = Journal.Once(options.Journal, $"{study.KeyOf(first.Case)} at scale {scale}", () =>
-            CaseRunner.WithMemoryFor(finer.Spec, options, run.Run)
+        CandidateResult second = Journal.Once(
+            options.Journal,
+            $"{study.KeyOf(study.Planned(first.Case))} at scale {scale}",
+            () => CaseRunner.WithMemoryFor(finer.Spec, options, run.Run)
         );
-        return new CaseResult(finer, second.Phase) { Sizing = second.Assessment, Screening = first };
+        return new CaseResult(finer, second.Phase)
+        {
+            Sizing = second.Assessment with { Hardware = first.Sizing!.Hardware, Kept = point.IsKept },
+            Screening = first,
+        };
     }
 }

@@ -5,24 +5,24 @@ using IndexSim.Host;
 namespace IndexSim.Studies.Sizing;
 
 /// <summary>Plans a longer run for a candidate whose writes are still in memory or have yet to be merged.</summary>
-internal static class Lengthening
+/// <param name="FewestCycles">A run with this many cycles of background work is long enough.</param>
+/// <param name="MostCalls">The most calls that the longer run may simulate.</param>
+/// <param name="MostGrowth">With more new rows than this share, it would no longer be the same database.</param>
+internal sealed record Lengthening(double FewestCycles, double MostCalls, double MostGrowth)
 {
     // As many cycles as a run of automatic length aims for.
     private const int Cycles = 4;
 
-    // About a minute's work.
-    private const double MostSimulatedCalls = 30e6;
-
-    // With more new rows than this share, it would no longer be the database that was described.
-    private const double MostGrowth = 0.1;
-
     // The clock lasts 250 years, and timers tick in an idle run too. This is assumed to be well within both limits.
     private const double MostSimulatedSeconds = 1e6;
 
+    /// <summary>For judging the drives' life, which may take about a minute's work.</summary>
+    public static Lengthening ForLife { get; } = new(FewestCycles: 1, MostCalls: 30e6, MostGrowth: 0.1);
+
     /// <summary>The phase to run next, or null if the last was long enough or none can be.</summary>
-    public static PhaseSpec? After(PhaseResult last, CaseSpec spec)
+    public PhaseSpec? After(PhaseResult last, CaseSpec spec)
     {
-        if (last.Status != Status.Ok || last[Metric.WriteCycles] is not { } cycles || cycles >= 1)
+        if (last.Status != Status.Ok || last[Metric.WriteCycles] is not { } cycles || cycles >= FewestCycles)
         {
             return null;
         }
@@ -33,14 +33,16 @@ internal static class Lengthening
 
         // A little is added, so that chance does not leave the last cycle unfinished.
         const double Margin = 1.05;
-        return whole < 1 ? null : new PhaseSpec(phase.Name, phase.Workload, 0, (long)(Margin * whole * perCycle), null);
+        return whole < FewestCycles
+            ? null
+            : new PhaseSpec(phase.Name, phase.Workload, 0, (long)(Margin * whole * perCycle), null);
     }
 
-    private static double MostOperations(CaseSpec spec, WorkloadSettings workload)
+    private double MostOperations(CaseSpec spec, WorkloadSettings workload)
     {
         WorkloadProfile profile = workload.Profile();
-        double byEffort = spec.Scale.Grow(MostSimulatedCalls) / profile.Effort;
-        double byTime = spec.Scale.Grow(MostSimulatedSeconds) * workload.Rate!.Value;
+        double byEffort = spec.Scale.Grow(MostCalls) / profile.Effort;
+        double byTime = spec.Scale.Grow(MostSimulatedSeconds) * workload.Rate ?? double.PositiveInfinity;
         double byGrowth = MostGrowth * spec.Data.Rows / Math.Abs(profile.Inserts - profile.Deletes);
         return Math.Min(byEffort, Math.Min(byTime, byGrowth));
     }

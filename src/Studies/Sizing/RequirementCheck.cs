@@ -21,7 +21,18 @@ internal sealed class RequirementCheck(CaseSpec spec, Requirements requirements)
     private double ScaleError { get; } = ScaleChoice.Error(spec);
 
     /// <summary>The first requirement that a figure is on the wrong side of, whatever its uncertainty.</summary>
-    public static string? FirstMiss(IEnumerable<Finding> findings) => findings.FirstOrDefault(IsMiss)?.Name;
+    public static string? FirstMiss(IEnumerable<Finding> findings) =>
+        findings.FirstOrDefault(finding => finding.IsMiss)?.Name;
+
+    /// <summary>How far the figures are on the wrong side of their limits, as a sum of logarithms.</summary>
+    public static double Shortfall(IEnumerable<Finding> findings)
+    {
+        // A case that stopped is further off than any that has figures.
+        const double OfStop = 100;
+        return findings
+            .Where(finding => finding.IsMiss)
+            .Sum(miss => miss.Actual > 0 ? Math.Abs(Math.Log(miss.Actual.Value / miss.Required)) : OfStop);
+    }
 
     /// <summary>Whether the last phase writes to drives that have a rated endurance.</summary>
     public static bool Wears(CaseSpec spec) =>
@@ -31,7 +42,7 @@ internal sealed class RequirementCheck(CaseSpec spec, Requirements requirements)
     /// <param name="saturated">What it did with no pause between operations, if that was tried.</param>
     public List<Finding> Findings(PhaseResult phase, PhaseResult? saturated = null)
     {
-        double rate = requirements.Rate!.Value;
+        double? rate = requirements.Rate;
         switch (phase.Status)
         {
             case Status.OutOfSpace:
@@ -39,10 +50,10 @@ internal sealed class RequirementCheck(CaseSpec spec, Requirements requirements)
             case Status.OutOfMemory:
                 return [new Finding(Memory, spec.Host.Memory ?? 0, null, 0, Verdict.Fail)];
             case Status.Unsupported or Status.Overloaded when phase.Metrics.Count == 0:
-                return [new Finding(Rate, rate, null, 0, Verdict.Fail)];
+                return [new Finding(Rate, rate ?? 0, null, 0, Verdict.Fail)];
         }
 
-        List<Finding> findings = [Throughput(rate, phase, saturated)];
+        List<Finding> findings = rate is null ? [] : [Throughput(rate.Value, phase, saturated)];
         if (requirements.LatencyP99 is { } target && phase[Metric.LatencyP99] is { } p99)
         {
             findings.Add(Tail(target, p99, phase));
@@ -68,17 +79,6 @@ internal sealed class RequirementCheck(CaseSpec spec, Requirements requirements)
     // The real figure may be 1 + error times larger or smaller. The side towards the limit is what counts.
     private static double Reach(double figure, double limit, double error) =>
         limit > figure ? figure * error : figure - (figure / (1 + error));
-
-    private static bool IsMiss(Finding finding)
-    {
-        if (finding.Verdict == Verdict.Fail)
-        {
-            return true;
-        }
-
-        bool isLowerBound = finding.Name is Rate or Life;
-        return isLowerBound ? finding.Actual < finding.Required : finding.Actual > finding.Required;
-    }
 
     private static Finding AtMost(string name, double limit, double figure, double error)
     {

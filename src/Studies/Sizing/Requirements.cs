@@ -70,4 +70,7 @@ public sealed record Prices
 
     [Setting("The rest of the server.", Unit.Number, Kind = FigureKind.Money)]
     public double Server { get; init; }
+
+    [Setting("In an upgrade, the work of moving to another engine.", Unit.Number, Kind = FigureKind.Money)]
+    public double EngineChange { get; init; }
 }

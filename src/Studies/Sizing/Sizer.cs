@@ -1,4 +1,6 @@
 using System.Collections.Concurrent;
+using IndexSim.Core;
+using IndexSim.Devices;
 using IndexSim.Studies.Running;
 
 namespace IndexSim.Studies.Sizing;
@@ -8,12 +10,19 @@ namespace IndexSim.Studies.Sizing;
 /// </summary>
 internal static class Sizer
 {
-    public static StudyResult Run(Study study, RunOptions options)
+    /// <summary>Sizes a study, and then tries the same hardware in a fitted scenario's other shapes of skew.</summary>
+    public static StudyResult[] Run(IReadOnlyList<Study> shapes, RunOptions options)
+    {
+        StudyResult first = Run(shapes[0], null, options);
+        return [first, .. shapes.Skip(1).Select(shape => Run(shape, first, options with { Progress = null }))];
+    }
+
+    private static StudyResult Run(Study study, StudyResult? firstShape, RunOptions options)
     {
         StudyResult tried;
         try
         {
-            tried = Ranking.Apply(RunCandidates(study, options));
+            tried = Ranking.Apply(RunCandidates(study, firstShape, options));
         }
         catch (InterruptedException stop)
         {
@@ -27,7 +36,7 @@ internal static class Sizer
                 tried = Ranking.Apply(again);
             }
 
-            return WithBreakingPoints(tried, options);
+            return firstShape is null ? WithBreakingPoints(tried, options) : tried;
         }
         catch (OperationCanceledException)
         {
@@ -35,14 +44,54 @@ internal static class Sizer
         }
     }
 
-    private static StudyResult RunCandidates(Study study, RunOptions options)
+    private static StudyResult RunCandidates(Study study, StudyResult? firstShape, RunOptions options)
     {
-        CandidateResult RunOne(Study _, Case one, Action<string> report) =>
-            new CandidateRun(one, study.Points[one.Point], report, options.Cancellation).Run();
+        var leader = new Leader();
+        CandidateResult RunOne(Study _, Case one, Action<string> report)
+        {
+            void Report(string stage) => report(stage + leader.Text);
+            Scenario point = study.Points[one.Point];
+            Hardware? hardware = firstShape is null
+                ? Choose(one, point, Report, options)
+                : firstShape.Results.FirstOrDefault(result => result.Case.IsAt(one))?.Sizing!.Hardware;
+            CandidateResult result = new CandidateRun(
+                hardware?.For(one, point) ?? one,
+                point,
+                Report,
+                options.Cancellation
+            ).Run();
+            leader.Consider(one, result.Assessment);
+            return result with { Assessment = result.Assessment with { Hardware = hardware, Kept = point.IsKept } };
+        }
 
-        return CaseRunner.Run([study], options, RunOne, (one, candidate) =>
-            [new CaseResult(one, candidate.Phase) { Sizing = candidate.Assessment }]
-        )[0];
+        CaseResult Result(Case planned, CandidateResult candidate)
+        {
+            Case built = candidate.Assessment.Hardware?.For(planned, study.Points[planned.Point]) ?? planned;
+            Case asRun = candidate.Scale is { } scale ? CasePlanner.Rescale(built, scale) : built;
+            return new CaseResult(asRun, candidate.Phase) { Sizing = candidate.Assessment };
+        }
+
+        return CaseRunner.Run([study], options, RunOne, (one, candidate) => [Result(one, candidate)])[0];
+    }
+
+    // Null if the case is tried as the scenario has it.
+    private static Hardware? Choose(Case one, Scenario point, Action<string> report, RunOptions options)
+    {
+        if (point.IsKept || point.Purchase is { Search: false, Upgrade: false })
+        {
+            return null;
+        }
+
+        var shop = new Workshop(one, point, report, options);
+        DeviceSettings device = one.Spec.Device;
+        if (!point.Purchase.Search)
+        {
+            return shop.With(one.Spec.Host.Memory, device.Array.Count);
+        }
+
+        return VolumeSearch.Suits(device)
+            ? new VolumeSearch(shop, (CloudVolumeSettings)device).Run()
+            : new DriveSearch(shop).Run();
     }
 
     // The best of all shards is the best of its own, so each shard explores that one and a merge has nothing to

@@ -28,6 +28,7 @@ public sealed record SizingQuestion(string Title, Requirements Requirements, IRe
                 .. results
                     .OrderBy(result => result.Sizing!.Cost.Devices is null)
                     .ThenBy(result => result.Sizing!.Cost.Total)
+                    .ThenByDescending(result => result.Sizing!.Kept)
                     .ThenByDescending(result => result.Sizing!.Headroom),
             ];
             Requirements requirements = study.Study.Points[cheapestFirst[0].Case.Point].Requirements;

@@ -17,7 +17,12 @@ internal static class RowChart
     private const int RowHeight = 22;
 
     /// <summary>A panel of bars for each series, side by side.</summary>
-    public static Chart Panels(string title, IReadOnlyList<string> rows, IReadOnlyList<RowSeries> panels)
+    public static Chart Panels(
+        string title,
+        IReadOnlyList<string> rows,
+        IReadOnlyList<RowSeries> panels,
+        int width = Plot.Wide
+    )
     {
         PlotModel model = Frame(title, rows, hasLegend: false);
         foreach ((int index, RowSeries panel) in panels.Index())
@@ -38,7 +43,7 @@ internal static class RowChart
             Annotate(model, axis, panel.Values.Select(value => (value ?? 0, panel.Dimension.Text(value))));
         }
 
-        return Plot.Draw(model, Plot.Wide, Height(rows));
+        return Plot.Draw(model, width, Height(rows));
     }
 
     /// <summary>One bar for each row, made of the parts.</summary>

@@ -70,7 +70,7 @@ internal static class SizingSection
             Columns.WithoutEmpty(measured, [number, .. SizingView.Identity(study), .. SizingView.Figures]),
         ];
         blocks.AddRange(tables.Where(table => table.Rows.Count > 0).SelectMany(ComparisonSection.Capped));
-        blocks.AddRange(SizingView.Frontier(question, text));
+        blocks.AddRange([.. SizingView.Volumes(question, text), .. SizingView.Frontier(question, text)]);
         return blocks;
     }
 }
