@@ -14,7 +14,8 @@ public partial class ArchitectureTests
         ["Devices"] = ["Core"],
         ["Studies"] = ["Core", "Devices", "Host", "Models", "Workloads"],
         ["Reports"] = ["Studies"],
-        ["Cli"] = ["Reports", "Studies"],
+        ["Lab"] = ["Reports"],
+        ["Cli"] = ["Lab", "Reports", "Studies"],
     };
 
     [Fact]

@@ -112,6 +112,11 @@ internal static class App
             )
             .WithExample("tune", "untuned-rocksdb", "--minimise", "writeAmp");
         config.AddCommand<MergeCommand>("merge").WithDescription("Join the JSON results of shards.");
+        config.AddCommand<ServeCommand>("serve").WithDescription("Open the lessons and experiments in your browser.");
+        config
+            .AddCommand<StructuresCommand>("structures")
+            .WithDescription("Draw a tiny B-tree, LSM tree and index+log store after some calls.")
+            .WithExample("structures", "put 7, put 12, get 7");
         config
             .AddCommand<ExplainCommand>("explain")
             .WithDescription("Show the cost formulas with a scenario's numbers, beside the simulation.")

@@ -11,7 +11,7 @@ public sealed partial class LessonTests
     private static readonly ConcurrentDictionary<string, (int Exit, string Out, string Error)> Outputs = [];
 
     public static TheoryData<string> Pages =>
-        [.. Directory.GetFiles(Folder, "?-*.md").Select(path => Path.GetFileName(path)).Order()];
+        [.. Directory.GetFiles(Folder, "*-*.md").Select(path => Path.GetFileName(path)).Order()];
 
     [Theory]
     [MemberData(nameof(Pages))]
@@ -19,7 +19,6 @@ public sealed partial class LessonTests
     {
         string text = File.ReadAllText(Path.Combine(Folder, page));
 
-        Assert.Matches(@"(?s)\*\*Predict\.\*\*.*\*\*Exercise\.\*\*", text);
         Assert.NotEmpty(Example().Matches(text));
         Assert.All(Example().Matches(text), example =>
         {
@@ -35,14 +34,32 @@ public sealed partial class LessonTests
     [MemberData(nameof(Pages))]
     public void The_tool_carries_each_page_and_it_fits_80_columns(string page)
     {
-        string text = Run($"lesson {page[0]}").Out;
+        string[] name = Path.GetFileNameWithoutExtension(page).Split('-', 2);
+        string text = Run($"lesson {name[0]}").Out;
+        string withAnswer = Run($"lesson {name[1]} --answer").Out;
 
-        Assert.Equal(File.ReadAllText(Path.Combine(Folder, page)), text);
-        Assert.Contains(Path.GetFileNameWithoutExtension(page)[2..], Run("lesson").Out);
-        Assert.All(text.Split('\n').Where(line => !line.StartsWith("indexsim", StringComparison.Ordinal)), line =>
-            Assert.InRange(line.Length, 0, 80)
-        );
+        Assert.Matches(@"(?s)\nPredict\n.*  3  .*\nWhat happens\n.*\$ indexsim .*\nExercise\n", text);
+        Assert.DoesNotMatch(@"```|\*\*|##|\nAnswer\n", text);
+        Assert.Contains("\nAnswer\n", withAnswer);
+        Assert.Contains(name[1], Run("lesson").Out);
+        Assert.All(withAnswer.Split('\n'), line => Assert.InRange(line.Length, 0, 80));
     }
+
+    [Theory]
+    [InlineData("five-minute cache-or-disk --ram-price 20", "cheapest cache is 2 GiB", "72.7 s")]
+    [InlineData("explain oneil --topic oneil --set devices=nvme-ssd", "0.535", "simulated  0.144")]
+    [InlineData("run fanout --set workload.distribution=zipfian --set engines.fanout=8", "3.83")]
+    [InlineData("explain comparisons --topic comparisons --set engines.bloomBitsPerKey=0", "  150 ", "  174 ")]
+    [InlineData("explain clustering --topic cache --set data.valueSize=1000 --set data.rows=1.5M", "0.0283", "0.0017")]
+    [InlineData("run log-space --set engines.gc=greedy", "5.51")]
+    [InlineData("run log-space --set workload.distribution=zipfian", "8.28")]
+    [InlineData("run log-space --set engines.gc=greedy --set workload.distribution=zipfian", "5.72")]
+    [InlineData("run flash-fullness --set devices.rawCapacity=1.28TB", "144k", "2.47")]
+    [InlineData("run open-loop --set engines.l0Slowdown=20 --set engines.l0Stop=20", "12.2 us", "46.2k")]
+    [InlineData("run filters --sweep engines.bloomBitsPerKey=5,6,7", "0.113", "0.069")]
+    [InlineData("run merge-policies --set engines.bloomBitsPerKey=10", "0.024", "0.007")]
+    public void An_exercise_gives_the_figures_of_its_answer(string command, params string[] figures) =>
+        Assert.All(figures, figure => Assert.Contains(figure, Run(command).Out));
 
     [Fact]
     public void A_tree_that_copies_its_pages_has_a_coldest_one_too() =>

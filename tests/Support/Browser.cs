@@ -6,6 +6,9 @@ namespace IndexSim.Tests;
 /// <summary>Headless Chromium, which notes all that goes wrong on the pages that it opens.</summary>
 internal sealed class Browser(IPlaywright driver, IBrowser chromium) : IAsyncDisposable
 {
+    // In milliseconds. Other tests keep the cores busy.
+    private const float Patience = 120_000;
+
     private const string Required = "INDEXSIM_REQUIRE_BROWSER";
     private static readonly string[] Programs = ["chromium", "chromium-browser", "google-chrome", "chrome.exe"];
 
@@ -51,6 +54,33 @@ internal sealed class Browser(IPlaywright driver, IBrowser chromium) : IAsyncDis
             }
         };
         await page.GotoAsync(address);
+        return page;
+    }
+
+    /// <summary>
+    /// Opens a page of a server that a test has started. A request for any other server is a problem.
+    /// </summary>
+    public async Task<IPage> Visit(Uri address)
+    {
+        IPage page = await chromium.NewPageAsync();
+        page.SetDefaultTimeout(Patience);
+        Assertions.SetDefaultExpectTimeout(Patience);
+        page.PageError += (_, error) => Problems.Enqueue($"error: {error}");
+        page.Console += (_, message) =>
+        {
+            if (message.Type == "error")
+            {
+                Problems.Enqueue($"console: {message.Text}");
+            }
+        };
+        page.Request += (_, request) =>
+        {
+            if (new Uri(request.Url).Authority != address.Authority)
+            {
+                Problems.Enqueue($"request: {request.Url}");
+            }
+        };
+        await page.GotoAsync(address.AbsoluteUri);
         return page;
     }
 

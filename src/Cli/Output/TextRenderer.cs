@@ -43,7 +43,7 @@ internal static class TextRenderer
         block switch
         {
             Facts => false,
-            Paragraph => before is Sheet or Facts or Listing,
+            Paragraph { StandsApart: false } => before is Sheet or Facts or Listing,
             _ => true,
         };
 

@@ -56,6 +56,9 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
     /// </summary>
     public Action<Picture>? Watcher { get; init; }
 
+    /// <summary>Null unless someone is following a get. A model adds each place at which the get looks.</summary>
+    public ICollection<Visit>? Trail { get; set; }
+
     /// <summary>
     /// For the host: starts an operation or a slice of background work. Without a list, steps are only counted.
     /// </summary>

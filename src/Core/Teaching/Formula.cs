@@ -1,4 +1,5 @@
 using System.Globalization;
+using System.Text.Json.Serialization;
 using IndexSim.Core.Metrics;
 
 namespace IndexSim.Core;
@@ -25,6 +26,9 @@ public sealed record Formula(
     public const string Next = "Next, comparisons";
     public const string Insert = "Insert, comparisons";
     public const string ReadAmp = "Read amplification";
+    public const string AbsentReads = $"{ReadAmp}: blocks for an absent key";
+    public const string BitsByLevel = "Filter bits for each key";
+    public const string FlashAmp = "Flash amplification";
     public const string WriteAmp = "Write amplification";
     public const string SpaceAmp = "Space amplification";
     public const string CacheAmp = "Cache amplification";
@@ -95,7 +99,16 @@ public sealed record Formula(
     }
 }
 
-public sealed record FormulaTerm(string Level, double Value, double? Simulated);
+public sealed record FormulaTerm(string Level, double Value, double? Simulated)
+{
+    /// <summary>For a level's filters, the runs that it has at its fullest.</summary>
+    [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingNull)]
+    public double? Runs { get; init; }
+
+    /// <summary>For a level's filters, the share of absent keys that each of them passes.</summary>
+    [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingNull)]
+    public double? FalsePositiveRate { get; init; }
+}
 
 /// <summary>What a formula can draw on, all at full size.</summary>
 /// <param name="Data">The rows.</param>

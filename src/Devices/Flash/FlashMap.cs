@@ -188,6 +188,9 @@ internal sealed class FlashMap : ISelfChecking
                 $"flash GC copies {_live[victim]} of a block's {_blockPages} pages",
                 [before!, Draw("filling", _copies.Block)]
             )
+            {
+                Whole = [DrawAll(victim)],
+            }
         );
         Erase(victim);
     }
@@ -246,9 +249,19 @@ internal sealed class FlashMap : ISelfChecking
         }
 
         int first = block * _blockPages;
-        int end = block == _copies.Block ? _copies.Next : first + _blockPages;
+        int end =
+            block == _copies.Block ? _copies.Next
+            : block == _host.Block ? _host.Next
+            : first + _blockPages;
         string[] names = [.. _logical[first..end].Select(page => page == None ? PictureRow.Dead : $"{page - 1}")];
         return new PictureRow(label, [names]);
+    }
+
+    private PictureRow DrawAll(int victim)
+    {
+        IReadOnlyList<string> Pages(int block) =>
+            block == victim || _erased.Contains(block) ? [] : Draw("", block).Boxes[0];
+        return new PictureRow("all blocks", [.. Enumerable.Range(0, _touched).Select(Pages)]);
     }
 
     private void Seal(Frontier frontier)

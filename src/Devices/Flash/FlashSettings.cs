@@ -308,7 +308,7 @@ public abstract record FlashSettings : DeviceSettings, IRated, IConditionalSetti
         return
         [
             new Formula(
-                "Flash amplification",
+                Formula.FlashAmp,
                 "1 / (1 - v), where v = exp(-(1 - v) / u) is live in a collected block, "
                     + Formula.Text($"and u = {used:B} / {raw:B} of the flash is in use"),
                 Formula.Text($"1 / (1 - {live})"),

@@ -87,6 +87,11 @@ internal abstract class PagedTree : ISelfChecking
     public bool Get(long key, out Entry entry)
     {
         bool found = Find(key, out entry);
+        if (Steps.Trail is { } trail)
+        {
+            ShowPath(trail, found);
+        }
+
         if (Layout.ReadsNeighbourLeaf && _query != (Steps.Turn, key))
         {
             _query = (Steps.Turn, key);
@@ -310,6 +315,17 @@ internal abstract class PagedTree : ISelfChecking
         Root = NewNode(level: 0);
         _descent.Turn = -1;
         return rows;
+    }
+
+    private void ShowPath(ICollection<Visit> trail, bool found)
+    {
+        Node[][] levels = [.. Levels()];
+        for (int level = Root.Level; level >= 0; level--)
+        {
+            string inLeaf = found ? "the leaf has the key" : "the leaf lacks the key";
+            string outcome = level > 0 ? "the page names the next one down" : inLeaf;
+            trail.Add(new Visit(Root.Level - level, Array.IndexOf(levels[level], Path[level]), outcome));
+        }
     }
 
     private static void MoveTail(Node source, int place, Node target)

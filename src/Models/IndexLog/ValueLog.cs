@@ -150,6 +150,7 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
     {
         (ValueSegment segment, int place) = Locate(address);
         ref Record record = ref segment.Records[place];
+        _store.Context.Steps.Trail?.Add(new Visit(^1, Array.IndexOf(InUse(), segment), "the index gives this address"));
 
         int bytes = Bytes(record.Entry);
 
@@ -263,11 +264,7 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
     public LevelShape Describe() =>
         new("log", _segments.Count - _spare.Count, _miniature.AtFullSize(_segments.Total(segment => segment.Size)));
 
-    public PictureRow Draw()
-    {
-        IEnumerable<ValueSegment> inUse = _segments.Where(segment => segment.Count > 0);
-        return new PictureRow("log", [.. inUse.OrderBy(DrawingOrder).Select(Names)]);
-    }
+    public PictureRow Draw() => new("log", [.. InUse().Select(Names)]);
 
     public static string[] Names(ValueSegment segment) => [.. segment.Records.Take(segment.Count).Select(Name)];
 
@@ -279,6 +276,8 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
             .Total(segment => segment.DeadSize);
         Invariant.Require(_garbage == garbage, "the log counts its garbage");
     }
+
+    private ValueSegment[] InUse() => [.. _segments.Where(segment => segment.Count > 0).OrderBy(DrawingOrder)];
 
     private static Cause CauseOf(Entry entry, bool isCopy)
     {

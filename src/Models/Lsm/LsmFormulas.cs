@@ -109,6 +109,7 @@ internal sealed class LsmFormulas
             .. oNeil.All(),
             Reads(),
             AbsentReads(),
+            FilterBitsByLevel(),
             Writes(),
             Space(),
             Cache(),
@@ -242,7 +243,10 @@ internal sealed class LsmFormulas
     }
 
     // The share of gets for keys that are not in one of a level's runs that its filter passes.
-    private double FalsePositiveRate(Level level)
+    private double FalsePositiveRate(Level level) =>
+        new BloomFilter(_lsm.BlockedBloom).FalsePositiveRate(BitsPerKey(level));
+
+    private double BitsPerKey(Level level)
     {
         bool isUnfiltered = ReferenceEquals(level, _levels[^1]) && !_lsm.BloomOnLastLevel;
         double bits = isUnfiltered ? 0 : _lsm.BloomBitsPerKey;
@@ -253,7 +257,37 @@ internal sealed class LsmFormulas
             bits = FilterBits.MonkeyBits(bits, total / level.Bytes, entropy);
         }
 
-        return new BloomFilter(_lsm.BlockedBloom).FalsePositiveRate(bits);
+        return bits;
+    }
+
+    private Formula FilterBitsByLevel()
+    {
+        double mean =
+            _levels.Sum(level => level.Runs * level.Bytes * BitsPerKey(level))
+            / _levels.Sum(level => level.Runs * level.Bytes);
+        return new Formula(
+            Formula.BitsByLevel,
+            "the mean of the levels' bits, weighted by their keys",
+            Text($"{mean}"),
+            mean,
+            null,
+            _lsm.Monkey
+                ? "Monkey makes each run's false positive rate proportional to its size."
+                : "Every run that has a filter gets the same bits for each key."
+        )
+        {
+            Terms =
+            [
+                .. _levels.Select(
+                    (level, i) =>
+                        new FormulaTerm($"L{i}", BitsPerKey(level), null)
+                        {
+                            Runs = level.Runs,
+                            FalsePositiveRate = FalsePositiveRate(level),
+                        }
+                ),
+            ],
+        };
     }
 
     private string FalsePositives(IEnumerable<Level> levels) =>
@@ -281,7 +315,7 @@ internal sealed class LsmFormulas
 
     private Formula AbsentReads() =>
         new(
-            $"{ReadAmp}: blocks for an absent key",
+            Formula.AbsentReads,
             "each level's runs x false positive rate",
             FalsePositives(_levels),
             _levels.Sum(level => level.Runs * FalsePositiveRate(level)),

@@ -291,7 +291,9 @@ internal sealed class LsmTree : IIndex, ISelfChecking
                 _costs.SearchMemtable(_memtables[i].Count);
                 _costs.ConfirmKey();
                 Costs[LevelCosts.Memtable].Get += Costs.Lap();
-                if (_memtables[i].Get(key, out entry))
+                bool found = _memtables[i].Get(key, out entry);
+                _steps.Trail?.Add(new Visit(i, 0, found ? "the memtable has the key" : "the memtable lacks the key"));
+                if (found)
                 {
                     return true;
                 }
@@ -316,7 +318,9 @@ internal sealed class LsmTree : IIndex, ISelfChecking
             {
                 first ??= (run, file);
                 files++;
-                found = _reader.Get(run, file, key, out entry);
+                found = _steps.Trail is null
+                    ? _reader.Get(run, file, key, out entry)
+                    : FollowGet(run, file, key, out entry);
             }
 
             Costs[Policy.DepthOf(run)].Get += Costs.Lap();
@@ -333,6 +337,23 @@ internal sealed class LsmTree : IIndex, ISelfChecking
             _store.Context.Background.Wake();
         }
 
+        return found;
+    }
+
+    // A file's filter has turned a key away if nothing was searched after it was asked.
+    private bool FollowGet(Run run, SortedFile file, long key, out Entry entry)
+    {
+        double before = _steps.Tally[Counter.Comparisons];
+        bool found = _reader.Get(run, file, key, out entry);
+        string miss =
+            _steps.Tally[Counter.Comparisons] > before
+                ? "the file is searched in vain"
+                : "the filter says no, so the file is not read";
+        int row =
+            _memtables.Count(memtable => memtable.Count > 0) + Policy.Runs.TakeWhile(other => other != run).Count();
+        _steps.Trail!.Add(
+            new Visit(row, run.Find(key), found ? "the filter says maybe, and the file has the key" : miss)
+        );
         return found;
     }
 

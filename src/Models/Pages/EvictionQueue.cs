@@ -68,6 +68,12 @@ internal sealed class EvictionQueue(StoreContext context, PageSettings settings)
     // A pass writes every dirty page that it meets until it has found enough clean ones to evict.
     private double Burst()
     {
+        // Someone who watches step by step should see what each call writes.
+        if (context.Steps.Watcher is not null)
+        {
+            return 1;
+        }
+
         if (!MakesPasses)
         {
             return UsualBurst;

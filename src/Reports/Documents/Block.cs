@@ -5,7 +5,11 @@ public abstract record Block;
 
 public sealed record Heading(string Text) : Block;
 
-public sealed record Paragraph(string Text) : Block;
+public sealed record Paragraph(string Text) : Block
+{
+    /// <summary>Whether a terminal always leaves a line before it, as in running prose.</summary>
+    public bool StandsApart { get; init; }
+}
 
 /// <summary>Lines to be copied, which are never wrapped.</summary>
 public sealed record Listing(IReadOnlyList<string> Lines) : Block;

@@ -50,6 +50,9 @@ public sealed class Document
             ? HtmlWriter.Page(title.Text, Blocks.Skip(1), [])
             : HtmlWriter.Page("IndexSim", Blocks, []);
 
+    /// <summary>The blocks, as a part of another page. No text in them becomes markup.</summary>
+    public string ToHtmlFragment() => HtmlWriter.Fragment(Blocks);
+
     /// <summary>A JSON value as a cell: a string without its quotes, and anything else as JSON.</summary>
     internal static string Cell(JsonNode? value)
     {

@@ -39,6 +39,8 @@ public static class Figure
             _ => Number(value),
         };
 
+    internal static string Whole(double value) => value.ToString("N0", CultureInfo.InvariantCulture);
+
     internal static string Bytes(double? value) => value is { } bytes ? Size.Text(bytes) : Absent;
 
     internal static string RowSize(DataSettings data) => Size.Text(data.PerRow?.Bytes ?? data.KeySize + data.ValueSize);

@@ -1,5 +1,6 @@
 using System.Text;
 using System.Xml.Linq;
+using IndexSim.Core;
 using IndexSim.Reports.Documents;
 
 namespace IndexSim.Reports.Html;
@@ -49,6 +50,20 @@ internal static class HtmlWriter
         return $"<!DOCTYPE html>\n{Write(page)}\n";
     }
 
+    /// <summary>
+    /// Blocks for a page that has a style sheet of its own. A wide table can be scrolled by keyboard.
+    /// </summary>
+    public static string Fragment(IEnumerable<Block> blocks)
+    {
+        XElement all = Box("div", blocks.Select(Element));
+        foreach (XElement table in all.Descendants("table"))
+        {
+            table.Parent!.SetAttributeValue("tabindex", 0);
+        }
+
+        return Write(all);
+    }
+
     /// <summary>Users' text without the characters that XML cannot hold.</summary>
     public static string Clean(string text) =>
         string.Concat(
@@ -91,6 +106,17 @@ internal static class HtmlWriter
             Sheet sheet => Table(sheet),
             Chart chart => Box("figure", chart.Svg, Box("figcaption", SaveLink(chart))),
             Gallery gallery => Box("div", Class("gallery"), gallery.Charts.Select(Element)),
+            Readout readout => Box(
+                "dl",
+                Class("readout"),
+                readout.Figures.Select(one => Box("div", Text("dt", one.Label), Text("dd", one.Figure)))
+            ),
+            Boxes boxes => Box("div", boxes.Rows.Select((_, row) => Level(boxes, row))),
+            SideBySide side => Box(
+                "div",
+                Class("side-by-side"),
+                side.Columns.Select(column => Box("div", column.Select(Element)))
+            ),
             Fold fold => Box(
                 "details",
                 fold.IsOpen ? new XAttribute("open", "") : null,
@@ -99,6 +125,23 @@ internal static class HtmlWriter
             ),
             _ => null,
         };
+
+    private static XElement Level(Boxes picture, int place)
+    {
+        PictureRow row = picture.Rows[place];
+        bool IsVisited(int box) =>
+            picture.Trail.Any(visit => visit.Row.GetOffset(picture.Rows.Count) == place && visit.Box == box);
+        XElement Cell(string name) =>
+            Text(
+                name.TrimStart('~') == picture.Marked ? "mark" : "span",
+                name,
+                name == PictureRow.Dead ? Class("dead") : null
+            );
+        IEnumerable<XElement> boxes = row.Boxes.Select(
+            (box, i) => Box("span", Class(IsVisited(i) ? "box visited" : "box"), box.Select(Cell))
+        );
+        return Box("div", Class("level"), Text("b", row.Label), Box("div", boxes));
+    }
 
     private static XElement Table(Sheet sheet)
     {

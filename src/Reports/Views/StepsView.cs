@@ -54,7 +54,7 @@ public static class StepsView
         }
     }
 
-    private static IEnumerable<(string Label, string Text)> Lines(PictureRow row)
+    internal static IEnumerable<(string Label, string Text)> Lines(PictureRow row)
     {
         IEnumerable<string> boxes = row.Boxes.Select(box => $"[{string.Join(' ', box)}]");
         return PlainText.Wrap(boxes, PlainText.Width - LabelWidth).Select((line, i) => (i == 0 ? row.Label : "", line));

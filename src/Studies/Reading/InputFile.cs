@@ -29,6 +29,11 @@ public static class InputFile
     {
         try
         {
+            if (FilesRead.Refusal(path) is { } refusal)
+            {
+                throw new InputException(new Origin(path), refusal);
+            }
+
             if (Directory.Exists(path))
             {
                 throw new InputException(new Origin(path), "This is a folder. Name a file in it.");

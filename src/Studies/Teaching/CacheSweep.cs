@@ -22,6 +22,7 @@ public sealed class CacheSweep
 
     private readonly CaseSpec _spec;
     private readonly RunOptions _options;
+    private readonly long[] _halvings;
     private readonly ConcurrentDictionary<long, PhaseResult> _results = [];
 
     /// <summary>
@@ -48,7 +49,8 @@ public sealed class CacheSweep
         };
         _options = options;
         long largest = 2L << (int)Math.Round(Math.Log2(_spec.Data.Bytes));
-        Simulate(Enumerable.Range(0, Halvings + 1).Select(i => largest >> i));
+        _halvings = [.. Enumerable.Range(0, Halvings + 1).Select(i => largest >> i)];
+        Simulate(_halvings);
         PhaseResult smallest = _results[largest >> Halvings];
         bool hasCache = _spec.Engine.CacheShareOfMemory() > 0;
         if (!hasCache || smallest[Metric.MissSize] is not { } missSize)
@@ -71,10 +73,12 @@ public sealed class CacheSweep
     /// <summary>Every size, with two more on either side of the cheapest, from the smallest up.</summary>
     public IReadOnlyList<CachePoint> Price(BreakEven rule)
     {
-        long cheapest = Points(rule).MinBy(point => point.Cost)!.Cache;
-        Simulate([cheapest / 4 * 3, cheapest / 2 * 3]);
-        return Points(rule);
+        Simulate(SizesFor(rule));
+        return PriceSoFar(rule);
     }
+
+    /// <summary>The same without the sizes that have yet to be simulated, which takes no time.</summary>
+    public IReadOnlyList<CachePoint> PriceSoFar(BreakEven rule) => Points(rule, SizesFor(rule));
 
     private static string Remedy(PhaseResult result, bool hasCache)
     {
@@ -88,10 +92,20 @@ public sealed class CacheSweep
             : "Use an engine with a cache of its own, such as btree-clustered.";
     }
 
-    private List<CachePoint> Points(BreakEven rule)
+    private long[] SizesFor(BreakEven rule)
+    {
+        long cheapest = Points(rule, _halvings).MinBy(point => point.Cost)!.Cache;
+        return [.. _halvings, cheapest / 4 * 3, cheapest / 2 * 3];
+    }
+
+    private List<CachePoint> Points(BreakEven rule, long[] sizes)
     {
         List<CachePoint> points = [];
-        foreach ((long cache, PhaseResult result) in _results.OrderBy(result => result.Key))
+        foreach (
+            (long cache, PhaseResult result) in _results
+                .Where(result => sizes.Contains(result.Key))
+                .OrderBy(result => result.Key)
+        )
         {
             if (result[Metric.ReadsPerOp] is not { } readsPerOp)
             {
@@ -107,7 +121,8 @@ public sealed class CacheSweep
         return points;
     }
 
-    private void Simulate(IEnumerable<long> sizes) => CaseRunner.ForEach(sizes, _options, Simulate);
+    private void Simulate(IEnumerable<long> sizes) =>
+        CaseRunner.ForEach(sizes.Where(size => !_results.ContainsKey(size)), _options, Simulate);
 
     private void Simulate(long cache)
     {

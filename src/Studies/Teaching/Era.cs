@@ -1,3 +1,4 @@
+using System.Globalization;
 using IndexSim.Core;
 
 namespace IndexSim.Studies.Teaching;
@@ -8,6 +9,17 @@ namespace IndexSim.Studies.Teaching;
 /// <param name="Published">The interval that the authors gave, or null if no one did.</param>
 public sealed record Era(string Source, BreakEven Rule, string? Published)
 {
+    public int Year => int.Parse(Source[..4], CultureInfo.InvariantCulture);
+
+    /// <summary>Disk, SATA flash or NVMe flash.</summary>
+    public string Kind =>
+        Source.Split(' ', ',')[1] switch
+        {
+            "disk" => "Disk",
+            "NVMe" => "NVMe flash",
+            _ => "SATA flash",
+        };
+
     /// <summary>Disks, then SATA flash, then NVMe flash, since each has a history of its own.</summary>
     public static IReadOnlyList<Era> All { get; } =
     [

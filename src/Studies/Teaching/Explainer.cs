@@ -42,6 +42,14 @@ public static class Explainer
         ];
     }
 
+    /// <summary>
+    /// A case's formulas with no simulation, and so at once. Those that time the device are not to be used.
+    /// </summary>
+    /// <param name="one">The case.</param>
+    /// <param name="figures">Metrics to take as given, such as the device's fullness.</param>
+    public static IEnumerable<Formula> Unmeasured(Case one, IReadOnlyDictionary<string, double>? figures = null) =>
+        Formulas(one.Spec, figures ?? new Dictionary<string, double>(), [], streamCost: _ => 1);
+
     internal static IEnumerable<Formula> Formulas(
         CaseSpec spec,
         IReadOnlyDictionary<string, double> figures,

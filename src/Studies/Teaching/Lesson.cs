@@ -6,7 +6,8 @@ namespace IndexSim.Studies.Teaching;
 /// <param name="Text">Its page, in Markdown.</param>
 public sealed record Lesson(string Number, string Name, string Text)
 {
-    public static IReadOnlyList<Lesson> All => field ??= [.. Bundle.Under("lessons/").Select(FromPage)];
+    public static IReadOnlyList<Lesson> All =>
+        field ??= [.. Bundle.Under("lessons/").Select(FromPage).OrderBy(lesson => lesson.Number.Length)];
 
     /// <summary>The words of its first line, which is written like "# 3. Fanout".</summary>
     public string Title => Text.Split('\n')[0].Split(". ", 2)[1];

@@ -1,5 +1,4 @@
 using IndexSim.Core;
-using IndexSim.Host;
 
 namespace IndexSim.Studies.Teaching;
 
@@ -19,17 +18,13 @@ public static class Topics
             return;
         }
 
-        Formula[] formulas = [.. study.Cases.Where(one => one.Point == 0).SelectMany(one => Unmeasured(one.Spec))];
+        Formula[] formulas = [.. study.Cases.Where(one => one.Point == 0).SelectMany(one => Explainer.Unmeasured(one))];
         if (!formulas.Any(formula => Has(formula, word)))
         {
             string topics = string.Join("; ", formulas.Select(formula => formula.Topic).Distinct());
             throw new InputException(new Origin("--topic"), $"No topic has this word. They are: {topics}.");
         }
     }
-
-    // Only their topics are read, and those depend on no figure.
-    private static IEnumerable<Formula> Unmeasured(CaseSpec spec) =>
-        Explainer.Formulas(spec, new Dictionary<string, double>(), [], streamCost: _ => 1);
 
     private static string Plain(string text) => Spelling.Plain(text).Replace("'", "", StringComparison.Ordinal);
 }

@@ -4,6 +4,7 @@ using CsvHelper.Configuration;
 using ICSharpCode.SharpZipLib;
 using ICSharpCode.SharpZipLib.GZip;
 using IndexSim.Core;
+using IndexSim.Core.Workloads;
 using ZstdSharp;
 
 namespace IndexSim.Workloads.Traces;
@@ -214,6 +215,11 @@ internal static class TraceReader
 
     private static StreamReader Open(string path)
     {
+        if (FilesRead.Refusal(path) is { } refusal)
+        {
+            throw new BadFileException(path, 0, refusal);
+        }
+
         var file = new FileStream(path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite | FileShare.Delete);
         Stream text = Path.GetExtension(path).ToLowerInvariant() switch
         {

@@ -6,7 +6,14 @@ using OxyPlot.Series;
 namespace IndexSim.Reports.Html.Charts;
 
 /// <summary>A line's points in order. One whose figure is null leaves a gap.</summary>
-internal sealed record Curve(string Name, IReadOnlyList<(double X, double? Y)> Points);
+internal sealed record Curve(string Name, IReadOnlyList<(double X, double? Y)> Points)
+{
+    /// <summary>Whether its points stand alone, as simulations do beside a formula's line.</summary>
+    public bool IsScatter { get; init; }
+
+    /// <summary>Whether its points are rings that pick out those of other curves.</summary>
+    public bool IsHighlight { get; init; }
+}
 
 internal enum Stroke
 {
@@ -80,6 +87,17 @@ internal static class LineChart
             MarkerStrokeThickness = 1.5,
             MarkerSize = 3.5,
         };
+
+        if (curve.IsScatter)
+        {
+            (line.Color, line.MarkerType, line.MarkerSize) = (OxyColors.Transparent, Palette.Marker(index), 4.5);
+        }
+
+        if (curve.IsHighlight)
+        {
+            (line.Color, line.MarkerType, line.MarkerSize) = (OxyColors.Transparent, MarkerType.Circle, 8);
+            (line.MarkerFill, line.MarkerStroke) = (OxyColors.Transparent, OxyColors.Black);
+        }
 
         // Markers over one name stand side by side, so that equal figures do not hide one another.
         double aside = stroke == Stroke.Markers ? 0.07 * (index - ((curveCount - 1) / 2.0)) : 0;

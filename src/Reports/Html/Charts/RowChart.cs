@@ -6,7 +6,11 @@ using OxyPlot.Series;
 namespace IndexSim.Reports.Html.Charts;
 
 /// <summary>A figure for each row of a chart; null where it does not apply.</summary>
-internal sealed record RowSeries(string Name, Dimension Dimension, IReadOnlyList<double?> Values);
+internal sealed record RowSeries(string Name, Dimension Dimension, IReadOnlyList<double?> Values)
+{
+    /// <summary>As a part of a bar, its place in the palette if that has to be the same in every chart.</summary>
+    public int? Look { get; init; }
+}
 
 /// <summary>
 /// Charts with a labelled row for each result. They grow downwards, so that many names stay readable.
@@ -61,14 +65,14 @@ internal static class RowChart
         model.Axes.Add(axis);
         foreach ((int index, RowSeries part) in parts.Index())
         {
-            BarSeries bars = Bars(part, Palette.StandIn(index), axis);
+            BarSeries bars = Bars(part, Palette.StandIn(part.Look ?? index), axis);
             bars.IsStacked = true;
             model.Series.Add(bars);
         }
 
         Annotate(model, axis, totals.Select(total => (total, parts[0].Dimension.Text(total))));
         Chart chart = Plot.Draw(model, Plot.Wide, Height(rows) + 30 + (parts.Count / 6 * 18));
-        Palette.Hatch(chart.Svg, parts.Count);
+        Palette.Hatch(chart.Svg, Math.Max(parts.Count, parts.Max(part => part.Look + 1) ?? 0));
         return chart;
     }
 

@@ -1,3 +1,4 @@
+using IndexSim.Core;
 using IndexSim.Core.Metrics;
 using IndexSim.Reports.Documents;
 using IndexSim.Reports.Html.Charts;
@@ -58,7 +59,10 @@ internal static class AmplificationSection
     {
         IReadOnlyDictionary<string, double>[] written = [.. report.Drawn.Select(result => result.WrittenByCause())];
         RowSeries SeriesOf(string cause) =>
-            new(cause, Dimension.Bytes, [.. written.Select(bytes => (double?)bytes.GetValueOrDefault(cause))]);
+            new(cause, Dimension.Bytes, [.. written.Select(bytes => (double?)bytes.GetValueOrDefault(cause))])
+            {
+                Look = Enum.TryParse(cause, ignoreCase: true, out Cause known) ? (int)known : null,
+            };
         IEnumerable<string> causes = written.SelectMany(bytes => bytes.Keys.Where(cause => bytes[cause] > 0));
         return [.. causes.Distinct().Select(SeriesOf)];
     }
