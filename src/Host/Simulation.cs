@@ -59,6 +59,9 @@ public sealed class Simulation
         return new PhaseResult(phase.Name, _stop.Status, [_stop.Message]);
     }
 
+    /// <summary>Runs these phases in turn, and returns the last one's result. The others only prepare for it.</summary>
+    internal PhaseResult RunThrough(IEnumerable<PhaseSpec> phases) => phases.Select(Run).ToList()[^1];
+
     private static Machine Load(CaseSpec spec, Action<string>? report, CancellationToken cancellation)
     {
         report?.Invoke("loading");

@@ -60,4 +60,7 @@ public sealed class MetricFamily
 
         return members;
     }
+
+    /// <summary>A user's name, such as a table's, as a member's. A dot would split the metric's name.</summary>
+    public static string MemberFor(string name) => name.Replace('.', '_');
 }

@@ -9,6 +9,10 @@ namespace IndexSim.Models.Miniatures;
 /// </summary>
 internal sealed class LsmMiniature(StoreContext context, LsmSettings lsm) : Miniature(context)
 {
+    // Assumed: a file of this size loses little enough to its last page.
+    private const int LeastLoadedFile = 3 * Size.Page;
+
+    private readonly bool _loadsInOrder = context.Data.LoadOrder == LoadOrder.Sequential;
     private readonly ScaledBytes _oneRealFile = context.Scale.ShrinkBytes(lsm.FileSize);
 
     public ScaledBytes MemtableSize { get; } = context.Scale.ShrinkBytes(lsm.MemtableSize);
@@ -20,10 +24,10 @@ internal sealed class LsmMiniature(StoreContext context, LsmSettings lsm) : Mini
     /// The same during a load. Rows that come in order stay in the files that they were flushed to, and a file takes
     /// whole pages, so a draft's tiny memtables would fill the device with padding.
     /// </summary>
-    public ScaledBytes LoadSealSize { get; } =
-        context.Data.LoadOrder == LoadOrder.Sequential && lsm.SealSize() / context.Scale.Factor < 3 * Size.Page
+    public ScaledBytes LoadSealSize =>
+        _loadsInOrder && SealSize < new ScaledBytes(LeastLoadedFile)
             ? new(Math.Min(lsm.SealSize(), SmallestFile))
-            : new(lsm.SealSize() / context.Scale.Factor);
+            : SealSize;
 
     /// <summary>The size to aim for. A file of few pages would waste much of its last, so it stops shrinking.</summary>
     public ScaledBytes FileSize => ScaledBytes.Max(_oneRealFile, new(Math.Min(lsm.FileSize, SmallestFile)));

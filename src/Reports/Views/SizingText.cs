@@ -31,8 +31,7 @@ internal sealed class SizingText(StudyResult study, SizingQuestion question)
         return parts.Any(part => part is not null) ? $", including {string.Join(" and ", parts.OfType<string>())}" : "";
     }
 
-    public static string Money(double amount, string currency) =>
-        string.Create(CultureInfo.InvariantCulture, $"{amount:N0} {currency}");
+    public static string Money(double amount, string currency) => $"{Figure.Whole(amount)} {currency}";
 
     /// <summary>What to provision for each volume.</summary>
     public static string Provisioned(Volume volume) =>

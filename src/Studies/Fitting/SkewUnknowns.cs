@@ -1,4 +1,5 @@
 using System.Text.Json.Nodes;
+using IndexSim.Core.Metrics;
 using IndexSim.Workloads;
 
 namespace IndexSim.Studies.Fitting;
@@ -86,7 +87,7 @@ internal sealed class SkewUnknowns
     }
 
     private static bool IsAbout(Target target, SkewedTable table) =>
-        target.Table is not null && target.Table == table.Name?.Replace('.', '_');
+        table.Name is { } name && target.Table == MetricFamily.MemberFor(name);
 
     private bool CanShiftWrites(SkewedTable table) =>
         table is { Changes: > 0, Name: { } name } && _open.OwnWrites.Contains(name);

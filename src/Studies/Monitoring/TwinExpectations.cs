@@ -77,7 +77,7 @@ internal sealed class TwinExpectations(Observation server)
 
     private IEnumerable<JsonObject?> OfTable(ObservedTable table)
     {
-        string name = table.Name.Replace('.', '_');
+        string name = MetricFamily.MemberFor(table.Name);
         if (table.Traffic.Operations > table.Traffic.Inserts)
         {
             yield return Clue(Metric.ReadsByTable[name], table.Misses, Floor);

@@ -1,5 +1,6 @@
 using System.Text.Json.Nodes;
 using IndexSim.Core;
+using IndexSim.Core.Metrics;
 using IndexSim.Studies.Importing;
 using IndexSim.Studies.Monitoring.Hosts;
 using IndexSim.Studies.Monitoring.MySql;
@@ -173,7 +174,7 @@ internal sealed class TwinImport
         Dictionary<string, int> uses = [];
         string Unique(string name)
         {
-            string key = name.Replace('.', '_');
+            string key = MetricFamily.MemberFor(name);
             uses[key] = uses.GetValueOrDefault(key) + 1;
             return uses[key] == 1 ? name : $"{name} ({uses[key]})";
         }

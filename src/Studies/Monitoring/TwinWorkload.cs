@@ -1,4 +1,5 @@
 using System.Text.Json.Nodes;
+using IndexSim.Core.Metrics;
 using IndexSim.Studies.Reading;
 
 namespace IndexSim.Studies.Monitoring;
@@ -116,7 +117,7 @@ internal static class TwinWorkload
         string name = index is null ? $"{verb} {table.Name}" : $"{verb} {table.Name} by {index}";
         return new JsonObject
         {
-            ["name"] = name.Replace('.', '_'),
+            ["name"] = MetricFamily.MemberFor(name),
             ["weight"] = Figures.Round(rate),
             ["statements"] = new JsonArray(statement),
         };

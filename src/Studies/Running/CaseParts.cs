@@ -23,6 +23,12 @@ internal static class CaseParts
         }
     }
 
+    public static CaseSpec WithLastPhase(this CaseSpec spec, PhaseSpec last) =>
+        spec with
+        {
+            Phases = [.. spec.Phases.SkipLast(1), last],
+        };
+
     /// <summary>The names under which a result has the load on each part of the data device.</summary>
     public static string[] DeviceParts(this CaseSpec spec)
     {

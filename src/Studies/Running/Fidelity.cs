@@ -17,7 +17,7 @@ internal sealed record Fidelity(long Scale, bool IsDraft)
     /// </summary>
     public const double FewestCycles = 2;
 
-    // A draft takes about a second with this many entries.
+    // A draft takes a second or two with this many entries.
     private const double DraftEntries = 60_000;
 
     // It has up to this many, if that keeps some pages in its cache.
@@ -93,6 +93,6 @@ internal sealed record Fidelity(long Scale, bool IsDraft)
                 : spec.Scale.Grow(DraftCalls) / last.Workload.Profile().Effort;
         long operations = (long)Math.Max(1, Math.Min(last.ExpectedOperations(spec.Data), most));
         PhaseSpec shorter = last with { Operations = operations, Duration = null };
-        return one with { Spec = spec with { Phases = [.. spec.Phases.SkipLast(1), shorter] } };
+        return one with { Spec = spec.WithLastPhase(shorter) };
     }
 }

@@ -33,7 +33,7 @@ internal static class ScaleChoice
     // Assumed: with less cache than this for each index, their roots and inner pages take a large part of it.
     private const int CacheForIndex = 128 * Size.KiB;
 
-    // The most by which drafts, which are past every floor, were seen to miss. docs/miniature.md has the comparison.
+    // The most by which drafts of one table were seen to miss. docs/miniature.md has the comparison.
     private const double DraftError = 0.08;
 
     public static long Automatic(IEnumerable<CaseSpec> specs, bool isCoarse)

@@ -41,7 +41,7 @@ internal sealed class BreakingPointSearch(
         CaseSpec WithWriteShare(double share)
         {
             PhaseSpec changed = last with { Workload = last.Workload.WithWriteShare(share)! };
-            return spec with { Phases = [.. spec.Phases.SkipLast(1), changed] };
+            return spec.WithLastPhase(changed);
         }
 
         double? wearsOutAt = now * DriveLife.Years(result) / (requirements.Life / Duration.Year);

@@ -68,7 +68,7 @@ internal sealed class CandidateRun(Case one, Scenario point, Action<string> repo
     /// <summary>Runs the phases, and goes on for longer if the drives' life cannot be judged from the last.</summary>
     public static PhaseResult AtRequiredRate(Simulation simulation, CaseSpec spec, Requirements requirements)
     {
-        PhaseResult phase = spec.Phases.Select(simulation.Run).ToList()[^1];
+        PhaseResult phase = simulation.RunThrough(spec.Phases);
         bool judgesLife = requirements.Life is not null && RequirementCheck.Wears(spec);
         return judgesLife && Lengthening.ForLife.After(phase, spec) is { } longer ? simulation.Run(longer) : phase;
     }
@@ -155,8 +155,9 @@ internal sealed class CandidateRun(Case one, Scenario point, Action<string> repo
         int steps = (int)Math.Ceiling((high - low) / (Resolution * high));
         double RateAt(int step) => low + (step * (high - low) / Math.Max(1, steps));
 
-        // A p99 that is far inside its limit usually holds until the system is saturated.
-        bool isFarInside = 10 * required[Metric.LatencyP99] < _needs.LatencyP99.Value.Seconds;
+        // Assumed: a p99 this many times inside its limit usually holds until saturation. It only orders the probes.
+        const double FarInside = 10;
+        bool isFarInside = FarInside * required[Metric.LatencyP99] < _needs.LatencyP99.Value.Seconds;
         int Guess(int from, int to) => isFarInside && to == steps ? to - 1 : (from + to) / 2;
         int failing = Bisection.First(0, steps, step => !Meets(simulation.Run(Probe(RateAt(step)))), Guess);
         return RateAt(Math.Max(0, failing - 1));

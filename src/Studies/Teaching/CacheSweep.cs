@@ -139,7 +139,7 @@ public sealed class CacheSweep
     private PhaseResult RunUntilWarm(CaseSpec spec)
     {
         var simulation = new Simulation(spec, null, _options.Cancellation);
-        PhaseResult result = spec.Phases.Select(simulation.Run).ToList()[^1];
+        PhaseResult result = simulation.RunThrough(spec.Phases);
         PhaseSpec last = spec.Phases[^1];
         WorkloadProfile profile = last.Workload.Profile();
         bool canRepeat = profile.Inserts + profile.Deletes == 0 && last.Workload.NaturalLength(spec.Data) is null;

@@ -23,7 +23,7 @@ public static class Explainer
         PhaseResult Measure(Study _, Case one, Action<string> report)
         {
             var simulation = new Simulation(one.Spec, report, options.Cancellation);
-            PhaseResult own = one.Spec.Phases.Select(simulation.Run).ToList()[^1];
+            PhaseResult own = simulation.RunThrough(one.Spec.Phases);
             PhaseResult[] probes = one.Point == 0 ? [.. Probes(one.Spec, own).Select(simulation.Run)] : [];
             figuresByKey[study.KeyOf(one)] = ProbeFigures.Combine(own, probes);
             return own;

@@ -19,7 +19,7 @@ internal sealed class Bench
     private readonly ConcurrentDictionary<string, PhaseResult> _done = [];
     private readonly Rig _rig;
     private readonly RunOptions _options;
-    private readonly UsageCost _cost;
+    private readonly UsageCost? _cost;
     private readonly long? _operations;
 
     /// <param name="rig">The case.</param>
@@ -32,7 +32,7 @@ internal sealed class Bench
         Fidelity = fidelity;
         _options = options;
         Case today = Planned(Setup.Today) ?? rig.Today;
-        _cost = new UsageCost(rig.Point, today.Spec.DeviceParts());
+        _cost = rig.Goal.Metric == Goal.Cost ? new UsageCost(rig.Point, today.Spec.DeviceParts()) : null;
 
         // An automatic length follows the options, and a database that grows would gain from a shorter run.
         bool needsOneLength =
@@ -42,8 +42,7 @@ internal sealed class Bench
 
         Memory = new MemoryLimit(today.Spec, _done[KeyOf(today)]);
         Trial measured = Judged(Setup.Today, today);
-        Today = measured;
-        Today = measured with { Loss = LossOf(measured) };
+        Today = measured with { Loss = LossOf(measured, measured) };
     }
 
     public Fidelity Fidelity { get; }
@@ -70,7 +69,7 @@ internal sealed class Bench
             }
 
             Trial trial = Judged(setup, one);
-            return CanBeProposed(trial) ? trial with { Loss = LossOf(trial) } : trial;
+            return CanBeProposed(trial) ? trial with { Loss = LossOf(trial, Today) } : trial;
         }
 
         return [.. setups.Zip(cases, Scored)];
@@ -87,7 +86,7 @@ internal sealed class Bench
         }
 
         PhaseSpec asLongAsToday = one.Spec.Phases[^1] with { Operations = _operations };
-        return one with { Spec = one.Spec with { Phases = [.. one.Spec.Phases.SkipLast(1), asLongAsToday] } };
+        return one with { Spec = one.Spec.WithLastPhase(asLongAsToday) };
     }
 
     private void Simulate(IEnumerable<Case> cases)
@@ -95,7 +94,7 @@ internal sealed class Bench
         PhaseResult Run(Case one)
         {
             var simulation = new Simulation(one.Spec, null, _options.Cancellation);
-            PhaseResult phase = one.Spec.Phases.Select(simulation.Run).ToList()[^1];
+            PhaseResult phase = simulation.RunThrough(one.Spec.Phases);
             PhaseSpec? longer = Fidelity.Lengthening.After(phase, one.Spec);
             return new LikelyErrors(one).AddTo(longer is null ? phase : simulation.Run(longer));
         }
@@ -110,10 +109,9 @@ internal sealed class Bench
     private Trial Judged(Setup setup, Case one)
     {
         PhaseResult phase = _done[KeyOf(one)];
-        double? value =
-            _rig.Goal.Metric == Goal.Cost
-                ? _cost.Of(one.Spec, phase)
-                : Metric.Find(_rig.Goal.Metric)!.In(phase.Metrics);
+        double? value = _cost is not null
+            ? _cost.Of(one.Spec, phase)
+            : Metric.Find(_rig.Goal.Metric)!.In(phase.Metrics);
         PhaseResult? flatOut = _rig.Goal.IsThroughput ? phase : null;
         return new Trial(
             setup,
@@ -140,7 +138,7 @@ internal sealed class Bench
         return Needed(spec) <= Math.Max(spec.Capacity, Needed(Today.Case.Spec));
     }
 
-    private double LossOf(Trial trial)
+    private double LossOf(Trial trial, Trial today)
     {
         if (!trial.Meets)
         {
@@ -148,7 +146,7 @@ internal sealed class Bench
         }
 
         // A figure that is a thousandth of today's is as good as none.
-        double floor = Math.Max(Today.Value / 1000 ?? 0, 1e-30);
+        double floor = Math.Max(today.Value / 1000 ?? 0, 1e-30);
         double? logarithm = trial.Value is { } value ? Math.Log(value + floor) : null;
         return (_rig.Goal.Maximise ? -logarithm : logarithm) ?? double.PositiveInfinity;
     }

@@ -155,7 +155,7 @@ internal sealed class CaseTuner(Rig rig, RunOptions options, Action<string> repo
             return [];
         }
 
-        IEnumerable<string> tables = Diagnosis.Of(today.Case.Spec, today.Phase).Tables.Select(table => table.Name);
+        IEnumerable<string> tables = Diagnosis.TablesOf(today.Case.Spec, today.Phase).Select(table => table.Name);
         return
         [
             .. tables

@@ -35,14 +35,11 @@ public sealed record Diagnosis(string? Resource, ResourceKind Kind, IReadOnlyLis
             not null when spec.DeviceParts().Contains(resource) => ResourceKind.Storage,
             _ => ResourceKind.Engine,
         };
-        return new Diagnosis(
-            resource,
-            kind,
-            [.. TablesOf(spec, phase).OrderByDescending(one => one.Reads + one.Writes)]
-        );
+        return new Diagnosis(resource, kind, [.. TablesOf(spec, phase)]);
     }
 
-    private static IEnumerable<TableLoad> TablesOf(CaseSpec spec, PhaseResult phase)
+    /// <inheritdoc cref="Tables"/>
+    internal static IEnumerable<TableLoad> TablesOf(CaseSpec spec, PhaseResult phase)
     {
         if (spec.Phases[^1].Workload is not TransactionsSettings { Tables.Count: > 1 } workload)
         {
@@ -59,9 +56,11 @@ public sealed record Diagnosis(string? Resource, ResourceKind Kind, IReadOnlyLis
             );
         double Written(TableSettings table) =>
             RowsWritten(table) * ((table.KeySize ?? spec.Data.KeySize) + (table.ValueSize ?? spec.Data.ValueSize));
-        double Missed(TableSettings table) => phase[Metric.ReadsByTable[table.Name.Replace('.', '_')]] ?? 0;
+        double Missed(TableSettings table) => phase[Metric.ReadsByTable[MetricFamily.MemberFor(table.Name)]] ?? 0;
         double Share(Func<TableSettings, double> load, TableSettings table) =>
             load(table) > 0 ? load(table) / workload.Tables.Sum(load) : 0;
-        return workload.Tables.Select(table => new TableLoad(table.Name, Share(Missed, table), Share(Written, table)));
+        return workload
+            .Tables.Select(table => new TableLoad(table.Name, Share(Missed, table), Share(Written, table)))
+            .OrderByDescending(one => one.Reads + one.Writes);
     }
 }

@@ -26,8 +26,7 @@ internal sealed class TableMisses(IReadOnlyList<TableSettings> tables, Steps ste
         bool hasHeap = _inHeap.Any(misses => misses > 0);
         foreach ((int i, TableSettings table) in tables.Index())
         {
-            // A dot would split the metric's name.
-            string name = table.Name.Replace('.', '_');
+            string name = MetricFamily.MemberFor(table.Name);
             yield return new RunningTotal(Metric.ReadsByTable[name].Name, _all[i], _operations);
             if (hasHeap)
             {
