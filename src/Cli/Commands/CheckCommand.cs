@@ -25,7 +25,7 @@ internal sealed class CheckCommand(Terminal terminal) : Command<CheckCommand.Opt
     internal sealed class Options : ScenarioOptions
     {
         [CommandArgument(0, "<FILE>")]
-        [Description("A scenario file, or a bundled scenario's name.")]
+        [Description("A scenario file, a bundled scenario's name or a saved JSON result.")]
         public string File { get; init; } = "";
     }
 }

@@ -31,7 +31,7 @@ internal sealed class ExplainCommand(Terminal terminal) : Command<ExplainCommand
     internal sealed class Options : ReportingOptions
     {
         [CommandArgument(0, "<FILE>")]
-        [Description("A scenario file, or a bundled scenario's name.")]
+        [Description("A scenario file, a bundled scenario's name or a saved JSON result.")]
         public string File { get; init; } = "";
 
         [CommandOption("-t|--topic <WORD>")]

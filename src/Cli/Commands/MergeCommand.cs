@@ -17,7 +17,7 @@ internal sealed class MergeCommand(Terminal terminal) : Command<MergeCommand.Opt
     internal sealed class Options : FormatOptions, IReportOptions
     {
         [CommandArgument(0, "<FILE>")]
-        [Description("The JSON result of every shard, in any order.")]
+        [Description("The JSON results of all the parts of a run that --shard split, in any order.")]
         public string[] Files { get; init; } = [];
 
         [CommandOption(IReportOptions.Template)]

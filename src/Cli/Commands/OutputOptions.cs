@@ -11,7 +11,7 @@ internal class OutputOptions : CommandSettings
     public string? Output { get; init; }
 
     [CommandOption("--plugin <FILE>")]
-    [Description("Load the models, devices and workloads in a .NET class library. May be repeated.")]
+    [Description("Load the engines, policies, devices and workloads in a .NET class library. May be repeated.")]
     public string[] PluginFiles { get; init; } = [];
 
     public Registry Registry => field ??= Plugins.Load(PluginFiles);

@@ -48,7 +48,7 @@ internal sealed class ReportCommand(Terminal terminal) : Command<ReportCommand.O
     internal sealed class Options : OutputOptions
     {
         [CommandArgument(0, "<FILE>")]
-        [Description("A JSON result of run, size or merge.")]
+        [Description("A JSON result of run, forecast, tune, size or merge.")]
         public string File { get; init; } = "";
     }
 }

@@ -31,7 +31,7 @@ internal sealed class RunCommand(Terminal terminal) : Command<RunCommand.Options
         public bool Details { get; init; }
 
         [CommandOption("--steps")]
-        [Description("For a few dozen keys: draw each split, flush, merge and pass of GC in place of measuring.")]
+        [Description("Draw each split, flush, merge and pass of GC in place of measuring. It suits a few dozen keys.")]
         public bool Steps { get; init; }
 
         public override ValidationResult Validate() =>

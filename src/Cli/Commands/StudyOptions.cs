@@ -9,7 +9,7 @@ namespace IndexSim.Cli.Commands;
 internal class StudyOptions : ReportingOptions
 {
     [CommandArgument(0, "<FILE>")]
-    [Description("A scenario file, or a bundled scenario's name.")]
+    [Description("A scenario file, a bundled scenario's name or a saved JSON result.")]
     public string File { get; init; } = "";
 
     [CommandOption("--shard <I/N>")]

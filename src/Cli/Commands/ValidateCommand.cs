@@ -70,7 +70,7 @@ internal sealed class ValidateCommand(Terminal terminal) : Command<ValidateComma
     {
         [CommandArgument(0, "[PATH]")]
         [Description(
-            "Scenario files, folders of them, or bundled names such as theory. By default, all bundled scenarios."
+            "Scenario files, folders of them, or bundled groups such as theory. By default, all bundled scenarios."
         )]
         public string[] Paths { get; init; } = [];
     }
