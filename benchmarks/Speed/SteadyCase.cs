@@ -1,6 +1,7 @@
 using IndexSim.Host;
 using IndexSim.Host.Measuring;
 using IndexSim.Host.Running;
+using IndexSim.Host.Warming;
 using IndexSim.Studies;
 
 namespace IndexSim.Speed;

@@ -128,7 +128,7 @@ internal sealed class Machine
         Steps.Begin(phase.Tallies[operation.Kind], list);
         Steps.IsWriting = operation.Writes;
         Steps.Count(Counter.Operations);
-        Steps.Statements(phase.Spec.Workload.LeastStatements);
+        Steps.Statements(phase.LeastStatements);
         phase.Workload.Apply(operation, client);
         Steps.End();
     }

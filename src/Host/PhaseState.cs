@@ -14,6 +14,7 @@ internal sealed class PhaseState
         _machine = machine;
         Spec = spec;
         Profile = spec.Workload.Profile();
+        LeastStatements = spec.Workload.LeastStatements;
         Arrivals = machine.Random($"arrivals {number}");
         long expected = machine.Spec.Scale.Shrink((long)spec.ExpectedOperations(machine.Spec.Data));
         _random = PhaseSpec.WorkloadStream(machine.Spec.Seed, number);
@@ -24,6 +25,9 @@ internal sealed class PhaseState
     public PhaseSpec Spec { get; }
 
     public WorkloadProfile Profile { get; }
+
+    /// <inheritdoc cref="WorkloadSettings.LeastStatements"/>
+    public double LeastStatements { get; }
 
     public RandomStream Arrivals { get; }
 

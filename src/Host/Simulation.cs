@@ -1,6 +1,7 @@
 using IndexSim.Core;
 using IndexSim.Host.Measuring;
 using IndexSim.Host.Running;
+using IndexSim.Host.Warming;
 
 namespace IndexSim.Host;
 

@@ -15,6 +15,11 @@ internal sealed class MixWorkload : IWorkload
     private readonly WeightedChoice _choice;
     private readonly CommitCounter _commits;
     private readonly Operation _writersPut;
+    private readonly Lookahead? _lookahead;
+    private readonly Func<int, bool> _willRead;
+
+    // Operations that clients have chosen and not yet applied.
+    private int _chosen;
 
     public MixWorkload(MixSettings settings, Table table, RandomStream random, long operations)
     {
@@ -40,6 +45,8 @@ internal sealed class MixWorkload : IWorkload
         );
         long expectedInserts = (long)(operations * settings.Profile().Inserts);
         _rows = new RowChooser(settings, table.Keys, table.Scale, table.Steps, random, expectedInserts);
+        _lookahead = CanDrawAhead() ? new Lookahead(_rows, random, table) : null;
+        _willRead = WillRead;
         Kinds = [.. _calls.Select(call => Names.Camel(call.ToString()))];
     }
 
@@ -62,6 +69,7 @@ internal sealed class MixWorkload : IWorkload
             return _writersPut;
         }
 
+        _chosen++;
         int kind = _choice.Next();
         return new Operation(kind, Writes: _calls[kind] is not (Call.Get or Call.GetAbsent or Call.Scan));
     }
@@ -69,7 +77,8 @@ internal sealed class MixWorkload : IWorkload
     public void Apply(Operation operation, int client)
     {
         Call call = _calls[operation.Kind];
-        long row = call == Call.Insert ? _table.Keys.AddRow() : _rows.Next();
+        long row = call == Call.Insert ? _table.Keys.AddRow() : NextRow(_willRead);
+        _chosen = Math.Max(0, _chosen - 1);
         switch (call)
         {
             case Call.Get:
@@ -107,9 +116,23 @@ internal sealed class MixWorkload : IWorkload
 
     public void Overwrite()
     {
-        _table.Put(_rows.Next(), NextSize());
+        _table.Put(NextRow(static _ => false), NextSize());
         _commits.CountWrite(client: 0);
     }
+
+    private bool CanDrawAhead()
+    {
+        bool drawsScanLengths = _calls.Contains(Call.Scan) && _settings.ScanLengths != ScanLengths.Fixed;
+        bool drawsOnlyRows = !drawsScanLengths && !_settings.WriteSizes.Pareto;
+        bool hasFixedRows = !_calls.Contains(Call.Insert);
+        bool isRandom = _settings.Distribution != Distribution.Sequential;
+        return drawsOnlyRows && hasFixedRows && isRandom && _table.Keys.Rows >= Lookahead.FewestRows;
+    }
+
+    private long NextRow(Func<int, bool> willRead) => _lookahead?.Next(willRead) ?? _rows.Next();
+
+    // Operations are mostly applied in the order in which they were chosen.
+    private bool WillRead(int places) => _calls[_choice.Peek(places + 1 - _chosen)] is not (Call.Put or Call.Delete);
 
     private int? NextSize() => _settings.WriteSizes.Next(_random);
 

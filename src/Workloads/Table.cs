@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
 using IndexSim.Workloads.Keys;
 
 namespace IndexSim.Workloads;
@@ -9,8 +10,6 @@ namespace IndexSim.Workloads;
 /// </summary>
 internal sealed class Table : IDataset
 {
-    private const int BitsPerWord = 64;
-
     private readonly DataSettings _data;
 
     private readonly ChargedIndex _primary;
@@ -19,8 +18,8 @@ internal sealed class Table : IDataset
     private readonly ValueSizes? _sizes;
     private readonly int _smallestValue;
 
-    // One bit for each row that exists. A blind write does not tell the engine that, but live bytes depend on it.
-    private ulong[] _exists = [];
+    // A blind write does not tell the engine whether its row exists, but live bytes depend on it.
+    private readonly RowSet _live = new();
     private uint _version;
 
     // By how much each row's value exceeds the data's value size, and their sum. Empty until a size differs.
@@ -56,7 +55,7 @@ internal sealed class Table : IDataset
 
     public IReadOnlyList<IIndex> Indexes { get; }
 
-    public long LiveRows { get; private set; }
+    public long LiveRows => _live.Count;
 
     public long LiveBytes => (LiveRows * (_data.KeySize + _data.ValueSize)) + _excessBytes;
 
@@ -69,6 +68,18 @@ internal sealed class Table : IDataset
 
         Insert(Keys.AddRow());
         return true;
+    }
+
+    /// <inheritdoc cref="IIndex.Expect"/>
+    public bool Expect(Span<UpcomingCall> calls)
+    {
+        // A write has to find the row's old secondary keys.
+        foreach (ref UpcomingCall call in calls)
+        {
+            call.Reads |= _secondaries.Length > 0;
+        }
+
+        return _primary.Index.Expect(calls);
     }
 
     public void Get(long row)
@@ -123,7 +134,7 @@ internal sealed class Table : IDataset
     public void Insert(long row, int? length = null)
     {
         // After an empty start, a put may have created the row before its turn to be inserted.
-        bool exists = Exists(row);
+        bool exists = _live.Contains(row);
         Write(row, length, readFirst: _secondaries.Length > 0 && exists, isNew: !exists);
     }
 
@@ -146,7 +157,7 @@ internal sealed class Table : IDataset
 
         Store.LogRow(loggedBytes);
         Steps.Count(Counter.BytesPut, _data.KeySize);
-        SetExists(row, false);
+        _live.Remove(row);
         SetExcess(row, 0);
     }
 
@@ -198,7 +209,7 @@ internal sealed class Table : IDataset
         int newRowBytes = _data.KeySize + length;
         Store.LogRow(oldRowBytes + newRowBytes);
         Steps.Count(Counter.BytesPut, newRowBytes);
-        SetExists(row, true);
+        _live.Add(row);
         SetExcess(row, length - _data.ValueSize);
     }
 
@@ -209,23 +220,6 @@ internal sealed class Table : IDataset
             Arrays.Reserve(ref _excess, (int)row + 1);
             _excessBytes += excess - _excess[row];
             _excess[row] = excess;
-        }
-    }
-
-    private bool Exists(long row)
-    {
-        long word = row / BitsPerWord;
-        return word < _exists.Length && (_exists[word] & (1UL << (int)row)) != 0;
-    }
-
-    private void SetExists(long row, bool exists)
-    {
-        if (Exists(row) != exists)
-        {
-            int word = (int)(row / BitsPerWord);
-            Arrays.Reserve(ref _exists, word + 1);
-            _exists[word] ^= 1UL << (int)row;
-            LiveRows += exists ? 1 : -1;
         }
     }
 }

@@ -1,5 +1,6 @@
 using System.Text;
 using System.Text.Json.Nodes;
+using System.Text.RegularExpressions;
 using IndexSim.Lab.Bench;
 using IndexSim.Reports.Documents;
 using Microsoft.Playwright;
@@ -98,6 +99,7 @@ public sealed class WorkbenchTests(Laboratory lab) : IClassFixture<Laboratory>, 
         own.Stop();
         await Expect(page.GetByText("The laboratory has stopped")).ToBeVisibleAsync();
         await page.Locator("textarea").FillAsync("{ \"name\": \"a + b\" }");
+        await Expect(page).ToHaveURLAsync(new Regex("text="));
 
         await page.GotoAsync(new Uri(lab.Address, new Uri(page.Url).PathAndQuery).AbsoluteUri);
         await Expect(page.Locator("textarea")).ToHaveValueAsync("{ \"name\": \"a + b\" }");
@@ -136,7 +138,7 @@ public sealed class WorkbenchTests(Laboratory lab) : IClassFixture<Laboratory>, 
 
         await drop.SetInputFilesAsync(Text("my.cnf", "[mysqld]\ninnodb_buffer_pool_size = 3G\n"));
         await Expect(page.Locator("textarea"))
-            .ToHaveValueAsync(new System.Text.RegularExpressions.Regex("innodb_buffer_pool_size"));
+            .ToHaveValueAsync(new Regex("innodb_buffer_pool_size"));
         await drop.SetInputFilesAsync(Text("mine.json", "{ \"name\": \"dropped\" }"));
         await Expect(page.Locator("textarea")).ToHaveValueAsync("{ \"name\": \"dropped\" }");
         await drop.SetInputFilesAsync(Enumerable.Range(0, DropFolder.MostFiles).Select(i => Text($"{i}.txt", "x")));

@@ -72,6 +72,9 @@ public sealed class Cache
 
     public bool Holds(int frame, long id) => Queues[frame].Id == id;
 
+    /// <summary>Starts loading a frame that is about to be asked for. That only speeds the simulator up.</summary>
+    public void PrefetchFrame(int frame) => Queues.PrefetchFrame(frame);
+
     /// <summary>Returns whether the frame still holds the item, and if so notes the use.</summary>
     public bool Touch(int frame, long id)
     {

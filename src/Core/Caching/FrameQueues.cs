@@ -64,6 +64,8 @@ public sealed class FrameQueues
         _frames[queue].Newer = frame;
     }
 
+    internal void PrefetchFrame(int frame) => Prefetch.Item(_frames, frame);
+
     internal int Add(long id, int size)
     {
         if (!_free.TryPop(out int frame))

@@ -1,3 +1,6 @@
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+
 namespace IndexSim.Core;
 
 public enum StepKind : byte
@@ -42,6 +45,7 @@ public enum StepKind : byte
 /// <param name="Position">A device address, or a watermark's position.</param>
 /// <param name="Length">The bytes in a device request.</param>
 /// <param name="Target">The <see cref="Device"/> or the <see cref="Watermark"/>.</param>
+[method: MethodImpl(MethodImplOptions.AggressiveInlining)]
 public readonly record struct Step(StepKind Kind, Duration Cpu, IoKind Io, long Position, int Length, object? Target)
 {
     /// <summary>For a slice of a stream, the pages in one of the stream's real requests.</summary>
@@ -60,4 +64,13 @@ public sealed class StepList(Clock clock)
     internal Watermark Progress { get; } = new(clock);
 
     internal long Marks { get; set; }
+
+    /// <summary>Adds a step for the caller to fill in. Copying one in takes several times as long.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal ref Step Append()
+    {
+        int count = Items.Count;
+        CollectionsMarshal.SetCount(Items, count + 1);
+        return ref CollectionsMarshal.AsSpan(Items)[count];
+    }
 }

@@ -1,3 +1,4 @@
+using System.Runtime.InteropServices;
 using IndexSim.Core.Time;
 
 namespace IndexSim.Core;
@@ -14,6 +15,8 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
     ];
 
     private readonly double _comparisonCost = cpu.Comparison.Nanoseconds;
+    private readonly double _statementCost = cpu.Operation.Nanoseconds;
+    private readonly bool _hasRoundTrip = cpu.RoundTrip > Duration.Zero;
     private readonly double _missingKeys = Math.Log2(scale.Factor);
     private StepList? _list;
     private double _unplayedCpu;
@@ -96,25 +99,28 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
     /// <summary>The fixed cost of so many statements, and their way to the server and back.</summary>
     public void Statements(double count)
     {
-        Compute(count * cpu.Operation.Nanoseconds);
-        Pause(cpu.RoundTrip * count);
+        Compute(count * _statementCost);
+        if (_hasRoundTrip)
+        {
+            Pause(cpu.RoundTrip * count);
+        }
+
         Pass(StatementLock, count);
     }
 
     /// <summary>The BEGIN and COMMIT around several statements, which are statements only to a server.</summary>
-    public void BracketTransaction() => Statements(cpu.RoundTrip > Duration.Zero ? 2 : 0);
+    public void BracketTransaction() => Statements(_hasRoundTrip ? 2 : 0);
 
     /// <summary>Lets time pass without a core.</summary>
     public void Pause(Duration time)
     {
         if (time > Duration.Zero)
         {
-            _list?.Items.Add(new Step(StepKind.Pause, Duration.Zero, default, time.Nanoseconds, 0, null));
+            AddWait(StepKind.Pause, time.Nanoseconds);
         }
     }
 
-    public void PauseUntil(Duration time) =>
-        _list?.Items.Add(new Step(StepKind.NotBefore, Duration.Zero, default, time.Nanoseconds, 0, null));
+    public void PauseUntil(Duration time) => AddWait(StepKind.NotBefore, time.Nanoseconds);
 
     /// <summary>Says that some of the CPU time that has been noted is spent in a serial section.</summary>
     /// <param name="section">The section.</param>
@@ -129,15 +135,16 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
         }
 
         // With nothing to wait for in between, a thread passes once, and does not queue behind itself.
-        if (steps.Count > 0 && steps[^1].Target == section)
+        Span<Step> noted = CollectionsMarshal.AsSpan(steps);
+        if (noted.Length > 0 && noted[^1].Target == section)
         {
-            alone += steps[^1].Position;
-            together += steps[^1].Length;
+            alone += noted[^1].Position;
+            together += noted[^1].Length;
             steps.RemoveAt(steps.Count - 1);
         }
 
         StepKind kind = maySleep ? StepKind.SerialOrSleep : StepKind.Serial;
-        steps.Add(new Step(kind, Duration.Zero, default, (long)alone, (int)Math.Min(together, 1e9), section));
+        AddWait(kind, (long)alone, (int)Math.Min(together, 1e9), section);
     }
 
     /// <summary>Passes a lock so many times, if there is one.</summary>
@@ -275,15 +282,23 @@ public sealed class Steps(CpuCosts cpu, Scale scale)
     {
         if (_list is not null)
         {
-            var step = new Step(kind, new Duration((long)_unplayedCpu), io, position, length, target);
-            _list.Items.Add(
-                step with
-                {
-                    RequestPages = (ushort)(StreamRequest / Size.Page),
-                    RequestsTogether = _together,
-                }
-            );
+            ref Step step = ref _list.Append();
+            step = new Step(kind, new Duration((long)_unplayedCpu), io, position, length, target)
+            {
+                RequestPages = (ushort)(StreamRequest / Size.Page),
+                RequestsTogether = _together,
+            };
             _unplayedCpu = 0;
+        }
+    }
+
+    // A wait whose length is known leaves the CPU time so far to a later step.
+    private void AddWait(StepKind kind, long nanoseconds, int shared = 0, SerialSection? section = null)
+    {
+        if (_list is not null)
+        {
+            ref Step step = ref _list.Append();
+            step = new Step(kind, Duration.Zero, default, nanoseconds, shared, section);
         }
     }
 }

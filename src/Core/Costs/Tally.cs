@@ -1,3 +1,5 @@
+using System.Runtime.CompilerServices;
+
 namespace IndexSim.Core;
 
 public enum Counter
@@ -43,32 +45,41 @@ public enum Counter
 /// <summary>What one kind of operation, or all background work, has cost so far.</summary>
 public sealed class Tally
 {
-    private static readonly int Counters = Enum.GetValues<Counter>().Length;
-    private static readonly int Causes = Enum.GetValues<Cause>().Length;
-
-    private readonly double[] _values = new double[Counters + Causes];
+    private Values _counters;
+    private Values _causes;
 
     /// <summary>Bytes written to data files, that is for any cause but the write-ahead log and the binlog.</summary>
-    public double DataBytesWritten => _values.Skip(Counters).Sum() - this[Cause.Wal] - this[Cause.Binlog];
+    public double DataBytesWritten =>
+        Enum.GetValues<Cause>().Sum(cause => this[cause]) - this[Cause.Wal] - this[Cause.Binlog];
 
-    public ref double this[Counter counter] => ref _values[(int)counter];
+    public ref double this[Counter counter] => ref _counters[(int)counter];
 
     /// <summary>Bytes written for one cause.</summary>
-    public ref double this[Cause cause] => ref _values[Counters + (int)cause];
+    public ref double this[Cause cause] => ref _causes[(int)cause];
 
     public static Tally Sum(IEnumerable<Tally> tallies)
     {
         var sum = new Tally();
         foreach (Tally tally in tallies)
         {
-            for (int i = 0; i < sum._values.Length; i++)
+            for (int i = 0; i < Values.Length; i++)
             {
-                sum._values[i] += tally._values[i];
+                sum._counters[i] += tally._counters[i];
+                sum._causes[i] += tally._causes[i];
             }
         }
 
         return sum;
     }
 
-    public void Clear() => Array.Clear(_values);
+    public void Clear() => (_counters, _causes) = (default, default);
+
+    /// <summary>Room for either enum's members. They lie in the tally itself, which every step adds to.</summary>
+    [InlineArray(Length)]
+    private struct Values
+    {
+        public const int Length = 20;
+
+        private double _first;
+    }
 }

@@ -39,6 +39,12 @@ public abstract class Device(long capacity)
     /// </summary>
     public virtual long BytesToAge => 0;
 
+    /// <summary>The erased space that is left before garbage collection has to start; 0 if not known.</summary>
+    public virtual long BytesBeforeGc => 0;
+
+    /// <summary>Whether storing two adjacent ranges of pages at once is the same as storing each in turn.</summary>
+    public virtual bool JoinsStores => false;
+
     /// <summary>Those that share a name are reported as one.</summary>
     public abstract IReadOnlyList<Resource> Resources { get; }
 

@@ -30,6 +30,8 @@ internal sealed class DeviceArray : Device
 
     public override long BytesToAge => _members.Sum(member => member.BytesToAge);
 
+    public override long BytesBeforeGc => _members.Length * _members.Min(member => member.BytesBeforeGc);
+
     public override void Store(long address, long length) => StorePart(address, length, length);
 
     public override void StorePart(long address, long length, long whole)

@@ -12,6 +12,9 @@ public sealed class RandomStream(long seed, string name)
     private readonly List<RandomStream> _branches = [];
     private ulong _state = Start(seed, name);
 
+    /// <summary>How often it has jumped. Whoever draws ahead has to drop those draws when this changes.</summary>
+    public int Jumps { get; private set; }
+
     public ulong NextBits()
     {
         _state += Increment;
@@ -20,6 +23,9 @@ public sealed class RandomStream(long seed, string name)
 
     /// <summary>Uniform on [0, 1).</summary>
     public double NextShare() => Hash.Share(NextBits());
+
+    /// <summary>What <see cref="NextShare"/> gives so many draws from now, with 0 as the last one made.</summary>
+    public double PeekShare(int draws) => Hash.Share(Hash.Mix(_state + ((ulong)draws * Increment)));
 
     /// <summary>Uniform on 0 to <paramref name="bound"/> - 1.</summary>
     public long NextBelow(long bound) => Hash.Below(NextBits(), bound);
@@ -37,6 +43,7 @@ public sealed class RandomStream(long seed, string name)
     public void JumpTo(string place)
     {
         _state = Start(seed, $"{name}@{place}");
+        Jumps++;
         _branches.ForEach(branch => branch.JumpTo(place));
     }
 

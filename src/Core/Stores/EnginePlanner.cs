@@ -30,6 +30,12 @@ public class EnginePlanner(DataSettings data)
     /// <summary>How many times each row has to be overwritten before the structure forgets how it was loaded.</summary>
     public virtual double OverwritesToAge => 2;
 
+    /// <summary>
+    /// Whether ageing can stop early once its writes and its space have levelled off. That is not so for a structure
+    /// that puts work off, and may then do it all at once.
+    /// </summary>
+    public virtual bool AgesSmoothly => false;
+
     protected DataSettings Data => data;
 
     /// <summary>What each index takes of the simulator's memory apart from its rows, if that can be much.</summary>

@@ -71,4 +71,7 @@ public interface IFile
 
     /// <summary>Frees and trims the file's space. The empty file can be used again.</summary>
     void Truncate();
+
+    /// <summary>Says that a place is about to be used, so that the simulator can prefetch where it lies.</summary>
+    void Expect(long offset) { }
 }

@@ -1,3 +1,5 @@
+using IndexSim.Core.Stores;
+
 namespace IndexSim.Core;
 
 /// <summary>An ordinary, synchronous map from keys to entries that notes its costs in <see cref="Steps"/>.</summary>
@@ -24,6 +26,13 @@ public interface IIndex
     void SeekInPrefix(long key, long first, long last) => Seek(key);
 
     bool Next(out long key, out Entry entry);
+
+    /// <summary>
+    /// Says which calls are likely to come next, so that the index may <see cref="Prefetch"/> what they will need. This
+    /// only speeds the simulator up: it must change nothing and note no cost.
+    /// </summary>
+    /// <returns>Whether that was of any use. If not, the index is told less often.</returns>
+    bool Expect(Span<UpcomingCall> calls) => false;
 
     /// <summary>The index as it stands, at full size.</summary>
     IndexShape Describe();

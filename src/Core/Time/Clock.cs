@@ -11,6 +11,8 @@ public sealed class Clock
     private const long ActorMask = (1 << ActorBits) - 1;
 
     private readonly List<Actor> _actors = [];
+
+    // The last event is followed by one that never fires, so that every child has a sibling.
     private Event[] _heap = new Event[64];
     private int _count;
     private long _sequence;
@@ -37,7 +39,9 @@ public sealed class Clock
             Array.Resize(ref _heap, _count * 2);
         }
 
-        SiftUp(_count++, added);
+        _count++;
+        _heap[_count] = Event.Never;
+        SiftUp(_count - 1, added);
     }
 
     /// <summary>Fires the next event. Returns false if there is none.</summary>
@@ -47,7 +51,9 @@ public sealed class Clock
         {
             _rootIsSpent = false;
             _count--;
-            ReplaceRoot(_heap[_count]);
+            Event last = _heap[_count];
+            _heap[_count] = Event.Never;
+            ReplaceRoot(last);
         }
 
         if (_count == 0)
@@ -73,11 +79,12 @@ public sealed class Clock
     private void ReplaceRoot(Event added)
     {
         Event[] heap = _heap;
+        int count = _count;
         int hole = 0;
-        for (int child = 1; child < _count; child = (2 * hole) + 1)
+        for (int child = 1; child < count; child = (2 * hole) + 1)
         {
             // The earlier child is chosen without a branch, which the processor could not predict.
-            child += ((child + 1 < _count) & heap[child + 1].Precedes(heap[child])) ? 1 : 0;
+            child += heap[child + 1].OneIfBefore(heap[child]);
             heap[hole] = heap[child];
             hole = child;
         }
@@ -91,7 +98,7 @@ public sealed class Clock
         while (hole > 0)
         {
             int parent = (hole - 1) >> 1;
-            if (!added.Precedes(heap[parent]))
+            if (added.OneIfBefore(heap[parent]) == 0)
             {
                 break;
             }
@@ -105,6 +112,9 @@ public sealed class Clock
 
     private readonly record struct Event(long Time, long Order)
     {
-        public bool Precedes(in Event other) => (Time < other.Time) | ((Time == other.Time) & (Order < other.Order));
+        public static Event Never => new(long.MaxValue, long.MaxValue);
+
+        // The sign of the difference in time, which borrows from the difference in order.
+        public int OneIfBefore(in Event other) => (int)((Time - other.Time + ((Order - other.Order) >> 63)) >>> 63);
     }
 }

@@ -66,6 +66,10 @@ internal sealed class FlashDrive : Device
         }
     }
 
+    public override long BytesBeforeGc => (_map?.PagesBeforeGc ?? 0) * Size.Page;
+
+    public override bool JoinsStores => _units is null;
+
     public override void Store(long address, long length)
     {
         base.Store(address, length);

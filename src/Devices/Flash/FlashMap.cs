@@ -53,6 +53,9 @@ internal sealed class FlashMap : ISelfChecking
 
     public long CopiedPages { get; private set; }
 
+    /// <summary>The erased pages beyond the reserve, and beyond the block that may just have been collected.</summary>
+    public long PagesBeforeGc => Math.Max(0, FreeBlocks - _reserve - 1) * _blockPages;
+
     private long FreeBlocks => _erased.Count + _untouched;
 
     public void Write(int first, int count)

@@ -43,9 +43,10 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
             return;
         }
 
-        while ((long)_extentCount << _extentBits < length)
+        int needed = (int)((length - 1) >> _extentBits) + 1;
+        while (_extentCount < needed)
         {
-            AddExtent();
+            AddExtents(most: needed - _extentCount);
         }
 
         // The device may end part of the way through its last extent.
@@ -143,12 +144,7 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
         int first = 0;
         while (first < _extentCount)
         {
-            int end = first + 1;
-            while (end < _extentCount && _extents[end] == _extents[end - 1] + 1)
-            {
-                end++;
-            }
-
+            int end = EndOfStretch(first, _extentCount);
             files.Free(_extents[first], end - first);
             first = end;
         }
@@ -159,19 +155,39 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
         _length = 0;
     }
 
+    public void Expect(long offset) => Prefetch.Item(_extents, offset >> _extentBits);
+
     private int AtFullSize(int length) => (int)Math.Min(files.Scale.Grow(length), Size.GiB);
 
-    private void AddExtent()
+    private void AddExtents(int most)
     {
-        Arrays.Reserve(ref _extents, _extentCount + 1);
-        int extent = files.Allocate();
-        _extents[_extentCount] = extent;
-        if (_adjacent == _extentCount && extent == _extents[0] + _adjacent)
+        (int first, int count) = files.Allocate(most);
+        Arrays.Reserve(ref _extents, _extentCount + count);
+        Span<int> added = _extents.AsSpan(_extentCount, count);
+        for (int i = 0; i < added.Length; i++)
         {
-            _adjacent++;
+            added[i] = first + i;
         }
 
-        _extentCount++;
+        if (_adjacent == _extentCount && first == _extents[0] + _adjacent)
+        {
+            _adjacent += count;
+        }
+
+        _extentCount += count;
+    }
+
+    // The place after the last of the extents that lie side by side from this one, up to a limit.
+    private int EndOfStretch(int first, int limit)
+    {
+        ReadOnlySpan<int> extents = _extents.AsSpan(0, limit);
+        int end = Math.Max(first + 1, Math.Min(_adjacent, limit));
+        while (end < extents.Length && extents[end] == extents[end - 1] + 1)
+        {
+            end++;
+        }
+
+        return end;
     }
 
     private long Address(long offset)
@@ -252,11 +268,13 @@ internal sealed class ExtentFile(FileSystem files, PageCache? osCache, FileKind 
         long end = offset + length;
         Extend(end);
         long whole = streamed ? long.MaxValue : length;
+        int lastExtent = (int)((end - 1) >> _extentBits);
         long from = offset;
         while (from < end)
         {
-            long endOfExtent = ((from >> _extentBits) + 1) << _extentBits;
-            long to = Math.Min(end, endOfExtent);
+            int extent = (int)(from >> _extentBits);
+            long next = extent < lastExtent && files.JoinsParts ? EndOfStretch(extent, lastExtent + 1) : extent + 1;
+            long to = Math.Min(end, next << _extentBits);
             files.Store(kind, Address(from), to - from, whole);
             from = to;
         }

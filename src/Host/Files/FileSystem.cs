@@ -12,12 +12,8 @@ internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCa
     // Small enough that the tails of files waste little. A request is timed as one piece wherever its extents lie.
     private const int RealExtent = 16 * Size.KiB;
 
-    private const int BitsPerWord = 64;
-
-    // One bit for each freed extent. These are reused before untouched ones, so data stays at the start of the device.
-    private ulong[] _freed = [];
-    private int _freedCount;
-    private int _cursor;
+    // These are reused before untouched ones, so data stays at the start of the device.
+    private readonly FreeExtents _freed = new();
     private int _touched;
     private long _otherBytes;
     private BatchSpreader? _spreader;
@@ -58,7 +54,7 @@ internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCa
     /// <summary>The share of the device that is in use, by the store or by other data.</summary>
     public double Fullness => Math.Min(1, (double)BytesInUse / device.Capacity);
 
-    private long BytesInUse => (long)(_touched - _freedCount) * ExtentSize;
+    private long BytesInUse => (long)(_touched - _freed.Count) * ExtentSize;
 
     public IFile Create(FileKind kind = FileKind.Data)
     {
@@ -82,6 +78,9 @@ internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCa
         BytesWritten += bytes;
         steps.Count(Counter.DeviceBytesWritten, bytes);
     }
+
+    /// <summary>Whether the parts of a write that lie side by side may be stored as one, to the same effect.</summary>
+    public bool JoinsParts => _spreader is null && device.JoinsStores;
 
     /// <summary>Puts a part of a file's write of <paramref name="whole"/> bytes on the device.</summary>
     public void Store(FileKind kind, long address, long length, long whole)
@@ -111,7 +110,7 @@ internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCa
     {
         while (BytesInUse + ExtentSize <= share * device.Capacity)
         {
-            long address = (long)Allocate() * ExtentSize;
+            long address = (long)Allocate(most: 1).First * ExtentSize;
             device.StorePart(address, ExtentSize, long.MaxValue);
             _otherBytes += ExtentSize;
         }
@@ -129,39 +128,23 @@ internal sealed class FileSystem(Device device, Steps steps, Scale scale, PageCa
         }
     }
 
-    public int Allocate()
+    /// <summary>Takes adjacent extents: at least one, and up to so many.</summary>
+    public (int First, int Count) Allocate(int most)
     {
-        if (_freedCount == 0)
+        if (_freed.Count > 0)
         {
-            RequireSpace(((long)_touched * ExtentSize) + 1);
-            return _touched++;
+            return _freed.Take(most);
         }
 
-        while (_freed[_cursor] == 0)
-        {
-            _cursor++;
-            if (_cursor * BitsPerWord >= _touched || _cursor >= _freed.Length)
-            {
-                _cursor = 0;
-            }
-        }
-
-        int bit = BitOperations.TrailingZeroCount(_freed[_cursor]);
-        _freed[_cursor] &= ~(1UL << bit);
-        _freedCount--;
-        return (_cursor * BitsPerWord) + bit;
+        RequireSpace((((long)_touched + most - 1) * ExtentSize) + 1);
+        _touched += most;
+        return (_touched - most, most);
     }
 
     /// <summary>Frees adjacent extents, with one trim.</summary>
     public void Free(int first, int count)
     {
-        Arrays.Reserve(ref _freed, ((first + count - 1) / BitsPerWord) + 1);
-        for (int extent = first; extent < first + count; extent++)
-        {
-            _freed[(uint)extent / BitsPerWord] |= 1UL << extent;
-        }
-
-        _freedCount += count;
+        _freed.Add(first, count);
         long address = (long)first * ExtentSize;
         device.Trim(address, Math.Min((long)count * ExtentSize, device.Capacity - address));
     }

@@ -12,7 +12,7 @@ internal sealed class ClientThread(Machine machine, TimedRunner runner, int numb
     private Duration _arrival;
     private Duration _backlog;
     private Hold _hold;
-    private (int Kind, Duration Time)? _lastUnheldWrite;
+    private (int Kind, Duration Time) _lastUnheldWrite = (-1, Duration.Zero);
     private bool _hasSlept;
 
     private enum State
@@ -30,7 +30,7 @@ internal sealed class ClientThread(Machine machine, TimedRunner runner, int numb
 
     protected override bool SleepsInQueues => runner.ActiveClients > Machine.Cores.Servers;
 
-    private bool TakesArrivals => runner.Phase?.Spec.Workload is { Rate: not null } open && number < open.Clients;
+    private bool TakesArrivals => number < runner.OpenLoopClients;
 
     /// <summary>Goes on with a write that was held back.</summary>
     public void Resume(Hold hold)
@@ -102,12 +102,13 @@ internal sealed class ClientThread(Machine machine, TimedRunner runner, int numb
             return Latency.InOpenLoop(simulated, _hold, _backlog, Machine.Spec.Scale);
         }
 
-        if (_operation.Writes && _hold == default)
+        if (_hold == default)
         {
-            _lastUnheldWrite = (_operation.Kind, simulated);
+            _lastUnheldWrite = _operation.Writes ? (_operation.Kind, simulated) : _lastUnheldWrite;
+            return new Latency(simulated);
         }
 
-        Duration? unheld = _lastUnheldWrite?.Kind == _operation.Kind ? _lastUnheldWrite.Value.Time : null;
+        Duration? unheld = _lastUnheldWrite.Kind == _operation.Kind ? _lastUnheldWrite.Time : null;
         return Latency.InClosedLoop(simulated, _hold, unheld);
     }
 

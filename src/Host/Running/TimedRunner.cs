@@ -34,6 +34,9 @@ internal sealed class TimedRunner : IRunner
 
     public int ActiveClients { get; private set; }
 
+    /// <summary>How many clients, from the first, take arrivals. The others start operations as they please.</summary>
+    public int OpenLoopClients { get; private set; }
+
     /// <summary>The pools of background threads.</summary>
     public IReadOnlyList<Resource> Pools { get; }
 
@@ -98,6 +101,7 @@ internal sealed class TimedRunner : IRunner
     public void StopClients()
     {
         Phase = null;
+        OpenLoopClients = 0;
         while (ActiveClients > 0)
         {
             Advance();
@@ -166,6 +170,7 @@ internal sealed class TimedRunner : IRunner
         }
 
         Phase = phase;
+        OpenLoopClients = phase.Spec.Workload.Rate is null ? 0 : phase.Spec.Workload.Clients;
         _machine.Device.StartClock();
         _machine.LogDevice?.StartClock();
         _machine.ColdDevice?.StartClock();

@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
 using IndexSim.Models.Pages;
 
 namespace IndexSim.Models.BTrees;
@@ -50,6 +51,25 @@ internal sealed class Heap : ISelfChecking
     {
         double pages = _pool.Miniature.AtFullSize(_file.PagesInUse);
         return new LevelShape("heap", pages, pages * _file.StoredSize);
+    }
+
+    /// <summary>Prefetches the rows that the calls' entries point at, and then their pages.</summary>
+    public void Expect(ReadOnlySpan<UpcomingCall> calls)
+    {
+        foreach (UpcomingCall call in calls)
+        {
+            Prefetch.Item(_rows, call.Found?.Tag ?? 0);
+        }
+
+        foreach (UpcomingCall call in calls)
+        {
+            if (call.Found is { Kind: EntryKind.Reference } pointer)
+            {
+                int page = _rows[pointer.Tag].Page;
+                Prefetch.Item(_pages, page);
+                _file.PrefetchState(page);
+            }
+        }
     }
 
     public Entry Read(uint row)

@@ -1,5 +1,6 @@
 using IndexSim.Core;
 using IndexSim.Core.Metrics;
+using IndexSim.Core.Stores;
 
 namespace IndexSim.Models.BTrees;
 
@@ -62,6 +63,13 @@ internal sealed class HeapIndex(BTree tree, Heap heap, int largestInline) : IInd
         bool found = tree.Next(out key, out entry);
         entry = Resolve(entry);
         return found;
+    }
+
+    public bool Expect(Span<UpcomingCall> calls)
+    {
+        bool isUseful = tree.Expect(calls);
+        heap.Expect(calls);
+        return isUseful;
     }
 
     public IndexShape Describe() => Shape(tree.Describe(), heap.Describe());

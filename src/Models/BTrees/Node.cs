@@ -11,8 +11,8 @@ internal sealed class Node(int page, int capacity) : TreePage(capacity)
 {
     public const long NoKey = -1;
 
-    // Only written, so that the loads in Preload are not optimised away.
-    private long _preloaded;
+    // The object, and the arrays after it if they are as short as those of a leaf of large rows.
+    private const int HeadBytes = 320;
 
     public int Page => page;
 
@@ -40,15 +40,7 @@ internal sealed class Node(int page, int capacity) : TreePage(capacity)
         next?.Previous = this;
     }
 
-    /// <summary>
-    /// Starts the processor loading both arrays at once, where a search would wait for one piece after another.
-    /// </summary>
-    public void Preload()
-    {
-        int middle = Count >> 1;
-        int last = Math.Max(Count - 1, 0);
-        _preloaded = Keys[middle] + Keys[last] + Entries[0].Tag + Entries[middle].Tag + Entries[last].Tag;
-    }
+    public static void PrefetchHead(Node node) => Prefetch.Start(node, HeadBytes);
 
     public int ChildAt(int place) => (int)Entries[place].Tag;
 

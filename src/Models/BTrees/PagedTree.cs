@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
 using IndexSim.Models.Miniatures;
 using IndexSim.Models.Pages;
 using IndexSim.Models.Shared;
@@ -19,6 +20,7 @@ internal abstract class PagedTree : ISelfChecking
     private readonly double _rowOverhead;
     private readonly ChangeBuffer? _changeBuffer;
     private readonly ReadAhead _readAhead;
+    private readonly PathPrefetcher _prefetcher;
     private (long Turn, long Key) _descent = (-1, 0);
     private (long Turn, long Key) _query = (-1, 0);
     private Node[] _nodes = [];
@@ -47,6 +49,7 @@ internal abstract class PagedTree : ISelfChecking
 
         File = pool.CreateFile(PageUse.Index, layout, spec);
         _readAhead = new ReadAhead(File, layout, Steps);
+        _prefetcher = new PathPrefetcher(File);
         _changeBuffer = IsSecondary ? pool.ChangeBuffer : null;
         _leafCapacity = Math.Max(3, 1 + (int)(layout.UsableBytes / (keySize + _rowOverhead + valueSize)));
         Root = NewNode(level: 0);
@@ -134,6 +137,8 @@ internal abstract class PagedTree : ISelfChecking
         _scanPlace++;
         return true;
     }
+
+    public bool Expect(Span<UpcomingCall> calls) => _prefetcher.Walk(calls, Root, _nodes);
 
     public IndexShape Describe()
     {
@@ -364,18 +369,65 @@ internal abstract class PagedTree : ISelfChecking
         }
 
         _descent = (Steps.Turn, key);
+        if (!FollowHints(key))
+        {
+            Search(key);
+        }
+
+        for (int level = Root.Level; level > 0; level--)
+        {
+            File.Read(Path[level].Page);
+            Steps.Search(Path[level].Count);
+        }
+
+        Node leaf = Path[0];
+        if (readLeaf)
+        {
+            File.Read(leaf.Page);
+        }
+
+        Steps.SearchAtFullSize(leaf.Count);
+        return leaf;
+    }
+
+    // Sets the path to the one that the prefetcher found, and returns whether that is still the key's.
+    private bool FollowHints(long key)
+    {
+        ReadOnlySpan<int> hints = _prefetcher.Hints.Take(key);
+        if (hints.Length != Root.Level + 1)
+        {
+            return false;
+        }
+
+        Node node = Root;
+        for (int level = Root.Level; level > 0; level--)
+        {
+            if (!node.IsPlace(key + 1, hints[level]))
+            {
+                return false;
+            }
+
+            Path[level] = node;
+            Places[level] = hints[level] - 1;
+            node = Child(node, hints[level] - 1);
+        }
+
+        Path[0] = node;
+        Places[0] = hints[0];
+        return node.IsPlace(key, hints[0]);
+    }
+
+    private void Search(long key)
+    {
         Node node = Root;
 
         // The range of a page's keys lets its search start from a good guess.
         long low = node.Count == 0 ? 0 : node.Keys[0];
         long high = node.Count == 0 ? 0 : node.Last;
-        int page = node.Page;
         for (int level = node.Level; level > 0; level--)
         {
-            File.Read(page);
-            Path[level] = node;
-            Steps.Search(node.Count);
             int place = node.LowerBound(key + 1, low, high) - 1;
+            Path[level] = node;
             Places[level] = place;
             low = node.Keys[place];
             if (place + 1 < node.Count)
@@ -383,25 +435,19 @@ internal abstract class PagedTree : ISelfChecking
                 high = node.Keys[place + 1];
             }
 
-            page = node.ChildAt(place);
-            node = _nodes[page];
+            File.PrefetchState(node.ChildAt(place));
+            node = Child(node, place);
+            Node.PrefetchHead(node);
             if (node.Next is null && node.Count > 0)
             {
                 high = node.Last;
             }
         }
 
-        // The leaf and its place in the pool both miss the processor's cache. This order lets those misses overlap.
-        node.Preload();
-        if (readLeaf)
-        {
-            File.Read(page);
-        }
-
+        node.PrefetchAround(key, low, high);
+        File.PrefetchFrame(node.Page);
         Path[0] = node;
-        Steps.SearchAtFullSize(node.Count);
         Places[0] = node.LowerBound(key, low, high);
-        return node;
     }
 
     private bool TryMerge(int level)

@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
 
 namespace IndexSim.Models.BTrees;
 
@@ -76,6 +77,8 @@ internal sealed class UndoIndex(IIndex index, IndexSpec spec, UndoLog undo, Stor
 
         return false;
     }
+
+    public bool Expect(Span<UpcomingCall> calls) => index.Expect(calls);
 
     public IndexShape Describe() => index.Describe();
 

@@ -1,5 +1,6 @@
 using IndexSim.Core;
 using IndexSim.Core.Metrics;
+using IndexSim.Core.Stores;
 using IndexSim.Models.Shared;
 
 namespace IndexSim.Models.IndexLog;
@@ -95,6 +96,13 @@ internal sealed class LogIndex : IIndex, ISelfChecking
         return found;
     }
 
+    public bool Expect(Span<UpcomingCall> calls)
+    {
+        bool isUseful = _index.Expect(calls);
+        _log.Expect(calls);
+        return isUseful;
+    }
+
     // The one read that a get is allowed goes to the log, so the whole index has to be cached.
     public IndexShape Describe()
     {
@@ -132,6 +140,7 @@ internal sealed class LogIndex : IIndex, ISelfChecking
         private const int Batch = 32;
 
         private readonly Steps _steps = owner._store.Context.Steps;
+        private readonly UpcomingCall[] _probes = new UpcomingCall[Batch];
         private ValueSegment? _victim;
         private long _bytesRead;
         private int _place;
@@ -146,6 +155,12 @@ internal sealed class LogIndex : IIndex, ISelfChecking
                 return TryStart();
             }
 
+            // With no clock, jobs take turns, and the copies would pile up more memtables than the tree may have.
+            if (!_steps.IsTimed && owner._index is TrackedIndex { IsFull: true })
+            {
+                return false;
+            }
+
             if (_place == _victim.Count)
             {
                 Finish(_victim);
@@ -153,6 +168,7 @@ internal sealed class LogIndex : IIndex, ISelfChecking
             }
 
             int end = Math.Min(_place + Batch, _victim.Count);
+            Announce(_victim.Records.AsSpan(_place..end));
             while (_place < end)
             {
                 Collect(_victim, _victim.Records[_place]);
@@ -160,6 +176,16 @@ internal sealed class LogIndex : IIndex, ISelfChecking
             }
 
             return true;
+        }
+
+        private void Announce(ReadOnlySpan<Record> records)
+        {
+            for (int i = 0; i < records.Length; i++)
+            {
+                _probes[i] = new UpcomingCall(records[i].Key, Reads: true);
+            }
+
+            owner._index.Expect(_probes.AsSpan(0, records.Length));
         }
 
         private bool TryStart()

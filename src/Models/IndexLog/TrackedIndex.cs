@@ -1,4 +1,6 @@
+using System.Runtime.InteropServices;
 using IndexSim.Core;
+using IndexSim.Core.Stores;
 using IndexSim.Models.Lsm;
 using IndexSim.Models.Shared;
 
@@ -12,13 +14,17 @@ internal sealed class TrackedIndex(LsmTree tree) : IExchangingIndex, ISelfChecki
 {
     private readonly Dictionary<long, Entry> _current = [];
 
+    /// <summary>Whether all its memtables are waiting to be flushed.</summary>
+    public bool IsFull => tree.SealedMemtables >= tree.Settings.Memtables;
+
     public bool Get(long key, out Entry entry) => tree.Get(key, out entry);
 
     public bool Exchange(long key, Entry entry, out Entry old)
     {
         tree.Put(key, entry);
-        bool found = _current.TryGetValue(key, out old);
-        _current[key] = entry;
+        ref Entry current = ref CollectionsMarshal.GetValueRefOrAddDefault(_current, key, out bool found);
+        old = current;
+        current = entry;
         return found;
     }
 
@@ -31,6 +37,8 @@ internal sealed class TrackedIndex(LsmTree tree) : IExchangingIndex, ISelfChecki
     public void Seek(long key) => tree.Seek(key);
 
     public bool Next(out long key, out Entry entry) => tree.Next(out key, out entry);
+
+    public bool Expect(Span<UpcomingCall> calls) => tree.Expect(calls);
 
     public IndexShape Describe() => tree.Describe();
 

@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
 using IndexSim.Core.Units;
 using IndexSim.Models.IndexLog.Gc;
 using IndexSim.Models.Miniatures;
@@ -144,6 +145,19 @@ internal sealed class ValueLog : IStorePart, ISelfChecking
         uint copy = Append(segment.Records[place].Key, segment.Records[place].Entry, isCopy: true);
         Kill(address);
         return copy;
+    }
+
+    /// <summary>Prefetches the records that the calls' entries point at. An entry may be out of date.</summary>
+    public void Expect(ReadOnlySpan<UpcomingCall> calls)
+    {
+        foreach (UpcomingCall call in calls)
+        {
+            if (call.Found is { IsTombstone: false } address)
+            {
+                (ValueSegment segment, int place) = Locate(address.Tag);
+                Prefetch.Item(segment.Records, place);
+            }
+        }
     }
 
     public Entry Read(uint address)

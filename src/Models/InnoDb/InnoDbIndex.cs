@@ -1,5 +1,6 @@
 using IndexSim.Core;
 using IndexSim.Core.Metrics;
+using IndexSim.Core.Stores;
 using IndexSim.Models.BTrees;
 using IndexSim.Models.Pages;
 
@@ -101,6 +102,8 @@ internal sealed class InnoDbIndex : IIndex, IPurgeable, ISelfChecking
 
         return false;
     }
+
+    public bool Expect(Span<UpcomingCall> calls) => _tree.Expect(calls);
 
     public IndexShape Describe()
     {

@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
 
 namespace IndexSim.Models.Lsm;
 
@@ -71,6 +72,16 @@ internal sealed class ColumnFamily
             bool found = tree.Next(out key, out entry) && key - start < span;
             key -= start;
             return Shorten(found, ref entry);
+        }
+
+        public bool Expect(Span<UpcomingCall> calls)
+        {
+            foreach (ref UpcomingCall call in calls)
+            {
+                call.Key += start;
+            }
+
+            return tree.Expect(calls);
         }
 
         public IndexShape Describe() => tree.Describe();

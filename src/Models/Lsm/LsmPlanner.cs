@@ -2,6 +2,7 @@ using IndexSim.Core;
 using IndexSim.Core.Stores;
 using IndexSim.Models.Lsm.Blobs;
 using IndexSim.Models.Lsm.Fifo;
+using IndexSim.Models.Lsm.Leveled;
 using IndexSim.Models.Miniatures;
 
 namespace IndexSim.Models.Lsm;
@@ -39,6 +40,9 @@ internal sealed class LsmPlanner(IReadOnlyList<LsmTreeSettings> trees, DataSetti
 
     public override double OverwritesToAge =>
         trees.Max(tree => tree.Compaction.OverwritesToAge ?? base.OverwritesToAge);
+
+    public override bool AgesSmoothly =>
+        trees.All(tree => tree.Compaction is LeveledCompaction && !tree.Blobs.BlobFiles);
 
     private long MaxScaleOfBlobs(LsmTreeSettings tree) => LsmMiniature.MaxScaleOfBlobs(tree.Blobs, Data);
 

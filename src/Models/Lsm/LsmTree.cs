@@ -1,4 +1,6 @@
+using System.Runtime.InteropServices;
 using IndexSim.Core;
+using IndexSim.Core.Stores;
 using IndexSim.Core.Units;
 using IndexSim.Models.Lsm.Blobs;
 using IndexSim.Models.Lsm.Compacting;
@@ -28,6 +30,7 @@ internal sealed class LsmTree : IIndex, ISelfChecking
     private readonly SearchCosts _costs;
     private readonly TableReader _reader;
     private readonly MergingIterator _iterator;
+    private readonly RunPrefetcher _prefetcher = new();
     private readonly Stack<Memtable> _spareMemtables = new();
 
     // Oldest first. The last takes the writes; the others are sealed.
@@ -105,6 +108,10 @@ internal sealed class LsmTree : IIndex, ISelfChecking
     public Memtable NewestMemtable => _memtables[^1];
 
     public long OldestUnsaved => OldestMemtable.Count == 0 ? long.MaxValue : OldestMemtable.Since;
+
+    // Compactions on account of gets only use time that is spare. The untimed warm-up of a timed run has no limit on
+    // time, and would flatten a tree that the real engine never gets round to.
+    private bool ChargesSeeks => _steps.IsTimed || !_store.Context.HasClock;
 
     public bool Get(long key, out Entry entry)
     {
@@ -209,6 +216,8 @@ internal sealed class LsmTree : IIndex, ISelfChecking
         _engine.LogLimit.DropSavedFiles();
     }
 
+    public bool Expect(Span<UpcomingCall> calls) => _prefetcher.Walk(calls, Policy.RunList);
+
     public IndexShape Describe() => LsmShape.Describe(this);
 
     public IEnumerable<RunningTotal> Totals() => Costs.Totals().Concat(_iterator.Totals());
@@ -311,15 +320,19 @@ internal sealed class LsmTree : IIndex, ISelfChecking
         int files = 0;
         bool found = false;
         entry = default;
-        foreach (Run run in Policy.RunList)
+        ReadOnlySpan<int> hints = _prefetcher.Hints.Take(key);
+        int inFile = hints.IsEmpty ? -1 : hints[0];
+        int number = 0;
+        foreach (Run run in CollectionsMarshal.AsSpan(Policy.RunList))
         {
+            number++;
             _costs.FindFile(run, above);
-            if (run.FileFor(key) is { } file)
+            if (run.FileFor(key, number < hints.Length ? hints[number] : -1) is { } file)
             {
                 first ??= (run, file);
                 files++;
                 found = _steps.Trail is null
-                    ? _reader.Get(run, file, key, out entry)
+                    ? _reader.Get(run, file, key, out entry, inFile)
                     : FollowGet(run, file, key, out entry);
             }
 
@@ -332,7 +345,7 @@ internal sealed class LsmTree : IIndex, ISelfChecking
             above = run;
         }
 
-        if (files > 1 && first is { } wasted && Policy.ChargeSeek(wasted.Run, wasted.File))
+        if (files > 1 && first is { } wasted && ChargesSeeks && Policy.ChargeSeek(wasted.Run, wasted.File))
         {
             _store.Context.Background.Wake();
         }

@@ -10,12 +10,11 @@ namespace IndexSim.Models.Lsm;
 /// </summary>
 internal sealed class Memtable
 {
-    private readonly Dictionary<long, int> _newest = [];
+    private readonly NewestPlaces _newest = new();
     private readonly OrderedKeys _ordered = new();
     private long[] _keys = [];
     private Entry[] _entries = [];
     private long _largest;
-    private int _hashed;
     private int _sorted;
 
     public int Count { get; private set; }
@@ -54,14 +53,9 @@ internal sealed class Memtable
 
     public bool Get(long key, out Entry entry)
     {
-        for (; _hashed < Count; _hashed++)
-        {
-            _newest[_keys[_hashed]] = _hashed;
-        }
-
-        bool found = _newest.TryGetValue(key, out int place);
-        entry = found ? _entries[place] : default;
-        return found;
+        int place = _newest.Find(Keys, key);
+        entry = place < 0 ? default : _entries[place];
+        return place >= 0;
     }
 
     /// <summary>Every entry in key order, and a key's newest first.</summary>
@@ -82,7 +76,6 @@ internal sealed class Memtable
         Count = 0;
         Bytes = ScaledBytes.Zero;
         ValueBytes = 0;
-        _hashed = 0;
         _sorted = 0;
     }
 }

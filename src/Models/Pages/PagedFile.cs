@@ -145,6 +145,16 @@ public sealed class PagedFile
         }
     }
 
+    /// <summary>Starts loading the simulator's own record of a page.</summary>
+    internal void PrefetchState(int page)
+    {
+        Prefetch.Item(_pages, page);
+        _file.Expect(Offset(page));
+    }
+
+    /// <summary>Starts loading the frame that this record names.</summary>
+    internal void PrefetchFrame(int page) => _store.Cache.PrefetchFrame(_pages[page].Frame);
+
     /// <summary>The page's contents are no longer needed, so it will not be written. It keeps its frame.</summary>
     internal void Discard(int page)
     {

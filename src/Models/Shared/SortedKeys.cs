@@ -1,3 +1,5 @@
+using System.Numerics;
+using System.Runtime.InteropServices;
 using IndexSim.Core;
 
 namespace IndexSim.Models.Shared;
@@ -13,62 +15,23 @@ internal class SortedKeys(int capacity)
 
     public long Last => Keys[Count - 1];
 
-    /// <summary>
-    /// The first place whose key is not below <paramref name="key"/>. It does not branch, since a search cannot be
-    /// predicted.
-    /// </summary>
-    public static int LowerBound(ReadOnlySpan<long> keys, long key)
+    /// <summary>The first place whose key is not below <paramref name="key"/>.</summary>
+    public int LowerBound(long key) => KeySearch.Bisect(Keys.AsSpan(0, Count), key);
+
+    /// <summary>The same place, found sooner by one who knows the range that the keys span.</summary>
+    public int LowerBound(long key, long low, long high) =>
+        KeySearch.Interpolate(Keys.AsSpan(0, Count), key, low, high);
+
+    /// <summary>Whether that search would end at this place.</summary>
+    public bool IsPlace(long key, int place) => KeySearch.IsPlace(Keys.AsSpan(0, Count), key, place);
+
+    /// <summary>Starts loading the keys and entries among which that search is likely to end.</summary>
+    public void PrefetchAround(long key, long low, long high)
     {
-        int first = 0;
-        int length = keys.Length;
-        while (length > 1)
-        {
-            int half = length >> 1;
-
-            // Keys are not negative, so the difference cannot overflow and its sign is the comparison.
-            int isBelowMask = (int)((keys[first + half - 1] - key) >> 63);
-            first += half & isBelowMask;
-            length -= half;
-        }
-
-        return length == 1 && keys[first] < key ? first + 1 : first;
-    }
-
-    public int LowerBound(long key) => LowerBound(Keys.AsSpan(0, Count), key);
-
-    /// <summary>
-    /// The same place, found by interpolating within the range that the keys span. They are spread almost evenly, so
-    /// this touches two or three cache lines where bisection touches a dozen. What a real engine's search costs is
-    /// charged apart from this.
-    /// </summary>
-    public int LowerBound(long key, long low, long high)
-    {
-        ReadOnlySpan<long> keys = Keys.AsSpan(0, Count);
-        if (keys.Length < 8 || high <= low)
-        {
-            return LowerBound(keys, key);
-        }
-
-        double density = keys.Length / (double)(high - low);
-        int guess = Math.Clamp((int)((key - low) * density), 0, keys.Length - 1);
-        guess = Math.Clamp((int)(guess + ((key - keys[guess]) * density)), 0, keys.Length - 1);
-
-        // Widen the guess until it brackets the key.
-        int first = guess;
-        int end = guess;
-        for (int step = 4; first > 0 && keys[first - 1] >= key; step *= 2)
-        {
-            end = first - 1;
-            first = Math.Max(first - step, 0);
-        }
-
-        for (int step = 4; end < keys.Length && keys[end] < key; step *= 2)
-        {
-            first = end + 1;
-            end = Math.Min(end + step, keys.Length);
-        }
-
-        return first + LowerBound(keys[first..end], key);
+        const int PerCacheLine = 8;
+        int guess = KeySearch.Guess(Count, key, low, high);
+        Prefetch.Items(Keys, guess - PerCacheLine, guess + PerCacheLine);
+        Prefetch.Items(Entries, guess - PerCacheLine, guess + PerCacheLine);
     }
 
     /// <summary>
@@ -79,8 +42,17 @@ internal class SortedKeys(int capacity)
 
     public long ValueBytesIn(int first, int count)
     {
-        long bytes = 0;
-        foreach (Entry entry in Entries.AsSpan(first, count))
+        ReadOnlySpan<Entry> entries = Entries.AsSpan(first, count);
+        ReadOnlySpan<Vector<long>> vectors = MemoryMarshal.Cast<Entry, Vector<long>>(entries);
+        Vector<long> sums = Vector<long>.Zero;
+        foreach (Vector<long> vector in vectors)
+        {
+            // A length is an entry's lowest bits.
+            sums += vector & new Vector<long>(Entry.MaxLength);
+        }
+
+        long bytes = Vector.Sum(sums);
+        foreach (Entry entry in entries[(vectors.Length * Vector<long>.Count)..])
         {
             bytes += entry.Length;
         }

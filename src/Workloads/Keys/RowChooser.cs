@@ -30,6 +30,9 @@ internal sealed class RowChooser(
         settings.Distribution == Distribution.KeyRanges ? new(settings.KeyRanges, keys, scale) : null;
     private long _place;
 
+    /// <summary>Whether a draw also sets <see cref="Steps.ScatteredKey"/>.</summary>
+    public bool Scatters => settings.Distribution is Distribution.Zipfian or Distribution.YcsbZipfian;
+
     public long Next() =>
         settings.Distribution switch
         {

@@ -23,19 +23,18 @@ internal sealed class WeightedChoice
         _random = random;
     }
 
-    public int Next()
-    {
-        int last = _cumulativeShares.Length - 1;
-        if (last <= 0)
-        {
-            return 0;
-        }
+    public int Next() => _cumulativeShares.Length <= 1 ? 0 : ChoiceAt(_random.NextShare());
 
-        double draw = _random.NextShare();
+    /// <summary>The choice so many draws from now, with 0 as the last one made.</summary>
+    public int Peek(int draws) => _cumulativeShares.Length <= 1 ? 0 : ChoiceAt(_random.PeekShare(draws));
+
+    // It counts without a branch, since a draw cannot be predicted.
+    private int ChoiceAt(double draw)
+    {
         int choice = 0;
-        while (choice < last && draw >= _cumulativeShares[choice])
+        foreach (double share in _cumulativeShares.AsSpan(..^1))
         {
-            choice++;
+            choice += draw >= share ? 1 : 0;
         }
 
         return choice;

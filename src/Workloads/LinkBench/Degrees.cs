@@ -32,6 +32,8 @@ internal static class Degrees
         (10_000, 0.00005),
     ];
 
+    private static readonly double[] InverseExponents = [.. Points.Select((_, point) => 1 / ExponentAfter(point))];
+
     /// <summary>The degree of the node at a rank, where 0 has the most links.</summary>
     public static int Of(long rank, long nodes)
     {
@@ -48,7 +50,7 @@ internal static class Degrees
         }
 
         (int degree, double share) = Points[last];
-        double estimate = degree * Math.Pow(share / above, 1 / ExponentAfter(last));
+        double estimate = degree * Math.Pow(share / above, InverseExponents[last]);
         return (int)Math.Min(LargestDegree, Math.Ceiling(estimate));
     }
 

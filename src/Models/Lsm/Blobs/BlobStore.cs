@@ -26,12 +26,21 @@ internal sealed class BlobStore(
     /// <summary>A type, a codec, and a file number, an offset and a size as varints.</summary>
     public const int ReferenceSize = 9;
 
+    // A file's blobs lie anywhere, so each is prefetched this many entries before its turn.
+    private const int PrefetchDistance = 16;
+
+    private static readonly Comparison<BlobFile> OldestFirst = (a, b) => a.Number.CompareTo(b.Number);
+    private static readonly Comparer<BlobFile> ByAge = Comparer<BlobFile>.Create(OldestFirst);
+
     private readonly ScaledBytes _fileSize = miniature.Shrink(settings.BlobFileSize);
     private readonly Stack<uint> _freeBlobs = new();
     private readonly Stack<BlobFile> _spareFiles = new();
 
     // Oldest first.
     private readonly List<BlobFile> _files = [];
+
+    // Those that the job which is being planned copies blobs from.
+    private readonly List<BlobFile> _copiedFrom = [];
     private Blob[] _blobs = [];
     private uint _blobCount;
 
@@ -61,15 +70,23 @@ internal sealed class BlobStore(
         int oldFiles = settings.BlobGc ? (int)(settings.BlobGcAge * _files.Count) : 0;
         long cutoff = oldFiles == 0 ? -1 : _files[oldFiles - 1].Number;
         int firstNew = _files.Count;
-        foreach (ref Entry entry in output.Entries.AsSpan(0, output.Count))
+        Span<Entry> entries = output.Entries.AsSpan(0, output.Count);
+        for (int place = 0; place < entries.Length; place++)
         {
+            PrefetchBlob(entries, place + PrefetchDistance);
+            ref Entry entry = ref entries[place];
             if (entry.Kind == EntryKind.Value && entry.Length >= settings.MinBlobSize)
             {
                 entry = Add(entry, firstNew);
             }
-            else if (entry.Kind == EntryKind.Reference && _blobs[entry.Tag].File.Number <= cutoff)
+            else if (entry.Kind == EntryKind.Reference && _blobs[entry.Tag].FileNumber <= cutoff)
             {
                 Blob blob = _blobs[entry.Tag];
+                if (blob.File.BytesToCopy == 0)
+                {
+                    _copiedFrom.Add(blob.File);
+                }
+
                 blob.File.BytesToCopy += Bytes(blob.Value);
                 entry = Add(blob.Value, firstNew);
             }
@@ -80,17 +97,19 @@ internal sealed class BlobStore(
             }
         }
 
-        AddTransfers(job, oldFiles, firstNew);
+        AddTransfers(job, firstNew);
     }
 
     /// <summary>A file of the tree has been deleted.</summary>
     public void Release(SortedFile deleted)
     {
-        foreach (Entry entry in deleted.Entries.AsSpan(0, deleted.Count))
+        Span<Entry> entries = deleted.Entries.AsSpan(0, deleted.Count);
+        for (int place = 0; place < entries.Length; place++)
         {
-            if (entry.Kind == EntryKind.Reference)
+            PrefetchBlob(entries, place + PrefetchDistance);
+            if (entries[place].Kind == EntryKind.Reference)
             {
-                DropReference(entry.Tag);
+                DropReference(entries[place].Tag);
             }
         }
     }
@@ -103,15 +122,25 @@ internal sealed class BlobStore(
 
     private int Bytes(Entry value) => RecordHeader + keySize + (int)(value.Length * Ratio);
 
-    private void AddTransfers(Compaction job, int oldFiles, int firstNew)
+    private void PrefetchBlob(ReadOnlySpan<Entry> entries, int place)
+    {
+        if (place < entries.Length)
+        {
+            Prefetch.Item(_blobs, entries[place].Tag);
+        }
+    }
+
+    private void AddTransfers(Compaction job, int firstNew)
     {
         Codec codec = settings.BlobCompression;
-        for (int i = 0; i < oldFiles; i++)
+        _copiedFrom.Sort(OldestFirst);
+        foreach (BlobFile file in _copiedFrom)
         {
-            BlobFile file = _files[i];
             job.Io.Reads.Add(new Transfer(file.File, file.BytesToCopy, Uncompressed(file.BytesToCopy), codec));
             file.BytesToCopy = 0;
         }
+
+        _copiedFrom.Clear();
 
         Cause cause = job.IsFlush ? Cause.ValueLog : Cause.LogGc;
         for (int i = firstNew; i < _files.Count; i++)
@@ -137,7 +166,7 @@ internal sealed class BlobStore(
         {
             store.Context.Space.Add(-file.Bytes);
             file.File = obsolete.Delete(file.File, file.Number);
-            _files.Remove(file);
+            _files.RemoveAt(_files.BinarySearch(file, ByAge));
             _spareFiles.Push(file);
         }
     }
@@ -167,6 +196,7 @@ internal sealed class BlobStore(
         _blobs[id] = new Blob
         {
             File = file,
+            FileNumber = file.Number,
             Offset = file.Bytes,
             Value = value,
         };
@@ -178,6 +208,9 @@ internal sealed class BlobStore(
     private struct Blob
     {
         public BlobFile File;
+
+        // Every compaction asks this of every blob, so it is kept at hand.
+        public long FileNumber;
         public long Offset;
         public Entry Value;
         public int References;

@@ -1,4 +1,3 @@
-using IndexSim.Core;
 using IndexSim.Core.Units;
 using IndexSim.Models.Lsm.Files;
 using IndexSim.Models.Shared;
@@ -21,8 +20,8 @@ internal struct FileCutter(
     ScaledBytes chanceGap
 )
 {
-    // Entries are passed this many at a time where no file can end. It changes the speed and not the result.
-    private const int Stride = 16;
+    // Entries are passed up to this many at a time where no file can end. It changes the speed and not the result.
+    private const int LongestStride = 128;
 
     private readonly FileSpan _below = job.Grandparents;
     private readonly int _split = job.SplitKey is { } key && merged.Count > 0 ? merged.LowerBound(key) : 0;
@@ -39,7 +38,6 @@ internal struct FileCutter(
     {
         ScaledBytes largest = job.AlignsFiles && _below.Count > 0 ? 2 * target : target;
         ReadOnlySpan<long> keys = merged.Keys.AsSpan(0, first < _split ? _split : merged.Count);
-        ReadOnlySpan<Entry> entries = merged.Entries;
         Cross(keys[first]);
         _boundariesPassed = 0;
         _overlap = IsInsideFile ? FileAtBoundary().Bytes : ScaledBytes.Zero;
@@ -47,30 +45,21 @@ internal struct FileCutter(
         long valueBytes = 0;
         long nextBoundary = NextBoundary();
         int place = first;
-        int strideAt = first;
+        int stride = LongestStride;
         while (true)
         {
-            // Bytes and keys only rise, so if nothing happens at the end of a stride, nothing does within it.
-            while (place >= strideAt)
+            // Bytes only rise, so if the file is not full at the end of a stride, it is not full within it.
+            int end = EndOfStride(keys, place, stride, nextBoundary);
+            long withStride = valueBytes + merged.ValueBytesIn(place, end - place);
+            ScaledBytes bytes = SizeOf(end - first, withStride);
+            if (bytes >= largest && end > place + 1)
             {
-                int end = place + Stride;
-                if (end < keys.Length && keys[end] < nextBoundary)
-                {
-                    long withStride = valueBytes + merged.ValueBytesIn(place, Stride);
-                    if (SizeOf(end - first, withStride) < largest)
-                    {
-                        place = end;
-                        valueBytes = withStride;
-                        continue;
-                    }
-                }
-
-                strideAt = end;
+                stride = (end - place) / 2;
+                continue;
             }
 
-            valueBytes += entries[place].Length;
-            place++;
-            ScaledBytes bytes = SizeOf(place - first, valueBytes);
+            place = end;
+            valueBytes = withStride;
             if (place == keys.Length || bytes >= largest)
             {
                 break;
@@ -88,6 +77,13 @@ internal struct FileCutter(
         }
 
         return (place - first, valueBytes);
+    }
+
+    // A stride takes one entry at least, and stops before the first key that is at or past a boundary.
+    private static int EndOfStride(ReadOnlySpan<long> keys, int place, int stride, long boundary)
+    {
+        int end = Math.Min(place + stride, keys.Length);
+        return keys[end - 1] < boundary ? end : place + 1 + KeySearch.Bisect(keys[(place + 1)..end], boundary);
     }
 
     private readonly ScaledBytes SizeOf(int entries, long valueBytes) => new(encoding.Bytes(entries, valueBytes));

@@ -41,6 +41,7 @@ internal sealed class RunWriter(FileStock files)
             job.Io.Reads.Add(new Transfer(input.File, input.Sizes.Total, input.Sizes.RawData, input.Sizes.Codec));
         }
 
+        job.Grandparents.PrefetchFiles();
         SortedKeys merged = _merger.Merge(job);
         if (tree.HasTombstones)
         {

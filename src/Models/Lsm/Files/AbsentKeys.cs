@@ -17,6 +17,9 @@ internal struct AbsentKeys
     private const int KeysPerSearch = 32;
 
     private ulong[]? _words;
+
+    // Their number is kept here too, so that a bit can be found before the array has been loaded.
+    private long _bits;
     private int _vainSearches;
     private bool _isBuilt;
 
@@ -38,6 +41,8 @@ internal struct AbsentKeys
         return (_words![bit >> 6] & (1UL << (int)bit)) == 0;
     }
 
+    public readonly void PrefetchBit(long key) => Prefetch.Item(_words, BitOf(key) >> 6);
+
     public void NoteVainSearch(SortedKeys file)
     {
         if (_isBuilt)
@@ -52,6 +57,7 @@ internal struct AbsentKeys
         }
 
         _words ??= new ulong[(file.Keys.Length / (64 / BitsPerKey)) + 1];
+        _bits = _words.Length * 64L;
         Array.Clear(_words);
         foreach (long key in file.Keys.AsSpan(0, file.Count))
         {
@@ -62,5 +68,5 @@ internal struct AbsentKeys
         _isBuilt = true;
     }
 
-    private readonly long BitOf(long key) => Hash.Below(Hash.Mix((ulong)key), _words!.Length * 64L);
+    private readonly long BitOf(long key) => Hash.Below(Hash.Mix((ulong)key), _bits);
 }

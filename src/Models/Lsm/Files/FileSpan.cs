@@ -1,3 +1,4 @@
+using IndexSim.Core;
 using IndexSim.Core.Units;
 
 namespace IndexSim.Models.Lsm.Files;
@@ -34,6 +35,14 @@ internal readonly record struct FileSpan(Run Run, int First, int End)
             }
 
             return isBusy;
+        }
+    }
+
+    public void PrefetchFiles()
+    {
+        for (int i = First; i < End; i++)
+        {
+            Prefetch.Start(Run[i], SortedFile.OwnBytes);
         }
     }
 }

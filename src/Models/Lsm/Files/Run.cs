@@ -46,12 +46,16 @@ public sealed class Run
     internal IEnumerable<SortedFile> Files() => _pieces.Cast<SortedFile>();
 
     /// <summary>The first piece that does not end before <paramref name="key"/>.</summary>
-    internal int Find(long key) => SortedKeys.LowerBound(CollectionsMarshal.AsSpan(_lastKeys), key);
-
-    /// <summary>The one file whose range holds a key, if there is one.</summary>
-    internal SortedFile? FileFor(long key)
+    internal int Find(long key)
     {
-        int place = Find(key);
+        ReadOnlySpan<long> lastKeys = CollectionsMarshal.AsSpan(_lastKeys);
+        return lastKeys.IsEmpty ? 0 : KeySearch.Interpolate(lastKeys, key, lastKeys[0], lastKeys[^1]);
+    }
+
+    /// <summary>The one file whose range holds a key, if there is one. A hint at its place saves the search.</summary>
+    internal SortedFile? FileFor(long key, int hint = -1)
+    {
+        int place = KeySearch.IsPlace(CollectionsMarshal.AsSpan(_lastKeys), key, hint) ? hint : Find(key);
         return place < Count && File(place).Range.Low <= key ? File(place) : null;
     }
 
@@ -59,13 +63,9 @@ public sealed class Run
     internal FileSpan Overlapping(KeyRange range)
     {
         int first = Find(range.Low);
-        int end = first;
-        while (end < Count && File(end).Range.Low <= range.High)
-        {
-            end++;
-        }
-
-        return new FileSpan(this, first, end);
+        int last = range.High < range.Low ? first : Find(range.High);
+        bool meetsLast = last < Count && File(last).Range.Low <= range.High;
+        return new FileSpan(this, first, meetsLast ? last + 1 : last);
     }
 
     internal FileSpan All() => new(this, 0, Count);

@@ -9,6 +9,12 @@ namespace IndexSim.Models.Lsm.Files;
 /// </summary>
 internal sealed class SortedFile(int capacity, IFile file, FileKind kind) : SortedKeys(capacity)
 {
+    /// <summary>About what the object takes, without its arrays.</summary>
+    public const int OwnBytes = 256;
+
+    // About what an open file takes.
+    private const int OpenFileBytes = 64;
+
     // A file's last id in the cache, far above any block's.
     private const int LastId = (1 << 28) - 1;
 
@@ -132,6 +138,23 @@ internal sealed class SortedFile(int capacity, IFile file, FileKind kind) : Sort
         }
 
         return block;
+    }
+
+    /// <summary>Starts loading what a search for a key will need.</summary>
+    public void PrefetchSearch(long key)
+    {
+        Prefetch.Item(Keys, KeySearch.Guess(Count, key, Range.Low, Range.High));
+        Prefetch.Start(File, OpenFileBytes);
+    }
+
+    /// <summary>Starts loading what a read of an entry and its block will need.</summary>
+    public void PrefetchRead(int place)
+    {
+        double share = (double)place / Count;
+        int block = (int)(share * BlockCount);
+        Prefetch.Item(Entries, place);
+        Prefetch.Items(_blocks, block - 1, block + 1);
+        File.Expect((long)(share * Bytes.Value));
     }
 
     public int CountTombstones()

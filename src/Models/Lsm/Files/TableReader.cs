@@ -21,41 +21,19 @@ internal sealed class TableReader(
     /// <summary>A miniature's files are shorter than a real read-ahead, so a scan reads them as one.</summary>
     public bool IsMiniature { get; } = !store.Miniature.IsFullSize;
 
-    /// <summary>Looks for a key in a file whose range holds it.</summary>
-    public bool Get(Run run, SortedFile file, long key, out Entry entry)
+    /// <summary>Looks for a key in a file whose range holds it. A hint at its place saves the search.</summary>
+    public bool Get(Run run, SortedFile file, long key, out Entry entry, int hint = -1)
     {
         // Where the key would be only matters if a block is read.
         if (!filters.HoldOnlyPrefixes && file.Absent.Contains(key) && !_bloom.IsFalsePositive(file, key))
         {
             entry = default;
-            return MayHold(run, file, key, isPresent: false);
+            ReadMetadata(run, file, key, isFilter: true);
+            _steps.ProbeFilter(keyIsPresent: false, passed: false);
+            return false;
         }
 
-        int place = file.LowerBound(key, file.Range.Low, file.Range.High);
-        bool found = file.Keys[place] == key;
-        entry = found ? file.Entries[place] : default;
-        if (!found && file.Sizes.Filter > 0)
-        {
-            file.Absent.NoteVainSearch(file);
-        }
-
-        bool passes = filters.HoldOnlyPrefixes
-            ? MayHoldPrefix(run, file, filters.PrefixOf(key))
-            : MayHold(run, file, key, found);
-        if (passes)
-        {
-            FileReadAhead none = default;
-            Find(run, file, place);
-            if (!found && IsBeforeSeparator(file, place, key))
-            {
-                ReadBlock(file, place - 1, ref none);
-            }
-
-            ReadBlock(file, place, ref none);
-            costs.ConfirmKey();
-        }
-
-        return found;
+        return Search(run, file, key, out entry, hint);
     }
 
     /// <summary>Asks the filter, if there is one, of a file that does not end before a prefix.</summary>
@@ -89,6 +67,35 @@ internal sealed class TableReader(
 
         stock.Metadata?.NoteBlockUse(block.Frame, file.Id + number);
         return block.End;
+    }
+
+    private bool Search(Run run, SortedFile file, long key, out Entry entry, int hint)
+    {
+        int place = file.IsPlace(key, hint) ? hint : file.LowerBound(key, file.Range.Low, file.Range.High);
+        bool found = file.Keys[place] == key;
+        entry = found ? file.Entries[place] : default;
+        if (!found && file.Sizes.Filter > 0)
+        {
+            file.Absent.NoteVainSearch(file);
+        }
+
+        bool passes = filters.HoldOnlyPrefixes
+            ? MayHoldPrefix(run, file, filters.PrefixOf(key))
+            : MayHold(run, file, key, found);
+        if (passes)
+        {
+            FileReadAhead none = default;
+            Find(run, file, place);
+            if (!found && IsBeforeSeparator(file, place, key))
+            {
+                ReadBlock(file, place - 1, ref none);
+            }
+
+            ReadBlock(file, place, ref none);
+            costs.ConfirmKey();
+        }
+
+        return found;
     }
 
     private bool MayHold(Run run, SortedFile file, long key, bool isPresent)

@@ -17,7 +17,7 @@ internal sealed class LogLimit(LsmEngine engine, FlushSettings settings)
     private ScaledBytes _memtables;
     private ScaledBytes _limit = ScaledBytes.Unlimited;
 
-    private bool IsOver => _log.BytesSince(_starts[0]) > _limit;
+    private bool IsOver => _limit < ScaledBytes.Unlimited && _log.BytesSince(_starts[0]) > _limit;
 
     public void Add(LsmTree tree)
     {

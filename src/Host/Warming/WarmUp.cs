@@ -1,7 +1,7 @@
 using IndexSim.Core;
 using IndexSim.Host.Running;
 
-namespace IndexSim.Host;
+namespace IndexSim.Host.Warming;
 
 /// <summary>
 /// Automatic warm-up. A fresh drive, a tree that has never compacted its last level and a cold cache all mislead, so it
@@ -19,6 +19,9 @@ internal sealed class WarmUp(Machine machine, TimedRunner? timed)
     // A shorter round is assumed to be too noisy to compare with another.
     private const double ShortestRound = 2000;
 
+    // Assumed: a round this long shows a trend, and leaving out more of its kind saves time that a user would notice.
+    private const int LongRound = 100_000;
+
     private bool _isAged;
     private double _budget;
 
@@ -35,7 +38,6 @@ internal sealed class WarmUp(Machine machine, TimedRunner? timed)
         if (phase.Profile.Overwrites > 0 && !_isAged)
         {
             Age(phase);
-            _isAged = true;
         }
 
         FillCache(phase, timed is null ? _budget : _budget / 2);
@@ -45,63 +47,18 @@ internal sealed class WarmUp(Machine machine, TimedRunner? timed)
         }
     }
 
-    private static bool Agree(double a, double b) => Math.Abs(a - b) <= Agreement * Math.Max(a, b);
+    public static bool Agree(double a, double b) => Math.Abs(a - b) <= Agreement * Math.Max(a, b);
 
     private void Age(PhaseState phase)
     {
-        // The overwrites that the engine asks for are spread over this many rounds.
-        const int FewestRounds = 4;
-
-        // A tiered LSM's cycle is longer than a round, so its rounds may never agree. This many are assumed to do.
-        const int EnoughRounds = 8;
-
-        // Ageing gives up on the drive after this many overwrites a row. The value is assumed.
-        const int MostOverwrites = 12;
-
-        double share = machine.Spec.Engine.OverwritesToAge(machine.Spec.Data) / FewestRounds;
-        long total = 0;
-        long storedBefore = machine.Device.BytesOnMembers;
-        var unmeasured = new Tally();
-        (double Written, double Space) last = default;
-        for (int round = 1; round <= EnoughRounds || total < MostOverwrites * machine.Rows; round++)
+        _isAged = true;
+        if (!new Ageing(machine, phase).Run())
         {
-            long shareOfRows = (long)Math.Ceiling(share * machine.Rows);
-            long halfCycle = Math.Min(phase.WritesPerCycle / 2, 2 * machine.Rows);
-            long writes = Math.Max(shareOfRows, halfCycle);
-            total += writes;
-            (double written, double space) = Overwrite(phase, writes, unmeasured);
-
-            bool agrees = Agree(written, last.Written) && Agree(space, last.Space);
-            bool isSteady = round >= EnoughRounds || (round >= FewestRounds && agrees);
-            if (isSteady && DriveIsAgedSince(storedBefore))
-            {
-                return;
-            }
-
-            last = (written, space);
+            phase.Warnings.Add(
+                "The warm-up did not fill the drive's free space and rewrite it, "
+                    + "so flash amplification may be too low. Set run.warmup to a larger count."
+            );
         }
-
-        phase.Warnings.Add(
-            "The warm-up did not fill the drive's free space and rewrite it, "
-                + "so flash amplification may be too low. Set run.warmup to a larger count."
-        );
-    }
-
-    // Returns the bytes that reached the media for each write, and the mean space in use.
-    private (double Written, double Space) Overwrite(PhaseState phase, long writes, Tally unmeasured)
-    {
-        double mediaBefore = MediaBytes();
-        double space = 0;
-        for (long i = 0; i < writes; i++)
-        {
-            machine.Steps.Begin(unmeasured, null);
-            phase.Workload.Overwrite();
-            machine.FinishJobs();
-            space += machine.Space.Bytes;
-        }
-
-        double written = MediaBytes() - mediaBefore;
-        return (written / writes, space / writes);
     }
 
     private void FillCache(PhaseState phase, double budget)
@@ -141,16 +98,21 @@ internal sealed class WarmUp(Machine machine, TimedRunner? timed)
         double clients = phase.Spec.Workload.Clients;
         double perClient = Math.Clamp(20e6 / (clients * phase.Profile.Effort), 1, 20);
         double round = Math.Max(perClient * clients, RoundLength(0.25, most: 400e6) / phase.Profile.Effort);
-        long storedBefore = machine.Device.BytesOnMembers;
+        var drive = new DriveAge(machine.Device);
         double last = double.NaN;
         for (int i = 0; i < MostRounds && _budget >= 1; i++)
         {
             long operations = (long)Math.Min(round, _budget);
             _budget -= operations;
             Duration start = machine.Clock.Now;
+            (long debt, long stored) = (machine.Store.Debt, machine.Device.BytesStored);
             runner.Run(phase, operations);
             double pace = (machine.Clock.Now - start).Seconds / operations;
-            if (Agree(pace, last) && (phase.Profile.Writes == 0 || DriveIsAgedSince(storedBefore)))
+
+            // The measurement follows, and is about as long as all the rounds.
+            bool needsNoAgeing = drive.StaysClearOfGc(2 * MostRounds) && operations >= LongRound;
+            bool keepsUp = machine.Store.Debt - debt <= Agreement * (machine.Device.BytesStored - stored);
+            if (Agree(pace, last) && (phase.Profile.Writes == 0 || drive.IsAged || (needsNoAgeing && keepsUp)))
             {
                 return;
             }
@@ -165,8 +127,4 @@ internal sealed class WarmUp(Machine machine, TimedRunner? timed)
         double length = Math.Min(machine.Rows * shareOfRows, most / machine.Spec.Scale.Factor);
         return Math.Max(ShortestRound, length);
     }
-
-    private bool DriveIsAgedSince(long stored) => machine.Device.BytesOnMembers - stored >= machine.Device.BytesToAge;
-
-    private long MediaBytes() => machine.Device.BytesProgrammed ?? machine.Device.BytesOnMembers;
 }
