@@ -1,5 +1,4 @@
 using System.Reflection;
-using IndexSim.Cli.Commands;
 using IndexSim.Cli.Output;
 using IndexSim.Core;
 using IndexSim.Core.Workloads;
@@ -15,7 +14,7 @@ internal static class App
     private const int MostProblemsShown = 25;
 
     public static int Run(string[] args, Terminal terminal, CancellationToken cancellation) =>
-        Run("indexsim", AddCommands, args, terminal, cancellation);
+        Run("indexsim", config => CommandTable.AddTo(config, args.FirstOrDefault()), args, terminal, cancellation);
 
     /// <summary>Runs a program of this name that has these commands.</summary>
     public static int Run(
@@ -88,79 +87,5 @@ internal static class App
         {
             terminal.Note($"... and {problems.Count - MostProblemsShown} more.");
         }
-    }
-
-    // The help lists the commands in this order.
-    private static void AddCommands(IConfigurator config)
-    {
-        config
-            .AddCommand<RunCommand>("run")
-            .WithDescription("Simulate every case of a scenario.")
-            .WithExample("run", "quick-start");
-        config
-            .AddCommand<SizeCommand>("size")
-            .WithDescription("Find the cheapest candidate that meets a scenario's requirements.")
-            .WithExample("size", "two-terabytes");
-        config
-            .AddCommand<ForecastCommand>("forecast")
-            .WithDescription("Follow a system as it grows, and say when and why it first fails its requirements.")
-            .WithExample("forecast", "growing-shop");
-        config
-            .AddCommand<TuneCommand>("tune")
-            .WithDescription(
-                "Search an engine's own options for the best value of a metric that meets the requirements."
-            )
-            .WithExample("tune", "untuned-rocksdb", "--minimise", "writeAmp");
-        config.AddCommand<MergeCommand>("merge").WithDescription("Join the JSON results of shards.");
-        config.AddCommand<ServeCommand>("serve").WithDescription("Open the lessons and experiments in your browser.");
-        config
-            .AddCommand<StructuresCommand>("structures")
-            .WithDescription("Draw a tiny B-tree, LSM tree and index+log store after some calls.")
-            .WithExample("structures", "put 7, put 12, get 7");
-        config
-            .AddCommand<ExplainCommand>("explain")
-            .WithDescription("Show the cost formulas with a scenario's numbers, beside the simulation.")
-            .WithExample("explain", "comparisons");
-        config
-            .AddCommand<FiveMinuteCommand>("five-minute")
-            .WithDescription("Work out when a page is cheaper in RAM than on a device.")
-            .WithExample("five-minute", "--eras");
-        config
-            .AddCommand<LessonCommand>("lesson")
-            .WithDescription("List the lessons, or print one.")
-            .WithExample("lesson", "1");
-        config
-            .AddCommand<ReportCommand>("report")
-            .WithDescription("Turn a JSON result into one HTML page.")
-            .WithExample("report", "result.json", "--output", "report.html");
-        config
-            .AddCommand<CheckCommand>("check")
-            .WithDescription("Show a scenario's values, and where each came from, without running it.");
-        config
-            .AddCommand<ListCommand>("list")
-            .WithDescription("List engines, devices, workloads and scenarios, or one entry's settings.")
-            .WithExample("list", "lsm-leveled");
-        config
-            .AddCommand<NewCommand>("new")
-            .WithDescription("Print a commented scenario to start from.")
-            .WithExample("new", "--output", "mine.json");
-        config
-            .AddCommand<SchemaCommand>("schema")
-            .WithDescription("Print the JSON schema of scenarios, or with --format table, every key.");
-        config
-            .AddCommand<DeviceCommand>("device")
-            .WithDescription("Run a datasheet's tests on a device model.")
-            .WithExample("device", "samsung-pm9a3");
-        config
-            .AddCommand<ValidateCommand>("validate")
-            .WithDescription("Run scenarios that have expectations, and show the errors.");
-        config
-            .AddCommand<ImportCommand>("import")
-            .WithDescription("Print a scenario built from a server's configuration or counters, or YCSB or fio files.")
-            .WithExample("import", "captures", "--output", "db.json");
-        config
-            .AddCommand<FitCommand>("fit")
-            .WithDescription("Infer a scenario's skew and other unknowns from the figures that it expects.")
-            .WithExample("fit", "db.json", "--output", "twin.json");
     }
 }

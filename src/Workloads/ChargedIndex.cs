@@ -9,6 +9,7 @@ namespace IndexSim.Workloads;
 internal sealed class ChargedIndex(IStore store, IndexSpec spec, Steps steps)
 {
     private readonly CpuCosts _cpu = steps.Cpu;
+    private readonly double _rowCost = steps.Cpu.Row.Nanoseconds;
     private readonly double _byteCost = (double)steps.Cpu.RowKibibyte.Nanoseconds / Size.KiB;
 
     public IIndex Index { get; } = store.Open(spec);
@@ -63,7 +64,7 @@ internal sealed class ChargedIndex(IStore store, IndexSpec spec, Steps steps)
     public bool Next(out long key, out Entry entry)
     {
         bool found = Index.Next(out key, out entry);
-        steps.Compute(_cpu.Row.Nanoseconds + (entry.Length * _byteCost));
+        steps.Compute(_rowCost + (entry.Length * _byteCost));
         return found;
     }
 }

@@ -42,6 +42,14 @@ internal sealed class Node(int page, int capacity) : TreePage(capacity)
 
     public static void PrefetchHead(Node node) => Prefetch.Start(node, HeadBytes);
 
+    /// <summary>A scan has come to this leaf, so it starts loading the leaf's rows and the head of the next.</summary>
+    public void PrefetchScan()
+    {
+        Prefetch.Items(Keys, 0, Count);
+        Prefetch.Items(Entries, 0, Count);
+        Prefetch.Start(Next, HeadBytes);
+    }
+
     public int ChildAt(int place) => (int)Entries[place].Tag;
 
     public static Entry Pointing(Node child) => new(0, (uint)child.Page, EntryKind.Reference);

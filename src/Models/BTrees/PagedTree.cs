@@ -122,6 +122,7 @@ internal abstract class PagedTree : ISelfChecking
             _readAhead.Leave(_scanLeaf);
             _scanLeaf = _scanLeaf.Next;
             _scanPlace = 0;
+            _scanLeaf?.PrefetchScan();
             ReadIfAny(_scanLeaf);
         }
 

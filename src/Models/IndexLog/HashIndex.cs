@@ -1,4 +1,5 @@
 using IndexSim.Core;
+using IndexSim.Core.Stores;
 using IndexSim.Core.Units;
 using IndexSim.Models.Shared;
 
@@ -10,13 +11,13 @@ namespace IndexSim.Models.IndexLog;
 /// </summary>
 internal sealed class HashIndex(Store store, int keySize, double overhead) : IExchangingIndex
 {
-    private readonly Dictionary<long, Entry> _entries = [];
+    private readonly KeyTable _entries = new();
     private double _bytes;
 
     public bool Get(long key, out Entry entry)
     {
         // Hashes tell other keys apart, so only the one that matches is compared.
-        bool found = _entries.TryGetValue(key, out entry);
+        bool found = _entries.TryGet(key, out entry);
         store.Context.Steps.Compare(found ? 1 : 0);
         return found;
     }
@@ -24,19 +25,19 @@ internal sealed class HashIndex(Store store, int keySize, double overhead) : IEx
     public bool Exchange(long key, Entry entry, out Entry old)
     {
         bool found = Get(key, out old);
-        _entries[key] = entry;
+        _entries.Exchange(key, entry, out _);
         Hold(found ? entry.Length - old.Length : keySize + overhead + entry.Length);
         return found;
     }
 
     public bool Remove(long key, out Entry old)
     {
-        bool found = Get(key, out old) && _entries.Remove(key);
+        bool found = Get(key, out old) && _entries.Remove(key, out _);
         Hold(found ? -(keySize + overhead + old.Length) : 0);
         return found;
     }
 
-    public bool Peek(long key, out Entry entry) => _entries.TryGetValue(key, out entry);
+    public bool Peek(long key, out Entry entry) => _entries.TryGet(key, out entry);
 
     public void Seek(long key) =>
         throw new CaseStoppedException(
@@ -45,6 +46,12 @@ internal sealed class HashIndex(Store store, int keySize, double overhead) : IEx
         );
 
     public bool Next(out long key, out Entry entry) => throw new InvalidOperationException("No scan was started.");
+
+    public bool Expect(Span<UpcomingCall> calls)
+    {
+        _entries.Expect(calls);
+        return true;
+    }
 
     public IndexShape Describe() =>
         new(store.Miniature.AtFullSize(new ScaledBytes(_bytes)), new Dictionary<string, double>(), []);

@@ -1,4 +1,3 @@
-using System.Runtime.InteropServices;
 using IndexSim.Core;
 using IndexSim.Core.Stores;
 using IndexSim.Models.Lsm;
@@ -12,7 +11,7 @@ namespace IndexSim.Models.IndexLog;
 /// </summary>
 internal sealed class TrackedIndex(LsmTree tree) : IExchangingIndex, ISelfChecking
 {
-    private readonly Dictionary<long, Entry> _current = [];
+    private readonly KeyTable _current = new();
 
     /// <summary>Whether all its memtables are waiting to be flushed.</summary>
     public bool IsFull => tree.SealedMemtables >= tree.Settings.Memtables;
@@ -22,10 +21,7 @@ internal sealed class TrackedIndex(LsmTree tree) : IExchangingIndex, ISelfChecki
     public bool Exchange(long key, Entry entry, out Entry old)
     {
         tree.Put(key, entry);
-        ref Entry current = ref CollectionsMarshal.GetValueRefOrAddDefault(_current, key, out bool found);
-        old = current;
-        current = entry;
-        return found;
+        return _current.Exchange(key, entry, out old);
     }
 
     public bool Remove(long key, out Entry old)
@@ -38,7 +34,12 @@ internal sealed class TrackedIndex(LsmTree tree) : IExchangingIndex, ISelfChecki
 
     public bool Next(out long key, out Entry entry) => tree.Next(out key, out entry);
 
-    public bool Expect(Span<UpcomingCall> calls) => tree.Expect(calls);
+    public bool Expect(Span<UpcomingCall> calls)
+    {
+        _current.Expect(calls);
+        tree.Expect(calls);
+        return true;
+    }
 
     public IndexShape Describe() => tree.Describe();
 

@@ -73,11 +73,16 @@ internal sealed class MergingIterator(TableReader reader, Steps steps, MergeMeth
         cursor.Run = run;
         cursor.PieceNumber = piece;
         cursor.Piece = run[piece];
-        cursor.Place = run[piece].LowerBound(key, run[piece].Keys[0], run[piece].Last);
         cursor.ReadAhead = default;
         if (cursor.Piece is SortedFile file)
         {
+            cursor.Place = file.PlaceOf(key);
+            file.PrefetchRead(cursor.Place);
             reader.Find(run, file, cursor.Place);
+        }
+        else
+        {
+            cursor.Place = cursor.Piece.LowerBound(key);
         }
 
         Enter(cursor);

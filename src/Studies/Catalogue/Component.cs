@@ -21,11 +21,18 @@ public sealed record Component(ComponentKind Kind, string Name, string Descripti
     // A sweep asks for the defaults at every point. They are kept outside the record, whose copies may differ.
     private static readonly ConditionalWeakTable<Component, object> BoundDefaults = [];
 
+    private static readonly Lazy<IReadOnlyDictionary<string, string>> NoSources = new(new Dictionary<string, string>());
+    private static readonly Lazy<IReadOnlyList<Dial>> NoDials = new(() => []);
+
     /// <summary>For a preset, the general model that it sets up.</summary>
     public string? Model { get; init; }
 
     /// <summary>For a preset, where each of its values comes from, by key.</summary>
-    public IReadOnlyDictionary<string, string> Sources { get; init; } = new Dictionary<string, string>();
+    public IReadOnlyDictionary<string, string> Sources
+    {
+        get => LazySources.Value;
+        init => LazySources = new(value);
+    }
 
     internal Node Settings { get; init; } = Node.EmptyObject(new Origin(Name));
 
@@ -36,7 +43,12 @@ public sealed record Component(ComponentKind Kind, string Name, string Descripti
     internal IVocabulary? Vocabulary { get; init; }
 
     /// <summary>For a named engine, the options that may be tuned.</summary>
-    internal IReadOnlyList<Dial> Dials { get; init; } = [];
+    internal IReadOnlyList<Dial> Dials => LazyDials.Value;
+
+    // Few commands need these two, so a preset's are read when they are asked for.
+    internal Lazy<IReadOnlyDictionary<string, string>> LazySources { get; init; } = NoSources;
+
+    internal Lazy<IReadOnlyList<Dial>> LazyDials { get; init; } = NoDials;
 
     /// <summary>The keys that it takes beside its settings.</summary>
     internal string[] OtherKeys =>

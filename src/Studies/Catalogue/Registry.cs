@@ -146,12 +146,12 @@ public sealed class Registry
             {
                 Model = model.Model ?? model.Name,
                 Settings = groups.Aggregate(model.Settings, (all, group) => all.Under(group.Without("source"))),
-                Sources = groups.SelectMany(SourcesIn).UnionBy(model.Sources, source => source.Key).ToDictionary(),
+                LazySources = new(() => groups.SelectMany(SourcesIn).UnionBy(model.Sources, one => one.Key).ToDictionary()),
                 Vocabulary = preset["vocabulary"] is { } vocabulary
                     ? IVocabulary.Named(vocabulary.Text)
                     : model.Vocabulary,
                 Data = model.Data.Under(preset["data"]),
-                Dials = Dial.Of(preset["tunable"], model.Dials),
+                LazyDials = new(() => Dial.Of(preset["tunable"], model.Dials)),
             }
         );
     }

@@ -24,6 +24,12 @@ internal static class ScaleChoice
     // Past this many entries, a coarser miniature is better than one that takes gigabytes.
     private const double MostEntriesToAimFor = 32e6;
 
+    // About half a minute's work, for an LSM tree that cannot keep to its coarsest scale in a reasonable time.
+    private const double EntriesPastCoarse = 4e6;
+
+    // The furthest past that scale at which such a tree stayed within the error of a draft.
+    private const int MostPastCoarse = 8;
+
     // With fewer rows, a miniature's counts are too coarse.
     private const int FewestRows = 16_000;
 
@@ -48,7 +54,7 @@ internal static class ScaleChoice
         bool mayBeCoarse = isCoarse || entries / Largest(coarse: false) > MostEntriesToAimFor / 2;
         long faithful = Largest(mayBeCoarse);
 
-        return Math.Max(Math.Min(wanted, faithful), specs.Max(LeastThatFits));
+        return Math.Max(Math.Min(wanted, faithful), specs.Max(spec => Math.Max(LeastThatFits(spec), PastCoarse(spec))));
     }
 
     /// <summary>Whether the case is within the floors, so that there is no warning about its scale.</summary>
@@ -111,6 +117,22 @@ internal static class ScaleChoice
         double byEntries = CaseSize.Grown(spec).Entries / MostEntriesToAimFor;
         double byBytes = 4 * CaseSize.Bytes(spec) / Limits.SimulatedBytes;
         return PowerOfTwoAbove(Math.Max(byEntries, byBytes));
+    }
+
+    // A tree of small files is far past the floors even as a coarse miniature, and would then still take minutes.
+    private static long PastCoarse(CaseSpec spec)
+    {
+        double entries = CaseSize.Grown(spec).Entries;
+        long coarsest = spec.Engine.CoarsestScale(spec.Data);
+        bool isCoarseTree = coarsest > spec.Engine.MaxScale(spec.Data);
+        if (!isCoarseTree || entries / coarsest <= MostEntriesToAimFor / 2)
+        {
+            return 1;
+        }
+
+        // A tree that ages smoothly does so in well under half the time.
+        double kept = spec.Engine.Planner(spec.Data).AgesSmoothly ? 2 * EntriesPastCoarse : EntriesPastCoarse;
+        return Math.Min(PowerOfTwoAbove(entries / kept), MostPastCoarse * PowerOfTwoBelow(coarsest));
     }
 
     private static long LargestFaithfulScale(CaseSpec spec, bool isCoarse)

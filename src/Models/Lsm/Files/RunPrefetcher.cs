@@ -95,7 +95,7 @@ internal sealed class RunPrefetcher
     private bool TryFind(in Probe probe)
     {
         SortedFile file = probe.File;
-        int place = file.LowerBound(probe.Key, file.Range.Low, file.Range.High);
+        int place = file.PlaceOf(probe.Key);
         if (!file.HasAt(place, probe.Key))
         {
             return false;

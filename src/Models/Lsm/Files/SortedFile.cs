@@ -140,6 +140,9 @@ internal sealed class SortedFile(int capacity, IFile file, FileKind kind) : Sort
         return block;
     }
 
+    /// <summary>The first place whose key is not below this one.</summary>
+    public int PlaceOf(long key) => LowerBound(key, Range.Low, Range.High);
+
     /// <summary>Starts loading what a search for a key will need.</summary>
     public void PrefetchSearch(long key)
     {

@@ -38,7 +38,8 @@ internal sealed class TableReader(
 
     /// <summary>Asks the filter, if there is one, of a file that does not end before a prefix.</summary>
     public bool MayHoldPrefix(Run run, SortedFile file, KeyRange prefix) =>
-        MayHold(run, file, prefix.Low, isPresent: file.Keys[file.LowerBound(prefix.Low)] <= prefix.High);
+        file.Sizes.Filter == 0
+        || MayHold(run, file, prefix.Low, isPresent: file.Keys[file.PlaceOf(prefix.Low)] <= prefix.High);
 
     /// <summary>Searches the file's index and then a block for the entry at a place.</summary>
     public void Find(Run run, SortedFile file, int place)
@@ -71,7 +72,7 @@ internal sealed class TableReader(
 
     private bool Search(Run run, SortedFile file, long key, out Entry entry, int hint)
     {
-        int place = file.IsPlace(key, hint) ? hint : file.LowerBound(key, file.Range.Low, file.Range.High);
+        int place = file.IsPlace(key, hint) ? hint : file.PlaceOf(key);
         bool found = file.Keys[place] == key;
         entry = found ? file.Entries[place] : default;
         if (!found && file.Sizes.Filter > 0)
