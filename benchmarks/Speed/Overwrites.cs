@@ -10,12 +10,14 @@ namespace IndexSim.Speed;
 /// </summary>
 public class Overwrites
 {
+    // These are the values in inserts.json.
     private const int Rows = 1_000_000;
     private const int KeySize = 16;
     private const int ValueSize = 984;
     private const int MemtableSize = 4 * Size.MiB;
     private const int FileSize = 2 * Size.MiB;
     private const int BaseLevelSize = 10 * Size.MiB;
+
     private const int SimulatedPuts = 2_000_000;
     private const int RealPuts = 200_000;
 
@@ -28,20 +30,7 @@ public class Overwrites
 
     [GlobalSetup(Target = nameof(Simulated))]
     public void LoadSimulated() =>
-        _case = new SteadyCase(
-            $$"""
-            {
-              "data": { "rows": {{Rows}}, "keySize": {{KeySize}}, "valueSize": {{ValueSize}} },
-              "workload": { "mix": { "put": 1 }, "distribution": "uniform" },
-              "engines": [{
-                "type": "lsm-leveled", "memtableSize": {{MemtableSize}}, "fileSize": {{FileSize}},
-                "baseLevelSize": {{BaseLevelSize}}, "dynamicLevels": false
-              }],
-              "devices": ["nvme-ssd"],
-              "run": { "mode": "count", "scale": 1 }
-            }
-            """
-        );
+        _case = new SteadyCase(File.ReadAllText(Path.Combine(AppContext.BaseDirectory, "inserts.json")));
 
     [GlobalSetup(Target = nameof(RealRocksDb))]
     public void LoadReal()

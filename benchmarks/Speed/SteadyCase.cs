@@ -1,3 +1,4 @@
+using IndexSim.Core;
 using IndexSim.Host;
 using IndexSim.Host.Measuring;
 using IndexSim.Host.Running;
@@ -17,12 +18,15 @@ internal sealed class SteadyCase
         CaseSpec spec = Study.Parse(scenario).Cases.Single().Spec;
         var machine = new Machine(spec, CancellationToken.None);
         machine.Load();
+        Dataset = machine.Dataset;
         TimedRunner? timed = spec.Mode == RunMode.Timed ? new TimedRunner(machine) : null;
         _runner = timed ?? (IRunner)new CountRunner(machine);
         _phase = new PhaseState(machine, spec.Phases[0], 0);
         new WarmUp(machine, timed).Run(_phase);
         _phase.Recorder = new Recorder(machine, _phase, timed);
     }
+
+    public IDataset Dataset { get; }
 
     public void Run(long operations) => _runner.Run(_phase, operations);
 }

@@ -7,7 +7,7 @@ namespace IndexSim.Tests;
 public sealed class WalkTests : IDisposable
 {
     // The twin keeps this scale, so that each command takes seconds.
-    private static readonly string[] Small = ["--set", "run.scale=64"];
+    private static readonly string[] Small = ["--set", "run.scale=256"];
 
     private readonly Shell _shell = new();
 

@@ -137,8 +137,7 @@ public sealed class WorkbenchTests(Laboratory lab) : IClassFixture<Laboratory>, 
         ILocator drop = page.Locator("input[type=file]");
 
         await drop.SetInputFilesAsync(Text("my.cnf", "[mysqld]\ninnodb_buffer_pool_size = 3G\n"));
-        await Expect(page.Locator("textarea"))
-            .ToHaveValueAsync(new Regex("innodb_buffer_pool_size"));
+        await Expect(page.Locator("textarea")).ToHaveValueAsync(new Regex("innodb_buffer_pool_size"));
         await drop.SetInputFilesAsync(Text("mine.json", "{ \"name\": \"dropped\" }"));
         await Expect(page.Locator("textarea")).ToHaveValueAsync("{ \"name\": \"dropped\" }");
         await drop.SetInputFilesAsync(Enumerable.Range(0, DropFolder.MostFiles).Select(i => Text($"{i}.txt", "x")));

@@ -3,47 +3,29 @@ using Microsoft.Playwright;
 
 namespace IndexSim.Tests;
 
-/// <summary>Headless Chromium, which notes all that goes wrong on the pages that it opens.</summary>
-internal sealed class Browser(IPlaywright driver, IBrowser chromium) : IAsyncDisposable
+/// <summary>One test's pages in headless Chromium. It notes all that goes wrong on them.</summary>
+internal sealed class Browser(IBrowser chromium) : IAsyncDisposable
 {
     // In milliseconds. Other tests keep the cores busy.
     private const float Patience = 120_000;
 
-    private const string Required = "INDEXSIM_REQUIRE_BROWSER";
-    private static readonly string[] Programs = ["chromium", "chromium-browser", "google-chrome", "chrome.exe"];
+    private readonly List<IPage> _pages = [];
 
     /// <summary>Errors, console messages, and requests for anything but the page itself.</summary>
     public ConcurrentQueue<string> Problems { get; } = [];
 
-    /// <summary>Skips the test if there is no browser, unless the environment requires one.</summary>
+    /// <inheritdoc cref="Chromium.Get"/>
     public static async Task<Browser> Start()
     {
-        string? program = (Environment.GetEnvironmentVariable("PATH") ?? "")
-            .Split(Path.PathSeparator)
-            .SelectMany(folder => Programs.Select(name => Path.Combine(folder, name)))
-            .FirstOrDefault(File.Exists);
-        Assert.SkipWhen(
-            program is null && string.IsNullOrEmpty(Environment.GetEnvironmentVariable(Required)),
-            "Chromium is not on PATH."
-        );
-        Assert.True(program is not null, $"{Required} is set, and Chromium is not on PATH.");
-
-        IPlaywright driver = await Playwright.CreateAsync();
-        string[] quiet =
-        [
-            "--disable-gpu",
-            "--disable-quic",
-            "--disable-background-networking",
-            "--disable-component-update",
-            "--disable-sync",
-        ];
-        return new Browser(driver, await driver.Chromium.LaunchAsync(new() { ExecutablePath = program, Args = quiet }));
+        Chromium? shared = await TestContext.Current.GetFixture<Chromium>();
+        return new Browser(await shared!.Get());
     }
 
     public async Task<IPage> Open(string path)
     {
         string address = new Uri(path).AbsoluteUri;
         IPage page = await chromium.NewPageAsync(new() { Offline = true });
+        _pages.Add(page);
         page.PageError += (_, error) => Problems.Enqueue($"error: {error}");
         page.Console += (_, message) => Problems.Enqueue($"console: {message.Text}");
         page.Request += (_, request) =>
@@ -63,6 +45,7 @@ internal sealed class Browser(IPlaywright driver, IBrowser chromium) : IAsyncDis
     public async Task<IPage> Visit(Uri address)
     {
         IPage page = await chromium.NewPageAsync();
+        _pages.Add(page);
         page.SetDefaultTimeout(Patience);
         Assertions.SetDefaultExpectTimeout(Patience);
         page.PageError += (_, error) => Problems.Enqueue($"error: {error}");
@@ -84,9 +67,5 @@ internal sealed class Browser(IPlaywright driver, IBrowser chromium) : IAsyncDis
         return page;
     }
 
-    public async ValueTask DisposeAsync()
-    {
-        await chromium.DisposeAsync();
-        driver.Dispose();
-    }
+    public async ValueTask DisposeAsync() => await Task.WhenAll(_pages.Select(page => page.CloseAsync()));
 }

@@ -1,3 +1,4 @@
+using System.Collections.Concurrent;
 using IndexSim.Host;
 
 namespace IndexSim.Tests;
@@ -5,6 +6,8 @@ namespace IndexSim.Tests;
 /// <summary>Runs scenarios that are written without their outer braces, and with single quotes for double.</summary>
 internal static class Sim
 {
+    private static readonly ConcurrentDictionary<string, bool> Scanners = [];
+
     /// <summary>
     /// Engines with structures so small that a few thousand writes split, merge, compact and collect many times.
     /// </summary>
@@ -76,15 +79,26 @@ internal static class Sim
     public static CaseResult Run(string body, params string[] overrides) => Assert.Single(RunAll(body, overrides));
 
     /// <summary>The one case of a scenario, loaded, for a test to drive by hand.</summary>
-    public static Machine Load(string body)
+    public static Machine Load(string body, params string[] overrides)
     {
-        var machine = new Machine(Assert.Single(Parse(body).Cases).Spec, CancellationToken.None);
+        var machine = new Machine(Assert.Single(Parse(body, overrides).Cases).Spec, CancellationToken.None);
         machine.Load();
         return machine;
     }
 
     /// <summary>Whether an engine keeps its keys in order.</summary>
-    public static bool CanScan(string engine)
+    public static bool CanScan(string engine) => Scanners.GetOrAdd(engine, TryScan);
+
+    public static double Metric(this CaseResult result, string name) =>
+        result[name]
+        ?? throw new InvalidOperationException(
+            $"No {name} in a result that is {result.Phase.Status}: {string.Join(' ', result.Warnings)}"
+        );
+
+    public static void Near(double expected, double actual, double share) =>
+        Assert.InRange(actual, expected * (1 - share), expected * (1 + share));
+
+    private static bool TryScan(string engine)
     {
         CaseResult oneScan = Run(
             $$"""
@@ -96,13 +110,4 @@ internal static class Sim
         );
         return oneScan.IsFinished;
     }
-
-    public static double Metric(this CaseResult result, string name) =>
-        result[name]
-        ?? throw new InvalidOperationException(
-            $"No {name} in a result that is {result.Phase.Status}: {string.Join(' ', result.Warnings)}"
-        );
-
-    public static void Near(double expected, double actual, double share) =>
-        Assert.InRange(actual, expected * (1 - share), expected * (1 + share));
 }

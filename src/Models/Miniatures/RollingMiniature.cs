@@ -13,14 +13,7 @@ internal sealed class RollingMiniature(StoreContext context, RollingLsmSettings 
 
     public ScaledBytes MemtableSize { get; } = context.Scale.ShrinkBytes(settings.MemtableSize);
 
-    public ScaledBytes BlockSize
-    {
-        get
-        {
-            double share = Math.Max(SmallestFile, Data.Bytes / Scale.Factor / EnoughBlocks);
-            return new ScaledBytes(Math.Min(settings.BlockSize, share)).Truncate();
-        }
-    }
+    public ScaledBytes BlockSize { get; } = ShrunkenBlock(context, settings);
 
     /// <summary>How many times larger a real block is.</summary>
     public double BlockShrinkage => settings.BlockSize / BlockSize.Value;
@@ -33,5 +26,11 @@ internal sealed class RollingMiniature(StoreContext context, RollingLsmSettings 
         const int FewestBlocks = 64;
         long byMemtable = settings.MemtableSize / Math.Max(FewestPages * Size.Page, FewestRows * RowSize(data));
         return Math.Min(byMemtable, (long)(data.Bytes / FewestBlocks / SmallestFile));
+    }
+
+    private static ScaledBytes ShrunkenBlock(StoreContext context, RollingLsmSettings settings)
+    {
+        double share = Math.Max(SmallestFile, context.Data.Bytes / context.Scale.Factor / EnoughBlocks);
+        return new ScaledBytes(Math.Min(settings.BlockSize, share)).Truncate();
     }
 }

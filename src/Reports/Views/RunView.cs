@@ -110,7 +110,9 @@ internal static class RunView
     {
         string Distinct(Func<CaseSpec, string> part) =>
             string.Join(" or ", study.Study.Cases.Select(one => part(one.Spec)).Distinct());
-        string rows = Distinct(spec => Figure.Number(spec.Data.Rows));
+        string rows = Distinct(spec =>
+            spec.Data.Rows < 100 ? Figure.Whole(spec.Data.Rows) : Figure.Number(spec.Data.Rows)
+        );
         string rowSize = Distinct(spec => Figure.RowSize(spec.Data));
         string mode = Distinct(spec => Names.Dashed(spec.Mode));
         string scale = Distinct(spec => $"{spec.Scale.Factor}");

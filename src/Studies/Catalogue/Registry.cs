@@ -146,7 +146,9 @@ public sealed class Registry
             {
                 Model = model.Model ?? model.Name,
                 Settings = groups.Aggregate(model.Settings, (all, group) => all.Under(group.Without("source"))),
-                LazySources = new(() => groups.SelectMany(SourcesIn).UnionBy(model.Sources, one => one.Key).ToDictionary()),
+                LazySources = new(() =>
+                    groups.SelectMany(SourcesIn).UnionBy(model.Sources, one => one.Key).ToDictionary()
+                ),
                 Vocabulary = preset["vocabulary"] is { } vocabulary
                     ? IVocabulary.Named(vocabulary.Text)
                     : model.Vocabulary,

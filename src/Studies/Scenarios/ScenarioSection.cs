@@ -17,8 +17,8 @@ internal sealed record ScenarioSection(string Name, string Description, Type Typ
         new("run", "How the cases are run", typeof(RunSettings)),
         new("phases", "A phase, which may also have a workload", typeof(PhaseSettings), IsList: true),
         new("expect", "A figure that the results should show", typeof(Expectation), IsList: true),
-        new("requirements", "What a candidate has to do, for size", typeof(Requirements)),
-        new("prices", "What the server costs, for size", typeof(Prices)),
+        new("requirements", "What the system has to do, for size, forecast and tune", typeof(Requirements)),
+        new("prices", "What the server costs, for size and tune", typeof(Prices)),
         new("purchase", "What is owned already, and what size may choose", typeof(Purchase)),
     ];
 

@@ -28,7 +28,7 @@ internal sealed class StudyBinder
         _varied = [.. VariedAxes(sweep)];
         _applicable = ApplicableAxes(sweep);
         HashSet<Node> tried = new(ReferenceEqualityComparer.Instance);
-        long cases = 0;
+        long cases = LeastCases(written, sweep) > Limits.Cases ? long.MaxValue : 0;
         foreach (SweepPoint point in sweep)
         {
             if (_problems.Count >= EnoughProblems || cases > Limits.Cases)
@@ -88,6 +88,15 @@ internal sealed class StudyBinder
     public IReadOnlyDictionary<string, Origin> Origins { get; }
 
     public List<(SweepPoint Point, Scenario Scenario)> Points { get; } = [];
+
+    // Binding thousands of points takes seconds, which a sweep that is sure to be refused is spared.
+    private static long LeastCases(Scenario? written, IReadOnlyList<SweepPoint> sweep)
+    {
+        // Of the paths that have no dot, only the seed leaves the lists of engines and devices as they are.
+        IEnumerable<string> paths = sweep.Take(1).SelectMany(point => point.Values).Select(axis => axis.Path);
+        bool replacesLists = paths.Any(path => path != "seed" && !path.Contains('.'));
+        return written is null || replacesLists ? 0 : (long)sweep.Count * written.Engines.Count * written.Devices.Count;
+    }
 
     private static IEnumerable<string> VariedAxes(IReadOnlyList<SweepPoint> sweep) =>
         from value in sweep.SelectMany(point => point.Values)
