@@ -1,3 +1,4 @@
+using System.Runtime.InteropServices;
 using IndexSim.Core;
 using IndexSim.Models.Lsm.Compacting;
 using IndexSim.Models.Lsm.Files;
@@ -95,7 +96,7 @@ internal sealed class LsmEngine : IStorePart
     public void Commit()
     {
         LogLimit.Enforce();
-        foreach (LsmTree tree in _trees)
+        foreach (LsmTree tree in CollectionsMarshal.AsSpan(_trees))
         {
             tree.SealMemtableIfFull();
         }

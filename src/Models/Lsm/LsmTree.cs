@@ -39,6 +39,7 @@ internal sealed class LsmTree : IIndex, ISelfChecking
     public LsmTree(LsmEngine engine, IndexSpec spec, LsmTreeSettings settings)
     {
         _engine = engine;
+        NewestMemtable = _memtables[0];
         _store = engine.Store;
         _steps = _store.Context.Steps;
         _keySize = spec.KeySize;
@@ -105,7 +106,7 @@ internal sealed class LsmTree : IIndex, ISelfChecking
 
     public Memtable OldestMemtable => _memtables[0];
 
-    public Memtable NewestMemtable => _memtables[^1];
+    public Memtable NewestMemtable { get; private set; }
 
     public long OldestUnsaved => OldestMemtable.Count == 0 ? long.MaxValue : OldestMemtable.Since;
 
@@ -197,7 +198,8 @@ internal sealed class LsmTree : IIndex, ISelfChecking
         if (NewestMemtable.Count > 0)
         {
             _engine.LogLimit.StartFile();
-            _memtables.Add(_spareMemtables.TryPop(out Memtable? spare) ? spare : new Memtable());
+            NewestMemtable = _spareMemtables.TryPop(out Memtable? spare) ? spare : new Memtable();
+            _memtables.Add(NewestMemtable);
             _engine.Changed(this);
         }
     }

@@ -14,6 +14,8 @@ public sealed class Store : IStore
 {
     private readonly Func<IndexSpec, IIndex> _open;
     private readonly RowLocks _rowLocks;
+    private readonly Steps _steps;
+    private readonly bool _unlocksOnceLogged;
 
     private IStorePart[] _parts = [];
 
@@ -28,6 +30,11 @@ public sealed class Store : IStore
         context.Steps.StatementLock = LockFor("statementLock", settings.Locks.StatementLockCpu);
         LogLock = new LogLock(context, settings.Locks, settings.Wal);
         _rowLocks = new RowLocks(context.Steps);
+        _steps = context.Steps;
+
+        // A commit is not decided until it is in the binary log.
+        bool waitsForBinlog = settings.Binlog && settings.SyncBinlog;
+        _unlocksOnceLogged = settings.Locks.RowLocks == RowLocking.UntilLogged && !waitsForBinlog;
         Log = new WriteAheadLog(this);
         _open = build(this);
     }
@@ -107,13 +114,14 @@ public sealed class Store : IStore
 
     public void Commit()
     {
-        Context.Steps.Compute(Context.Steps.Cpu.Commit.Nanoseconds);
+        _steps.Compute(_steps.Cpu.Commit.Nanoseconds);
         Log.EndTransaction();
-        LogLock.Commit();
+        if (_steps.IsTimed)
+        {
+            LogLock.Commit();
+        }
 
-        // A commit is not decided until it is in the binary log.
-        bool waitsForBinlog = Settings.Binlog && Settings.SyncBinlog;
-        if (Settings.Locks.RowLocks == RowLocking.UntilLogged && !waitsForBinlog)
+        if (_unlocksOnceLogged)
         {
             _rowLocks.Release();
         }

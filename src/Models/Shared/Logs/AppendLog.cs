@@ -19,6 +19,7 @@ internal sealed class AppendLog : IWorker, IStorePart
     private readonly bool _countsPadding;
     private readonly int _syncUnit;
     private readonly ScaledBytes _chunk;
+    private readonly long _backlogWithChunk;
     private readonly ScaledBytes _bufferSize;
     private readonly Watermark _syncWanted;
     private readonly Watermark _durable;
@@ -39,6 +40,9 @@ internal sealed class AppendLog : IWorker, IStorePart
 
         // What piles up between two commits is as much at any scale.
         _chunk = _syncsCommits && store.Context.HasClock ? new(Size.StreamRequest) : store.Miniature.LogChunk;
+
+        // A page more than a chunk holds a whole chunk, wherever in its page the last write ended.
+        _backlogWithChunk = (long)Math.Ceiling(_chunk.Value) + Size.Page;
         _bufferSize = store.Miniature.LogBuffer(BufferSize);
         _syncWanted = _background.NewSignal();
         _durable = _background.NewWatermark();
@@ -64,8 +68,7 @@ internal sealed class AppendLog : IWorker, IStorePart
 
     private ScaledBytes Backlog => new(Math.Min(Position, _heldFrom) - _written);
 
-    // A page more than a chunk holds a whole chunk, wherever in its page the last write ended.
-    private bool HasChunkToWrite => Backlog >= _chunk + new ScaledBytes(Size.Page);
+    private bool HasChunkToWrite => Math.Min(Position, _heldFrom) - _written >= _backlogWithChunk;
 
     public void Open(LogSegment segment)
     {
@@ -90,9 +93,11 @@ internal sealed class AppendLog : IWorker, IStorePart
 
     public void Append(int bytes, Cause cause)
     {
-        Head!.Bytes += bytes;
-        Position += bytes;
-        Head.End = Position;
+        LogSegment head = Head!;
+        long end = Position + bytes;
+        head.Bytes += bytes;
+        head.End = end;
+        Position = end;
         _steps.Tally[cause] += bytes;
         if (HasChunkToWrite)
         {

@@ -14,11 +14,19 @@ public sealed class WriteAheadLog
 
     private readonly Store _store;
     private readonly RotatingLog _log;
+    private readonly Steps _steps;
+    private readonly bool _isOn;
+    private readonly int _recordOverhead;
+    private readonly int _commitOverhead;
     private long _committed;
 
     internal WriteAheadLog(Store store)
     {
         _store = store;
+        _steps = store.Context.Steps;
+        _isOn = store.Settings.Wal;
+        _recordOverhead = store.Settings.LogRecordOverhead;
+        _commitOverhead = store.Settings.LogCommitOverhead;
         _log = new RotatingLog(store, new AppendLog(store, Cause.Wal), store.Miniature.WalSegment(SegmentSize));
     }
 
@@ -26,11 +34,11 @@ public sealed class WriteAheadLog
     public long Position => _log.Position;
 
     /// <summary>Logs a change that takes this many bytes to describe.</summary>
-    public void Record(int bytes) => Append(bytes + _store.Settings.LogRecordOverhead);
+    public void Record(int bytes) => Append(bytes + _recordOverhead);
 
     internal void Append(int bytes)
     {
-        if (!_store.Settings.Wal || _store.IsLoading)
+        if (!_isOn || _store.IsLoading)
         {
             return;
         }
@@ -46,11 +54,11 @@ public sealed class WriteAheadLog
     {
         if (Position > _committed)
         {
-            Append(_store.Settings.LogCommitOverhead);
+            Append(_commitOverhead);
             _committed = Position;
 
             // The call that hands the records to the operating system.
-            _store.Context.Steps.Compute(_store.Context.Steps.Cpu.IoCall.Nanoseconds);
+            _steps.Compute(_steps.Cpu.IoCall.Nanoseconds);
         }
     }
 
