@@ -1,7 +1,6 @@
 using BenchmarkDotNet.Attributes;
 using IndexSim.Core;
 using IndexSim.Models.IndexLog;
-using IndexSim.Models.Lsm;
 using IndexSim.Models.Shared;
 
 namespace IndexSim.Speed;
@@ -14,7 +13,6 @@ public class Searches
     private readonly RandomStream _random = new(1, "keys");
     private readonly Dictionary<long, Entry> _dictionary = [];
     private readonly KeyTable _table = new();
-    private readonly NewestPlaces _places = new();
     private long[] _sorted = [];
     private long[] _sought = [];
 
@@ -44,7 +42,4 @@ public class Searches
 
     [Benchmark(OperationsPerInvoke = Keys)]
     public int KeyTable() => _sought.Count(key => _table.TryGet(key, out _));
-
-    [Benchmark(OperationsPerInvoke = Keys)]
-    public int NewestPlaces() => _sought.Count(key => _places.Find(_sorted, key) > 0);
 }

@@ -1,6 +1,5 @@
 using IndexSim.Host.Files;
 using IndexSim.Models.IndexLog;
-using IndexSim.Models.Lsm;
 using IndexSim.Models.Lsm.Compacting;
 using IndexSim.Models.Lsm.Files;
 using IndexSim.Models.Shared;
@@ -94,23 +93,6 @@ public class ShortcutTests
             {
                 expected[key] = new Entry(1, call);
                 Assert.Equal(wanted, table.Exchange(key, expected[key], out entry) ? entry : null);
-            }
-        }
-    }
-
-    [Fact]
-    public void A_memtable_finds_the_newest_place_of_a_key()
-    {
-        var random = new RandomStream(1, "keys");
-        var places = new NewestPlaces();
-        foreach (int count in new[] { 700, 50 })
-        {
-            places.Clear();
-            long[] keys = [.. Enumerable.Range(0, count).Select(_ => random.NextBelow(300))];
-            for (int put = 0; put <= count; put++)
-            {
-                long key = random.NextBelow(300);
-                Assert.Equal(keys.AsSpan(0, put).LastIndexOf(key), places.Find(keys.AsSpan(0, put), key));
             }
         }
     }

@@ -31,7 +31,7 @@ public class EnginePlanner(DataSettings data)
     public virtual double OverwritesToAge => 2;
 
     /// <summary>
-    /// Whether ageing can stop early once its writes and its space have levelled off. That is not so for a structure
+    /// Whether a warm-up can stop early once its writes and its space have levelled off. That is not so for a structure
     /// that puts work off, and may then do it all at once.
     /// </summary>
     public virtual bool AgesSmoothly => false;

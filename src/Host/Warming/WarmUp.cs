@@ -98,6 +98,7 @@ internal sealed class WarmUp(Machine machine, TimedRunner? timed)
         double clients = phase.Spec.Workload.Clients;
         double perClient = Math.Clamp(20e6 / (clients * phase.Profile.Effort), 1, 20);
         double round = Math.Max(perClient * clients, RoundLength(0.25, most: 400e6) / phase.Profile.Effort);
+        bool agesSmoothly = machine.Spec.Engine.Planner(machine.Spec.Data).AgesSmoothly;
         var drive = new DriveAge(machine.Device);
         double last = double.NaN;
         for (int i = 0; i < MostRounds && _budget >= 1; i++)
@@ -110,7 +111,7 @@ internal sealed class WarmUp(Machine machine, TimedRunner? timed)
             double pace = (machine.Clock.Now - start).Seconds / operations;
 
             // The measurement follows, and is about as long as all the rounds.
-            bool needsNoAgeing = drive.StaysClearOfGc(2 * MostRounds) && operations >= LongRound;
+            bool needsNoAgeing = drive.StaysClearOfGc(2 * MostRounds) && operations >= LongRound && agesSmoothly;
             bool keepsUp = machine.Store.Debt - debt <= Agreement * (machine.Device.BytesStored - stored);
             if (Agree(pace, last) && (phase.Profile.Writes == 0 || drive.IsAged || (needsNoAgeing && keepsUp)))
             {

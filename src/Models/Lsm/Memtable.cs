@@ -10,11 +10,12 @@ namespace IndexSim.Models.Lsm;
 /// </summary>
 internal sealed class Memtable
 {
-    private readonly NewestPlaces _newest = new();
+    private readonly Dictionary<long, int> _newest = [];
     private readonly OrderedKeys _ordered = new();
     private long[] _keys = [];
     private Entry[] _entries = [];
     private long _largest;
+    private int _hashed;
     private int _sorted;
 
     public int Count { get; private set; }
@@ -53,9 +54,14 @@ internal sealed class Memtable
 
     public bool Get(long key, out Entry entry)
     {
-        int place = _newest.Find(Keys, key);
-        entry = place < 0 ? default : _entries[place];
-        return place >= 0;
+        for (; _hashed < Count; _hashed++)
+        {
+            _newest[_keys[_hashed]] = _hashed;
+        }
+
+        bool found = _newest.TryGetValue(key, out int place);
+        entry = found ? _entries[place] : default;
+        return found;
     }
 
     /// <summary>Every entry in key order, and a key's newest first.</summary>
@@ -76,6 +82,7 @@ internal sealed class Memtable
         Count = 0;
         Bytes = ScaledBytes.Zero;
         ValueBytes = 0;
+        _hashed = 0;
         _sorted = 0;
     }
 }
