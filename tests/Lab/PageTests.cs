@@ -44,7 +44,7 @@ public sealed class PageTests(Laboratory lab) : IClassFixture<Laboratory>
                 );
             }
 
-            AxeResult axe = await page.RunAxe();
+            AxeResult axe = await page.RunAxe(new AxeRunOptions { ResultTypes = [ResultType.Violations] });
             Assert.Empty(
                 axe.Violations.Where(one => one.Impact is "serious" or "critical")
                     .Select(one => $"{one.Id}: {one.Nodes[0].Html}")

@@ -65,11 +65,13 @@ public class ModelPropertyTests
             {
                 Entry? wanted = expected.TryGetValue(key, out Entry want) ? want : null;
                 Entry? found = index.Get(key, out Entry got) ? got : null;
-                Assert.Equal(wanted, found);
+                Assert.Equal(wanted, found, EqualityComparer<Entry?>.Default);
             }
             else
             {
-                Assert.Equal(expected.SkipWhile(row => row.Key < key).Take(20), Scan(index, key).Take(20));
+                (long, Entry)[] wanted = [.. expected.SkipWhile(row => row.Key < key).Take(20).Select(AsTuple)];
+                (long, Entry)[] found = [.. Scan(index, key).Take(20).Select(AsTuple)];
+                Assert.Equal(wanted.AsSpan(), found.AsSpan());
             }
 
             machine.Store.Commit();
@@ -135,7 +137,7 @@ public class ModelPropertyTests
     [MemberData(nameof(EnginesAndModes))]
     public void A_steady_state_allocates_nothing_per_operation(string engine, string mode)
     {
-        const int Operations = 20_000;
+        const int Operations = 8000;
         string scans = Sim.CanScan(engine) ? ", 'scan': 0.2" : "";
         Machine machine = Sim.Load(
             $$"""
@@ -152,7 +154,7 @@ public class ModelPropertyTests
         IRunner runner = timed ?? (IRunner)new CountRunner(machine);
         phase.Recorder = new Recorder(machine, phase, timed);
         double perOperation = double.MaxValue;
-        for (int window = 0; window < 24 && perOperation >= 1; window++)
+        for (int window = 0; window < 60 && perOperation >= 1; window++)
         {
             long before = GC.GetAllocatedBytesForCurrentThread();
             runner.Run(phase, Operations);
@@ -161,6 +163,9 @@ public class ModelPropertyTests
 
         Assert.True(perOperation < 1, $"{perOperation} B an operation in {engine}");
     }
+
+    // Tuples are compared directly, where the assertion would take a pair apart by reflection.
+    private static (long, Entry) AsTuple(KeyValuePair<long, Entry> row) => (row.Key, row.Value);
 
     private static void RunRandomSlices(Machine machine, RandomStream random, StepList list)
     {
