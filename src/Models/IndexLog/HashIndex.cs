@@ -14,25 +14,18 @@ internal sealed class HashIndex(Store store, int keySize, double overhead) : IEx
     private readonly KeyTable _entries = new();
     private double _bytes;
 
-    public bool Get(long key, out Entry entry)
-    {
-        // Hashes tell other keys apart, so only the one that matches is compared.
-        bool found = _entries.TryGet(key, out entry);
-        store.Context.Steps.Compare(found ? 1 : 0);
-        return found;
-    }
+    public bool Get(long key, out Entry entry) => Charged(_entries.TryGet(key, out entry));
 
     public bool Exchange(long key, Entry entry, out Entry old)
     {
-        bool found = Get(key, out old);
-        _entries.Exchange(key, entry, out _);
+        bool found = Charged(_entries.Exchange(key, entry, out old));
         Hold(found ? entry.Length - old.Length : keySize + overhead + entry.Length);
         return found;
     }
 
     public bool Remove(long key, out Entry old)
     {
-        bool found = Get(key, out old) && _entries.Remove(key, out _);
+        bool found = Charged(_entries.Remove(key, out old));
         Hold(found ? -(keySize + overhead + old.Length) : 0);
         return found;
     }
@@ -55,6 +48,13 @@ internal sealed class HashIndex(Store store, int keySize, double overhead) : IEx
 
     public IndexShape Describe() =>
         new(store.Miniature.AtFullSize(new ScaledBytes(_bytes)), new Dictionary<string, double>(), []);
+
+    // Hashes tell other keys apart, so only the one that matches is compared.
+    private bool Charged(bool found)
+    {
+        store.Context.Steps.Compare(found ? 1 : 0);
+        return found;
+    }
 
     private void Hold(double bytes)
     {
